@@ -1,0 +1,33 @@
+// The bind group that every simulation kernel shares. One dispatch covers part of one partition of one body.
+import package::particle::{Place, Motion, Record};
+import package::scene::Forces;
+
+struct World {
+  dt: f32, // s
+  escapeRadiusSquared: f32, // m²
+  // A particle is unbound above this energy in m²/s²: 0, or out of reach where nothing can escape.
+  escapeEnergy: f32,
+  seed: u32,
+  // The step and time at which dt last changed.
+  epochStep: u32,
+  epochTime: f32,
+  @align(16) forces: Forces,
+}
+
+struct Batch {
+  firstSlot: u32,
+  count: u32,
+  firstStep: u32,
+  steps: u32,
+  bodyIndex: u32,
+  // The index within the body of the partition's slot 0.
+  firstIndex: u32,
+  newDt: f32, // s; for retime alone
+}
+
+@group(0) @binding(0) var<uniform> sharedWorld: World;
+@group(0) @binding(1) var<uniform> batch: Batch;
+@group(0) @binding(2) var<storage, read_write> places: array<Place>;
+@group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
+@group(0) @binding(4) var<storage, read_write> records: array<Record>;
+// Bindings 5 and 6 belong to the body: see bodies/.

@@ -1,0 +1,25 @@
+import package::bodies::start::Start;
+import package::bodies::take_off::takeOff;
+import package::circle::unitCircle;
+import package::random::{LifeKey, uniforms};
+import package::scene::Forces;
+
+struct EdgeLaunch {
+  // One lane for each exit in use, in the body's order. Speeds are in m/s.
+  exits: vec4u,
+  groundSpeeds: vec4f,
+  jumpSpeeds: vec4f,
+  exitCount: u32,
+}
+
+@group(0) @binding(5) var<uniform> body: EdgeLaunch;
+
+fn start(forces: Forces, key: LifeKey) -> Start {
+  let strip = forces.mobius.strip;
+  let random = uniforms(key, 0u);
+  let face = select(-1.0, 1.0, random.y < 0.5);
+  let heading = unitCircle(0.5 * (random.z - 0.5));
+  let lane = key.index % body.exitCount;
+  let velocity = vec3f(body.groundSpeeds[lane] * heading, face * body.jumpSpeeds[lane]);
+  return takeOff(strip, random.x, vec2f(strip.halfWidth, face * strip.contactHeight), velocity, body.exits[lane]);
+}

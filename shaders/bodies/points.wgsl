@@ -1,0 +1,17 @@
+import package::bindings::batch;
+import package::bodies::start::Start;
+import package::particle::NO_EXIT;
+import package::random::LifeKey;
+import package::scene::Forces;
+
+// Position, then velocity, for each slot of the partition.
+@group(0) @binding(6) var<storage, read> listed: array<f32>;
+
+fn listedVector(at: u32) -> vec3f {
+  return vec3f(listed[at], listed[at + 1u], listed[at + 2u]);
+}
+
+fn start(forces: Forces, key: LifeKey) -> Start {
+  let at = 6u * (key.index - batch.firstIndex);
+  return Start(listedVector(at), listedVector(at + 3u), NO_EXIT);
+}

@@ -1,0 +1,82 @@
+// A close look at a step that changed zone. The zones are taken on trust: the step's start is recovered
+// here by subtraction, and rounding could put it on the wrong side of a boundary.
+import package::bindings::World;
+import package::circle::radial;
+import package::field::{WEST, BELOW, TOUCHING, ESCAPING};
+import package::particle::{FLYING, LANDED, ESCAPED};
+import package::scene::fieldAt;
+import package::strip::{Strip, locate};
+
+struct Step {
+  end: vec3f,
+  displacement: vec3f,
+  zoneBefore: u32,
+  zone: u32,
+}
+
+struct Outcome {
+  fate: u32,
+  fraction: f32, // of the step
+  position: vec3f,
+  velocity: vec3f,
+}
+
+// +1 for crossing the seam counter-clockwise, −1 for clockwise, else 0.
+fn seamCrossing(before: vec3f, after: vec3f, wasWest: bool) -> i32 {
+  let crossed = (wasWest != (after.x < 0.0)) & (radial(before).y + radial(after).y < 0.0);
+  return select(0, select(-1, 1, wasWest), crossed);
+}
+
+// When, as a fraction of the step, a quantity that ends up positive became so.
+fn onset(before: f32, after: f32) -> f32 {
+  let short = max(-before, 0.0);
+  return short / max(short + max(after, 0.0), 1e-30);
+}
+
+// The fraction of the step at which the particle met the strip, or −1.
+fn landing(strip: Strip, step: Step, overSeam: bool) -> f32 {
+  let start = step.end - step.displacement;
+  let before = locate(strip, start);
+  let crossed = (((step.zone ^ step.zoneBefore) & BELOW) != 0u) != overSeam;
+  let heightBefore = abs(before.height);
+  let heightAfter = abs(locate(strip, step.end).height) * select(1.0, -1.0, crossed);
+
+  // How much of the step must lie before a point inside the torus: all of it, or the part up to h = 0.
+  let touching = (step.zone & TOUCHING) != 0u;
+  let part = select(onset(-heightBefore, -heightAfter), 1.0, touching);
+  let withinWall = strip.halfWidth - length(locate(strip, start + part * step.displacement).offset);
+
+  let throughGround = onset(strip.contactHeight - heightBefore, strip.contactHeight - heightAfter);
+  let throughWall = part * onset(strip.halfWidth - length(before.offset), withinWall);
+  let landed = ((step.zoneBefore & TOUCHING) == 0u) & (touching | (crossed & (withinWall >= 0.0)));
+  return select(-1.0, max(throughGround, throughWall), landed);
+}
+
+// Each of these is positive for a particle that has escaped.
+fn escapeConditions(world: World, position: vec3f, velocity: vec3f, potential: f32) -> vec3f {
+  let beyond = length(position) - sqrt(world.escapeRadiusSquared);
+  return vec3f(beyond, dot(position, velocity), 0.5 * dot(velocity, velocity) + potential);
+}
+
+// `velocity` and `potential` are those at the step's end.
+fn outcomeOf(world: World, step: Step, velocity: vec3f, potential: f32) -> Outcome {
+  // d/dt is the velocity at mid-step. The earlier end gives the acceleration, so the ground plays no part.
+  let start = step.end - step.displacement;
+  let field = fieldAt(world.forces, start);
+  let midStep = step.displacement * (1.0 / world.dt);
+  let gain = (field.push - field.dragRate * midStep) * world.dt;
+
+  let before = escapeConditions(world, start, midStep - 0.5 * gain, field.potential);
+  let after = escapeConditions(world, step.end, velocity, potential);
+  var fraction = max(onset(before.x, after.x), max(onset(before.y, after.y), onset(before.z, after.z)));
+  var fate = select(FLYING, ESCAPED, (step.zone & ESCAPING) != 0u);
+
+  @if(mobius) {
+    let overSeam = seamCrossing(start, step.end, (step.zoneBefore & WEST) != 0u) != 0;
+    let landed = landing(world.forces.mobius.strip, step, overSeam);
+    fate = select(fate, LANDED, landed >= 0.0);
+    fraction = select(fraction, landed, landed >= 0.0);
+  }
+  fraction = select(fraction, 1.0, fate == FLYING);
+  return Outcome(fate, fraction, step.end - (1.0 - fraction) * step.displacement, midStep + (fraction - 0.5) * gain);
+}

@@ -1,0 +1,44 @@
+// Unpacks particles for reading back.
+import constants::WORKGROUP_SIZE;
+import package::bindings::{sharedWorld, batch, places, motions, records};
+import package::circle::azimuthTurns;
+import package::particle::{FLYING, FATE_BITS, STOPPED};
+import package::scene::fieldAt;
+import package::verlet::velocityFrom;
+
+struct Report {
+  position: vec3f,
+  fate: u32,
+  velocity: vec3f,
+  life: u32,
+  displacement: vec3f,
+  stopped: u32,
+  fateTime: f32,
+  maxDistance: f32,
+  turns: f32,
+}
+
+@group(1) @binding(0) var<storage, read_write> reports: array<Report>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+  if (thread.x >= batch.count) { return; }
+  let slot = batch.firstSlot + thread.x;
+  let place = places[slot];
+  let motion = motions[slot];
+  let record = records[slot];
+  let fate = place.status & FATE_BITS;
+  let stopped = (place.status & STOPPED) != 0u;
+  let velocity = velocityFrom(fieldAt(sharedWorld.forces, place.position), motion.displacement, sharedWorld.dt);
+  reports[thread.x] = Report(
+    place.position,
+    fate,
+    select(velocity, motion.displacement, stopped),
+    select(motion.counter, 0u, stopped),
+    select(motion.displacement, vec3f(), stopped),
+    u32(stopped),
+    record.fateTime,
+    sqrt(record.farthestSquared),
+    f32(record.laps) + (record.turnOffset + select(0.0, azimuthTurns(place.position), fate == FLYING)),
+  );
+}

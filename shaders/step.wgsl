@@ -1,0 +1,141 @@
+// Takes a batch of Verlet steps for each free particle, in registers.
+import constants::{WORKGROUP_SIZE, FINITE_RANGE, SKIPS_UNTAKEN_BRANCHES};
+import package::bindings::{World, sharedWorld, batch, places, motions, records};
+import package::circle::azimuthTurns;
+import package::fates::{Step, Outcome, outcomeOf, seamCrossing};
+import package::field::{Field, WEST, BELOW, TOUCHING, ESCAPING, OUT_OF_RANGE};
+import package::life::beginLife;
+import package::particle::{Place, Motion, Record, FLYING, INVALID};
+import package::particle::{FATE_BITS, STOPPED, UNBOUND, EXIT_BITS, SPEED_BITS};
+import package::scene::fieldAt;
+import package::verlet::kick;
+
+// ESCAPING and OUT_OF_RANGE are left out, so that they count as a change for as long as they are set.
+const REMEMBERED_ZONES = WEST | BELOW | TOUCHING;
+
+fn isUnbound(world: World, velocity: vec3f, potential: f32) -> bool {
+  return 0.5 * dot(velocity, velocity) + potential > world.escapeEnergy;
+}
+
+fn zoneOf(world: World, field: Field, position: vec3f, velocity: vec3f) -> u32 {
+  let distanceSquared = dot(position, position);
+  // Compared as integers, which also catches the NaN and infinity that float comparisons may assume away.
+  let outOfRange = bitcast<u32>(distanceSquared) >= bitcast<u32>(f32(FINITE_RANGE * FINITE_RANGE));
+  var zone = select(0u, WEST, position.x < 0.0) | select(0u, OUT_OF_RANGE, outOfRange);
+  @if(fates) {
+    let leaving = (distanceSquared > world.escapeRadiusSquared) & (dot(position, velocity) > 0.0);
+    zone |= field.zone | select(0u, ESCAPING, leaving & isUnbound(world, velocity, field.potential));
+  }
+  return zone;
+}
+
+fn watchedZones(status: u32) -> u32 {
+  @if(respawns) return ~0u;
+  @else return select(OUT_OF_RANGE, ~0u, (status & FATE_BITS) == FLYING);
+}
+
+fn extendRecord(world: World, old: Record, step: Step, outcome: Outcome, stepNumber: u32) -> Record {
+  var record = old;
+  record.laps += seamCrossing(step.end - step.displacement, outcome.position, (step.zoneBefore & WEST) != 0u);
+  if (outcome.fate != FLYING) {
+    record.fateTime = world.epochTime + (f32(stepNumber - 1u - world.epochStep) + outcome.fraction) * world.dt;
+    record.farthestSquared = max(record.farthestSquared, dot(outcome.position, outcome.position));
+    record.turnOffset += azimuthTurns(outcome.position);
+  }
+  return record;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+  if (thread.x >= batch.count) { return; }
+  let slot = batch.firstSlot + thread.x;
+  var status = places[slot].status;
+  if ((status & STOPPED) != 0u) { return; }
+
+  let world = sharedWorld;
+  let lastStep = batch.firstStep + batch.steps;
+  let perSecond = 1.0 / world.dt;
+  var position = places[slot].position;
+  var motion = motions[slot];
+  var record = records[slot];
+  var farthestSquared = record.farthestSquared;
+  var stepNumber = batch.firstStep;
+  var zoneBefore = 0u;
+  // Nothing is watched until there is a step to look back on.
+  var watched = 0u;
+  var velocity: vec3f;
+  var potential: f32;
+
+  // The field is evaluated at one place in the loop, so its rounding cannot depend on where a batch ends.
+  loop {
+    let watchedAfterStep = watchedZones(status);
+    var zone: u32;
+    var changed: bool;
+    var finished: bool;
+    loop {
+      let field = fieldAt(world.forces, position);
+      let gain = kick(field, motion.displacement, world.dt);
+      velocity = (motion.displacement + 0.5 * gain) * perSecond;
+      potential = field.potential;
+      zone = zoneOf(world, field, position, velocity);
+      changed = ((zone ^ zoneBefore) & watched) != 0u;
+      finished = stepNumber == lastStep;
+      if (changed | finished) { break; }
+
+      farthestSquared = max(farthestSquared, dot(position, position));
+      motion.displacement += gain;
+      position += motion.displacement;
+      stepNumber++;
+      zoneBefore = zone & REMEMBERED_ZONES;
+      watched = watchedAfterStep;
+      // A GPU stays in step with its neighbours by passing the branch below each time round. A software
+      // adapter would execute that branch each time, so it stays in this loop until it is needed.
+      if (SKIPS_UNTAKEN_BRANCHES) { break; }
+    }
+
+    if (changed) {
+      let step = Step(position, motion.displacement, zoneBefore, zone);
+      var outcome = Outcome(FLYING, 1.0, position, velocity);
+      @if(fates) outcome = outcomeOf(world, step, velocity, potential);
+      if ((zone & OUT_OF_RANGE) != 0u) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f()); }
+
+      // A first life that goes on after its fate can still turn out invalid.
+      if (((status & FATE_BITS) == FLYING) | ((outcome.fate == INVALID) & (motion.counter == 0u))) {
+        record.farthestSquared = farthestSquared;
+        record = extendRecord(world, record, step, outcome, stepNumber);
+        status = (status & ~FATE_BITS) | outcome.fate;
+      }
+      watched = 0u;
+
+      @if(respawns)
+      if (outcome.fate != FLYING) {
+        let next = beginLife(world, slot, motion.counter + 1u);
+        position = next.place.position;
+        motion = next.motion;
+        status = (status & FATE_BITS) | next.place.status;
+      }
+      @else {
+        var stops = outcome.fate == INVALID;
+        @if(stopsAtFate) stops = outcome.fate != FLYING;
+        if (stops) {
+          position = outcome.position;
+          velocity = outcome.velocity;
+          motion = Motion(velocity, stepNumber);
+          status |= STOPPED;
+          break;
+        }
+      }
+    } else if (finished) {
+      break;
+    }
+  }
+
+  if ((status & FATE_BITS) == FLYING) {
+    record.farthestSquared = max(farthestSquared, dot(position, position));
+  }
+  let forDrawing = select(0u, UNBOUND, isUnbound(world, velocity, potential))
+    | (bitcast<u32>(dot(velocity, velocity)) & SPEED_BITS);
+  places[slot] = Place(position, (status & (FATE_BITS | STOPPED | EXIT_BITS)) | forDrawing);
+  motions[slot] = motion;
+  records[slot] = record;
+}

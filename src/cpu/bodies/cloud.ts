@@ -1,0 +1,83 @@
+import type { Cloud } from '../../scene/bodies/cloud.ts';
+import type { ForceSum } from '../field.ts';
+import { uniforms, type LifeKey } from '../random.ts';
+import { Vec3 } from '../vector.ts';
+import type { Start } from './start.ts';
+
+const DEGREE = Math.PI / 180;
+
+interface MeridianPlace {
+  /** m from the cloud's axis */
+  fromAxis: number;
+  height: number;
+  /** rad; turns the directions of a shell with its surface */
+  latitude: number;
+  /** rad, added to the azimuth */
+  twist: number;
+}
+
+function meridianPlace(
+  { shape, radius, innerRadius, thickness, armTwistDeg }: Cloud,
+  u: number,
+  v: number,
+): MeridianPlace {
+  if (shape === 'disc') {
+    const fromAxis = innerRadius + u * (radius - innerRadius);
+    return { fromAxis, height: thickness * (v - 0.5), latitude: 0, twist: u * armTwistDeg * DEGREE };
+  }
+  if (shape === 'ring') {
+    const depth = (thickness / 2) * Math.sqrt(u);
+    const angle = 2 * Math.PI * v;
+    return {
+      fromAxis: radius + depth * Math.cos(angle),
+      height: depth * Math.sin(angle),
+      latitude: 0,
+      twist: 0,
+    };
+  }
+  const distance = radius + thickness * (u - 0.5);
+  const latitude = Math.asin(2 * v - 1);
+  return {
+    fromAxis: distance * Math.cos(latitude),
+    height: distance * Math.sin(latitude),
+    latitude,
+    twist: 0,
+  };
+}
+
+function tilt(vector: Vec3, angle: number): Vec3 {
+  const { x, y, z } = vector;
+  return vector.set(x, y * Math.cos(angle) - z * Math.sin(angle), y * Math.sin(angle) + z * Math.cos(angle));
+}
+
+function unitSpeed({ speedUnit }: Cloud, forces: ForceSum, position: Vec3): number {
+  if (speedUnit === 'm/s') return 1;
+  const { attraction, potential } = forces.sample(position);
+  return Math.sqrt(speedUnit === 'escape' ? 2 * Math.abs(potential) : Math.abs(attraction.dot(position)));
+}
+
+export function cloudStart(cloud: Cloud, forces: ForceSum, key: LifeKey): Start {
+  const [around, u, v] = uniforms(key, 0);
+  const [speedDraw, headingDraw, climbDraw] = uniforms(key, 1);
+  const { fromAxis, height, latitude, twist } = meridianPlace(cloud, u, v);
+  const { arms, armWidth } = cloud;
+  const turns = arms > 0 ? ((key.index % arms) + armWidth * (around - 0.5)) / arms : around;
+  const azimuth = 2 * Math.PI * turns + twist;
+
+  const level = new Vec3(Math.cos(azimuth), Math.sin(azimuth), 0);
+  const pole = new Vec3(0, 0, 1);
+  const east = new Vec3(-level.y, level.x, 0);
+  const out = new Vec3().add(level, Math.cos(latitude)).add(pole, Math.sin(latitude));
+  const north = new Vec3().add(level, -Math.sin(latitude)).add(pole, Math.cos(latitude));
+
+  const heading = (cloud.headingDeg + cloud.scatterDeg * (2 * headingDraw - 1)) * DEGREE;
+  const climb = (cloud.climbDeg + cloud.scatterDeg * (2 * climbDraw - 1)) * DEGREE;
+  const direction = new Vec3()
+    .add(east, Math.cos(climb) * Math.cos(heading))
+    .add(north, Math.cos(climb) * Math.sin(heading))
+    .add(out, Math.sin(climb));
+
+  const position = tilt(new Vec3().add(level, fromAxis).add(pole, height), cloud.tiltDeg * DEGREE);
+  const speed = (cloud.speed + cloud.speedSpread * (2 * speedDraw - 1)) * unitSpeed(cloud, forces, position);
+  return { position, velocity: tilt(direction, cloud.tiltDeg * DEGREE).scale(speed) };
+}

@@ -1,0 +1,24 @@
+import type { Scene } from '../../scene/schema.ts';
+import type { ForceSum } from '../field.ts';
+import type { LifeKey } from '../random.ts';
+import { Vec3 } from '../vector.ts';
+import { cloudStart } from './cloud.ts';
+import { edgeLaunchStart, surfaceJumpStart } from './on-strip.ts';
+import type { Start } from './start.ts';
+
+export function startOf(scene: Scene, forces: ForceSum, key: LifeKey): Start {
+  const body = scene.bodies[key.bodyIndex]!;
+  switch (body.type) {
+    case 'points':
+      return {
+        position: new Vec3(...body.positions[key.index]!),
+        velocity: new Vec3(...(body.velocities?.[key.index] ?? [])),
+      };
+    case 'edge-launch':
+      return edgeLaunchStart(body, scene.forces.mobius!, key);
+    case 'surface-jump':
+      return surfaceJumpStart(body, scene.forces.mobius!, key);
+    case 'cloud':
+      return cloudStart(body, forces, key);
+  }
+}

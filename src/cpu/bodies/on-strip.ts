@@ -1,0 +1,64 @@
+import { exitOf, type EdgeLaunch } from '../../scene/bodies/edge-launch.ts';
+import { TAKE_OFF_CLEARANCE, type SurfaceJump } from '../../scene/bodies/surface-jump.ts';
+import type { Mobius } from '../../scene/forces/mobius.ts';
+import { uniforms, type LifeKey } from '../random.ts';
+import { StripFrame } from '../strip.ts';
+import { Vec3 } from '../vector.ts';
+import type { Start } from './start.ts';
+
+interface TakeOff {
+  azimuth: number;
+  /** m from the centre circle */
+  across: number;
+  face: number;
+  height: number;
+  /** From w toward t */
+  heading: number;
+  groundSpeed: number;
+  jumpSpeed: number;
+}
+
+function takeOff(
+  { radius }: Mobius,
+  { azimuth, across, face, height, heading, groundSpeed, jumpSpeed }: TakeOff,
+): Start {
+  const frame = new StripFrame().turnTo(azimuth);
+  return {
+    position: new Vec3()
+      .add(frame.outward, radius)
+      .add(frame.across, across)
+      .add(frame.normal, face * height),
+    velocity: new Vec3()
+      .add(frame.across, groundSpeed * Math.cos(heading))
+      .add(frame.along(), groundSpeed * Math.sin(heading))
+      .add(frame.normal, face * jumpSpeed),
+  };
+}
+
+export function edgeLaunchStart(body: EdgeLaunch, mobius: Mobius, key: LifeKey): Start {
+  const [place, face, heading] = uniforms(key, 0);
+  const exit = exitOf(body, key.index);
+  return takeOff(mobius, {
+    azimuth: 4 * Math.PI * place,
+    across: mobius.halfWidth,
+    face: face < 0.5 ? 1 : -1,
+    height: mobius.contactHeight,
+    heading: Math.PI * (heading - 0.5),
+    groundSpeed: { walk: body.walkSpeed, run: body.runSpeed, jump: 0, 'running-jump': body.runSpeed }[exit],
+    jumpSpeed: exit === 'jump' || exit === 'running-jump' ? body.jumpSpeed : 0,
+  });
+}
+
+export function surfaceJumpStart(body: SurfaceJump, mobius: Mobius, key: LifeKey): Start {
+  const [place, across, heading] = uniforms(key, 0);
+  return takeOff(mobius, {
+    // The second lap is the other face.
+    azimuth: 4 * Math.PI * place,
+    across: mobius.halfWidth * (2 * across - 1),
+    face: 1,
+    height: mobius.contactHeight + TAKE_OFF_CLEARANCE,
+    heading: 2 * Math.PI * heading,
+    groundSpeed: body.groundSpeed,
+    jumpSpeed: body.jumpSpeed,
+  });
+}

@@ -1,0 +1,139 @@
+import { allowsEscape } from '../scene/forces/index.ts';
+import type { Scene } from '../scene/schema.ts';
+import type { Clock } from '../simulation/clock.ts';
+import { ESCAPED, FINITE_RANGE, FLYING, INVALID, LANDED } from '../simulation/simulation.ts';
+import { startOf } from './bodies/index.ts';
+import { energy, escapeOnset, hasEscaped, landing } from './fates.ts';
+import { Field, ForceSum } from './field.ts';
+import type { Particle } from './particle.ts';
+import { azimuthOf, Vec3 } from './vector.ts';
+import { advanceDisplacement, displacementFrom, velocityFrom } from './verlet.ts';
+
+interface FateEvent {
+  fate: number;
+  /** Of the step, 0 to 1 */
+  fraction: number;
+  position: Vec3;
+  velocity: Vec3;
+}
+
+function extendRecords(particle: Particle, from: Field, position: Vec3, azimuth: number): void {
+  const turn = azimuth - from.azimuth;
+  particle.sweptAzimuth += turn - 2 * Math.PI * Math.round(turn / (2 * Math.PI));
+  particle.maxDistance = Math.max(particle.maxDistance, position.length());
+}
+
+/** Moves free particles through one scene. */
+export class Stepper {
+  readonly forces: ForceSum;
+  private readonly scene: Scene;
+  private readonly canEscape: boolean;
+  private from = new Field();
+  private to = new Field();
+  private readonly velocity = new Vec3();
+
+  constructor(scene: Scene) {
+    this.scene = scene;
+    this.forces = new ForceSum(scene.forces);
+    this.canEscape = allowsEscape(scene.forces);
+  }
+
+  /** Puts the particle at the start of its current life. */
+  launch(particle: Particle): void {
+    const { position, velocity } = startOf(this.scene, this.forces, particle);
+    particle.position.copy(position);
+    this.setVelocity(particle, velocity);
+    if (particle.life === 0) particle.maxDistance = position.length();
+  }
+
+  setVelocity({ position, displacement }: Particle, velocity: Vec3): void {
+    displacementFrom(velocity, this.forces.sample(position, this.to), this.scene.dt, displacement);
+  }
+
+  velocityOf({ position, displacement, stop }: Particle): Vec3 {
+    const velocity = new Vec3();
+    if (stop) return velocity.copy(stop.velocity);
+    return velocityFrom(displacement, this.forces.sample(position, this.to), this.scene.dt, velocity);
+  }
+
+  isUnbound(particle: Particle): boolean {
+    const velocity = this.velocityOf(particle);
+    return this.canEscape && energy(this.forces.sample(particle.position, this.to), velocity) > 0;
+  }
+
+  /** Takes `steps` steps from the clock's present, which the caller then moves on. */
+  advance(particle: Particle, clock: Clock, steps: number): void {
+    if (particle.stop) return;
+    const { position, displacement } = particle;
+    const respawns = this.scene.fates?.after === 'respawn';
+    this.forces.sample(position, this.to);
+
+    for (let step = clock.steps; step < clock.steps + steps && !particle.stop; step++) {
+      const spare = this.from;
+      this.from = this.to;
+      position.add(advanceDisplacement(displacement, this.from, this.scene.dt));
+      this.to = this.forces.sample(position, spare);
+
+      const event = this.findEvent(displacement, respawns || particle.fate === FLYING);
+      if (event) this.settle(particle, event, clock, step);
+      else if (particle.fate === FLYING) extendRecords(particle, this.from, position, this.to.azimuth);
+    }
+  }
+
+  private findEvent(displacement: Vec3, awaitsFate: boolean): FateEvent | undefined {
+    const { from, to } = this;
+    const { fates, forces, dt } = this.scene;
+    if (!(to.position.length() < FINITE_RANGE)) {
+      return {
+        fate: INVALID,
+        fraction: 1,
+        position: new Vec3(NaN, NaN, NaN),
+        velocity: new Vec3(NaN, NaN, NaN),
+      };
+    }
+    if (!fates || !awaitsFate) return undefined;
+
+    const landed = forces.mobius && landing(forces.mobius, from, to);
+    if (landed !== undefined) return this.eventAt(LANDED, landed, displacement);
+
+    const velocity = velocityFrom(displacement, to, dt, this.velocity);
+    if (!this.canEscape || !hasEscaped(fates.escapeRadius, to, velocity)) return undefined;
+    const velocityBefore = this.velocityWithinStep(0, displacement);
+    return this.eventAt(
+      ESCAPED,
+      escapeOnset(fates.escapeRadius, from, velocityBefore, to, velocity),
+      displacement,
+    );
+  }
+
+  /** d/dt is the velocity at mid-step. The earlier end gives the acceleration, so the ground plays no part. */
+  private velocityWithinStep(fraction: number, displacement: Vec3): Vec3 {
+    const { dt } = this.scene;
+    const midStep = new Vec3().add(displacement, 1 / dt);
+    const acceleration = new Vec3().copy(this.from.push).add(midStep, -this.from.dragRate);
+    return midStep.add(acceleration, (fraction - 0.5) * dt);
+  }
+
+  private eventAt(fate: number, fraction: number, displacement: Vec3): FateEvent {
+    const position = new Vec3().copy(this.from.position).add(displacement, fraction);
+    return { fate, fraction, position, velocity: this.velocityWithinStep(fraction, displacement) };
+  }
+
+  private settle(particle: Particle, event: FateEvent, clock: Clock, step: number): void {
+    const { fate, fraction, position, velocity } = event;
+    if (particle.life === 0) {
+      particle.fate = fate;
+      particle.fateTime = clock.timeAt(step + fraction);
+      if (fate !== INVALID) extendRecords(particle, this.from, position, azimuthOf(position));
+    }
+    const after = this.scene.fates?.after;
+    if (after === 'respawn') {
+      particle.life++;
+      this.launch(particle);
+    } else if (after === 'stop' || fate === INVALID) {
+      particle.position.copy(position);
+      particle.displacement.set(0, 0, 0);
+      particle.stop = { step: step + 1, velocity };
+    }
+  }
+}

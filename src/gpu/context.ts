@@ -1,0 +1,69 @@
+/** There is no WebGPU adapter to compute on. */
+export class NoAdapterError extends Error {
+  override name = 'NoAdapterError';
+}
+
+const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|software|basic render/i;
+
+/** A device, what is known of its adapter, and its first failure. */
+export class GpuContext {
+  readonly device: GPUDevice;
+  readonly adapter: string;
+  readonly hardware: boolean;
+  /** Resolves at the first uncaptured error or loss of the device. */
+  readonly failed: Promise<Error>;
+  private failure: Error | undefined;
+
+  constructor(device: GPUDevice) {
+    const { vendor, architecture, description, isFallbackAdapter } = device.adapterInfo;
+    const names = `${vendor} ${architecture} ${device.adapterInfo.device} ${description}`;
+    this.device = device;
+    this.hardware = !isFallbackAdapter && !SOFTWARE_NAMES.test(names);
+    this.adapter = /swiftshader/i.test(names)
+      ? 'SwiftShader'
+      : [vendor, device.adapterInfo.device || description || architecture].join(' ').trim() ||
+        'unnamed adapter';
+    this.failed = new Promise((resolve) => {
+      const fail = (message: string): void => resolve((this.failure ??= new Error(message)));
+      device.addEventListener('uncapturederror', ({ error }) =>
+        fail(`The GPU reported an error: ${error.message}`),
+      );
+      void device.lost.then(({ message }) => fail(`The GPU device was lost: ${message}`));
+    });
+  }
+
+  /** A lost device goes on resolving promises, so every result is checked with this before it is believed. */
+  requireHealthy(): void {
+    if (this.failure) throw this.failure;
+  }
+
+  async idle(): Promise<void> {
+    await this.device.queue.onSubmittedWorkDone();
+    this.requireHealthy();
+  }
+
+  /** Runs `allocate`, and throws if the device had no room for what it created. */
+  async allocating<Result>(what: string, allocate: () => Result): Promise<Result> {
+    this.device.pushErrorScope('out-of-memory');
+    // What is built on a failed buffer fails too, and must not count against the device.
+    this.device.pushErrorScope('validation');
+    let result: Result;
+    let scopes: Promise<(GPUError | null)[]>;
+    try {
+      result = allocate();
+    } finally {
+      scopes = Promise.all([this.device.popErrorScope(), this.device.popErrorScope()]);
+    }
+    const [invalid, outOfMemory] = await scopes;
+    if (outOfMemory) throw new Error(`The GPU has no room for ${what}.`);
+    if (invalid) throw new Error(`The GPU refused ${what}: ${invalid.message}`);
+    return result;
+  }
+}
+
+/** Opens a device with WebGPU's default limits and no optional features. */
+export async function openGpu(gpu: GPU): Promise<GpuContext> {
+  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) throw new NoAdapterError('No WebGPU adapter was found.');
+  return new GpuContext(await adapter.requestDevice());
+}

@@ -1,0 +1,119 @@
+import { isGenerated, type Body } from '../scene/bodies/index.ts';
+import type { Points } from '../scene/bodies/points.ts';
+import type { IdRange } from '../simulation/simulation.ts';
+import type { GpuContext } from './context.ts';
+import { layoutsOf, type Kernels } from './kernels.ts';
+import { bodyValues } from './uniform-values.ts';
+import { Uniform } from './uniform.ts';
+
+/** The size of each of Place, Motion and Record in particle.wgsl. */
+const PART_BYTES = 16;
+/** A listed particle also keeps its start, for resets and respawns. */
+const LISTED_START_BYTES = 24;
+
+export function bytesPerParticle(body: Body): number {
+  return 3 * PART_BYTES + (isGenerated(body) ? 0 : LISTED_START_BYTES);
+}
+
+export function particlesPerBinding(body: Body, bindingBytes: number): number {
+  return Math.floor(bindingBytes / (isGenerated(body) ? PART_BYTES : LISTED_START_BYTES));
+}
+
+export interface PartitionPlan extends IdRange {
+  bodyIndex: number;
+  /** The index within the body of the first particle. */
+  firstIndex: number;
+}
+
+/** A run of slots within a partition. */
+export interface Slots {
+  firstSlot: number;
+  count: number;
+}
+
+/** What a dispatch does with its slots: the rest of `Batch` in bindings.wgsl. */
+export interface Task {
+  firstStep?: number;
+  steps?: number;
+  newDt?: number;
+}
+
+function listedStarts(
+  { positions, velocities }: Points,
+  { firstIndex, count }: PartitionPlan,
+): Float32Array<ArrayBuffer> {
+  const starts = new Float32Array(6 * count);
+  for (let slot = 0; slot < count; slot++) {
+    starts.set(positions[firstIndex + slot]!, 6 * slot);
+    if (velocities) starts.set(velocities[firstIndex + slot]!, 6 * slot + 3);
+  }
+  return starts;
+}
+
+/** The buffers of one body's particles, or of as many of them as fit one binding. */
+export class Partition implements IdRange {
+  readonly firstId: number;
+  readonly count: number;
+  readonly bodyIndex: number;
+  readonly kernels: Kernels;
+  /** An array of `Place`. */
+  readonly places: GPUBuffer;
+  private readonly firstIndex: number;
+  private readonly batch: Uniform;
+  private readonly body: Uniform | undefined;
+  private readonly bindGroup: GPUBindGroup;
+  private readonly buffers: GPUBuffer[];
+
+  constructor(gpu: GpuContext, plan: PartitionPlan, body: Body, kernels: Kernels, world: Uniform) {
+    const { device } = gpu;
+    ({
+      firstId: this.firstId,
+      count: this.count,
+      bodyIndex: this.bodyIndex,
+      firstIndex: this.firstIndex,
+    } = plan);
+    this.kernels = kernels;
+    const storage = (label: string, size: number): GPUBuffer =>
+      device.createBuffer({ label, size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST });
+    const { uniforms } = kernels.seed.shader.layouts();
+
+    this.batch = new Uniform(device, 'batch', uniforms.batch!);
+    this.body = uniforms.body && new Uniform(device, 'body', uniforms.body);
+    this.places = storage('places', plan.count * PART_BYTES);
+    const listed = storage('listed', (isGenerated(body) ? 1 : plan.count) * LISTED_START_BYTES);
+    if (!isGenerated(body)) device.queue.writeBuffer(listed, 0, listedStarts(body, plan));
+
+    this.buffers = [
+      this.batch.buffer,
+      this.places,
+      storage('motions', plan.count * PART_BYTES),
+      storage('records', plan.count * PART_BYTES),
+      // Listed points have no uniform, but the shared layout wants one bound.
+      (this.body ?? this.batch).buffer,
+      listed,
+    ];
+    this.bindGroup = device.createBindGroup({
+      layout: layoutsOf(gpu).particles,
+      entries: [world.buffer, ...this.buffers].map((buffer, binding) => ({ binding, resource: { buffer } })),
+    });
+  }
+
+  updateBody(body: Body): void {
+    if (isGenerated(body)) this.body?.write(bodyValues(body));
+  }
+
+  /** The batch uniform holds one value per submission, so this may be called only once for each. */
+  bind(
+    pass: GPUComputePassEncoder,
+    { firstSlot, count }: Slots,
+    { firstStep = 0, steps = 0, newDt = 0 }: Task,
+  ): void {
+    const { bodyIndex, firstIndex } = this;
+    this.batch.write({ firstSlot, count, firstStep, steps, newDt, bodyIndex, firstIndex });
+    pass.setBindGroup(0, this.bindGroup);
+  }
+
+  destroy(): void {
+    for (const buffer of this.buffers) buffer.destroy();
+  }
+}

@@ -1,0 +1,43 @@
+import type { GpuContext } from './context.ts';
+import { layoutsOf } from './kernels.ts';
+
+/** A buffer that kernels write as group 1, and the means to read it. */
+export class Readback {
+  readonly bindGroup: GPUBindGroup;
+  private readonly gpu: GpuContext;
+  private readonly output: GPUBuffer;
+  private readonly staging: GPUBuffer;
+
+  constructor(gpu: GpuContext, label: string, size: number) {
+    const { device } = gpu;
+    const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+    this.gpu = gpu;
+    this.output = device.createBuffer({ label, size, usage: STORAGE | COPY_SRC | COPY_DST });
+    this.staging = device.createBuffer({ label, size, usage: MAP_READ | COPY_DST });
+    this.bindGroup = device.createBindGroup({
+      layout: layoutsOf(gpu).output,
+      entries: [{ binding: 0, resource: { buffer: this.output } }],
+    });
+  }
+
+  /** Hands `use` what the submitted kernels wrote, and leaves the buffer zeroed for the next ones. */
+  async take<Result>(use: (bytes: ArrayBuffer) => Result): Promise<Result> {
+    const { device } = this.gpu;
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(this.output, 0, this.staging, 0, this.output.size);
+    encoder.clearBuffer(this.output);
+    device.queue.submit([encoder.finish()]);
+    try {
+      await this.staging.mapAsync(GPUMapMode.READ);
+      return use(this.staging.getMappedRange());
+    } finally {
+      this.staging.unmap();
+      this.gpu.requireHealthy();
+    }
+  }
+
+  destroy(): void {
+    this.output.destroy();
+    this.staging.destroy();
+  }
+}

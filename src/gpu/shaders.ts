@@ -1,0 +1,75 @@
+import { link } from 'wesl/core';
+import { makeShaderDataDefinitions, type ShaderDataDefinitions } from 'webgpu-utils';
+import { messageOf } from '../scene/errors.ts';
+import type { GpuContext } from './context.ts';
+
+const SOURCES = Object.fromEntries(
+  Object.entries(
+    import.meta.glob<string>('../../shaders/**/*.wgsl', { eager: true, query: '?raw', import: 'default' }),
+  ).map(([path, source]) => [path.replace('../../shaders/', ''), source]),
+);
+
+export interface ShaderVariant {
+  /** A file under shaders/, without its extension. */
+  root: string;
+  /** For `@if`. One that is absent is false. */
+  conditions?: Record<string, boolean>;
+  /** What `import constants::NAME` gives. */
+  constants?: Record<string, string | number>;
+  /** Modules made at run time, by file name. */
+  generated?: Record<string, string>;
+}
+
+export interface Shader {
+  readonly label: string;
+  readonly module: GPUShaderModule;
+  /** The layouts of its structs and bindings. */
+  readonly layouts: () => ShaderDataDefinitions;
+}
+
+const caches = new WeakMap<object, Map<string, unknown>>();
+
+/** Makes a thing once per owner and key. */
+export function cached<Value>(owner: object, key: string, make: () => Value): Value {
+  const cache = caches.get(owner) ?? new Map<string, unknown>();
+  caches.set(owner, cache);
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as Value;
+}
+
+async function compile({ device }: GpuContext, label: string, code: string): Promise<Shader> {
+  device.pushErrorScope('validation');
+  const module = device.createShaderModule({ label, code });
+  const error = await device.popErrorScope();
+  if (error) throw new Error(`The shader ${label} did not compile: ${error.message}`);
+  let layouts: ShaderDataDefinitions | undefined;
+  return { label, module, layouts: () => (layouts ??= makeShaderDataDefinitions(code)) };
+}
+
+/** Links and compiles a shader. Variants that link to the same text share one module. */
+export function loadShader(gpu: GpuContext, variant: ShaderVariant): Promise<Shader> {
+  return cached(gpu, JSON.stringify(variant), async () => {
+    const { root, conditions, constants, generated } = variant;
+    const { dest: code } = await link({
+      weslSrc: { ...SOURCES, ...generated },
+      rootModuleName: `./${root}.wgsl`,
+      conditions,
+      constants,
+      keepComments: false,
+      sourceMap: false,
+    });
+    return cached(gpu, code, () => compile(gpu, root, code));
+  });
+}
+
+export function computePipeline(
+  { device }: GpuContext,
+  { label, module }: Shader,
+  layout: GPUPipelineLayout | 'auto' = 'auto',
+): Promise<GPUComputePipeline> {
+  return cached(module, 'compute', () =>
+    device.createComputePipelineAsync({ label, layout, compute: { module } }).catch((error: unknown) => {
+      throw new Error(`The shader ${label} did not compile: ${messageOf(error)}`);
+    }),
+  );
+}

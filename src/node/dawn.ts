@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { NoAdapterError, openGpu, type GpuContext } from '../gpu/context.ts';
+import { messageOf } from '../scene/errors.ts';
+import { findSwiftShader } from './swiftshader.ts';
+
+/** Dawn crashes if its instance is collected while a device is in use. */
+const instances: GPU[] = [];
+
+/** Device files of the Linux, NVIDIA and WSL graphics drivers. */
+const GPU_DEVICE_FILES = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'];
+
+const HOW_TO_GET_ONE =
+  "Install your GPU's driver, or a software adapter (on Debian: sudo apt-get install chromium libvulkan1).";
+
+async function openInstance(): Promise<GpuContext> {
+  const dawn = await import('webgpu').catch((error: unknown) => {
+    throw new NoAdapterError(`Dawn did not load: ${messageOf(error)}.`);
+  });
+  Object.assign(globalThis, dawn.globals);
+  const instance = dawn.create([]);
+  instances.push(instance);
+  return openGpu(instance);
+}
+
+/** Opens the machine's GPU or, failing that, SwiftShader. A driver chosen in the environment is left alone. */
+export async function openDawn(): Promise<GpuContext> {
+  const { env, platform } = process;
+  // Without it the Vulkan loader complains on every start.
+  if (platform === 'linux') env.XDG_RUNTIME_DIR ??= tmpdir();
+  const swiftShader = env.VK_ICD_FILENAMES || env.VK_DRIVER_FILES ? undefined : findSwiftShader();
+  // Probing drivers that have no device only prints warnings.
+  const mayHaveGpu = platform !== 'linux' || GPU_DEVICE_FILES.some((path) => existsSync(path));
+  if (swiftShader && !mayHaveGpu) env.VK_ICD_FILENAMES = swiftShader;
+  try {
+    return await openInstance();
+  } catch (error) {
+    if (!(error instanceof NoAdapterError)) throw error;
+    if (!swiftShader || !mayHaveGpu) throw new NoAdapterError(`${error.message} ${HOW_TO_GET_ONE}`);
+    env.VK_ICD_FILENAMES = swiftShader;
+    return openDawn();
+  }
+}

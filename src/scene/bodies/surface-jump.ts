@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import { quantity } from '../fields.ts';
+import { count, name } from './common.ts';
+
+/** Height of the start above contact, in m: far more than rounding, so no jump starts on the ground. */
+export const TAKE_OFF_CLEARANCE = 0.001;
+
+export const surfaceJumpSchema = z
+  .strictObject({
+    type: z.literal('surface-jump'),
+    name,
+    count,
+    groundSpeed: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Ground speed',
+        unit: 'm/s',
+        slider: [0, 20],
+        description: 'Speed along the surface, in a random direction.',
+      },
+    ),
+    jumpSpeed: quantity(
+      6.9,
+      { min: 0 },
+      {
+        title: 'Jump speed',
+        unit: 'm/s',
+        slider: [0, 25],
+        description: 'Take-off speed, before the drag inside the torus takes its part.',
+      },
+    ),
+  })
+  .meta({ title: 'Surface jump', description: 'Jumps from anywhere on either face of the strip.' });
+
+export type SurfaceJump = z.output<typeof surfaceJumpSchema>;

@@ -1,0 +1,113 @@
+import { bodySize, isGenerated, particleCount } from './bodies/index.ts';
+import { InputError, suggestion } from './errors.ts';
+import { childOf, outlineAt, valueAt, type Path } from './outline.ts';
+import { describeUnknownKey, parseScene } from './parse.ts';
+import type { Scene } from './schema.ts';
+
+function resolveIndex(list: readonly unknown[], parent: Path, part: string): number {
+  const names = list.map((item) => childOf(item, 'name'));
+  const index = /^\d+$/.test(part) ? Number(part) : names.indexOf(part);
+  if (index >= 0 && index < list.length) return index;
+  const known = names.filter((name) => typeof name === 'string');
+  const allowed =
+    list.length === 0 ? 'nothing, as the list is empty' : [`0 to ${list.length - 1}`, ...known].join(', ');
+  throw new InputError(
+    `${parent.join('.')}: found no entry ${JSON.stringify(part)}.${suggestion(part, known)} Allowed: ${allowed}`,
+  );
+}
+
+/** Turns `bodies.halo.speed` into keys and indices, or says which part names nothing. */
+function resolvePath(document: unknown, text: string): Path {
+  const path: (string | number)[] = [];
+  for (const part of text.split('.')) {
+    const parent = outlineAt(document, path);
+    if (parent?.type === 'array') {
+      const list = valueAt(document, path) ?? parent.default;
+      path.push(resolveIndex(Array.isArray(list) ? list : [], path, part));
+    } else if (!parent?.properties) {
+      throw new InputError(`${text}: found more after ${path.join('.')}, which holds a single value`);
+    } else if (Object.hasOwn(parent.properties, part)) {
+      path.push(part);
+    } else {
+      throw new InputError(describeUnknownKey(document, path, part));
+    }
+  }
+  return path;
+}
+
+/** A copy of the document with one value replaced, or removed if it is undefined. Untouched parts are shared. */
+export function replaced(document: unknown, path: Path, value: unknown, depth = 0): unknown {
+  const key = path[depth];
+  if (key === undefined) return value;
+  const parent =
+    valueAt(document, path.slice(0, depth)) ?? outlineAt(document, path.slice(0, depth))?.default;
+  const child = replaced(document, path, value, depth + 1);
+  if (Array.isArray(parent)) return parent.with(Number(key), child);
+  const { [key]: _old, ...rest } = (parent ?? {}) as Record<string, unknown>;
+  return child === undefined ? rest : { ...(parent as object), [key]: child };
+}
+
+function parseValue(text: string, wantsList: boolean, wantsText: boolean): unknown {
+  const trimmed = text.trim();
+  if (wantsText && !trimmed.startsWith('"')) return text;
+  if (wantsList && !trimmed.startsWith('['))
+    return trimmed.split(',').map((item) => parseValue(item, false, false));
+  const fraction = /^([^/]+)\/([^/]+)$/.exec(trimmed);
+  const number = fraction ? Number(fraction[1]) / Number(fraction[2]) : Number(trimmed);
+  if (trimmed !== '' && !Number.isNaN(number)) return number;
+  try {
+    return JSON.parse(trimmed) ?? undefined;
+  } catch {
+    return trimmed;
+  }
+}
+
+/**
+ * Applies `PATH=VALUE` settings and checks the result once, so that two settings may depend on each other.
+ * A value is JSON, a bare word, a fraction or a list with commas; `null` removes the field.
+ */
+export function withSettings(scene: Scene, settings: readonly string[]): Scene {
+  let document: unknown = scene;
+  for (const setting of settings) {
+    const equals = setting.indexOf('=');
+    if (equals < 1) {
+      throw new InputError(
+        `found ${JSON.stringify(setting)}; allowed: PATH=VALUE, such as forces.mobius.gm=80`,
+      );
+    }
+    const path = resolvePath(document, setting.slice(0, equals).trim());
+    const text = setting.slice(equals + 1);
+    const type = outlineAt(document, path)?.type;
+    const value = text === 'null' ? undefined : parseValue(text, type === 'array', type === 'string');
+    document = replaced(document, path, value);
+  }
+  return parseScene(document);
+}
+
+/** Sets the total count. Generated bodies share, in proportion, what the listed particles leave of it. */
+export function withCount(scene: Scene, total: number): Scene {
+  const generated = scene.bodies.filter(isGenerated);
+  const listed = particleCount(scene.bodies) - particleCount(generated);
+  if (total === listed && generated.length === 0) return scene;
+  if (generated.length === 0) {
+    throw new InputError(
+      `count: found ${total}, but the scene lists its ${listed} particles and generates none`,
+    );
+  }
+  if (!Number.isInteger(total) || total < listed) {
+    throw new InputError(`count: found ${total}; allowed: a whole number ≥ ${listed}`);
+  }
+  const weighs = particleCount(generated) > 0 ? bodySize : (): number => 1;
+  const totalWeight = generated.reduce((sum, body) => sum + weighs(body), 0);
+  // Rounding the running sum makes the shares add up exactly.
+  let weight = 0;
+  let given = 0;
+  const bodies = scene.bodies.map((body) => {
+    if (!isGenerated(body)) return body;
+    weight += weighs(body);
+    const count = Math.round((total - listed) * (weight / totalWeight)) - given;
+    given += count;
+    return { ...body, count };
+  });
+  return parseScene({ ...scene, bodies });
+}

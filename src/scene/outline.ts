@@ -1,0 +1,105 @@
+import * as z from 'zod';
+import { LARGEST_NUMBER, type FieldInfo } from './fields.ts';
+import { sceneSchema } from './schema.ts';
+
+export type Path = readonly (string | number)[];
+
+/** The part of JSON Schema that the scene schema produces. */
+export interface Outline extends Partial<FieldInfo> {
+  type?: 'object' | 'array' | 'number' | 'integer' | 'string' | 'boolean';
+  properties?: Record<string, Outline>;
+  required?: string[];
+  items?: Outline | false;
+  prefixItems?: Outline[];
+  oneOf?: Outline[];
+  enum?: string[];
+  const?: string | number;
+  default?: unknown;
+  minimum?: number;
+  exclusiveMinimum?: number;
+  maximum?: number;
+  minItems?: number;
+  maxItems?: number;
+  minLength?: number;
+  maxLength?: number;
+}
+
+let outline: Outline | undefined;
+
+/** The schema as plain data, for the panel, the error messages and the reference page. */
+export function sceneOutline(): Outline {
+  return (outline ??= z.toJSONSchema(sceneSchema, { io: 'input' }) as Outline);
+}
+
+export function childOf(value: unknown, key: string | number): unknown {
+  if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+  return (value as Record<string | number, unknown>)[key];
+}
+
+export function valueAt(document: unknown, path: Path): unknown {
+  return path.reduce(childOf, document);
+}
+
+/** Picks the member of a union by the value's `type`; without a match, only `type` itself is known. */
+function narrowed(field: Outline, value: unknown): Outline {
+  if (!field.oneOf) return field;
+  const typeOf = (member: Outline): string => String(member.properties?.type?.const);
+  return (
+    field.oneOf.find((member) => typeOf(member) === childOf(value, 'type')) ?? {
+      type: 'object',
+      required: ['type'],
+      properties: { type: { enum: field.oneOf.map(typeOf) } },
+    }
+  );
+}
+
+export function outlineAt(document: unknown, path: Path): Outline | undefined {
+  let field: Outline | undefined = sceneOutline();
+  let value = document;
+  for (const key of path) {
+    const child: unknown =
+      field.type === 'array'
+        ? (field.prefixItems?.[Number(key)] ?? field.items)
+        : childOf(field.properties, key);
+    if (!child) return undefined;
+    value = childOf(value, key);
+    field = narrowed(child, value);
+  }
+  return field;
+}
+
+function describeNumber({ type, minimum, exclusiveMinimum, maximum, unit }: Outline, exact: boolean): string {
+  const matters = (bound?: number): boolean =>
+    bound !== undefined && (exact || Math.abs(bound) < LARGEST_NUMBER);
+  const bounds = [
+    exclusiveMinimum !== undefined && `> ${exclusiveMinimum}`,
+    matters(minimum) && `≥ ${minimum}`,
+    matters(maximum) && `≤ ${maximum}`,
+  ].filter(Boolean);
+  return [type === 'integer' ? 'a whole number' : 'a number', bounds.join(' and '), unit && `(${unit})`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** What a field allows, in words. `exact` also spells out the limits of f32. */
+export function describeAllowed(field: Outline, exact = false): string {
+  if (field.const !== undefined) return JSON.stringify(field.const);
+  if (field.enum) return `one of ${field.enum.map((option) => JSON.stringify(option)).join(', ')}`;
+  if (field.prefixItems) return `[x, y, z]${field.unit ? ` (${field.unit})` : ''}`;
+  switch (field.type) {
+    case 'number':
+    case 'integer':
+      return describeNumber(field, exact);
+    case 'string':
+      return field.maxLength ? `text of ${field.minLength ?? 0} to ${field.maxLength} characters` : 'text';
+    case 'boolean':
+      return 'true or false';
+    case 'array': {
+      const least = field.minItems ? ` of at least ${field.minItems}` : '';
+      const most = field.maxItems ? ` of at most ${field.maxItems}` : '';
+      return `a list${least}${most}, each ${describeAllowed({ ...field.items, unit: field.unit })}`;
+    }
+    default:
+      return field.required?.length ? `an object with ${field.required.join(' and ')}` : 'an object';
+  }
+}

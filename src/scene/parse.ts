@@ -1,0 +1,53 @@
+import type * as z from 'zod';
+import { InputError, suggestion } from './errors.ts';
+import { LARGEST_NUMBER } from './fields.ts';
+import { describeAllowed, outlineAt, valueAt, type Path } from './outline.ts';
+import { sceneSchema, type Scene } from './schema.ts';
+
+const MOST_PROBLEMS_SHOWN = 8;
+const LONGEST_VALUE_SHOWN = 60;
+
+function describeFound(value: unknown): string {
+  if (value === undefined) return 'nothing';
+  if (typeof value === 'number') return String(value);
+  // Only one level is printed, so that deep nesting cannot overflow the stack.
+  const shallow = (key: string, item: unknown): unknown =>
+    key !== '' && typeof item === 'object' && item !== null ? '…' : item;
+  const text = JSON.stringify(value, shallow);
+  return text.length > LONGEST_VALUE_SHOWN ? `${text.slice(0, LONGEST_VALUE_SHOWN)}…` : text;
+}
+
+function pathText(path: Path): string {
+  return path.length === 0 ? 'scene' : path.join('.');
+}
+
+export function describeUnknownKey(document: unknown, parent: Path, key: string): string {
+  const known = Object.keys(outlineAt(document, parent)?.properties ?? {});
+  const shown = JSON.stringify(key.slice(0, LONGEST_VALUE_SHOWN)).slice(1, -1);
+  return `${pathText([...parent, shown])}: found an unknown key.${suggestion(shown, known)} Allowed: ${known.join(', ')}`;
+}
+
+function describeIssue(issue: z.core.$ZodIssue, document: unknown): string[] {
+  const path = issue.path as Path;
+  if (issue.code === 'unrecognized_keys')
+    return issue.keys.map((key) => describeUnknownKey(document, path, key));
+  const field = outlineAt(document, path);
+  if (issue.code === 'custom' || !field) return [`${pathText(path)}: ${issue.message}`];
+  const found = valueAt(document, path);
+  const allowed = describeAllowed(field, typeof found === 'number' && Math.abs(found) > LARGEST_NUMBER);
+  const hint = typeof found === 'string' ? suggestion(found, field.enum ?? []) : '';
+  return [`${pathText(path)}: found ${describeFound(found)}; allowed: ${allowed}${hint && `.${hint}`}`];
+}
+
+/**
+ * Checks a scene and fills in its defaults. The InputError that it throws has one line per problem, with
+ * the field's path, what was found and what is allowed.
+ */
+export function parseScene(document: unknown): Scene {
+  const result = sceneSchema.safeParse(document);
+  if (result.success) return result.data;
+  const { issues } = result.error;
+  const problems = issues.slice(0, MOST_PROBLEMS_SHOWN).flatMap((issue) => describeIssue(issue, document));
+  if (issues.length > MOST_PROBLEMS_SHOWN) problems.push(`and ${issues.length - MOST_PROBLEMS_SHOWN} more`);
+  throw new InputError([...new Set(problems)].join('\n'));
+}

@@ -1,0 +1,103 @@
+import * as z from 'zod';
+import { MAX_PARTICLES } from './bodies/common.ts';
+import { bodySchema, needsStrip, particleCount } from './bodies/index.ts';
+import { choice, quantity, whole } from './fields.ts';
+import { forcesSchema } from './forces/index.ts';
+import { viewSchema } from './view.ts';
+
+const MAX_BODIES = 4096;
+
+const fatesSchema = z
+  .strictObject({
+    escapeRadius: quantity(
+      200,
+      { min: 0 },
+      {
+        title: 'Escape radius',
+        unit: 'm',
+        slider: [50, 600],
+        description: 'Beyond it, a particle that moves outward with positive energy has escaped.',
+      },
+    ),
+    after: choice(['stop', 'continue', 'respawn'], {
+      title: 'Afterwards',
+      description: 'What a particle does once it has landed or escaped.',
+    }),
+  })
+  .meta({ title: 'Fates', description: 'Without this, nothing lands or escapes.' });
+
+export const sceneSchema = z
+  .strictObject({
+    $schema: z.string().optional().meta({ title: 'Schema', description: 'For editors; ignored.' }),
+    version: z.literal(1).meta({ title: 'Version', description: 'The format version.' }),
+    name: z.string().max(200).optional().meta({ title: 'Name', description: 'The heading on the page.' }),
+    description: z.string().max(2000).optional().meta({
+      title: 'Description',
+      description: 'What the scene shows and what to try.',
+    }),
+    dt: quantity(
+      0.004,
+      { above: 0 },
+      {
+        title: 'Step',
+        unit: 's',
+        slider: [0.001, 0.04],
+        description: 'The time step. Halving it doubles the work and quarters the error of a smooth flight.',
+      },
+    ),
+    duration: quantity(
+      300,
+      { min: 0 },
+      {
+        title: 'Duration',
+        unit: 's',
+        description: 'How long `run` and `validate` simulate. The page runs on.',
+      },
+    ),
+    seed: whole(
+      1,
+      { min: 0, max: 2 ** 32 - 1 },
+      {
+        title: 'Seed',
+        description: 'Chooses the random starts.',
+      },
+    ),
+    forces: forcesSchema
+      .prefault({})
+      .meta({ title: 'Forces', description: 'A force that is absent is off.' }),
+    bodies: z.array(bodySchema).max(MAX_BODIES).meta({
+      title: 'Bodies',
+      description: 'Particle ids count from 0 through the bodies in order.',
+    }),
+    fates: fatesSchema.optional(),
+    view: viewSchema.prefault({}),
+  })
+  .superRefine(({ bodies, forces }, context) => {
+    const refuse = (path: (string | number)[], message: string): void =>
+      context.addIssue({ code: 'custom', path, message });
+    const names = new Set<string>();
+    for (const [index, body] of bodies.entries()) {
+      if (needsStrip(body) && !forces.mobius) {
+        refuse(
+          ['bodies', index, 'type'],
+          `found "${body.type}", which starts on the strip; allowed: only in a scene with forces.mobius ({} gives the defaults)`,
+        );
+      }
+      if (body.name === undefined) continue;
+      if (names.has(body.name) || /^\d+$|[.=]/.test(body.name)) {
+        refuse(
+          ['bodies', index, 'name'],
+          `found ${JSON.stringify(body.name)}; allowed: a name that no other body has, is not a number and holds no "." or "="`,
+        );
+      }
+      names.add(body.name);
+    }
+    const total = particleCount(bodies);
+    if (total > MAX_PARTICLES)
+      refuse(['bodies'], `found ${total} particles; allowed: at most ${MAX_PARTICLES}`);
+  });
+
+/** A scene with every default filled in. */
+export type Scene = z.output<typeof sceneSchema>;
+/** A scene as it may be written. */
+export type SceneInput = z.input<typeof sceneSchema>;

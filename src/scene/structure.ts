@@ -1,0 +1,24 @@
+import { isGenerated } from './bodies/index.ts';
+import { activeForces } from './forces/index.ts';
+import type { Scene } from './schema.ts';
+
+function structureOf({ seed, forces, fates, bodies }: Scene): string {
+  return JSON.stringify([
+    seed,
+    activeForces(forces),
+    fates?.after,
+    bodies.map((body) => (isGenerated(body) ? [body.type, body.count] : [body.positions, body.velocities])),
+  ]);
+}
+
+/** True if two scenes have the same particles and kernels, so that one can become the other while running. */
+export function sameStructure(one: Scene, other: Scene): boolean {
+  return structureOf(one) === structureOf(other);
+}
+
+export function requireSameStructure(running: Scene, next: Scene): void {
+  if (sameStructure(running, next)) return;
+  throw new Error(
+    'A running simulation cannot change its seed, its particles, which forces act or what follows a fate. Create a new one.',
+  );
+}

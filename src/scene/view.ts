@@ -1,0 +1,86 @@
+import * as z from 'zod';
+import { choice, quantity, vector } from './fields.ts';
+
+const cameraSchema = z
+  .strictObject({
+    target: vector([0, 0, 0], { title: 'Target', unit: 'm', description: 'The point looked at.' }),
+    distance: quantity(150, { above: 0 }, { title: 'Distance', unit: 'm', description: 'From the target.' }),
+    azimuthDeg: quantity(
+      -60,
+      {},
+      {
+        title: 'Azimuth',
+        unit: '°',
+        description: 'Direction of the camera from the target, counter-clockwise from +X.',
+      },
+    ),
+    elevationDeg: quantity(
+      30,
+      { min: -90, max: 90 },
+      {
+        title: 'Elevation',
+        unit: '°',
+        description: 'Angle above the XY plane.',
+      },
+    ),
+  })
+  .meta({ title: 'Camera', description: 'An orbiting camera with Z up.' });
+
+export const viewSchema = z
+  .strictObject({
+    playbackSpeed: quantity(
+      1,
+      { above: 0 },
+      {
+        title: 'Playback speed',
+        unit: '×',
+        slider: [0.1, 40],
+        description: 'Simulated seconds per real second. It never changes a trajectory.',
+      },
+    ),
+    colorBy: choice(['energy', 'fate', 'speed', 'exit'], {
+      title: 'Colour by',
+      description: "Bound or unbound (the sign of the energy now), the first life's fate, speed, or exit.",
+    }),
+    palette: choice(['glacier', 'okabe-ito', 'tol'], {
+      title: 'Palette',
+      description: 'Each stays distinct under the common kinds of colour blindness.',
+    }),
+    trails: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Trails',
+        unit: 's',
+        slider: [0, 20],
+        description: 'Simulated time in which a trail fades to 1/e; 0 is off.',
+      },
+    ),
+    exposure: quantity(
+      0,
+      { min: -20, max: 20 },
+      {
+        title: 'Exposure',
+        unit: 'stops',
+        slider: [-4, 4],
+        advanced: true,
+        description: 'Added to the automatic exposure.',
+      },
+    ),
+    topSpeed: quantity(
+      6,
+      { above: 0 },
+      {
+        title: 'Top speed',
+        unit: 'm/s',
+        slider: [1, 30],
+        advanced: true,
+        description: 'The end of the scale when colouring by speed.',
+      },
+    ),
+    camera: cameraSchema.prefault({}),
+  })
+  .meta({ title: 'View', description: 'How the page shows the scene. Nothing here affects the physics.' });
+
+export type View = z.output<typeof viewSchema>;
+export type Camera = View['camera'];

@@ -1,0 +1,72 @@
+import type { Scene } from '../scene/schema.ts';
+import type { Snapshot } from './snapshot.ts';
+
+/** A fate's code is its index here, on both backends. */
+export const FATES = ['flying', 'landed', 'escaped', 'invalid'] as const;
+export type Fate = (typeof FATES)[number];
+export const [FLYING, LANDED, ESCAPED, INVALID] = [0, 1, 2, 3] as const;
+
+/** A particle further out than this, in m, is `invalid`. Its square still fits an f32 with room to spare. */
+export const FINITE_RANGE = 1e15;
+
+export interface IdRange {
+  firstId: number;
+  count: number;
+}
+
+export interface Census {
+  /** The fates of first lives. */
+  fates: Record<Fate, number>;
+  /** Particles that have not stopped. */
+  moving: number;
+  /** Steps really taken, summed over particles: one that has stopped takes no more. */
+  particleSteps: number;
+}
+
+export interface Simulation {
+  readonly scene: Scene;
+  readonly count: number;
+  /** Steps since the start. */
+  readonly steps: number;
+  /** Simulated time in s. */
+  readonly time: number;
+  /** The runs of ids that are stored together, in order. */
+  readonly partitions: readonly IdRange[];
+  /** Takes this many steps. The result does not depend on how steps are divided among calls. */
+  step(steps: number): Promise<void>;
+  /** Changes the scene's numbers from the next step on, keeping positions, velocities and the clock. */
+  update(scene: Scene): void;
+  /** Starts again from step 0 with the current numbers. */
+  reset(): void;
+  census(): Promise<Census>;
+  /** The state of a run of particles; all of them by default. */
+  read(range?: IdRange): Promise<Snapshot>;
+  dispose(): void;
+}
+
+export interface SimulationOptions {
+  /** Splits the storage sooner than the device's limits would. The results stay the same. */
+  maxPartitionSize?: number;
+}
+
+export interface Backend {
+  readonly kind: 'gpu' | 'cpu';
+  /** The name of the hardware or software that computes. */
+  readonly adapter: string;
+  /** True if a real GPU computes. */
+  readonly hardware: boolean;
+  create(scene: Scene, options?: SimulationOptions): Promise<Simulation>;
+}
+
+export function requireRange({ firstId, count }: IdRange, total: number): void {
+  if ([firstId, count].every((value) => Number.isInteger(value) && value >= 0) && firstId + count <= total)
+    return;
+  throw new RangeError(`Cannot read ${count} particles from id ${firstId}: the simulation has ${total}.`);
+}
+
+/** Cuts a range into consecutive pieces of at most `size`. */
+export function* pieces({ firstId, count }: IdRange, size: number): Generator<IdRange> {
+  for (let done = 0; done < count; done += size) {
+    yield { firstId: firstId + done, count: Math.min(size, count - done) };
+  }
+}

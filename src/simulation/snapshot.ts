@@ -1,0 +1,54 @@
+import { pieces, type IdRange, type Simulation } from './simulation.ts';
+
+type Reals = Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
+
+/**
+ * Consecutive particles at one instant, in the backend's own precision. Vectors are packed x, y, z, and are
+ * NaN once a particle has left the finite range. The four records describe the first life up to its fate.
+ */
+export interface Snapshot extends IdRange {
+  /** m */
+  position: Reals;
+  /** m/s, at the same instant as the position. */
+  velocity: Reals;
+  /** m; the last step's move, which is the integrator's own state. Zero once stopped. */
+  displacement: Reals;
+  /** 0 during the first life. */
+  life: Uint32Array<ArrayBuffer>;
+  /** 1 if the particle takes no more steps. */
+  stopped: Uint8Array<ArrayBuffer>;
+  /** An index into FATES. */
+  fate: Uint8Array<ArrayBuffer>;
+  /** s; NaN while flying. */
+  fateTime: Reals;
+  /** m, from the origin. */
+  maxDistance: Reals;
+  /** The signed azimuth swept about Z, over 2π. */
+  turns: Reals;
+}
+
+export function emptySnapshot({ firstId, count }: IdRange, Reals: new (length: number) => Reals): Snapshot {
+  return {
+    firstId,
+    count,
+    position: new Reals(3 * count),
+    velocity: new Reals(3 * count),
+    displacement: new Reals(3 * count),
+    life: new Uint32Array(count),
+    stopped: new Uint8Array(count),
+    fate: new Uint8Array(count),
+    fateTime: new Reals(count),
+    maxDistance: new Reals(count),
+    turns: new Reals(count),
+  };
+}
+
+/** Fixed, because the hash is taken block by block. */
+const BLOCK_SIZE = 65_536;
+
+/** The whole state in id order, a block at a time, so that host memory stays flat. */
+export async function* readBlocks(simulation: Simulation): AsyncGenerator<Snapshot> {
+  for (const range of pieces({ firstId: 0, count: simulation.count }, BLOCK_SIZE)) {
+    yield await simulation.read(range);
+  }
+}
