@@ -26,6 +26,7 @@ struct Cloud {
   arms: u32,
   armWidth: f32,
   armTwist: f32,
+  headStart: f32,
 }
 
 @group(0) @binding(5) var<uniform> body: Cloud;
@@ -37,6 +38,7 @@ fn tilted(vector: vec3f) -> vec3f {
 
 fn start(forces: Forces, key: LifeKey) -> Start {
   let random = uniforms(key, 0u);
+  let more = uniforms(key, 1u);
   let u = random.y;
   let v = random.z;
 
@@ -45,11 +47,12 @@ fn start(forces: Forces, key: LifeKey) -> Start {
   var out = vec2f(1.0, 0.0);
   var turns = random.x;
   if (body.arms > 0u) {
-    turns = (f32(key.index % body.arms) + body.armWidth * (turns - 0.5)) / f32(body.arms);
+    turns = (f32(key.index % body.arms) + body.armWidth * (turns - 0.5) * random.w) / f32(body.arms);
   }
   if (body.shape == DISC) {
-    place = vec2f(body.innerRadius + u * (body.radius - body.innerRadius), body.thickness * (v - 0.5));
-    turns += u * body.armTwist;
+    let outward = 1.0 - sqrt(1.0 - u);
+    place = vec2f(body.innerRadius + outward * (body.radius - body.innerRadius), body.thickness * (v - 0.5));
+    turns += outward * body.armTwist;
   } else if (body.shape == RING) {
     place = vec2f(body.radius, 0.0) + 0.5 * body.thickness * sqrt(u) * unitCircle(v);
   } else {
@@ -57,14 +60,15 @@ fn start(forces: Forces, key: LifeKey) -> Start {
     place = (body.radius + body.thickness * (u - 0.5)) * out;
   }
   let level = unitCircle(turns);
-  let position = tilted(fromMeridian(level, place));
 
-  let spread = 2.0 * uniforms(key, 1u) - 1.0;
-  let heading = unitCircle(body.heading + body.scatter * spread.y);
-  let climb = unitCircle(body.climb + body.scatter * spread.z);
+  let scatter = body.scatter * more.y * unitCircle(more.z);
+  let heading = unitCircle(body.heading + scatter.x);
+  let climb = unitCircle(body.climb + scatter.y);
   let east = vec3f(-level.y, level.x, 0.0);
   let north = vec2f(-out.y, out.x);
   let direction = climb.x * heading.x * east + fromMeridian(level, climb.x * heading.y * north + climb.y * out);
+  let lead = select(0.0, body.headStart * more.w, key.life == 0u);
+  let position = tilted(fromMeridian(level, place) + lead * direction);
 
   let field = fieldAt(forces, position);
   var unitSquared = 1.0;
@@ -73,5 +77,6 @@ fn start(forces: Forces, key: LifeKey) -> Start {
   } else if (body.speedUnit == ESCAPE_SPEED) {
     unitSquared = 2.0 * abs(field.potential);
   }
-  return Start(position, (body.speed + body.speedSpread * spread.x) * sqrt(unitSquared) * tilted(direction), NO_EXIT);
+  let speed = (body.speed + body.speedSpread * (2.0 * more.x - 1.0)) * sqrt(unitSquared);
+  return Start(position, speed * tilted(direction), NO_EXIT);
 }

@@ -42,7 +42,7 @@ export function bodyValues(body: GeneratedBody): UniformValues {
     case 'surface-jump':
       return { groundSpeed: body.groundSpeed, jumpSpeed: body.jumpSpeed, clearance: TAKE_OFF_CLEARANCE };
     case 'cloud': {
-      const { speed, speedSpread, radius, innerRadius, thickness, arms, armWidth } = body;
+      const { speed, speedSpread, radius, innerRadius, thickness, arms, armWidth, headStart } = body;
       return {
         speed,
         speedSpread,
@@ -51,6 +51,7 @@ export function bodyValues(body: GeneratedBody): UniformValues {
         thickness,
         arms,
         armWidth,
+        headStart,
         shape: CLOUD_SHAPES.indexOf(body.shape),
         speedUnit: SPEED_UNITS.indexOf(body.speedUnit),
         tilt: (body.tiltDeg / 360) % 1,

@@ -22,8 +22,10 @@ function meridianPlace(
   v: number,
 ): MeridianPlace {
   if (shape === 'disc') {
-    const fromAxis = innerRadius + u * (radius - innerRadius);
-    return { fromAxis, height: thickness * (v - 0.5), latitude: 0, twist: u * armTwistDeg * DEGREE };
+    // Thins out to nothing at the outer radius.
+    const outward = 1 - Math.sqrt(1 - u);
+    const fromAxis = innerRadius + outward * (radius - innerRadius);
+    return { fromAxis, height: thickness * (v - 0.5), latitude: 0, twist: outward * armTwistDeg * DEGREE };
   }
   if (shape === 'ring') {
     const depth = (thickness / 2) * Math.sqrt(u);
@@ -57,11 +59,12 @@ function unitSpeed({ speedUnit }: Cloud, forces: ForceSum, position: Vec3): numb
 }
 
 export function cloudStart(cloud: Cloud, forces: ForceSum, key: LifeKey): Start {
-  const [around, u, v] = uniforms(key, 0);
-  const [speedDraw, headingDraw, climbDraw] = uniforms(key, 1);
+  const [around, u, v, narrowing] = uniforms(key, 0);
+  const [speedDraw, scatterSize, scatterTurn, leadDraw] = uniforms(key, 1);
   const { fromAxis, height, latitude, twist } = meridianPlace(cloud, u, v);
   const { arms, armWidth } = cloud;
-  const turns = arms > 0 ? ((key.index % arms) + armWidth * (around - 0.5)) / arms : around;
+  // The product of two draws gives an arm a bright core and soft sides.
+  const turns = arms > 0 ? ((key.index % arms) + armWidth * (around - 0.5) * narrowing) / arms : around;
   const azimuth = 2 * Math.PI * turns + twist;
 
   const level = new Vec3(Math.cos(azimuth), Math.sin(azimuth), 0);
@@ -70,14 +73,19 @@ export function cloudStart(cloud: Cloud, forces: ForceSum, key: LifeKey): Start 
   const out = new Vec3().add(level, Math.cos(latitude)).add(pole, Math.sin(latitude));
   const north = new Vec3().add(level, -Math.sin(latitude)).add(pole, Math.cos(latitude));
 
-  const heading = (cloud.headingDeg + cloud.scatterDeg * (2 * headingDraw - 1)) * DEGREE;
-  const climb = (cloud.climbDeg + cloud.scatterDeg * (2 * climbDraw - 1)) * DEGREE;
+  const scatterDeg = cloud.scatterDeg * scatterSize;
+  const heading = (cloud.headingDeg + scatterDeg * Math.cos(2 * Math.PI * scatterTurn)) * DEGREE;
+  const climb = (cloud.climbDeg + scatterDeg * Math.sin(2 * Math.PI * scatterTurn)) * DEGREE;
   const direction = new Vec3()
     .add(east, Math.cos(climb) * Math.cos(heading))
     .add(north, Math.cos(climb) * Math.sin(heading))
     .add(out, Math.sin(climb));
 
-  const position = tilt(new Vec3().add(level, fromAxis).add(pole, height), cloud.tiltDeg * DEGREE);
+  const lead = key.life === 0 ? cloud.headStart * leadDraw : 0;
+  const position = tilt(
+    new Vec3().add(level, fromAxis).add(pole, height).add(direction, lead),
+    cloud.tiltDeg * DEGREE,
+  );
   const speed = (cloud.speed + cloud.speedSpread * (2 * speedDraw - 1)) * unitSpeed(cloud, forces, position);
   return { position, velocity: tilt(direction, cloud.tiltDeg * DEGREE).scale(speed) };
 }

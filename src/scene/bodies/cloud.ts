@@ -12,7 +12,7 @@ export const cloudSchema = z
     count,
     shape: choice(CLOUD_SHAPES, {
       title: 'Shape',
-      description: 'A flat disc with a hole, a round tube about a circle, or a spherical shell.',
+      description: 'A flat disc that thins outward, a round tube about a circle, or a spherical shell.',
     }),
     speed: quantity(
       1,
@@ -109,7 +109,7 @@ export const cloudSchema = z
         unit: '°',
         slider: [0, 180],
         advanced: true,
-        description: 'Heading and climb each vary by up to this much.',
+        description: 'Directions lie in a cone of this half angle, most of them near its middle.',
       },
     ),
     arms: whole(
@@ -141,6 +141,18 @@ export const cloudSchema = z
         slider: [-720, 720],
         advanced: true,
         description: "How far a disc's arms wind from its inner to its outer radius.",
+      },
+    ),
+    headStart: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Head start',
+        unit: 'm',
+        slider: [0, 200],
+        advanced: true,
+        description:
+          'A first life starts up to this far ahead, so that a respawning cloud flows without bursts.',
       },
     ),
   })

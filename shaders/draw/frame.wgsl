@@ -1,0 +1,28 @@
+// What every drawing pass knows. Colours are linear, with a gamma of 2 to and from the screen.
+struct Frame {
+  // Reversed depth: 1 at the near plane, 0 infinitely far.
+  viewProjection: mat4x4f,
+  eye: vec3f,
+  stripRadius: f32,
+  stripHalfWidth: f32,
+  // Of a particle's dot, in pixels.
+  dotRadius: f32,
+  // What one particle adds at its centre.
+  weight: f32,
+  // The share of the counts that the last frame hands on to this one.
+  trailShare: f32,
+  size: vec2u,
+  cells: vec2u,
+  // The top left of the pixels that the strip can cover.
+  stripCorner: vec2u,
+  cellSize: u32,
+  // Pixels from one row of the finished picture to the next.
+  rowPitch: u32,
+  inverseTopSpeed: f32, // s/m
+  exposureGain: f32,
+  // How far the automatic exposure moves toward its goal in this frame, 0 to 1.
+  adaptation: f32,
+  colours: array<vec4f, 5>,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;

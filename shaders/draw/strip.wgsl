@@ -1,0 +1,68 @@
+// The strip as a lit surface, and its one edge as a bright wire. Vertices come from their index alone.
+import constants::{SEGMENTS, SURFACE_LANES, WIRE_SIDES};
+import package::circle::unitCircle;
+import package::draw::frame::frame;
+import package::strip::fromMeridian;
+
+const WIRE_RADIUS = 0.055; // of the half width
+const SLATS = 48.0;
+const KEY_LIGHT = vec3f(-0.3, -0.64, 0.707);
+const LIT_SIDE = vec3f(0.66, 0.6, 0.78);
+const SHADED_SIDE = vec3f(0.016, 0.008, 0.07);
+
+struct Corner {
+  @builtin(position) clip: vec4f,
+  @location(0) position: vec3f,
+  @location(1) normal: vec3f,
+  // Along the strip in laps, across it from −1 to 1, and 1 on the wire.
+  @location(2) chart: vec3f,
+}
+
+// Instance 0 is the surface. Instances 1 and 2 are the wire's two laps.
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) part: u32) -> Corner {
+  let lanes = select(WIRE_SIDES, SURFACE_LANES, part == 0u);
+  let quad = index / 6u;
+  let step = vec2u((0x32u >> (index % 6u)) & 1u, (0x2cu >> (index % 6u)) & 1u);
+  let along = f32(quad / lanes + step.x) / f32(SEGMENTS) + f32(part / 2u);
+  let lane = f32(quad % lanes + step.y) / f32(lanes);
+
+  let half = unitCircle(0.5 * along);
+  let outward = unitCircle(along);
+  let across = fromMeridian(outward, half.yx);
+  let up = fromMeridian(outward, vec2f(half.x, -half.y));
+  let side = select(1.0, 2.0 * lane - 1.0, part == 0u);
+  let offset = side * frame.stripHalfWidth;
+  var position = vec3f(frame.stripRadius * outward, 0.0) + offset * across;
+
+  // Away from the centre circle the twist tips the surface along its length.
+  var normal = (frame.stripRadius + offset * half.y) * up - 0.5 * offset * vec3f(-outward.y, outward.x, 0.0);
+  if (part != 0u) {
+    let round = unitCircle(lane);
+    normal = round.x * across + round.y * up;
+    position += WIRE_RADIUS * frame.stripHalfWidth * normal;
+  }
+  return Corner(frame.viewProjection * vec4f(position, 1.0), position, normal, vec3f(along, side, f32(part != 0u)));
+}
+
+// 1 on a line at every whole number, a pixel or so wide, fading out where the lines would crowd.
+fn lines(coordinate: f32) -> f32 {
+  let perPixel = max(fwidth(coordinate), 1e-5);
+  return saturate(1.1 - abs(coordinate - round(coordinate)) / perPixel) * saturate(1.2 - 4.0 * perPixel);
+}
+
+@fragment
+fn fragment(corner: Corner) -> @location(0) vec4f {
+  let toEye = normalize(frame.eye - corner.position);
+  let normal = normalize(corner.normal) * select(-1.0, 1.0, dot(corner.normal, toEye) > 0.0);
+  let facing = dot(normal, toEye);
+  let key = saturate(0.5 + 0.5 * dot(normal, KEY_LIGHT));
+  let glint = pow(saturate(dot(normal, normalize(KEY_LIGHT + toEye))), 48.0);
+
+  var colour = mix(SHADED_SIDE, LIT_SIDE, 0.9 * pow(key, 5.0) + 0.1 * facing * facing) + 0.22 * glint;
+  colour *= 1.0 - 0.5 * max(lines(SLATS * corner.chart.x), 0.6 * lines(2.0 * corner.chart.y));
+  // The wire lights the surface beside it.
+  colour += vec3f(0.1, 0.09, 0.14) * pow(saturate(abs(corner.chart.y)), 10.0);
+  colour = mix(colour, vec3f(1.0, 0.98, 0.94) * (0.75 + 0.25 * facing), corner.chart.z);
+  return vec4f(sqrt(saturate(colour)), 1.0);
+}

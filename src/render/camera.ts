@@ -1,0 +1,56 @@
+import { mat4d, vec3d } from 'wgpu-matrix';
+import type { Vector } from '../scene/fields.ts';
+import type { Camera } from '../scene/view.ts';
+
+const DEGREE = Math.PI / 180;
+/** Across the picture's shorter side, so that a scene stays framed on a phone. */
+export const FIELD_OF_VIEW_DEG = 40;
+const FIELD_OF_VIEW = FIELD_OF_VIEW_DEG * DEGREE;
+/** Of the distance to the target. */
+const NEAR_PLANE = 0.002;
+const DISTANCES = { least: 0.01, most: 1e7 };
+
+function axesOf({ azimuthDeg, elevationDeg }: Camera): Record<'right' | 'up' | 'back', Vector> {
+  const [cosAzimuth, sinAzimuth] = [Math.cos(azimuthDeg * DEGREE), Math.sin(azimuthDeg * DEGREE)];
+  const [cosElevation, sinElevation] = [Math.cos(elevationDeg * DEGREE), Math.sin(elevationDeg * DEGREE)];
+  return {
+    right: [-sinAzimuth, cosAzimuth, 0],
+    up: [-sinElevation * cosAzimuth, -sinElevation * sinAzimuth, cosElevation],
+    back: [cosElevation * cosAzimuth, cosElevation * sinAzimuth, sinElevation],
+  };
+}
+
+export function eyeOf(camera: Camera): Vector {
+  return [...vec3d.addScaled(camera.target, axesOf(camera).back, camera.distance)] as Vector;
+}
+
+/** Column-major, with reversed depth and no far plane. */
+export function viewProjectionOf(camera: Camera, aspect: number): Float64Array {
+  const fieldOfViewY = 2 * Math.atan(Math.tan(FIELD_OF_VIEW / 2) / Math.min(aspect, 1));
+  const projection = mat4d.perspectiveReverseZ(fieldOfViewY, aspect, NEAR_PLANE * camera.distance);
+  return mat4d.multiply(projection, mat4d.lookAt(eyeOf(camera), camera.target, axesOf(camera).up));
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.min(Math.max(value, least), most);
+}
+
+export function orbited(camera: Camera, byAzimuthDeg: number, byElevationDeg: number): Camera {
+  return {
+    ...camera,
+    azimuthDeg: (camera.azimuthDeg + byAzimuthDeg) % 360,
+    elevationDeg: clamp(camera.elevationDeg + byElevationDeg, -90, 90),
+  };
+}
+
+/** Slides the scene right and up, in units of the picture's shorter side. */
+export function panned(camera: Camera, byRight: number, byUp: number): Camera {
+  const { right, up } = axesOf(camera);
+  const span = 2 * camera.distance * Math.tan(FIELD_OF_VIEW / 2);
+  const target = vec3d.addScaled(vec3d.addScaled(camera.target, right, -byRight * span), up, -byUp * span);
+  return { ...camera, target: [...target] as Vector };
+}
+
+export function zoomed(camera: Camera, distanceFactor: number): Camera {
+  return { ...camera, distance: clamp(camera.distance * distanceFactor, DISTANCES.least, DISTANCES.most) };
+}

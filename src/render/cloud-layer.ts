@@ -1,0 +1,124 @@
+import type { Partition } from '../gpu/partition.ts';
+import {
+  bindGroupOf,
+  ComputeStage,
+  DRAW_CONSTANTS,
+  type Allocations,
+  type Shaders,
+  type Size,
+} from './passes.ts';
+import type { StripLayer } from './strip-layer.ts';
+
+/** Items for each thread of the passes that loop over a buffer. */
+const ITEMS_PER_THREAD = 16;
+const MAX_WORKGROUPS = 65_535;
+const COMPOSE_WORKGROUP_SIZE = 64;
+
+/** What the cloud's pipelines and buffers depend on. */
+export interface CloudSetup {
+  size: Size;
+  cells: Size;
+  channels: number;
+  /** As numbered in splat.wgsl. */
+  colourBy: number;
+  dots: boolean;
+}
+
+/** In pixels. Rows that are copied to a texture must start every 256 bytes. */
+export function rowPitchOf({ width }: Size): number {
+  return 64 * Math.ceil(width / 64);
+}
+
+function workgroupsFor(items: number): number {
+  return Math.min(Math.ceil(items / (ITEMS_PER_THREAD * DRAW_CONSTANTS.WORKGROUP_SIZE)), MAX_WORKGROUPS);
+}
+
+/** Counts particles per pixel, then shades the counts. */
+export class CloudLayer {
+  private readonly device: GPUDevice;
+  private readonly cells: Size;
+  private readonly counts: GPUBufferBinding;
+  private readonly fade: ComputeStage;
+  private readonly splat: ComputeStage;
+  private readonly survey: ComputeStage;
+  private readonly expose: ComputeStage;
+  private readonly blurs: ComputeStage[];
+  private readonly compose: ComputeStage;
+  private readonly picture: GPUBufferBinding;
+  private readonly particleGroups = new WeakMap<Partition, GPUBindGroup>();
+
+  constructor(
+    device: GPUDevice,
+    shaders: Shaders,
+    memory: Allocations,
+    frame: GPUBufferBinding,
+    strip: StripLayer,
+    setup: CloudSetup,
+  ) {
+    const { size, cells, channels, colourBy, dots } = setup;
+    const { storages } = shaders.expose.layouts();
+    const constants = { CHANNELS: channels };
+    const counts = memory.storage('counts', 4 * channels * size.width * size.height);
+    const cellSums = memory.storage('cells', 16 * cells.width * cells.height);
+    const rows = memory.storage('blurred rows', cellSums.buffer.size);
+    const histogram = memory.storage('histogram', storages.histogram!.size);
+    const exposure = memory.storage('exposure', storages.exposure!.size);
+    const backdrop = memory.storage('backdrop', cellSums.buffer.size);
+
+    this.device = device;
+    this.cells = cells;
+    this.counts = counts;
+    this.picture = memory.storage('picture', 4 * rowPitchOf(size) * size.height);
+    this.fade = new ComputeStage(device, shaders.fade, [frame, counts]);
+    this.splat = new ComputeStage(device, shaders.splat, [frame, counts, strip.depth], {
+      constants: { ...constants, COLOUR_BY: colourBy, DOTS: Number(dots) },
+    });
+    this.survey = new ComputeStage(device, shaders.survey, [frame, counts, cellSums, histogram], {
+      constants,
+    });
+    this.expose = new ComputeStage(device, shaders.expose, [frame, histogram, exposure]);
+    this.blurs = [
+      new ComputeStage(device, shaders.glow, [frame, cellSums, exposure, rows], { entryPoint: 'across' }),
+      new ComputeStage(device, shaders.glow, { 0: frame, 3: rows, 4: backdrop }, { entryPoint: 'down' }),
+    ];
+    this.compose = new ComputeStage(
+      device,
+      shaders.compose,
+      [frame, counts, exposure, strip.colour, backdrop, this.picture],
+      { constants },
+    );
+  }
+
+  count(encoder: GPUCommandEncoder, partitions: readonly Partition[], keepsTrails: boolean): void {
+    if (!keepsTrails) encoder.clearBuffer(this.counts.buffer);
+    const pass = encoder.beginComputePass({ label: 'count' });
+    if (keepsTrails) this.fade.run(pass, workgroupsFor(this.counts.buffer.size / 4));
+    for (const partition of partitions) {
+      pass.setBindGroup(1, this.groupFor(partition));
+      this.splat.run(pass, workgroupsFor(partition.count));
+    }
+    pass.end();
+  }
+
+  shade(encoder: GPUCommandEncoder, target: GPUTexture): void {
+    const pass = encoder.beginComputePass({ label: 'shade' });
+    this.survey.runOver(pass, this.cells);
+    this.expose.run(pass, 1);
+    for (const blur of this.blurs) blur.runOver(pass, this.cells);
+    this.compose.run(pass, Math.ceil(target.width / COMPOSE_WORKGROUP_SIZE), this.cells.height + 1);
+    pass.end();
+    encoder.copyBufferToTexture(
+      { ...this.picture, bytesPerRow: 4 * rowPitchOf(target) },
+      { texture: target },
+      [target.width, target.height],
+    );
+  }
+
+  private groupFor(partition: Partition): GPUBindGroup {
+    const group =
+      this.particleGroups.get(partition) ??
+      bindGroupOf(this.device, this.splat.pipeline, 1, [{ buffer: partition.places }]);
+    this.particleGroups.set(partition, group);
+    return group;
+  }
+}

@@ -1,0 +1,70 @@
+import { EXITS } from '../scene/bodies/edge-launch.ts';
+import type { View } from '../scene/view.ts';
+
+interface Palette {
+  cool: string;
+  warm: string;
+  third: string;
+  fourth: string;
+  neutral: string;
+  /** Slow to fast. Brightness shows density, so the ramp changes hue and stays light. */
+  ramp: [string, string, string, string];
+}
+
+/** `okabe-ito` takes its colours from Okabe and Ito's set, and `tol` from Paul Tol's. */
+export const PALETTES: Record<View['palette'], Palette> = {
+  glacier: {
+    cool: '#2e9bff',
+    warm: '#ff8424',
+    third: '#d2ffd9',
+    fourth: '#d63a86',
+    neutral: '#a3a39a',
+    ramp: ['#5a4bff', '#22ccf0', '#fff3a8', '#ff5e1f'],
+  },
+  'okabe-ito': {
+    cool: '#56b4e9',
+    warm: '#d55e00',
+    third: '#f0e442',
+    fourth: '#0072b2',
+    neutral: '#ffffff',
+    ramp: ['#0072b2', '#56b4e9', '#f0e442', '#d55e00'],
+  },
+  tol: {
+    cool: '#33bbee',
+    warm: '#ee7733',
+    third: '#eeeebb',
+    fourth: '#aa3377',
+    neutral: '#009988',
+    ramp: ['#0077bb', '#99ddff', '#eedd88', '#cc3311'],
+  },
+};
+
+export interface LegendEntry {
+  label: string;
+  colour: string;
+}
+
+/** One entry for each channel of the picture, in the order of `channelOf` in splat.wgsl. */
+export function legendOf({ colorBy, palette, topSpeed }: View): LegendEntry[] {
+  const { cool, warm, third, fourth, neutral, ramp } = PALETTES[palette];
+  const pair = (labels: readonly string[], colours: readonly string[]): LegendEntry[] =>
+    labels.map((label, channel) => ({ label, colour: colours[channel]! }));
+  switch (colorBy) {
+    case 'energy':
+      return pair(['bound', 'unbound'], [cool, warm]);
+    case 'fate':
+      return pair(['flying', 'landed', 'escaped'], [cool, third, warm]);
+    case 'exit':
+      return pair([...EXITS, 'no exit'], [third, fourth, cool, warm, neutral]);
+    case 'speed':
+      return pair(
+        ramp.map((_, stop) => String(Number(((topSpeed * stop) / (ramp.length - 1)).toPrecision(3)))),
+        ramp,
+      );
+  }
+}
+
+/** Red, green and blue from 0 to 1, as the screen shows them. */
+export function channelsOf(colour: string): number[] {
+  return [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16) / 255);
+}

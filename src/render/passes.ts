@@ -1,0 +1,95 @@
+import type { GpuContext } from '../gpu/context.ts';
+import { cached, loadShader, type Shader } from '../gpu/shaders.ts';
+
+const SHADER_NAMES = ['strip', 'flatten', 'fade', 'splat', 'survey', 'expose', 'glow', 'compose'] as const;
+export type Shaders = Record<(typeof SHADER_NAMES)[number], Shader>;
+
+export const DRAW_CONSTANTS = { WORKGROUP_SIZE: 256, SEGMENTS: 192, SURFACE_LANES: 6, WIRE_SIDES: 6 };
+/** The side of a workgroup in the passes that run over the picture. */
+const TILE = 8;
+
+export async function loadDrawShaders(gpu: GpuContext): Promise<Shaders> {
+  const constants = Object.fromEntries(
+    Object.entries(DRAW_CONSTANTS).map(([name, value]) => [name, `${value}u`]),
+  );
+  const entries = SHADER_NAMES.map(async (name) => [
+    name,
+    await loadShader(gpu, { root: `draw/${name}`, constants }),
+  ]);
+  return Object.fromEntries(await Promise.all(entries)) as Shaders;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** By binding number. */
+export type Resources = Record<number, GPUBindingResource>;
+
+export function bindGroupOf(
+  device: GPUDevice,
+  pipeline: GPUPipelineBase,
+  group: number,
+  resources: Resources,
+): GPUBindGroup {
+  return device.createBindGroup({
+    layout: pipeline.getBindGroupLayout(group),
+    entries: Object.entries(resources).map(([binding, resource]) => ({ binding: Number(binding), resource })),
+  });
+}
+
+/** A compute pipeline with its group 0. */
+export class ComputeStage {
+  readonly pipeline: GPUComputePipeline;
+  private readonly bindGroup: GPUBindGroup;
+
+  constructor(
+    device: GPUDevice,
+    { label, module }: Shader,
+    resources: Resources,
+    stage: Omit<GPUProgrammableStage, 'module'> = {},
+  ) {
+    this.pipeline = cached(module, JSON.stringify(stage), () =>
+      device.createComputePipeline({ label, layout: 'auto', compute: { module, ...stage } }),
+    );
+    this.bindGroup = bindGroupOf(device, this.pipeline, 0, resources);
+  }
+
+  run(pass: GPUComputePassEncoder, workgroups: number, rows = 1): void {
+    pass.setPipeline(this.pipeline);
+    pass.setBindGroup(0, this.bindGroup);
+    pass.dispatchWorkgroups(workgroups, rows);
+  }
+
+  runOver(pass: GPUComputePassEncoder, { width, height }: Size): void {
+    this.run(pass, Math.ceil(width / TILE), Math.ceil(height / TILE));
+  }
+}
+
+/** Owns the buffers and textures of one picture size. */
+export class Allocations {
+  private readonly device: GPUDevice;
+  private readonly owned: { destroy(): void }[] = [];
+
+  constructor(device: GPUDevice) {
+    this.device = device;
+  }
+
+  storage(label: string, size: number): GPUBufferBinding {
+    const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const buffer = this.device.createBuffer({ label, size, usage: STORAGE | COPY_SRC | COPY_DST });
+    this.owned.push(buffer);
+    return { buffer };
+  }
+
+  texture(descriptor: GPUTextureDescriptor): GPUTextureView {
+    const texture = this.device.createTexture(descriptor);
+    this.owned.push(texture);
+    return texture.createView();
+  }
+
+  destroy(): void {
+    for (const resource of this.owned) resource.destroy();
+  }
+}

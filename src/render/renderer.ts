@@ -1,0 +1,146 @@
+import type { GpuContext } from '../gpu/context.ts';
+import type { GpuSimulation } from '../gpu/simulation.ts';
+import { Uniform } from '../gpu/uniform.ts';
+import type { View } from '../scene/view.ts';
+import { eyeOf, viewProjectionOf } from './camera.ts';
+import { CloudLayer, rowPitchOf, type CloudSetup } from './cloud-layer.ts';
+import { channelsOf, legendOf } from './palettes.ts';
+import { Allocations, loadDrawShaders, type Shaders, type Size } from './passes.ts';
+import { stripBox, StripLayer } from './strip-layer.ts';
+
+/** Five channels of counts then fit the default binding limit of 128 MiB. */
+export const MAX_PIXELS = 6_000_000;
+const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit'];
+/** The glow's cells along the picture's shorter side. */
+const CELLS_ACROSS = 72;
+/** With fewer pixels than this for each particle, dots would only blur the picture. */
+const PIXELS_PER_DOT = 6;
+/** A trail then sums to at most 64 frames, which the weight leaves room for. */
+const MAX_TRAIL_SHARE = 1 - 1 / 64;
+const ADAPTATION_PER_FRAME = 0.15;
+
+function cellSizeOf({ width, height }: Size): number {
+  return 2 * Math.max(1, Math.round(Math.min(width, height) / (2 * CELLS_ACROSS)));
+}
+
+/** In pixels: about 3.5 for a thousand particles at 720p, shrinking as they crowd. */
+export function dotRadiusOf({ width, height }: Size, count: number): number {
+  const pixels = width * height;
+  return Math.max(1, Math.min((pixels / Math.max(count, 1)) ** 0.165, Math.sqrt(pixels) / 220));
+}
+
+/** As fine as possible, while every particle on one pixel still fits an i32. */
+function weightOf(count: number, trails: boolean): number {
+  const room = (2 ** 31 - 1) * (trails ? 1 - MAX_TRAIL_SHARE : 1);
+  return Math.max(1, Math.min(4096, Math.floor(room / count)));
+}
+
+interface Layers {
+  key: string;
+  memory: Allocations;
+  strip: StripLayer;
+  cloud: CloudLayer;
+}
+
+/** What the last frame showed. */
+interface Shown {
+  simulation: GpuSimulation;
+  revision: number;
+  time: number;
+  /** The camera and the strip. */
+  framing: string;
+  /** Everything else that the counts depend on. */
+  scale: string;
+}
+
+/** Draws a simulation straight from its buffers. A frame of unchanged size and colouring allocates nothing. */
+export class Renderer {
+  private readonly device: GPUDevice;
+  private readonly shaders: Shaders;
+  private readonly frame: Uniform;
+  private layers: Layers | undefined;
+  private shown: Shown | undefined;
+
+  static async create(gpu: GpuContext): Promise<Renderer> {
+    return new Renderer(gpu.device, await loadDrawShaders(gpu));
+  }
+
+  private constructor(device: GPUDevice, shaders: Shaders) {
+    this.device = device;
+    this.shaders = shaders;
+    this.frame = new Uniform(device, 'frame', shaders.expose.layouts().uniforms.frame!);
+  }
+
+  /** `target` is an rgba8unorm texture that can be copied to. */
+  draw(target: GPUTexture, simulation: GpuSimulation, view: View): void {
+    const { count, revision, time } = simulation;
+    const size = { width: target.width, height: target.height };
+    const cellSize = cellSizeOf(size);
+    const cellsAlong = (pixels: number): number => Math.max(2, Math.ceil(pixels / cellSize));
+    const cells = { width: cellsAlong(size.width), height: cellsAlong(size.height) };
+    const legend = legendOf(view);
+    const { strip, cloud } = this.layersFor({
+      size,
+      cells,
+      channels: legend.length,
+      colourBy: COLOUR_MODES.indexOf(view.colorBy),
+      dots: size.width * size.height > PIXELS_PER_DOT * count,
+    });
+
+    const { mobius } = simulation.scene.forces;
+    const weight = weightOf(count, view.trails > 0);
+    const framing = JSON.stringify([view.camera, mobius?.radius, mobius?.halfWidth]);
+    const scale = `${weight} ${view.topSpeed} ${view.trails > 0}`;
+    const last = this.shown;
+    const continues = last?.simulation === simulation && last.scale === scale && time >= last.time;
+    const sameView = continues && last.framing === framing;
+    const keepsTrails = sameView && view.trails > 0 && time > last.time;
+    this.shown = { simulation, revision, time, framing, scale };
+
+    const viewProjection = viewProjectionOf(view.camera, size.width / size.height);
+    const box = stripBox(mobius, viewProjection, size);
+    this.frame.write({
+      viewProjection: [...viewProjection],
+      stripCorner: box.corner,
+      eye: eyeOf(view.camera),
+      stripRadius: mobius?.radius ?? 0,
+      stripHalfWidth: mobius?.halfWidth ?? 0,
+      dotRadius: dotRadiusOf(size, count),
+      weight,
+      trailShare: keepsTrails ? Math.min(Math.exp((last.time - time) / view.trails), MAX_TRAIL_SHARE) : 0,
+      size: [size.width, size.height],
+      cells: [cells.width, cells.height],
+      cellSize,
+      rowPitch: rowPitchOf(size),
+      inverseTopSpeed: 1 / view.topSpeed,
+      exposureGain: 2 ** view.exposure,
+      // Easing hides flicker from frame to frame. After any other change it would only show as lag.
+      adaptation: sameView && view.trails === 0 && time > last.time ? ADAPTATION_PER_FRAME : 1,
+      colours: legend.flatMap(({ colour }) => [...channelsOf(colour).map((value) => value * value), 1]),
+    });
+
+    const encoder = this.device.createCommandEncoder();
+    if (last?.framing !== framing) strip.draw(encoder, box);
+    if (!sameView || last.revision !== revision) cloud.count(encoder, simulation.partitions, keepsTrails);
+    cloud.shade(encoder, target);
+    this.device.queue.submit([encoder.finish()]);
+  }
+
+  dispose(): void {
+    this.layers?.memory.destroy();
+    this.frame.buffer.destroy();
+  }
+
+  private layersFor(setup: CloudSetup): Layers {
+    const key = JSON.stringify(setup);
+    if (this.layers?.key === key) return this.layers;
+    this.layers?.memory.destroy();
+    this.shown = undefined;
+    const { device, shaders } = this;
+    const frame = { buffer: this.frame.buffer };
+    const memory = new Allocations(device);
+    const strip = new StripLayer(device, shaders, memory, frame, setup.size);
+    const cloud = new CloudLayer(device, shaders, memory, frame, strip, setup);
+    return (this.layers = { key, memory, strip, cloud });
+  }
+}

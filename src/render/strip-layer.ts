@@ -1,0 +1,121 @@
+import { vec4d } from 'wgpu-matrix';
+import type { Mobius } from '../scene/forces/mobius.ts';
+import { cached } from '../gpu/shaders.ts';
+import {
+  bindGroupOf,
+  ComputeStage,
+  DRAW_CONSTANTS,
+  type Allocations,
+  type Shaders,
+  type Size,
+} from './passes.ts';
+
+const SAMPLES = 4;
+const COLOUR_FORMAT = 'rgba8unorm';
+const DEPTH_FORMAT = 'depth32float';
+
+/** Leaves room for the wire along the edge. */
+const MARGIN = 1.1;
+
+export interface Box extends Size {
+  corner: [x: number, y: number];
+}
+
+/** The pixels that the strip can cover. */
+export function stripBox(
+  mobius: Mobius | undefined,
+  viewProjection: Float64Array,
+  { width, height }: Size,
+): Box {
+  if (!mobius) return { corner: [0, 0], width: 0, height: 0 };
+  const halfHeight = MARGIN * mobius.halfWidth;
+  const reach = (mobius.radius + halfHeight) / Math.cos(Math.PI / 8);
+  // An octagonal prism around the torus.
+  const corners = Array.from({ length: 16 }, (_, index) => {
+    const angle = (index * Math.PI) / 4;
+    const point = [reach * Math.cos(angle), reach * Math.sin(angle), index < 8 ? halfHeight : -halfHeight, 1];
+    return vec4d.transformMat4(point, viewProjection);
+  });
+  if (corners.some((clip) => !(clip[3]! > 0))) return { corner: [0, 0], width, height };
+  const span = (axis: number, pixels: number, direction: number): [number, number] => {
+    const places = corners.map((clip) =>
+      Math.min(Math.max(0.5 + (direction * clip[axis]!) / (2 * clip[3]!), 0), 1),
+    );
+    return [Math.floor(pixels * Math.min(...places)), Math.ceil(pixels * Math.max(...places))];
+  };
+  const [left, right] = span(0, width, 1);
+  const [top, bottom] = span(1, height, -1);
+  return { corner: [left, top], width: right - left, height: bottom - top };
+}
+
+/** The strip's colour and depth per pixel. They are drawn again only when the camera or the strip moves. */
+export class StripLayer {
+  readonly colour: GPUBufferBinding;
+  readonly depth: GPUBufferBinding;
+  private readonly pipeline: GPURenderPipeline;
+  private readonly bindGroup: GPUBindGroup;
+  private readonly attachments: GPURenderPassDescriptor;
+  private readonly flatten: ComputeStage;
+
+  constructor(device: GPUDevice, shaders: Shaders, memory: Allocations, frame: GPUBufferBinding, size: Size) {
+    const { module } = shaders.strip;
+    const { RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
+    const target = (format: GPUTextureFormat, sampleCount: number): GPUTextureView =>
+      memory.texture({ size, format, sampleCount, usage: RENDER_ATTACHMENT | TEXTURE_BINDING });
+    const resolved = target(COLOUR_FORMAT, 1);
+    const depth = target(DEPTH_FORMAT, SAMPLES);
+
+    this.colour = memory.storage('strip colour', 4 * size.width * size.height);
+    this.depth = memory.storage('strip depth', 4 * size.width * size.height);
+    this.pipeline = cached(module, 'render', () =>
+      device.createRenderPipeline({
+        label: 'strip',
+        layout: 'auto',
+        vertex: { module },
+        fragment: { module, targets: [{ format: COLOUR_FORMAT }] },
+        depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater' },
+        multisample: { count: SAMPLES },
+      }),
+    );
+    this.bindGroup = bindGroupOf(device, this.pipeline, 0, [frame]);
+    this.attachments = {
+      colorAttachments: [
+        {
+          view: target(COLOUR_FORMAT, SAMPLES),
+          resolveTarget: resolved,
+          loadOp: 'clear',
+          storeOp: 'discard',
+        },
+      ],
+      depthStencilAttachment: {
+        view: depth,
+        depthClearValue: 0,
+        depthLoadOp: 'clear',
+        depthStoreOp: 'store',
+      },
+    };
+    this.flatten = new ComputeStage(device, shaders.flatten, [
+      frame,
+      resolved,
+      depth,
+      this.colour,
+      this.depth,
+    ]);
+  }
+
+  draw(encoder: GPUCommandEncoder, box: Size): void {
+    encoder.clearBuffer(this.colour.buffer);
+    encoder.clearBuffer(this.depth.buffer);
+    if (box.width === 0 || box.height === 0) return;
+    const { SEGMENTS, SURFACE_LANES, WIRE_SIDES } = DRAW_CONSTANTS;
+    const raster = encoder.beginRenderPass(this.attachments);
+    raster.setPipeline(this.pipeline);
+    raster.setBindGroup(0, this.bindGroup);
+    raster.draw(6 * SEGMENTS * SURFACE_LANES);
+    raster.draw(6 * SEGMENTS * WIRE_SIDES, 2, 0, 1);
+    raster.end();
+    const pass = encoder.beginComputePass();
+    this.flatten.runOver(pass, box);
+    pass.end();
+  }
+}

@@ -1,0 +1,48 @@
+import { parseArgs } from 'node:util';
+import { REVISION } from 'three/webgpu';
+import { GpuBackend } from '../../src/gpu/backend.ts';
+import { openDawn } from '../../src/node/dawn.ts';
+import { compareDrawing } from './drawing.ts';
+import { ROUNDS, type Rate } from './measure.ts';
+import { checkFates, compareStepping } from './stepping.ts';
+import { threeRenderer } from './three-renderer.ts';
+
+const { values } = parseArgs({
+  options: { json: { type: 'boolean' }, count: { type: 'string', default: '1048576' } },
+});
+const count = Number(values.count);
+const backend = new GpuBackend(await openDawn());
+const three = await threeRenderer(backend.gpu.device);
+
+console.error(`Measuring ${count} particles on ${backend.adapter} against three.js r${REVISION}…`);
+const fates = await checkFates(backend, three);
+const comparisons = [
+  await compareStepping(backend, three, count, 4),
+  await compareDrawing(backend, three, count),
+  await compareStepping(backend, three, count, 64),
+];
+backend.gpu.requireHealthy();
+
+const spread = ({ median, least, most }: Rate, unit = 1): string =>
+  `${(median / unit).toFixed(1)} (${(least / unit).toFixed(1)} to ${(most / unit).toFixed(1)})`;
+const lines = comparisons.flatMap(({ workload, unit, peer, ours, theirs, ratio, agreement, hash }) => [
+  '',
+  `${workload}, against ${peer}`,
+  `  Halftwist  ${spread(ours, 1e6)} million ${unit}, state ${hash}`,
+  `  three.js   ${spread(theirs, 1e6)}`,
+  `  ratio      ${spread(ratio)}`,
+  `  checked    ${agreement}`,
+]);
+const report = values.json
+  ? JSON.stringify(
+      { adapter: backend.adapter, three: REVISION, count, rounds: ROUNDS, fates, comparisons },
+      null,
+      2,
+    )
+  : [`${backend.adapter}: medians of ${ROUNDS} interleaved rounds, with their range`, fates, ...lines].join(
+      '\n',
+    );
+
+backend.gpu.device.destroy();
+// Dawn can hang or crash at a natural exit.
+process.stdout.write(`${report}\n`, () => process.exit(0));

@@ -1,0 +1,28 @@
+import { defineConfig, type ViteUserConfig } from 'vitest/config';
+
+/** Bundles for Node, with shaders and scenes inlined and packages left as imports. */
+function nodeBuild(outDir: string, input: Record<string, string>): ViteUserConfig {
+  return { build: { ssr: true, target: 'node20', outDir, rolldownOptions: { input } } };
+}
+
+const page: ViteUserConfig = {
+  base: './',
+  build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 800 },
+  worker: { format: 'es' },
+  test: {
+    include: ['tests/**/*.test.ts'],
+    globalSetup: 'tests/support/build.ts',
+    // Dawn does not survive in worker threads.
+    pool: 'forks',
+    maxWorkers: 2,
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+    expect: { requireAssertions: true },
+  },
+};
+
+export default defineConfig(({ mode }) => {
+  if (mode === 'node') return nodeBuild('dist/node', { index: 'src/index.ts', cli: 'src/cli/main.ts' });
+  if (mode === 'bench') return nodeBuild('dist/bench', { main: 'tests/bench/main.ts' });
+  return page;
+});
