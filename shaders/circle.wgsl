@@ -16,8 +16,10 @@ fn unitCircle(turns: f32) -> vec2f {
 
 // The unit vector e away from the Z axis in xy, and the distance from the axis in z. On the axis e is +X.
 fn radial(position: vec3f) -> vec3f {
-  let flat = vec2f(select(position.x, 1e-12, abs(position.x) + abs(position.y) < 1e-18), position.y);
-  return vec3f(flat, dot(flat, flat)) * inverseSqrt(dot(flat, flat));
+  // Both nudges vanish in the rounding of any point more than a micrometre from the axis.
+  let flat = vec2f(position.x + 1e-14, position.y);
+  let squared = dot(flat, flat) + 1e-36;
+  return vec3f(flat, squared) * inverseSqrt(squared);
 }
 
 // The azimuth in turns, from −1/4 to 3/4: it jumps on the −Y half-plane, the seam.

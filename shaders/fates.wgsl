@@ -1,5 +1,6 @@
 // A close look at a step that changed zone. The zones are taken on trust: the step's start is recovered
 // here by subtraction, and rounding could put it on the wrong side of a boundary.
+import package::arithmetic::positivePart;
 import package::bindings::World;
 import package::circle::radial;
 import package::field::{WEST, BELOW, TOUCHING, ESCAPING};
@@ -29,8 +30,8 @@ fn seamCrossing(before: vec3f, after: vec3f, wasWest: bool) -> i32 {
 
 // When, as a fraction of the step, a quantity that ends up positive became so.
 fn onset(before: f32, after: f32) -> f32 {
-  let short = max(-before, 0.0);
-  return short / max(short + max(after, 0.0), 1e-30);
+  let short = positivePart(-before);
+  return short / (short + positivePart(after) + 1e-30);
 }
 
 // The fraction of the step at which the particle met the strip, or −1.

@@ -8,10 +8,15 @@ import package::life::beginLife;
 import package::particle::{Place, Motion, Record, FLYING, INVALID};
 import package::particle::{FATE_BITS, STOPPED, UNBOUND, EXIT_BITS, SPEED_BITS};
 import package::scene::fieldAt;
-import package::verlet::kick;
+import package::verlet::{kick, velocityFrom};
 
 // ESCAPING and OUT_OF_RANGE are left out, so that they count as a change for as long as they are set.
 const REMEMBERED_ZONES = WEST | BELOW | TOUCHING;
+const ALL_ZONES = REMEMBERED_ZONES | ESCAPING | OUT_OF_RANGE;
+// In place of the last zone, until there is a step to look back on.
+const UNMOVED = 0x40u;
+// News, beside the zones that changed: the batch has no step left.
+const FINISHED = 0x80u;
 
 fn isUnbound(world: World, velocity: vec3f, potential: f32) -> bool {
   return 0.5 * dot(velocity, velocity) + potential > world.escapeEnergy;
@@ -30,8 +35,8 @@ fn zoneOf(world: World, field: Field, position: vec3f, velocity: vec3f) -> u32 {
 }
 
 fn watchedZones(status: u32) -> u32 {
-  @if(respawns) return ~0u;
-  @else return select(OUT_OF_RANGE, ~0u, (status & FATE_BITS) == FLYING);
+  @if(respawns) return ALL_ZONES;
+  @else return select(OUT_OF_RANGE, ALL_ZONES, (status & FATE_BITS) == FLYING);
 }
 
 fn extendRecord(world: World, old: Record, step: Step, outcome: Outcome, stepNumber: u32) -> Record {
@@ -58,54 +63,49 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   var position = places[slot].position;
   var motion = motions[slot];
   var record = records[slot];
-  var farthestSquared = record.farthestSquared;
+  var farthest = bitcast<i32>(record.farthestSquared); // Squared; the bits of positive floats sort as integers.
   var stepNumber = batch.firstStep;
-  var zoneBefore = 0u;
-  // Nothing is watched until there is a step to look back on.
-  var watched = 0u;
-  var velocity: vec3f;
-  var potential: f32;
+  var zoneBefore = UNMOVED;
 
-  // The field is evaluated at one place in the loop, so its rounding cannot depend on where a batch ends.
+  // Steps take the field from one place in the loop, so their rounding cannot depend on where a batch ends.
   loop {
-    let watchedAfterStep = watchedZones(status);
-    var zone: u32;
-    var changed: bool;
-    var finished: bool;
+    let watched = watchedZones(status);
+    var news: u32;
     loop {
       let field = fieldAt(world.forces, position);
       let gain = kick(field, motion.displacement, world.dt);
-      velocity = (motion.displacement + 0.5 * gain) * perSecond;
-      potential = field.potential;
-      zone = zoneOf(world, field, position, velocity);
-      changed = ((zone ^ zoneBefore) & watched) != 0u;
-      finished = stepNumber == lastStep;
-      if (changed | finished) { break; }
+      let zone = zoneOf(world, field, position, (motion.displacement + 0.5 * gain) * perSecond);
+      news = select((zone ^ zoneBefore) & watched, 0u, zoneBefore == UNMOVED)
+        | select(0u, FINISHED, stepNumber == lastStep);
+      if (news != 0u) { break; }
 
-      farthestSquared = max(farthestSquared, dot(position, position));
+      farthest = max(farthest, bitcast<i32>(dot(position, position)));
       motion.displacement += gain;
       position += motion.displacement;
       stepNumber++;
       zoneBefore = zone & REMEMBERED_ZONES;
-      watched = watchedAfterStep;
-      // A GPU stays in step with its neighbours by passing the branch below each time round. A software
-      // adapter would execute that branch each time, so it stays in this loop until it is needed.
+      // A GPU stays in step with its neighbours by passing the test below each time round. A software
+      // adapter would execute all that follows each time, so it stays in this loop until it is needed.
       if (SKIPS_UNTAKEN_BRANCHES) { break; }
     }
 
-    if (changed) {
-      let step = Step(position, motion.displacement, zoneBefore, zone);
+    if (news == 0u) { continue; }
+
+    let field = fieldAt(world.forces, position);
+    var velocity = velocityFrom(field, motion.displacement, world.dt);
+    if (news != FINISHED) {
+      let step = Step(position, motion.displacement, zoneBefore, zoneBefore ^ news);
       var outcome = Outcome(FLYING, 1.0, position, velocity);
-      @if(fates) outcome = outcomeOf(world, step, velocity, potential);
-      if ((zone & OUT_OF_RANGE) != 0u) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f()); }
+      @if(fates) outcome = outcomeOf(world, step, velocity, field.potential);
+      if ((news & OUT_OF_RANGE) != 0u) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f()); }
 
       // A first life that goes on after its fate can still turn out invalid.
       if (((status & FATE_BITS) == FLYING) | ((outcome.fate == INVALID) & (motion.counter == 0u))) {
-        record.farthestSquared = farthestSquared;
+        record.farthestSquared = bitcast<f32>(farthest);
         record = extendRecord(world, record, step, outcome, stepNumber);
         status = (status & ~FATE_BITS) | outcome.fate;
       }
-      watched = 0u;
+      zoneBefore = UNMOVED;
 
       @if(respawns)
       if (outcome.fate != FLYING) {
@@ -122,20 +122,22 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
           velocity = outcome.velocity;
           motion = Motion(velocity, stepNumber);
           status |= STOPPED;
-          break;
         }
       }
-    } else if (finished) {
+    }
+
+    if ((news == FINISHED) | ((status & STOPPED) != 0u)) {
+      status = (status & (FATE_BITS | STOPPED | EXIT_BITS))
+        | select(0u, UNBOUND, isUnbound(world, velocity, field.potential))
+        | (bitcast<u32>(dot(velocity, velocity)) & SPEED_BITS);
       break;
     }
   }
 
   if ((status & FATE_BITS) == FLYING) {
-    record.farthestSquared = max(farthestSquared, dot(position, position));
+    record.farthestSquared = max(bitcast<f32>(farthest), dot(position, position));
   }
-  let forDrawing = select(0u, UNBOUND, isUnbound(world, velocity, potential))
-    | (bitcast<u32>(dot(velocity, velocity)) & SPEED_BITS);
-  places[slot] = Place(position, (status & (FATE_BITS | STOPPED | EXIT_BITS)) | forDrawing);
+  places[slot] = Place(position, status);
   motions[slot] = motion;
   records[slot] = record;
 }

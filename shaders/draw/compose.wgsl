@@ -40,7 +40,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let solid = unpackPixel(solidColour[pixel]);
     let cloud = lit(gathered(colours, u32(pixel)), gain) * (1.0 - VEIL * solid.a);
     let behind = (upper + (f32(y - top) + 0.5) * perRow) * (1.0 - 0.75 * solid.a);
-    let light = cloud.rgb + solid.rgb * solid.rgb * max(1.0 - cloud.w, 0.35) + behind;
-    picture[y * rowPitch + x] = packPixel(vec4f(sqrt(min(light, vec3f(1.0))), 0.0)) | OPAQUE;
+    let light = cloud.rgb + solid.rgb * solid.rgb * (1.0 - 0.8 * cloud.w) + behind;
+    let clipped = 0.5 * (light + 1.0 - abs(light - 1.0));
+    picture[y * rowPitch + x] = packPixel(vec4f(sqrt(abs(clipped)), 0.0)) | OPAQUE;
   }
 }

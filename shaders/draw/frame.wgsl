@@ -13,8 +13,9 @@ struct Frame {
   trailShare: f32,
   size: vec2u,
   cells: vec2u,
-  // The top left of the pixels that the strip can cover.
-  stripCorner: vec2u,
+  // The pixels that the strip can cover: from the top left, up to but not including the end.
+  stripCorner: vec2i,
+  stripEnd: vec2i,
   cellSize: u32,
   // Pixels from one row of the finished picture to the next.
   rowPitch: u32,
@@ -22,7 +23,7 @@ struct Frame {
   exposureGain: f32,
   // How far the automatic exposure moves toward its goal in this frame, 0 to 1.
   adaptation: f32,
-  colours: array<vec4f, 5>,
+  colours: array<vec4f, 6>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

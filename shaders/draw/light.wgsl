@@ -1,16 +1,19 @@
-// From counts to light. The counts buffer holds CHANNELS words a pixel, one for each colour in use.
-// They stay below 2³¹, and converting from i32 is the cheaper.
-override CHANNELS = 2u;
+// From counts to light. A pixel has one count for each colour in use, stored in pairs. They stay below 2³¹.
+override PAIRS = 1u;
 
-@group(0) @binding(1) var<storage, read> counts: array<i32>;
+@group(0) @binding(1) var<storage, read> counts: array<vec2i>;
+
+fn weighted(pair: u32, first: vec4f, second: vec4f) -> vec4f {
+  let count = vec2f(counts[pair]);
+  return count.x * first + count.y * second;
+}
 
 // The channels' colours weighted by their counts, and the total count in w.
-fn gathered(colours: array<vec4f, 5>, pixel: u32) -> vec4f {
-  let first = pixel * CHANNELS;
-  var sum = f32(counts[first]) * colours[0] + f32(counts[first + 1u]) * colours[1];
-  if (CHANNELS > 2u) { sum += f32(counts[first + 2u]) * colours[2]; }
-  if (CHANNELS > 3u) { sum += f32(counts[first + 3u]) * colours[3]; }
-  if (CHANNELS > 4u) { sum += f32(counts[first + 4u]) * colours[4]; }
+fn gathered(colours: array<vec4f, 6>, pixel: u32) -> vec4f {
+  let first = pixel * PAIRS;
+  var sum = weighted(first, colours[0], colours[1]);
+  if (PAIRS > 1u) { sum += weighted(first + 1u, colours[2], colours[3]); }
+  if (PAIRS > 2u) { sum += weighted(first + 2u, colours[4], colours[5]); }
   return sum;
 }
 

@@ -1,11 +1,13 @@
+import package::arithmetic::nearestWhole;
+
 // A pixel in one word: 8 bits for each colour, premultiplied, and 7 for coverage.
 // Masking and scaling is cheaper than unpack4x8unorm on a software adapter.
 const LEVELS = vec4f(255.0, 255.0, 255.0, 127.0);
 const PLACES = vec4i(0x1, 0x100, 0x10000, 0x1000000);
 
 fn packPixel(colour: vec4f) -> i32 {
-  let levels = round(colour * LEVELS);
-  return i32(dot(levels.rgb, vec3f(PLACES.rgb))) + i32(levels.a) * PLACES.a;
+  let levels = colour * LEVELS;
+  return dot(vec4i(nearestWhole(levels.r), nearestWhole(levels.g), nearestWhole(levels.b), nearestWhole(levels.a)), PLACES);
 }
 
 fn unpackPixel(word: i32) -> vec4f {

@@ -1,5 +1,6 @@
 // Counts particles per pixel and colour, leaving out those behind the strip.
 import constants::WORKGROUP_SIZE;
+import package::arithmetic::{nearestWhole, positivePart};
 import package::draw::frame::frame;
 import package::particle::{Place, INVALID, FATE_BITS, UNBOUND, EXIT_BITS, EXIT_SHIFT, SPEED_BITS};
 
@@ -8,7 +9,7 @@ const BY_FATE = 1u;
 const BY_SPEED = 2u;
 
 override COLOUR_BY = BY_ENERGY;
-override CHANNELS = 2u;
+override PAIRS = 1u;
 // Few particles are drawn as soft dots, many as single pixels.
 override DOTS = false;
 
@@ -21,17 +22,26 @@ fn channelOf(status: u32) -> f32 {
   if (COLOUR_BY == BY_ENERGY) { return select(0.0, 1.0, (status & UNBOUND) != 0u); }
   if (COLOUR_BY == BY_FATE) { return f32(status & FATE_BITS); }
   if (COLOUR_BY == BY_SPEED) {
-    return f32(CHANNELS - 1u) * min(sqrt(bitcast<f32>(status & SPEED_BITS)) * frame.inverseTopSpeed, 0.999);
+    return f32(2u * PAIRS - 1u) * min(sqrt(bitcast<f32>(status & SPEED_BITS)) * frame.inverseTopSpeed, 0.999);
   }
   return f32((status & EXIT_BITS) >> EXIT_SHIFT);
 }
 
-fn deposit(pixel: u32, depth: f32, channel: f32, weight: f32) {
-  if (depth < solidDepth[pixel]) { return; }
-  let word = pixel * CHANNELS + u32(i32(channel));
-  var own = u32(i32(weight));
+struct Canvas {
+  width: i32,
+  stripCorner: vec2i,
+  stripEnd: vec2i,
+}
+
+fn deposit(canvas: Canvas, at: vec2i, depth: f32, channel: f32, weight: f32) {
+  let pixel = u32(at.y * canvas.width + at.x);
+  // Most of the picture is nowhere near the strip, and is spared a scattered read.
+  if (all((at >= canvas.stripCorner) & (at < canvas.stripEnd)) && depth < solidDepth[pixel]) { return; }
+  let whole = nearestWhole(channel - 0.4999 * f32(COLOUR_BY == BY_SPEED));
+  let word = pixel * 2u * PAIRS + u32(whole);
+  var own = u32(nearestWhole(weight));
   if (COLOUR_BY == BY_SPEED) {
-    let next = u32(i32(weight * fract(channel) + 0.5));
+    let next = u32(nearestWhole(weight * positivePart(channel - f32(whole))));
     own -= min(own, next);
     atomicAdd(&counts[word + 1u], next);
   }
@@ -42,14 +52,14 @@ fn deposit(pixel: u32, depth: f32, channel: f32, weight: f32) {
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let viewProjection = frame.viewProjection;
   let size = vec2f(frame.size);
-  let width = i32(frame.size.x);
+  let canvas = Canvas(i32(frame.size.x), frame.stripCorner, frame.stripEnd);
   let weight = frame.weight;
   let count = arrayLength(&places);
 
   for (var slot = thread.x; slot < count; slot += groups.x * WORKGROUP_SIZE) {
     let place = places[slot];
     let clip = viewProjection * vec4f(place.position, 1.0);
-    let inView = (max(abs(clip.x), abs(clip.y)) < clip.w) & (clip.z < clip.w);
+    let inView = all(abs(clip.xyz) < vec3f(clip.w));
     if (!inView | ((place.status & FATE_BITS) == INVALID)) { continue; }
     let projected = clip.xyz * (1.0 / clip.w);
     let centre = (projected.xy * vec2f(0.5, -0.5) + 0.5) * size;
@@ -62,13 +72,14 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
       for (var y = first.y; y <= last.y; y++) {
         for (var x = first.x; x <= last.x; x++) {
           let offset = (vec2f(vec2i(x, y)) + 0.5 - centre) * (1.0 / radius);
-          let falloff = max(1.0 - dot(offset, offset), 0.0);
-          deposit(u32(y * width + x), projected.z, channel, weight * falloff * falloff);
+          let falloff = positivePart(1.0 - dot(offset, offset));
+          deposit(canvas, vec2i(x, y), projected.z, channel, weight * falloff * falloff);
         }
       }
     } else {
-      let pixel = vec2i(min(centre, size - 1.0));
-      deposit(u32(pixel.y * width + pixel.x), projected.z, channel, weight);
+      // Shrunk by a hair, so that rounding cannot carry a particle past the last pixel.
+      let within = centre * 0.999999 - 0.49999;
+      deposit(canvas, vec2i(nearestWhole(within.x), nearestWhole(within.y)), projected.z, channel, weight);
     }
   }
 }

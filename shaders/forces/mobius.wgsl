@@ -1,3 +1,4 @@
+import package::arithmetic::positivePart;
 import package::field::{Field, BELOW, TOUCHING};
 import package::strip::{Strip, locate, fromMeridian};
 
@@ -20,27 +21,29 @@ fn field(mobius: Parameters, position: vec3f) -> Field {
   let strip = mobius.strip;
   let place = locate(strip, position);
   let height = abs(place.height);
-  let below = place.height < 0.0;
-  let up = place.normal * select(0.0, select(1.0, -1.0, below), height > ROUNDING_OF_HEIGHT * strip.radius);
+  let roundingOfHeight = ROUNDING_OF_HEIGHT * strip.radius;
+  let up = place.normal * (step(roundingOfHeight, place.height) - step(roundingOfHeight, -place.height));
 
   let toTarget = mobius.targetHeight * up - place.offset;
-  let rangeSquared = dot(toTarget, toTarget);
-  let inverseRange = inverseSqrt(max(rangeSquared, 1e-12));
-  let well = mobius.gm * inverseRange;
-  let attraction = toTarget * (well * inverseRange * inverseRange + mobius.hookeRate);
+  let rangeSquared = dot(toTarget, toTarget) + 1e-12;
+  let inverseRange = inverseSqrt(rangeSquared);
 
-  let inside = dot(place.offset, place.offset) <= strip.halfWidth * strip.halfWidth;
+  // 1 inside the torus, else 0.
+  let inside = step(dot(place.offset, place.offset), strip.halfWidth * strip.halfWidth);
   let depth = strip.contactHeight - height;
-  let touching = inside & (depth > 0.0);
-  let surface = up * (mobius.groundRate * max(depth, 0.0) - mobius.surfaceGravity);
-  let fade = select(1.0 - height * mobius.inverseHalfWidth, 1.0, touching);
+  let surface = inside * (mobius.groundRate * positivePart(depth) - mobius.surfaceGravity);
+  let fade = 1.0 - inside * step(depth, 0.0) * height * mobius.inverseHalfWidth;
   let fadeSquared = fade * fade;
+  let dragRate = inside * mobius.surfaceDrag * fadeSquared * fadeSquared;
+  let zone = select(0u, BELOW, place.height < 0.0) | select(0u, TOUCHING, inside * depth > 0.0);
 
+  let well = mobius.gm * inverseRange;
+  let rate = well * (inverseRange * inverseRange) + mobius.hookeRate;
   return Field(
-    fromMeridian(place.outward, select(attraction, surface, inside)),
-    select(0.0, mobius.surfaceDrag * fadeSquared * fadeSquared, inside),
+    fromMeridian(place.outward, toTarget * (rate * (1.0 - inside)) + up * surface),
+    dragRate,
     0.5 * mobius.hookeRate * rangeSquared - well,
-    fromMeridian(place.outward, attraction),
-    select(0u, BELOW, below) | select(0u, TOUCHING, touching),
+    fromMeridian(place.outward, toTarget * rate),
+    zone,
   );
 }

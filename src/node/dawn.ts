@@ -13,6 +13,27 @@ const GPU_DEVICE_FILES = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'];
 const HOW_TO_GET_ONE =
   "Install your GPU's driver, or a software adapter (on Debian: sudo apt-get install chromium libvulkan1).";
 
+const NAP_MS = 0.2;
+
+/** Dawn polls in a busy loop while the queue is awaited, which takes a core from a software adapter. */
+function napWhileWaiting(queue: GPUQueue): void {
+  const workDone = queue.onSubmittedWorkDone.bind(queue);
+  const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
+  let waits = 0;
+  let napping = false;
+  const nap = (): void => {
+    napping = waits > 0;
+    if (!napping) return;
+    Atomics.wait(neverSignalled, 0, 0, NAP_MS);
+    setImmediate(nap);
+  };
+  queue.onSubmittedWorkDone = (): Promise<undefined> => {
+    waits++;
+    if (!napping) nap();
+    return workDone().finally(() => waits--);
+  };
+}
+
 async function openInstance(): Promise<GpuContext> {
   const dawn = await import('webgpu').catch((error: unknown) => {
     throw new NoAdapterError(`Dawn did not load: ${messageOf(error)}.`);
@@ -20,7 +41,9 @@ async function openInstance(): Promise<GpuContext> {
   Object.assign(globalThis, dawn.globals);
   const instance = dawn.create([]);
   instances.push(instance);
-  return openGpu(instance);
+  const gpu = await openGpu(instance);
+  napWhileWaiting(gpu.device.queue);
+  return gpu;
 }
 
 /** Opens the machine's GPU or, failing that, SwiftShader. A driver chosen in the environment is left alone. */

@@ -18,7 +18,8 @@ const COMPOSE_WORKGROUP_SIZE = 64;
 export interface CloudSetup {
   size: Size;
   cells: Size;
-  channels: number;
+  /** Of colour channels. */
+  pairs: number;
   /** As numbered in splat.wgsl. */
   colourBy: number;
   dots: boolean;
@@ -55,10 +56,10 @@ export class CloudLayer {
     strip: StripLayer,
     setup: CloudSetup,
   ) {
-    const { size, cells, channels, colourBy, dots } = setup;
+    const { size, cells, pairs, colourBy, dots } = setup;
     const { storages } = shaders.expose.layouts();
-    const constants = { CHANNELS: channels };
-    const counts = memory.storage('counts', 4 * channels * size.width * size.height);
+    const constants = { PAIRS: pairs };
+    const counts = memory.storage('counts', 8 * pairs * size.width * size.height);
     const cellSums = memory.storage('cells', 16 * cells.width * cells.height);
     const rows = memory.storage('blurred rows', cellSums.buffer.size);
     const histogram = memory.storage('histogram', storages.histogram!.size);

@@ -8,8 +8,8 @@ import { channelsOf, legendOf } from './palettes.ts';
 import { Allocations, loadDrawShaders, type Shaders, type Size } from './passes.ts';
 import { stripBox, StripLayer } from './strip-layer.ts';
 
-/** Five channels of counts then fit the default binding limit of 128 MiB. */
-export const MAX_PIXELS = 6_000_000;
+/** Three pairs of counts then fit the default binding limit of 128 MiB. */
+export const MAX_PIXELS = 5_500_000;
 const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit'];
 /** The glow's cells along the picture's shorter side. */
 const CELLS_ACROSS = 72;
@@ -82,7 +82,7 @@ export class Renderer {
     const { strip, cloud } = this.layersFor({
       size,
       cells,
-      channels: legend.length,
+      pairs: Math.ceil(legend.length / 2),
       colourBy: COLOUR_MODES.indexOf(view.colorBy),
       dots: size.width * size.height > PIXELS_PER_DOT * count,
     });
@@ -102,6 +102,7 @@ export class Renderer {
     this.frame.write({
       viewProjection: [...viewProjection],
       stripCorner: box.corner,
+      stripEnd: [box.corner[0] + box.width, box.corner[1] + box.height],
       eye: eyeOf(view.camera),
       stripRadius: mobius?.radius ?? 0,
       stripHalfWidth: mobius?.halfWidth ?? 0,

@@ -1,0 +1,62 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { InvalidArgumentError, Option } from 'commander';
+import { readScene } from '../io/scene-file.ts';
+import { builtInScene, SCENE_NAMES } from '../scene/catalogue.ts';
+import { withCount, withSettings } from '../scene/edit.ts';
+import { InputError, messageOf, suggestion } from '../scene/errors.ts';
+import type { Scene } from '../scene/schema.ts';
+import { sceneWarnings } from '../scene/warnings.ts';
+import { tell } from './output.ts';
+
+export interface SceneOptions {
+  set?: string[];
+  count?: number;
+}
+
+export function parseAmount(text: string): number {
+  const value = text.trim() === '' ? NaN : Number(text);
+  if (Number.isFinite(value) && value >= 0) return value;
+  throw new InvalidArgumentError('Allowed: a number ≥ 0.');
+}
+
+export function parseWhole(text: string): number {
+  const value = text.trim() === '' ? NaN : Number(text);
+  if (Number.isSafeInteger(value) && value >= 0) return value;
+  throw new InvalidArgumentError('Allowed: a whole number ≥ 0.');
+}
+
+export function setOption(): Option {
+  return new Option('--set <PATH=VALUE>', 'change a field, such as forces.mobius.gm=80; repeatable').argParser(
+    (setting, earlier: string[] | undefined) => [...(earlier ?? []), setting],
+  );
+}
+
+export function countOption(): Option {
+  return new Option('--count <N>', 'the total number of particles, shared among the generated bodies').argParser(parseWhole);
+}
+
+export function jsonOption(): Option {
+  return new Option('--json', 'print the result as JSON');
+}
+
+function openScene(source: string): Scene {
+  if (SCENE_NAMES.includes(source)) return builtInScene(source);
+  if (!existsSync(source)) {
+    throw new InputError(
+      `${source} is neither a file nor a built-in scene.${suggestion(source, SCENE_NAMES)} Built in: ${SCENE_NAMES.join(', ')}`,
+    );
+  }
+  try {
+    return readScene(readFileSync(source));
+  } catch (error) {
+    throw new InputError(messageOf(error).replaceAll(/^/gm, () => `${source}: `));
+  }
+}
+
+/** A file or a built-in scene, as the options change it. */
+export function loadScene(source: string, { set = [], count }: SceneOptions): Scene {
+  const edited = withSettings(openScene(source), set);
+  const scene = count === undefined ? edited : withCount(edited, count);
+  for (const warning of sceneWarnings(scene)) tell(`warning: ${warning}`);
+  return scene;
+}

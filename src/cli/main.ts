@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { NoAdapterError } from '../gpu/context.ts';
+import { InputError, messageOf } from '../scene/errors.ts';
+import { EXIT, tell } from './output.ts';
+import { runCommand } from './run.ts';
+import { scenesCommand } from './scenes.ts';
+import { serveCommand } from './serve.ts';
+import { validateCommand } from './validate.ts';
+
+function statusOf(error: unknown): number {
+  // Commander has printed its own message, or the help.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  tell(messageOf(error).replaceAll(/^/gm, 'error: '));
+  if (error instanceof InputError) return EXIT.badInput;
+  return error instanceof NoAdapterError ? EXIT.noAdapter : EXIT.failed;
+}
+
+const program = new Command('halftwist').description(description).version(version).exitOverride();
+for (const command of [serveCommand, scenesCommand, runCommand, validateCommand]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+
+const streams = [process.stdout, process.stderr];
+for (const stream of streams) {
+  // A reader that has seen enough, such as `head`, is no failure.
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exit(EXIT.failed);
+  });
+}
+// Exiting, and not dying of the signal, lets half-written files be removed.
+process.on('SIGINT', () => process.exit(130));
+process.on('SIGTERM', () => process.exit(143));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = statusOf(error);
+}
+// Dawn can hang or crash at a natural exit.
+await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write('', flushed))));
+process.exit();

@@ -1,0 +1,28 @@
+import { accessSync, constants, rmSync, statSync } from 'node:fs';
+import { rename, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { InputError, messageOf } from '../scene/errors.ts';
+
+/** Fails now, and not after a long run, if the file cannot be written. */
+export function requireWritable(path: string): void {
+  try {
+    accessSync(dirname(path), constants.W_OK);
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
+  } catch (error) {
+    throw new InputError(`Cannot write ${path}: ${messageOf(error)}`);
+  }
+}
+
+/** Writes beside the target and renames, so that a failure or Ctrl-C leaves an older file whole. */
+export async function writeWhole(path: string, chunks: AsyncIterable<string>): Promise<void> {
+  const draft = `${path}.${process.pid}.partial`;
+  const removeDraft = (): void => rmSync(draft, { force: true });
+  process.once('exit', removeDraft);
+  try {
+    await writeFile(draft, chunks);
+    await rename(draft, path);
+  } finally {
+    removeDraft();
+    process.off('exit', removeDraft);
+  }
+}

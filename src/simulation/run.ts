@@ -1,0 +1,29 @@
+import type { Simulation } from './simulation.ts';
+
+/** Seconds of work between two reports of progress. */
+const SLICE_SECONDS = 0.4;
+
+/** The nearest whole number of steps. */
+export function stepsFor(seconds: number, dt: number): number {
+  return Math.round(seconds / dt);
+}
+
+/**
+ * Takes steps in slices, so that the caller's thread stays responsive, and ends quickly once every particle
+ * has stopped. `onProgress` gets the share done.
+ */
+export async function runSteps(simulation: Simulation, steps: number, onProgress?: (share: number) => void): Promise<void> {
+  let slice = 16;
+  for (let done = 0; done < steps; ) {
+    const began = performance.now();
+    const taken = Math.min(slice, steps - done);
+    await simulation.step(taken);
+    done += taken;
+    const seconds = (performance.now() - began) / 1000;
+    // Short slices waste a GPU's time on loading and storing.
+    slice = Math.max(16, Math.round(slice * Math.min(4, SLICE_SECONDS / seconds)));
+    if (simulation.scene.fates?.after === 'stop' && done < steps && (await simulation.census()).moving === 0) slice = steps;
+    onProgress?.(done / steps);
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+}
