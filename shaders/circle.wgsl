@@ -14,17 +14,22 @@ fn unitCircle(turns: f32) -> vec2f {
   return select(turned, -turned, (quadrant & 2) != 0);
 }
 
-// The unit vector e away from the Z axis in xy, and the distance from the axis in z. On the axis e is +X.
-fn radial(position: vec3f) -> vec3f {
-  // Both nudges vanish in the rounding of any point more than a micrometre from the axis.
+// x, y and the distance from the Z axis, nudged so that the axis itself lies at azimuth 0.
+// Both nudges vanish in the rounding of any point more than a micrometre from the axis.
+fn offAxis(position: vec3f) -> vec3f {
   let flat = vec2f(position.x + 1e-14, position.y);
-  let squared = dot(flat, flat) + 1e-36;
-  return vec3f(flat, squared) * inverseSqrt(squared);
+  return vec3f(flat, sqrt(dot(flat, flat) + 1e-36));
+}
+
+// e, the unit vector away from the Z axis.
+fn radial(position: vec3f) -> vec2f {
+  let flat = offAxis(position);
+  return flat.xy * (1.0 / flat.z);
 }
 
 // The azimuth in turns, from −1/4 to 3/4: it jumps on the −Y half-plane, the seam.
 fn azimuthTurns(position: vec3f) -> f32 {
-  let outward = radial(position).xy;
+  let outward = radial(position);
   // Halving the angle from the X axis twice leaves a tangent of at most 0.42 for the series.
   let half = outward.y / (1.0 + abs(outward.x));
   let t = half / (1.0 + sqrt(1.0 + half * half));

@@ -71,7 +71,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   loop {
     let watched = watchedZones(status);
     var news: u32;
-    loop {
+    // Any bound will do. It spares the loop the guard that compilers add against running for ever.
+    for (var round = 0u; round < 4096u; round++) {
       let field = fieldAt(world.forces, position);
       let gain = kick(field, motion.displacement, world.dt);
       let zone = zoneOf(world, field, position, (motion.displacement + 0.5 * gain) * perSecond);

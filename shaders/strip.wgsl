@@ -1,4 +1,4 @@
-import package::circle::radial;
+import package::circle::offAxis;
 
 struct Strip {
   radius: f32, // R, m
@@ -15,13 +15,13 @@ struct StripPlace {
 }
 
 fn locate(strip: Strip, position: vec3f) -> StripPlace {
-  let axis = radial(position);
-  let offset = vec2f(axis.z - strip.radius, position.z);
+  let flat = offAxis(position);
+  let offset = vec2f(flat.z - strip.radius, position.z);
   // (cos φ/2, sin φ/2) is parallel to (1 + cos φ, sin φ) and to (sin φ, 1 − cos φ). Take the longer.
-  let long = 1.0 + abs(axis.x);
-  let half = select(vec2f(long, -axis.y), vec2f(axis.y, -long), position.x < 0.0);
-  let normal = half * inverseSqrt(long + long);
-  return StripPlace(axis.xy, offset, normal, dot(offset, normal));
+  let long = flat.z + abs(flat.x);
+  let half = select(vec2f(long, -flat.y), vec2f(flat.y, -long), position.x < 0.0);
+  let scale = inverseSqrt((flat.z + flat.z) * long);
+  return StripPlace(flat.xy * (1.0 / flat.z), offset, half * scale, dot(offset, half) * scale);
 }
 
 fn fromMeridian(outward: vec2f, vector: vec2f) -> vec3f {

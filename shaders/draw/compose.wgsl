@@ -21,7 +21,7 @@ fn backdropAt(x: u32, row: i32) -> vec3f {
   return mix(backdrop[cell].rgb, backdrop[cell + 1].rgb, fract(column));
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
   if (thread.x >= frame.size.x) { return; }
   let gain = exposure.gain;

@@ -1,15 +1,16 @@
 // Trails: the counts of earlier frames fade instead of being cleared.
-import constants::WORKGROUP_SIZE;
+import constants::{WORKGROUP_SIZE, ITEMS_PER_WORKGROUP};
 import package::draw::frame::frame;
 
-@group(0) @binding(1) var<storage, read_write> counts: array<u32>;
+@group(0) @binding(1) var<storage, read_write> counts: array<i32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let share = frame.trailShare;
-  let words = arrayLength(&counts);
-  for (var word = thread.x; word < words; word += groups.x * WORKGROUP_SIZE) {
+  let first = group.x * ITEMS_PER_WORKGROUP;
+  let end = min(first + ITEMS_PER_WORKGROUP, arrayLength(&counts));
+  for (var word = first + lane; word < end; word += WORKGROUP_SIZE) {
     let count = counts[word];
-    if (count != 0u) { counts[word] = u32(f32(count) * share); }
+    if (count != 0) { counts[word] = i32(f32(count) * share); }
   }
 }

@@ -1,4 +1,12 @@
-// What every drawing pass knows. Colours are linear, with a gamma of 2 to and from the screen.
+// One matrix for each pair of channels, one column for each colour, with w = 1.
+// Colours are linear, with a gamma of 2 to and from the screen.
+struct Colours {
+  first: mat2x4f,
+  second: mat2x4f,
+  third: mat2x4f,
+}
+
+// What every drawing pass knows.
 struct Frame {
   // Reversed depth: 1 at the near plane, 0 infinitely far.
   viewProjection: mat4x4f,
@@ -23,7 +31,7 @@ struct Frame {
   exposureGain: f32,
   // How far the automatic exposure moves toward its goal in this frame, 0 to 1.
   adaptation: f32,
-  colours: array<vec4f, 6>,
+  colours: Colours,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -1,19 +1,16 @@
 // From counts to light. A pixel has one count for each colour in use, stored in pairs. They stay below 2³¹.
+import package::draw::frame::Colours;
+
 override PAIRS = 1u;
 
 @group(0) @binding(1) var<storage, read> counts: array<vec2i>;
 
-fn weighted(pair: u32, first: vec4f, second: vec4f) -> vec4f {
-  let count = vec2f(counts[pair]);
-  return count.x * first + count.y * second;
-}
-
 // The channels' colours weighted by their counts, and the total count in w.
-fn gathered(colours: array<vec4f, 6>, pixel: u32) -> vec4f {
+fn gathered(colours: Colours, pixel: u32) -> vec4f {
   let first = pixel * PAIRS;
-  var sum = weighted(first, colours[0], colours[1]);
-  if (PAIRS > 1u) { sum += weighted(first + 1u, colours[2], colours[3]); }
-  if (PAIRS > 2u) { sum += weighted(first + 2u, colours[4], colours[5]); }
+  var sum = colours.first * vec2f(counts[first]);
+  if (PAIRS > 1u) { sum += colours.second * vec2f(counts[first + 1u]); }
+  if (PAIRS > 2u) { sum += colours.third * vec2f(counts[first + 2u]); }
   return sum;
 }
 

@@ -1,5 +1,5 @@
 // Counts particles per pixel and colour, leaving out those behind the strip.
-import constants::WORKGROUP_SIZE;
+import constants::{WORKGROUP_SIZE, ITEMS_PER_WORKGROUP};
 import package::arithmetic::{nearestWhole, positivePart};
 import package::draw::frame::frame;
 import package::particle::{Place, INVALID, FATE_BITS, UNBOUND, EXIT_BITS, EXIT_SHIFT, SPEED_BITS};
@@ -49,14 +49,15 @@ fn deposit(canvas: Canvas, at: vec2i, depth: f32, channel: f32, weight: f32) {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let viewProjection = frame.viewProjection;
   let size = vec2f(frame.size);
   let canvas = Canvas(i32(frame.size.x), frame.stripCorner, frame.stripEnd);
   let weight = frame.weight;
-  let count = arrayLength(&places);
+  let first = group.x * ITEMS_PER_WORKGROUP;
+  let end = min(first + ITEMS_PER_WORKGROUP, arrayLength(&places));
 
-  for (var slot = thread.x; slot < count; slot += groups.x * WORKGROUP_SIZE) {
+  for (var slot = first + lane; slot < end; slot += WORKGROUP_SIZE) {
     let place = places[slot];
     let clip = viewProjection * vec4f(place.position, 1.0);
     let inView = all(abs(clip.xyz) < vec3f(clip.w));

@@ -13,8 +13,8 @@ struct Parameters {
   inverseHalfWidth: f32, // 1/m
 }
 
-// h is uncertain by about 4 ULP of the radius. Within that it counts as 0, so a point put on h = 0 has no side.
-const ROUNDING_OF_HEIGHT = 4.0 / 8388608.0;
+// h is uncertain by up to 6 ULP of the radius. Within that it counts as 0, so a point put on h = 0 has no side.
+const ROUNDING_OF_HEIGHT = 6.0 / 8388608.0;
 
 // Branch-free: neighbouring particles are seldom in the same region.
 fn field(mobius: Parameters, position: vec3f) -> Field {
@@ -25,11 +25,14 @@ fn field(mobius: Parameters, position: vec3f) -> Field {
   let up = place.normal * (step(roundingOfHeight, place.height) - step(roundingOfHeight, -place.height));
 
   let toTarget = mobius.targetHeight * up - place.offset;
-  let rangeSquared = dot(toTarget, toTarget) + 1e-12;
+  // |T − p|² by the cosine rule, which need not wait for toTarget: the chain of roots is what a step costs.
+  let offsetSquared = dot(place.offset, place.offset);
+  let lift = mobius.targetHeight * step(roundingOfHeight, height);
+  let rangeSquared = abs(offsetSquared + lift * (mobius.targetHeight - 2.0 * height)) + 1e-12;
   let inverseRange = inverseSqrt(rangeSquared);
 
   // 1 inside the torus, else 0.
-  let inside = step(dot(place.offset, place.offset), strip.halfWidth * strip.halfWidth);
+  let inside = step(offsetSquared, strip.halfWidth * strip.halfWidth);
   let depth = strip.contactHeight - height;
   let surface = inside * (mobius.groundRate * positivePart(depth) - mobius.surfaceGravity);
   let fade = 1.0 - inside * step(depth, 0.0) * height * mobius.inverseHalfWidth;

@@ -13,7 +13,10 @@ export function backendOption(description: string): Option {
 }
 
 /** Runs `work` on the chosen backend, and closes the device afterwards. */
-export async function withBackend<Result>(choice: BackendChoice, work: (backend: Backend) => Promise<Result>): Promise<Result> {
+export async function withBackend<Result>(
+  choice: BackendChoice,
+  work: (backend: Backend) => Promise<Result>,
+): Promise<Result> {
   if (choice === 'cpu') return work(cpuBackend);
   const gpu = await openDawn().catch((error: unknown) => {
     if (choice === 'gpu' || !(error instanceof NoAdapterError)) throw error;

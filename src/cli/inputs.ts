@@ -26,13 +26,17 @@ export function parseWhole(text: string): number {
 }
 
 export function setOption(): Option {
-  return new Option('--set <PATH=VALUE>', 'change a field, such as forces.mobius.gm=80; repeatable').argParser(
-    (setting, earlier: string[] | undefined) => [...(earlier ?? []), setting],
-  );
+  return new Option(
+    '--set <PATH=VALUE>',
+    'change a field, such as forces.mobius.gm=80; repeatable',
+  ).argParser((setting, earlier: string[] | undefined) => [...(earlier ?? []), setting]);
 }
 
 export function countOption(): Option {
-  return new Option('--count <N>', 'the total number of particles, shared among the generated bodies').argParser(parseWhole);
+  return new Option(
+    '--count <N>',
+    'the total number of particles, shared among the generated bodies',
+  ).argParser(parseWhole);
 }
 
 export function jsonOption(): Option {

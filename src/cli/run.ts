@@ -8,7 +8,15 @@ import { runSteps, stepsFor } from '../simulation/run.ts';
 import { FATES, type Backend, type Census, type Simulation } from '../simulation/simulation.ts';
 import { readBlocks } from '../simulation/snapshot.ts';
 import { backendOption, withBackend, type BackendChoice } from './backends.ts';
-import { countOption, jsonOption, loadScene, parseAmount, parseWhole, setOption, type SceneOptions } from './inputs.ts';
+import {
+  countOption,
+  jsonOption,
+  loadScene,
+  parseAmount,
+  parseWhole,
+  setOption,
+  type SceneOptions,
+} from './inputs.ts';
 import { requireWritable, writeWhole } from './output-file.ts';
 import { print, table, tell, withProgress } from './output.ts';
 
@@ -48,9 +56,19 @@ async function writeCsv(simulation: Simulation, path: string): Promise<string> {
   return hash.toString();
 }
 
-function summary({ backend, adapter, particles, steps, time, fates, hash, stepsPerSecond }: RunResult): string {
+function summary({
+  backend,
+  adapter,
+  particles,
+  steps,
+  time,
+  fates,
+  hash,
+  stepsPerSecond,
+}: RunResult): string {
   const number = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 6 });
-  const share = (count: number): string => (particles > 0 ? ` (${((100 * count) / particles).toFixed(1)}%)` : '');
+  const share = (count: number): string =>
+    particles > 0 ? ` (${((100 * count) / particles).toFixed(1)}%)` : '';
   return table([
     ['backend', `${backend} (${adapter})`],
     ['particles', number(particles)],
@@ -65,9 +83,11 @@ async function run(source: string, options: RunOptions): Promise<void> {
   const { out } = options;
   const scene = loadScene(source, options);
   const steps = options.steps ?? stepsFor(options.time ?? scene.duration, scene.dt);
-  if (steps > MAX_STEPS) throw new InputError(`The run would take ${steps} steps; allowed: at most ${MAX_STEPS}`);
+  if (steps > MAX_STEPS)
+    throw new InputError(`The run would take ${steps} steps; allowed: at most ${MAX_STEPS}`);
   if (out !== undefined) {
-    if (extname(out).toLowerCase() !== '.csv') throw new InputError(`--out: found ${out}; allowed: a name that ends in .csv`);
+    if (extname(out).toLowerCase() !== '.csv')
+      throw new InputError(`--out: found ${out}; allowed: a name that ends in .csv`);
     requireWritable(out);
   }
 
@@ -90,14 +110,17 @@ async function run(source: string, options: RunOptions): Promise<void> {
       stepsPerSecond: particleSteps > 0 ? particleSteps / seconds : 0,
     };
   });
-  if (result.fates.invalid > 0) tell(`warning: ${result.fates.invalid} of the particles left the finite range. Try a shorter dt.`);
+  if (result.fates.invalid > 0)
+    tell(`warning: ${result.fates.invalid} of the particles left the finite range. Try a shorter dt.`);
   print(options.json ? JSON.stringify(result, null, 2) : summary(result));
 }
 
 export const runCommand = new Command('run')
   .description('simulate a scene and report its fates')
   .argument('<scene>', 'a file or the name of a built-in scene')
-  .addOption(new Option('--time <S>', "simulated seconds; the scene's duration by default").argParser(parseAmount))
+  .addOption(
+    new Option('--time <S>', "simulated seconds; the scene's duration by default").argParser(parseAmount),
+  )
   .addOption(new Option('--steps <N>', 'the number of steps').argParser(parseWhole).conflicts('time'))
   .addOption(countOption())
   .option('--out <FILE>', 'write the final state as .csv')

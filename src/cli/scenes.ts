@@ -13,7 +13,11 @@ function scenes(name: string | undefined, { set = [], json }: { set?: string[]; 
   }
   if (set.length > 0) throw new InputError('--set needs the name of a scene to change.');
   const list = SCENE_NAMES.map((key) => ({ name: key, description: builtInScene(key).description ?? '' }));
-  print(json ? JSON.stringify(list, null, 2) : table(list.map((entry) => [entry.name, entry.description.split(/(?<=\.) /)[0]!])));
+  print(
+    json
+      ? JSON.stringify(list, null, 2)
+      : table(list.map((entry) => [entry.name, entry.description.split(/(?<=\.) /)[0]!])),
+  );
 }
 
 export const scenesCommand = new Command('scenes')

@@ -20,7 +20,9 @@ async function serve({ port }: { port: number }): Promise<void> {
   // sirv lists the folder once, and answers for those files alone.
   const server = createServer(sirv(folder, { etag: true })).listen(port, '127.0.0.1');
   await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'EADDRINUSE' ? new Error(`Port ${port} is in use. Choose another with --port.`) : error;
+    throw error.code === 'EADDRINUSE'
+      ? new Error(`Port ${port} is in use. Choose another with --port.`)
+      : error;
   });
   print(`http://localhost:${(server.address() as AddressInfo).port}/`);
   tell('Press Ctrl-C to stop.');

@@ -24,7 +24,11 @@ async function validateScene(source: string | undefined, options: ValidateOption
   const report = await withBackend('gpu', (backend) =>
     withProgress('Validating', (onProgress) => validate(backend, suite, { onProgress })),
   );
-  print(options.json ? JSON.stringify(report, null, 2) : [...report.findings.map(describeFinding), '', describeVerdict(report)].join('\n'));
+  print(
+    options.json
+      ? JSON.stringify(report, null, 2)
+      : [...report.findings.map(describeFinding), '', describeVerdict(report)].join('\n'),
+  );
   if (!report.passed) process.exitCode = EXIT.failed;
 }
 

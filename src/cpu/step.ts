@@ -56,6 +56,12 @@ export class Stepper {
     return velocityFrom(displacement, this.forces.sample(position, this.to), this.scene.dt, velocity);
   }
 
+  /** To the nearest place where the field changes abruptly or a fate is decided, in m. */
+  distanceToJump(position: Vec3): number {
+    const toEscape = Math.abs(position.length() - (this.scene.fates?.escapeRadius ?? Infinity));
+    return Math.min(this.forces.distanceToJump(position), toEscape);
+  }
+
   isUnbound(particle: Particle): boolean {
     const velocity = this.velocityOf(particle);
     return this.canEscape && energy(this.forces.sample(particle.position, this.to), velocity) > 0;

@@ -17,7 +17,9 @@ export function csvRows(block: Snapshot): string {
   const text = position instanceof Float32Array ? singleText : String;
   let rows = '';
   for (let row = 0; row < count; row++) {
-    const state = [position, velocity].flatMap((vectors) => [0, 1, 2].map((axis) => text(vectors[3 * row + axis]!)));
+    const state = [position, velocity].flatMap((vectors) =>
+      [0, 1, 2].map((axis) => text(vectors[3 * row + axis]!)),
+    );
     const time = Number.isNaN(fateTime[row]) ? '' : text(fateTime[row]!);
     rows += `${firstId + row},${state.join(',')},${FATES[fate[row]!]},${time},${text(maxDistance[row]!)},${text(turns[row]!)}\n`;
   }

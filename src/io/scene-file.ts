@@ -16,8 +16,11 @@ function decode(bytes: Uint8Array): string {
 
 function describeSyntaxError(text: string, { error, offset }: ParseError): string {
   const lines = text.slice(0, offset).split('\n');
-  const problem = printParseErrorCode(error).replaceAll(/(?<=.)[A-Z]/g, ' $&').toLowerCase();
-  const found = offset < text.length ? JSON.stringify(text.slice(offset, offset + 20).split(/[\r\n]/)[0]) : 'the end';
+  const problem = printParseErrorCode(error)
+    .replaceAll(/(?<=.)[A-Z]/g, ' $&')
+    .toLowerCase();
+  const found =
+    offset < text.length ? JSON.stringify(text.slice(offset, offset + 20).split(/[\r\n]/)[0]) : 'the end';
   return `line ${lines.length}, column ${lines.at(-1)!.length + 1}: not JSON (${problem}) at ${found}`;
 }
 
@@ -37,7 +40,8 @@ export function readScene(bytes: Uint8Array): Scene {
 
 /** Indented, with each vector on one line. */
 export function sceneText(scene: Scene): string {
-  return JSON.stringify(scene, null, 2).replaceAll(/\[\n[-+\d\s.,e]+\]/g, (list) =>
-    `[${list.slice(1, -1).trim().replaceAll(/\s+/g, ' ')}]`,
+  return JSON.stringify(scene, null, 2).replaceAll(
+    /\[\n[-+\d\s.,e]+\]/g,
+    (list) => `[${list.slice(1, -1).trim().replaceAll(/\s+/g, ' ')}]`,
   );
 }

@@ -20,7 +20,9 @@ export async function encodeShareCode(scene: Scene): Promise<string> {
 }
 
 async function unpack(base64url: string): Promise<unknown> {
-  const bytes = Uint8Array.from(atob(base64url.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(base64url.replaceAll('-', '+').replaceAll('_', '/')), (char) =>
+    char.charCodeAt(0),
+  );
   let size = 0;
   const limited = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller): void {
@@ -29,9 +31,14 @@ async function unpack(base64url: string): Promise<unknown> {
       else controller.enqueue(chunk);
     },
   });
-  const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate')).pipeThrough(limited);
+  const unpacked = new Blob([bytes])
+    .stream()
+    .pipeThrough(new DecompressionStream('deflate'))
+    .pipeThrough(limited);
   return new Response(unpacked).json().catch((error: unknown) => {
-    throw size > MAX_SCENE_BYTES ? new InputError(`The link's scene is over ${MAX_SCENE_BYTES / 2 ** 20} MiB.`) : error;
+    throw size > MAX_SCENE_BYTES
+      ? new InputError(`The link's scene is over ${MAX_SCENE_BYTES / 2 ** 20} MiB.`)
+      : error;
   });
 }
 

@@ -9,10 +9,7 @@ import {
 } from './passes.ts';
 import type { StripLayer } from './strip-layer.ts';
 
-/** Items for each thread of the passes that loop over a buffer. */
-const ITEMS_PER_THREAD = 16;
-const MAX_WORKGROUPS = 65_535;
-const COMPOSE_WORKGROUP_SIZE = 64;
+const COMPOSE_WORKGROUP_SIZE = 256;
 
 /** What the cloud's pipelines and buffers depend on. */
 export interface CloudSetup {
@@ -30,8 +27,9 @@ export function rowPitchOf({ width }: Size): number {
   return 64 * Math.ceil(width / 64);
 }
 
+/** A binding of 128 MiB needs at most 16,384. */
 function workgroupsFor(items: number): number {
-  return Math.min(Math.ceil(items / (ITEMS_PER_THREAD * DRAW_CONSTANTS.WORKGROUP_SIZE)), MAX_WORKGROUPS);
+  return Math.ceil(items / DRAW_CONSTANTS.ITEMS_PER_WORKGROUP);
 }
 
 /** Counts particles per pixel, then shades the counts. */

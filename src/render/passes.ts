@@ -4,7 +4,13 @@ import { cached, loadShader, type Shader } from '../gpu/shaders.ts';
 const SHADER_NAMES = ['strip', 'flatten', 'fade', 'splat', 'survey', 'expose', 'glow', 'compose'] as const;
 export type Shaders = Record<(typeof SHADER_NAMES)[number], Shader>;
 
-export const DRAW_CONSTANTS = { WORKGROUP_SIZE: 256, SEGMENTS: 192, SURFACE_LANES: 6, WIRE_SIDES: 6 };
+export const DRAW_CONSTANTS = {
+  WORKGROUP_SIZE: 64,
+  ITEMS_PER_WORKGROUP: 2048,
+  SEGMENTS: 192,
+  SURFACE_LANES: 6,
+  WIRE_SIDES: 6,
+};
 /** The side of a workgroup in the passes that run over the picture. */
 const TILE = 8;
 

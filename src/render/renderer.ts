@@ -99,6 +99,7 @@ export class Renderer {
 
     const viewProjection = viewProjectionOf(view.camera, size.width / size.height);
     const box = stripBox(mobius, viewProjection, size);
+    const colours = legend.flatMap(({ colour }) => [...channelsOf(colour).map((value) => value * value), 1]);
     this.frame.write({
       viewProjection: [...viewProjection],
       stripCorner: box.corner,
@@ -117,7 +118,7 @@ export class Renderer {
       exposureGain: 2 ** view.exposure,
       // Easing hides flicker from frame to frame. After any other change it would only show as lag.
       adaptation: sameView && view.trails === 0 && time > last.time ? ADAPTATION_PER_FRAME : 1,
-      colours: legend.flatMap(({ colour }) => [...channelsOf(colour).map((value) => value * value), 1]),
+      colours: { first: colours.slice(0, 8), second: colours.slice(8, 16), third: colours.slice(16) },
     });
 
     const encoder = this.device.createCommandEncoder();

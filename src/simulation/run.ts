@@ -12,9 +12,13 @@ export function stepsFor(seconds: number, dt: number): number {
  * Takes steps in slices, so that the caller's thread stays responsive, and ends quickly once every particle
  * has stopped. `onProgress` gets the share done.
  */
-export async function runSteps(simulation: Simulation, steps: number, onProgress?: (share: number) => void): Promise<void> {
+export async function runSteps(
+  simulation: Simulation,
+  steps: number,
+  onProgress?: (share: number) => void,
+): Promise<void> {
   let slice = 16;
-  for (let done = 0; done < steps; ) {
+  for (let done = 0; done < steps;) {
     const began = performance.now();
     const taken = Math.min(slice, steps - done);
     await simulation.step(taken);
@@ -22,7 +26,8 @@ export async function runSteps(simulation: Simulation, steps: number, onProgress
     const seconds = (performance.now() - began) / 1000;
     // Short slices waste a GPU's time on loading and storing.
     slice = Math.max(16, Math.round(slice * Math.min(4, SLICE_SECONDS / seconds)));
-    if (simulation.scene.fates?.after === 'stop' && done < steps && (await simulation.census()).moving === 0) slice = steps;
+    if (simulation.scene.fates?.after === 'stop' && done < steps && (await simulation.census()).moving === 0)
+      slice = steps;
     onProgress?.(done / steps);
     await new Promise((resolve) => setTimeout(resolve));
   }

@@ -11,11 +11,12 @@ import { padded } from './three-steps.ts';
 
 const [WIDTH, HEIGHT] = [1280, 720];
 
-/** The default scene's whole frame, with the camera at rest, against bare Points. */
+/** The default scene's whole frame, with the camera at rest. */
 export async function compareDrawing(
   backend: GpuBackend,
   three: WebGPURenderer,
   count: number,
+  bare: boolean,
 ): Promise<Comparison> {
   const { gpu } = backend;
   const scene = withCount(builtInScene('orbits'), count);
@@ -24,7 +25,7 @@ export async function compareDrawing(
   const target = offscreen(gpu.device, WIDTH, HEIGHT);
   const firstUnbound = count - Number(Reflect.get(scene.bodies.at(-1)!, 'count'));
   const particles = padded((await simulation.read()).position, (id) => Number(id >= firstUnbound));
-  const points = threePoints(three, particles, scene.view, WIDTH, HEIGHT);
+  const points = threePoints(three, particles, scene, WIDTH, HEIGHT, bare);
 
   const drawOurs = () => {
     // As after a step: the counts of the last frame may not be used again.
@@ -53,7 +54,7 @@ export async function compareDrawing(
   return {
     workload: `drawing at ${WIDTH} × ${HEIGHT}`,
     unit: 'particles/s',
-    peer: 'three.js Points',
+    peer: bare ? 'three.js Points alone' : 'three.js Points with the strip and tone mapping',
     ...rates,
     agreement,
     hash,

@@ -18,8 +18,9 @@ console.error(`Measuring ${count} particles on ${backend.adapter} against three.
 const fates = await checkFates(backend, three);
 const comparisons = [
   await compareStepping(backend, three, count, 4),
-  await compareDrawing(backend, three, count),
   await compareStepping(backend, three, count, 64),
+  await compareDrawing(backend, three, count, false),
+  await compareDrawing(backend, three, count, true),
 ];
 backend.gpu.requireHealthy();
 

@@ -1,0 +1,135 @@
+import { CpuSimulation } from '../../cpu/simulation.ts';
+import { Vec3 } from '../../cpu/vector.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { runSteps } from '../../simulation/run.ts';
+import { FLYING, INVALID } from '../../simulation/simulation.ts';
+import { judge, lengthScale, ULP, worstOf, type Check, type Miss } from './check.ts';
+import { idsOf, readRows, sampleOf, separation, withSimulation, type Row } from './sample.ts';
+
+const SAMPLE_SIZE = 2048;
+const SHARE_APART = 0.01;
+/** The rounding of a generated start. */
+const START_ULPS = 64;
+/** The shadow is nudged in one direction, which need not be the one that grows fastest. */
+const SHADOW_FACTOR = 4;
+const NUDGE = new Vec3(0.48, 0.6, 0.64);
+
+/** One particle on the GPU, on the reference, and on the reference from a start nudged by rounding. */
+interface Flight {
+  start: Row;
+  found: Row;
+  expected: Row;
+  shadow: Row;
+}
+
+/** What the additions of a flight may lose if every one of them rounds the same way, in m. */
+function roundingOf(scene: Scene, steps: number, { start, expected }: Flight): number {
+  const reach = Math.max(expected.maxDistance, expected.position.length());
+  const path = steps * scene.dt * Math.max(start.velocity.length(), expected.velocity.length());
+  return (steps + START_ULPS) * ULP * (lengthScale(scene, reach) + path);
+}
+
+function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
+  const { start, found, expected, shadow } = flight;
+  const miss = (
+    quantity: string,
+    unit: string,
+    rounding: number,
+    between: (one: Row, other: Row) => number,
+  ): Miss => ({
+    id: found.id,
+    quantity,
+    unit,
+    error: between(found, expected),
+    tolerance: rounding + SHADOW_FACTOR * (between(shadow, expected) || 0),
+  });
+  const mismatch = (['fate', 'life', 'stopped'] as const).find(
+    (member) => found[member] !== expected[member],
+  );
+  if (mismatch || expected.fate === INVALID) {
+    return { id: found.id, quantity: mismatch ?? 'fate', unit: '', error: mismatch ? 1 : 0, tolerance: 0 };
+  }
+
+  const rounding = roundingOf(scene, steps, flight);
+  const { position, velocity } = start;
+  // A flight through the axis may pass on either side, a whole turn apart.
+  const aimedAtAxis =
+    Math.abs(position.x * velocity.y - position.y * velocity.x) <= rounding * velocity.length();
+  const fromAxis = Math.min(
+    Math.hypot(position.x, position.y),
+    Math.hypot(expected.position.x, expected.position.y),
+  );
+  const misses = [
+    miss('position', 'm', rounding, (one, other) => separation(one.position, other.position)),
+    miss('velocity', 'm/s', (2 * rounding) / (steps * scene.dt), (one, other) =>
+      separation(one.velocity, other.velocity),
+    ),
+    miss('greatest distance', 'm', rounding, (one, other) => Math.abs(one.maxDistance - other.maxDistance)),
+    miss('turns', 'turns', rounding / (2 * Math.PI * fromAxis), (one, other) => {
+      const difference = one.turns - other.turns;
+      return Math.abs(difference - (aimedAtAxis ? Math.round(difference) : 0));
+    }),
+  ];
+  if (expected.fate !== FLYING) {
+    const speed = Math.max(velocity.length(), expected.velocity.length());
+    misses.push(
+      miss('fate time', 's', rounding / speed, (one, other) => Math.abs(one.fateTime - other.fateTime)),
+    );
+  }
+  return worstOf(misses)!;
+}
+
+/** Flies one particle again, to see whether any of its steps began within `rounding` of a jump. */
+function passesJump(scene: Scene, id: number, steps: number, rounding: number): boolean {
+  const reference = new CpuSimulation(scene, [id]);
+  const particle = reference.particles[0]!;
+  for (let step = 0; step <= steps && !particle.stop; step++) {
+    const next = new Vec3().copy(particle.position).add(particle.displacement);
+    if ([particle.position, next].some((point) => reference.stepper.distanceToJump(point) < rounding))
+      return true;
+    void reference.step(1);
+  }
+  return false;
+}
+
+function shadowOf(scene: Scene, ids: readonly number[]): CpuSimulation {
+  const shadow = new CpuSimulation(scene, ids);
+  for (const { position } of shadow.particles)
+    position.add(NUDGE, START_ULPS * ULP * lengthScale(scene, position.length()));
+  return shadow;
+}
+
+/** Runs the whole scene on the GPU and a sample of it on the CPU, and compares particle by particle. */
+export function shortFlights(steps: number, maxPartitionSize?: number): Check {
+  return {
+    name: 'short flights',
+    run: (backend, scene) =>
+      withSimulation(
+        backend,
+        scene,
+        async (simulation) => {
+          await runSteps(simulation, steps);
+          const found = await readRows(simulation, sampleOf(simulation, SAMPLE_SIZE));
+          const references = [new CpuSimulation(scene, idsOf(found)), shadowOf(scene, idsOf(found))];
+          const starts = await readRows(references[0]!);
+          for (const reference of references) await runSteps(reference, steps);
+          const [expected, shadow] = await Promise.all(references.map((reference) => readRows(reference)));
+
+          const flights = new Map(
+            found.map((row, slot): [number, Flight] => [
+              row.id,
+              { start: starts[slot]!, found: row, expected: expected![slot]!, shadow: shadow![slot]! },
+            ]),
+          );
+          const buffers = simulation.partitions.length;
+          return judge(
+            [...flights.values()].map((flight) => worstMiss(scene, steps, flight)),
+            ({ id }) => passesJump(scene, id, steps, roundingOf(scene, steps, flights.get(id)!)),
+            SHARE_APART,
+            `of ${simulation.count} particles in ${buffers} ${buffers === 1 ? 'buffer' : 'buffers'}, after ${steps} steps`,
+          );
+        },
+        { maxPartitionSize },
+      ),
+  };
+}

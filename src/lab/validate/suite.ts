@@ -1,0 +1,126 @@
+import { particleCount } from '../../scene/bodies/index.ts';
+import { parseScene } from '../../scene/parse.ts';
+import type { Scene, SceneInput } from '../../scene/schema.ts';
+import { stepsFor } from '../../simulation/run.ts';
+import type { Check } from './check.ts';
+import { angularMomentum, longFates } from './long-flights.ts';
+import { oneStep } from './one-step.ts';
+import { repeatability } from './repeatability.ts';
+import { shortFlights } from './short-flights.ts';
+
+export interface Case {
+  name: string;
+  scene: Scene;
+  checks: Check[];
+}
+
+const SHORT_STEPS = 500;
+const MOMENTUM_STEPS = 15_000;
+/** 300 s at the default step. */
+const LONG_STEPS = 75_000;
+/** Budgets in particle-steps, which keep a scene's validation to about a minute on a software adapter. */
+const SHORT_FLIGHT_WORK = 2 ** 27;
+const LONG_FLIGHT_WORK = 2 ** 25;
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.min(Math.max(Math.floor(value), least), most);
+}
+
+/** Every check that applies to a user's scene. */
+export function suiteFor(name: string, scene: Scene): Case[] {
+  const steps = clamp(stepsFor(scene.duration, scene.dt), 1, LONG_STEPS);
+  const checks = [
+    oneStep,
+    shortFlights(clamp(SHORT_FLIGHT_WORK / particleCount(scene.bodies), 16, SHORT_STEPS)),
+    repeatability,
+  ];
+  if (scene.forces.mobius) checks.push(angularMomentum(Math.min(steps, MOMENTUM_STEPS)));
+  if (scene.fates) checks.push(longFates(clamp(LONG_FLIGHT_WORK / steps, 1, 2048), steps));
+  return [{ name, scene, checks }];
+}
+
+/** Every type of body, close enough to the strip and to the escape radius that fates come within seconds. */
+function everyBody(count: number): SceneInput['bodies'] {
+  const cloud = { type: 'cloud', count, scatterDeg: 180, tiltDeg: 20 } as const;
+  return [
+    { type: 'edge-launch', count },
+    { type: 'surface-jump', count, groundSpeed: 4, jumpSpeed: 9 },
+    { ...cloud, shape: 'shell', radius: 26, thickness: 24, speedUnit: 'm/s', speed: 8, speedSpread: 8 },
+    {
+      ...cloud,
+      shape: 'ring',
+      radius: 32,
+      thickness: 8,
+      speedUnit: 'escape',
+      speedSpread: 0.5,
+      headStart: 3,
+    },
+    { ...cloud, shape: 'disc', innerRadius: 27, radius: 45, arms: 3, armTwistDeg: 200, speedSpread: 0.5 },
+    {
+      type: 'points',
+      positions: [
+        [32, 0, 3],
+        [22, -4, 9.7],
+        [0, 0, 7],
+      ],
+      velocities: [
+        [0, 3, 1.5],
+        [0, 0, 0],
+        [1, 2, 3],
+      ],
+    },
+  ];
+}
+
+export function standardSuite(): Case[] {
+  const sceneOf = (scene: Omit<SceneInput, 'version'>): Scene => parseScene({ version: 1, ...scene });
+  const runningJumps = (gm: number, count: number): Case => ({
+    name: `running jumps, gm ${gm}`,
+    scene: sceneOf({
+      forces: { mobius: { gm } },
+      bodies: [{ type: 'edge-launch', count, exits: ['running-jump'] }],
+      fates: {},
+    }),
+    checks: [longFates(count, LONG_STEPS)],
+  });
+  const bodies = everyBody(800);
+  const closeChecks = [oneStep, shortFlights(SHORT_STEPS), repeatability];
+  return [
+    {
+      name: 'Newton, stop',
+      scene: sceneOf({ forces: { mobius: {} }, bodies, fates: { escapeRadius: 40 } }),
+      checks: [...closeChecks, angularMomentum(MOMENTUM_STEPS)],
+    },
+    {
+      name: 'Newton, respawn',
+      scene: sceneOf({
+        seed: 2,
+        forces: { mobius: { gm: 113 } },
+        bodies,
+        fates: { escapeRadius: 40, after: 'respawn' },
+      }),
+      checks: closeChecks,
+    },
+    {
+      name: 'Hooke and gravity, continue',
+      scene: sceneOf({
+        seed: 3,
+        forces: { mobius: { law: 'hooke', hookeRate: 0.1 }, gravity: { acceleration: [0.2, -0.3, -1] } },
+        bodies,
+        fates: { escapeRadius: 40, after: 'continue' },
+      }),
+      checks: closeChecks,
+    },
+    {
+      name: 'over a million',
+      scene: sceneOf({
+        forces: { mobius: {} },
+        bodies: [{ type: 'edge-launch', count: 1_100_003 }],
+        fates: {},
+      }),
+      checks: [shortFlights(128, 300_001)],
+    },
+    runningJumps(100, 1000),
+    runningJumps(113, 1000),
+  ];
+}
