@@ -11,7 +11,7 @@ const page: ViteUserConfig = {
   worker: { format: 'es' },
   test: {
     include: ['tests/**/*.test.ts'],
-    globalSetup: 'tests/support/build.ts',
+    globalSetup: 'tests/support/prepare.ts',
     // Dawn does not survive in worker threads.
     pool: 'forks',
     maxWorkers: 2,

@@ -6,9 +6,11 @@ import package::strip::fromMeridian;
 
 const WIRE_RADIUS = 0.055; // of the half width
 const SLATS = 48.0;
-const KEY_LIGHT = vec3f(-0.3, -0.64, 0.707);
-const LIT_SIDE = vec3f(0.66, 0.6, 0.78);
-const SHADED_SIDE = vec3f(0.016, 0.008, 0.07);
+const KEY_LIGHT = vec3f(-0.64, 0.18, 0.747);
+// The one face fades from one colour to the other in a lap, so opposite sides differ and the twist shows.
+const PEARL = vec3f(0.72, 0.7, 0.8);
+const VIOLET = vec3f(0.26, 0.07, 0.62);
+const SHADE = vec3f(0.05, 0.045, 0.12);
 
 struct Corner {
   @builtin(position) clip: vec4f,
@@ -54,12 +56,14 @@ fn lines(coordinate: f32) -> f32 {
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4f {
   let toEye = normalize(frame.eye - corner.position);
-  let normal = normalize(corner.normal) * select(-1.0, 1.0, dot(corner.normal, toEye) > 0.0);
+  let side = select(-1.0, 1.0, dot(corner.normal, toEye) > 0.0);
+  let normal = side * normalize(corner.normal);
   let facing = dot(normal, toEye);
   let key = saturate(0.5 + 0.5 * dot(normal, KEY_LIGHT));
   let glint = pow(saturate(dot(normal, normalize(KEY_LIGHT + toEye))), 48.0);
 
-  var colour = mix(SHADED_SIDE, LIT_SIDE, 0.9 * pow(key, 5.0) + 0.1 * facing * facing) + 0.22 * glint;
+  let paint = mix(VIOLET, PEARL, smoothstep(-0.9, 0.9, side * unitCircle(0.5 * corner.chart.x).x));
+  var colour = paint * (SHADE + 0.75 * key * key * key + 0.25 * facing * facing) + 0.22 * glint;
   colour *= 1.0 - 0.5 * max(lines(SLATS * corner.chart.x), 0.6 * lines(2.0 * corner.chart.y));
   // The wire lights the surface beside it.
   colour += vec3f(0.1, 0.09, 0.14) * pow(saturate(abs(corner.chart.y)), 10.0);

@@ -85,9 +85,10 @@ export class GpuSimulation implements Simulation {
       this.submitAll('retime', { newDt: scene.dt });
       this.clock.changeStep(scene.dt);
     }
+    const physicsChanged = scene.forces !== this.scene.forces || scene.dt !== this.scene.dt;
     this.scene = scene;
     this.writeUniforms();
-    this.refreshColours();
+    if (physicsChanged) this.refreshColours();
   }
 
   /** Queues steps and returns at once. The caller keeps the queue short. */

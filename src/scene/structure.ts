@@ -13,7 +13,9 @@ function structureOf({ seed, forces, fates, bodies }: Scene): string {
 
 /** True if two scenes have the same particles and kernels, so that one can become the other while running. */
 export function sameStructure(one: Scene, other: Scene): boolean {
-  return structureOf(one) === structureOf(other);
+  // Moving the camera shares the bodies, which may list many points.
+  const skipped = one.bodies === other.bodies ? { bodies: [] } : {};
+  return structureOf({ ...one, ...skipped }) === structureOf({ ...other, ...skipped });
 }
 
 export function requireSameStructure(running: Scene, next: Scene): void {

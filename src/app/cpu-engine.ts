@@ -1,0 +1,71 @@
+import type { Size } from '../render/passes.ts';
+import type { Scene } from '../scene/schema.ts';
+import type { Reply, Request, State } from './cpu-worker.ts';
+import { resize, type Engine, type Reading } from './engine.ts';
+import { paintFlat } from './flat-picture.ts';
+
+/** The f64 reference in a worker, for browsers without WebGPU. */
+export class CpuEngine implements Engine {
+  readonly kind = 'cpu';
+  readonly adapter = 'CPU, f64';
+  readonly canvas = document.createElement('canvas');
+  readonly maxPixels = 2_100_000;
+  readonly fluidCount = 3000;
+  readonly frameWork = 2 ** 17;
+  busy = false;
+  private readonly worker = new Worker(new URL('./cpu-worker.ts', import.meta.url), { type: 'module' });
+  private readonly waiting: ((reply: Reply) => void)[] = [];
+  private readonly onFailure: (error: unknown) => void;
+  private scene!: Scene;
+  private latest!: Promise<State>;
+
+  constructor(onFailure: (error: unknown) => void) {
+    this.onFailure = onFailure;
+    this.worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => this.waiting.shift()?.(data));
+    this.worker.addEventListener('error', () => onFailure(new Error('The CPU worker did not start.')));
+  }
+
+  async load(scene: Scene): Promise<void> {
+    await this.ask({ load: scene });
+    this.scene = scene;
+    this.latest = this.stateAfter(0);
+  }
+
+  update(scene: Scene): void {
+    this.scene = scene;
+    this.ask({ update: scene }).catch(this.onFailure);
+  }
+
+  reset(): void {
+    this.ask({ reset: true }).catch(this.onFailure);
+  }
+
+  frame(steps: number, size: Size): void {
+    this.busy = true;
+    this.latest = this.stateAfter(steps);
+    this.latest
+      .then(({ dots }) => {
+        resize(this.canvas, size);
+        paintFlat(this.canvas.getContext('2d', { alpha: false })!, this.scene, dots);
+        this.busy = false;
+      })
+      .catch(this.onFailure);
+  }
+
+  read(): Promise<Reading> {
+    return this.latest;
+  }
+
+  private async stateAfter(steps: number): Promise<State> {
+    return (await this.ask({ steps })).state!;
+  }
+
+  private async ask(request: Request): Promise<Reply> {
+    const reply = await new Promise<Reply>((resolve) => {
+      this.waiting.push(resolve);
+      this.worker.postMessage(request);
+    });
+    if (reply.problem !== undefined) throw new Error(reply.problem);
+    return reply;
+  }
+}

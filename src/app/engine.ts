@@ -1,0 +1,36 @@
+import type { Size } from '../render/passes.ts';
+import type { Scene } from '../scene/schema.ts';
+import type { Census } from '../simulation/simulation.ts';
+
+export interface Reading extends Census {
+  steps: number;
+  /** s */
+  time: number;
+}
+
+/** What the page runs a scene on: the GPU, or the CPU in a worker. */
+export interface Engine {
+  readonly kind: 'hardware' | 'software' | 'cpu';
+  readonly adapter: string;
+  readonly canvas: HTMLCanvasElement;
+  /** A larger picture is drawn smaller and stretched. */
+  readonly maxPixels: number;
+  /** A built-in scene starts with no more particles than this. */
+  readonly fluidCount: number;
+  /** The particle-steps that a frame can always afford. */
+  readonly frameWork: number;
+  /** True while earlier frames are still under way. */
+  readonly busy: boolean;
+  /** Starts a scene. If that fails, the last one goes on. */
+  load(scene: Scene): Promise<void>;
+  update(scene: Scene): void;
+  reset(): void;
+  /** Takes steps and draws, without waiting for either. */
+  frame(steps: number, size: Size): void;
+  read(): Promise<Reading>;
+}
+
+/** Setting a canvas's size clears it, even to the same size. */
+export function resize(canvas: HTMLCanvasElement, { width, height }: Size): void {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}

@@ -1,0 +1,121 @@
+import { vec4d } from 'wgpu-matrix';
+import { StripFrame } from '../cpu/strip.ts';
+import { Vec3 } from '../cpu/vector.ts';
+import { viewProjectionOf } from '../render/camera.ts';
+import { legendOf } from '../render/palettes.ts';
+import type { Mobius } from '../scene/forces/mobius.ts';
+import type { Scene } from '../scene/schema.ts';
+
+const SLATS = 96;
+const KEY_LIGHT = new Vec3(-0.64, 0.18, 0.747);
+
+interface Spot {
+  x: number;
+  y: number;
+  /** m in front of the eye */
+  depth: number;
+}
+
+interface Stroke {
+  depth: number;
+  paint(): void;
+}
+
+type Project = (point: Vec3) => Spot;
+
+function slats(
+  context: CanvasRenderingContext2D,
+  { radius, halfWidth }: Mobius,
+  project: Project,
+  unit: number,
+): Stroke[] {
+  const frames = Array.from({ length: SLATS + 1 }, (_, slat) =>
+    new StripFrame().turnTo((2 * Math.PI * slat) / SLATS),
+  );
+  const corner = (slat: number, side: number): Spot =>
+    project(new Vec3().add(frames[slat]!.outward, radius).add(frames[slat]!.across, side * halfWidth));
+  const trace = (...spots: Spot[]): void => {
+    context.beginPath();
+    for (const { x, y } of spots) context.lineTo(x, y);
+  };
+  return frames.slice(1).flatMap(({ normal }, slat) => {
+    const [a, b, c, d] = [corner(slat, -1), corner(slat + 1, -1), corner(slat + 1, 1), corner(slat, 1)];
+    if ([a, b, c, d].some(({ depth }) => depth <= 0)) return [];
+    const facing = Math.sign((b.x - a.x) * (d.y - a.y) - (b.y - a.y) * (d.x - a.x));
+    const light = (0.5 - 0.5 * facing * normal.dot(KEY_LIGHT)) ** 2;
+    const paint = (): void => {
+      context.globalCompositeOperation = 'source-over';
+      context.fillStyle = context.strokeStyle = `hsl(256 ${45 - 15 * light}% ${20 + 58 * light}%)`;
+      context.lineWidth = 1;
+      trace(a, b, c, d, a);
+      context.fill();
+      context.stroke();
+      context.strokeStyle = 'white';
+      context.lineWidth = 2.5 * unit;
+      for (const edge of [
+        [a, b],
+        [c, d],
+      ]) {
+        trace(...edge);
+        context.stroke();
+      }
+    };
+    return [{ depth: (a.depth + c.depth) / 2, paint }];
+  });
+}
+
+const sprites = new Map<string, OffscreenCanvas>();
+
+/** A bright core in a faint halo. */
+function spriteOf(colour: string): OffscreenCanvas {
+  const known = sprites.get(colour);
+  if (known) return known;
+  const sprite = new OffscreenCanvas(32, 32);
+  const context = sprite.getContext('2d')!;
+  const glow = context.createRadialGradient(16, 16, 0, 16, 16, 16);
+  for (const [at, alpha] of [
+    [0.15, 'ff'],
+    [0.3, '30'],
+    [1, '00'],
+  ] as const)
+    glow.addColorStop(at, colour + alpha);
+  context.fillStyle = glow;
+  context.fillRect(0, 0, 32, 32);
+  sprites.set(colour, sprite);
+  return sprite;
+}
+
+/** Paints the strip and a small cloud from back to front. `dots` holds x, y, z and a legend index for each. */
+export function paintFlat(
+  context: CanvasRenderingContext2D,
+  { view, forces }: Scene,
+  dots: Float32Array,
+): void {
+  const { width, height } = context.canvas;
+  const unit = Math.min(width, height) / 720;
+  const viewProjection = viewProjectionOf(view.camera, width / height);
+  const project: Project = ({ x, y, z }) => {
+    const [right = 0, up = 0, , depth = 0] = vec4d.transformMat4([x, y, z, 1], viewProjection);
+    return { x: (0.5 + right / (2 * depth)) * width, y: (0.5 - up / (2 * depth)) * height, depth };
+  };
+  const colours = legendOf(view).map(({ colour }) => spriteOf(colour));
+  const size = 14 * unit * 2 ** (view.exposure / 2);
+
+  const strokes = forces.mobius ? slats(context, forces.mobius, project, unit) : [];
+  for (let at = 0; at < dots.length; at += 4) {
+    const { x, y, depth } = project(new Vec3(dots[at], dots[at + 1], dots[at + 2]));
+    const sprite = colours[dots[at + 3]!];
+    if (!sprite || !(depth > 0)) continue;
+    const paint = (): void => {
+      context.globalCompositeOperation = 'screen';
+      context.drawImage(sprite, x - size / 2, y - size / 2, size, size);
+    };
+    strokes.push({ depth, paint });
+  }
+
+  context.globalCompositeOperation = 'source-over';
+  context.lineCap = 'round';
+  context.fillStyle = '#070917';
+  context.fillRect(0, 0, width, height);
+  for (const stroke of strokes.toSorted((one, other) => other.depth - one.depth)) stroke.paint();
+}

@@ -1,0 +1,93 @@
+import type { Size } from '../render/passes.ts';
+import { particleCount } from '../scene/bodies/index.ts';
+import type { Reading } from './engine.ts';
+import { Pacer } from './pacer.ts';
+import type { Session } from './session.ts';
+
+const READING_EVERY_MS = 400;
+/** WebGPU's default limit on a texture's side. */
+const MAX_SIDE = 8192;
+
+export interface Rates {
+  framesPerSecond: number;
+  particleStepsPerSecond: number;
+  /** Simulated seconds per real second. */
+  playbackSpeed: number;
+}
+
+function pictureSize({ clientWidth, clientHeight }: HTMLElement, maxPixels: number): Size | undefined {
+  if (clientWidth === 0 || clientHeight === 0) return undefined;
+  const scale = Math.min(
+    devicePixelRatio,
+    Math.sqrt(maxPixels / (clientWidth * clientHeight)),
+    MAX_SIDE / Math.max(clientWidth, clientHeight),
+  );
+  const pixels = (length: number): number => Math.max(1, Math.floor(length * scale));
+  return { width: pixels(clientWidth), height: pixels(clientHeight) };
+}
+
+/** Steps and draws once per display frame. It never waits for the GPU: a frame that would have to is skipped. */
+export function startFrameLoop(
+  session: Session,
+  stage: HTMLElement,
+  onReading: (reading: Reading, rates: Rates) => void,
+  onFailure: (error: unknown) => void,
+): void {
+  const { engine } = session;
+  const pacer = new Pacer(engine.frameWork);
+  let stale = true;
+  let lastFrameAt = performance.now();
+  let frames = 0;
+  let reading = false;
+  let last = { at: -Infinity, frames, time: 0, particleSteps: 0 };
+
+  const markStale = (): boolean => (stale = true);
+  session.addEventListener('change', markStale);
+  new ResizeObserver(markStale).observe(stage);
+
+  async function takeReading(at: number): Promise<void> {
+    reading = true;
+    const framesSoFar = frames;
+    const result = await engine.read();
+    const perSecond = (change: number): number => (1000 * Math.max(change, 0)) / (at - last.at);
+    onReading(result, {
+      framesPerSecond: perSecond(framesSoFar - last.frames),
+      particleStepsPerSecond: perSecond(result.particleSteps - last.particleSteps),
+      playbackSpeed: perSecond(result.time - last.time),
+    });
+    last = { ...result, at, frames: framesSoFar };
+    reading = false;
+  }
+
+  function frame(now: number): void {
+    const { scene, paused } = session;
+    const size = pictureSize(stage, engine.maxPixels);
+    if (size && !engine.busy && (stale || !paused)) {
+      const pace = {
+        dt: scene.dt,
+        playbackSpeed: scene.view.playbackSpeed,
+        count: particleCount(scene.bodies),
+      };
+      engine.frame(
+        session.stepsAsked + (paused ? 0 : pacer.stepsAfter((now - lastFrameAt) / 1000, pace)),
+        size,
+      );
+      session.stepsAsked = 0;
+      stale = false;
+      lastFrameAt = now;
+      frames++;
+    }
+    if (paused) lastFrameAt = now;
+    if (!reading && frames > last.frames && now - last.at > READING_EVERY_MS)
+      takeReading(now).catch(onFailure);
+  }
+
+  requestAnimationFrame(function tick(now): void {
+    try {
+      frame(now);
+      requestAnimationFrame(tick);
+    } catch (error) {
+      onFailure(error);
+    }
+  });
+}

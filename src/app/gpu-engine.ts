@@ -1,0 +1,88 @@
+import { GpuBackend } from '../gpu/backend.ts';
+import type { GpuContext } from '../gpu/context.ts';
+import type { GpuSimulation } from '../gpu/simulation.ts';
+import type { Size } from '../render/passes.ts';
+import { MAX_PIXELS, Renderer } from '../render/renderer.ts';
+import type { Scene } from '../scene/schema.ts';
+import { resize, type Engine, type Reading } from './engine.ts';
+
+const FRAME_MS = 1000 / 60;
+
+/** Firefox has answered even an idle queue only after 100 ms. */
+async function roundTripMs(gpu: GpuContext): Promise<number> {
+  await gpu.idle();
+  const began = performance.now();
+  await gpu.idle();
+  return performance.now() - began;
+}
+
+export class GpuEngine implements Engine {
+  readonly kind: Engine['kind'];
+  readonly adapter: string;
+  readonly canvas = document.createElement('canvas');
+  readonly maxPixels: number;
+  readonly fluidCount: number;
+  readonly frameWork: number;
+  private readonly backend: GpuBackend;
+  private readonly renderer: Renderer;
+  private readonly context: GPUCanvasContext;
+  private readonly mostInFlight: number;
+  private inFlight = 0;
+  private simulation!: GpuSimulation;
+
+  static async create(gpu: GpuContext): Promise<GpuEngine> {
+    const renderer = await Renderer.create(gpu);
+    return new GpuEngine(gpu, renderer, await roundTripMs(gpu));
+  }
+
+  private constructor(gpu: GpuContext, renderer: Renderer, latencyMs: number) {
+    const { device, hardware } = gpu;
+    this.kind = hardware ? 'hardware' : 'software';
+    this.adapter = gpu.adapter;
+    this.maxPixels = hardware ? MAX_PIXELS : 600_000;
+    this.fluidCount = hardware ? Infinity : 24_000;
+    this.frameWork = hardware ? 2 ** 24 : 2 ** 20;
+    this.mostInFlight = 2 + Math.min(Math.floor(latencyMs / FRAME_MS), 8);
+    this.backend = new GpuBackend(gpu);
+    this.renderer = renderer;
+    this.context = this.canvas.getContext('webgpu') as GPUCanvasContext;
+    this.context.configure({
+      device,
+      format: 'rgba8unorm',
+      usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
+    });
+  }
+
+  get busy(): boolean {
+    return this.inFlight >= this.mostInFlight;
+  }
+
+  async load(scene: Scene): Promise<void> {
+    const next = await this.backend.create(scene);
+    (this.simulation as GpuSimulation | undefined)?.dispose();
+    this.simulation = next;
+  }
+
+  update(scene: Scene): void {
+    this.simulation.update(scene);
+  }
+
+  reset(): void {
+    this.simulation.reset();
+  }
+
+  frame(steps: number, size: Size): void {
+    const { simulation } = this;
+    resize(this.canvas, size);
+    simulation.enqueueSteps(steps);
+    this.renderer.draw(this.context.getCurrentTexture(), simulation, simulation.scene.view);
+    this.inFlight++;
+    const landed = (): number => this.inFlight--;
+    this.backend.gpu.device.queue.onSubmittedWorkDone().then(landed, landed);
+  }
+
+  async read(): Promise<Reading> {
+    const { steps, time } = this.simulation;
+    return { steps, time, ...(await this.simulation.census()) };
+  }
+}

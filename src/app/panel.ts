@@ -1,0 +1,143 @@
+import { Pane, type FolderApi } from 'tweakpane';
+import { particleCount } from '../scene/bodies/index.ts';
+import { withSettings } from '../scene/edit.ts';
+import { InputError } from '../scene/errors.ts';
+import { activeForces, FORCE_NAMES } from '../scene/forces/index.ts';
+import { outlineAt, valueAt, type Outline, type Path } from '../scene/outline.ts';
+import type { Scene } from '../scene/schema.ts';
+import {
+  addChoice,
+  addNumber,
+  addOptions,
+  addSwitch,
+  addVector,
+  type Field,
+  type Refresh,
+} from './controls.ts';
+import { attempt } from './notices.ts';
+import type { Session } from './session.ts';
+
+/** More folders than this would make the panel slow and no more useful. */
+const MOST_BODIES_SHOWN = 32;
+const ROOMY = '(min-width: 721px)';
+
+/** What decides which controls there are. */
+function layoutOf({ forces, fates, bodies }: Scene): string {
+  return JSON.stringify([
+    activeForces(forces),
+    fates !== undefined,
+    bodies.map(({ type, name }) => [type, name]),
+  ]);
+}
+
+/** Every control comes from the scene schema, with its title, unit, range and tooltip. */
+export class Panel {
+  private readonly session: Session;
+  private readonly pane: Pane;
+  private readonly openFolders = new Map([
+    ['view', true],
+    ['forces.mobius', true],
+  ]);
+  private refreshes: Refresh[] = [];
+  private layout = '';
+
+  constructor(container: HTMLElement, session: Session) {
+    this.session = session;
+    this.pane = new Pane({ container, title: 'Parameters', expanded: matchMedia(ROOMY).matches });
+  }
+
+  attach(): void {
+    this.session.addEventListener('change', () => this.show());
+    this.show();
+  }
+
+  private show(): void {
+    const layout = layoutOf(this.session.scene);
+    if (layout === this.layout) {
+      for (const refresh of this.refreshes) refresh();
+      return;
+    }
+    this.layout = layout;
+    for (const child of this.pane.children) child.dispose();
+    this.refreshes = [this.addTotalCount()];
+    this.addSection(this.pane, ['view']);
+    for (const name of FORCE_NAMES) this.addSection(this.pane, ['forces', name], { optional: true });
+
+    const more = this.addFolder(this.pane, 'more', 'Bodies, fates and time');
+    for (const [index, body] of this.session.scene.bodies.slice(0, MOST_BODIES_SHOWN).entries()) {
+      this.addSection(more, ['bodies', index], { name: body.name ?? String(index) });
+    }
+    this.addSection(more, ['fates'], { optional: true });
+    this.addFields(more, []);
+  }
+
+  private addTotalCount(): Refresh {
+    const { session } = this;
+    const setCount = async (text: string): Promise<void> => {
+      if (text === '' || Number.isNaN(Number(text)))
+        throw new InputError(`Particles: found "${text}"; allowed: a whole number`);
+      await session.setCount(Number(text));
+    };
+    return addNumber(this.pane, {
+      outline: {
+        type: 'integer',
+        title: 'Particles',
+        description: 'The total, shared among the generated bodies. Starts again.',
+      },
+      read: () => particleCount(session.scene.bodies),
+      write: (text) => attempt(setCount(text)),
+    });
+  }
+
+  private addFolder(parent: FolderApi, key: string, title: string): FolderApi {
+    return parent
+      .addFolder({ title, expanded: this.openFolders.get(key) ?? false })
+      .on('fold', ({ expanded }) => this.openFolders.set(key, expanded));
+  }
+
+  private addSection(parent: FolderApi, path: Path, { optional = false, name = '' } = {}): void {
+    const { title = '', description } = outlineAt(this.session.scene, path)!;
+    const folder = this.addFolder(parent, path.join('.'), name ? `${title}: ${name}` : title);
+    const present = (): boolean => valueAt(this.session.scene, path) !== undefined;
+    const advanced = present() ? this.addFields(folder, path) : undefined;
+    if (!optional) return;
+    this.refreshes.push(
+      addSwitch(advanced ?? folder, {
+        outline: { title: `${title} on`, description },
+        read: present,
+        write: (on) => this.set(path, on === 'true' ? '{}' : 'null'),
+      }),
+    );
+  }
+
+  /** Returns the folder of advanced fields, if there are any. */
+  private addFields(folder: FolderApi, path: Path): FolderApi | undefined {
+    const fields = Object.entries(outlineAt(this.session.scene, path)!.properties!);
+    for (const [key, outline] of fields)
+      if (!outline.advanced) this.addField(folder, [...path, key], outline);
+    if (!fields.some(([, outline]) => outline.advanced)) return undefined;
+    const advanced = this.addFolder(folder, [...path, 'more'].join('.'), 'More');
+    for (const [key, outline] of fields)
+      if (outline.advanced) this.addField(advanced, [...path, key], outline);
+    return advanced;
+  }
+
+  /** Constants, text, nested objects and lists of points get no control. */
+  private addField(folder: FolderApi, path: Path, outline: Outline): void {
+    const field = <Value>(): Field<Value> => ({
+      outline,
+      read: () => valueAt(this.session.scene, path) as Value,
+      write: (text) => this.set(path, text),
+    });
+    if (outline.const !== undefined) return;
+    if (outline.type === 'number' || outline.type === 'integer')
+      this.refreshes.push(addNumber(folder, field()));
+    else if (outline.enum) this.refreshes.push(addChoice(folder, field()));
+    else if (outline.prefixItems) this.refreshes.push(addVector(folder, field()));
+    else if (outline.items && outline.items.enum) this.refreshes.push(...addOptions(folder, field()));
+  }
+
+  private set(path: Path, text: string): void {
+    attempt(this.session.edit((scene) => withSettings(scene, [`${path.join('.')}=${text}`])));
+  }
+}

@@ -1,0 +1,54 @@
+import { legendOf } from '../render/palettes.ts';
+import { particleCount } from '../scene/bodies/index.ts';
+import { sceneWarnings } from '../scene/warnings.ts';
+import { FATES } from '../simulation/simulation.ts';
+import { byId, textElement } from './dom.ts';
+import type { Reading } from './engine.ts';
+import type { Rates } from './frame-loop.ts';
+import { notify } from './notices.ts';
+import type { Session } from './session.ts';
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** Leaves unchanged text alone, since every change repaints the page over the canvas. */
+function show(id: string, text: string): void {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+export function showScene({ scene, engine, paused }: Session): void {
+  show('scene-name', scene.name ?? 'Untitled scene');
+  show('scene-description', scene.description ?? '');
+  show('adapter', engine.adapter);
+  notify('warning', sceneWarnings(scene).join('\n'));
+  if (paused) {
+    show('frame-rate', 'paused');
+    show('step-rate', '');
+  }
+
+  const hasClouds = scene.bodies.some(({ type }) => type !== 'edge-launch');
+  const unit = scene.view.colorBy === 'speed' ? ' m/s' : '';
+  const entries = legendOf(scene.view).filter(({ label }) => label !== 'no exit' || hasClouds);
+  const legend = byId('legend');
+  if (legend.dataset.entries === JSON.stringify(entries)) return;
+  legend.dataset.entries = JSON.stringify(entries);
+  legend.replaceChildren(
+    ...entries.map(({ label, colour }) => {
+      const item = textElement('li', label + unit);
+      item.style.setProperty('--colour', colour);
+      return item;
+    }),
+  );
+}
+
+export function showReading({ scene, paused }: Session, { fates, steps, time }: Reading, rates: Rates): void {
+  for (const fate of FATES) show(fate, fates[fate].toLocaleString('en'));
+  show('time', `t = ${time.toFixed(paused ? 3 : 1)} s`);
+  byId('time').title = `Step ${steps} of ${particleCount(scene.bodies).toLocaleString('en')} particles`;
+  if (paused) return;
+  const lagging = rates.playbackSpeed > 0 && rates.playbackSpeed < 0.8 * scene.view.playbackSpeed;
+  show(
+    'frame-rate',
+    `${Math.round(rates.framesPerSecond)} fps${lagging ? `, ${rates.playbackSpeed.toPrecision(2)}×` : ''}`,
+  );
+  show('step-rate', `${compact.format(Math.round(rates.particleStepsPerSecond))} steps/s`);
+}

@@ -1,0 +1,95 @@
+import { isGenerated, particleCount, type Body } from '../scene/bodies/index.ts';
+import { withCount } from '../scene/edit.ts';
+import type { Scene } from '../scene/schema.ts';
+import { sameStructure } from '../scene/structure.ts';
+import type { Camera } from '../scene/view.ts';
+import type { Engine } from './engine.ts';
+
+/** What the user has asked for, and its way into the engine. It fires `change` when anything differs. */
+export class Session extends EventTarget {
+  readonly engine: Engine;
+  /** The scene that is running. */
+  scene!: Scene;
+  paused = false;
+  /** Single steps that the next frame is to take. */
+  stepsAsked = 0;
+  /** The bodies whose counts give the shares of a total, which a detour through a tiny total would round away. */
+  private shares: readonly Body[] = [];
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(engine: Engine) {
+    super();
+    this.engine = engine;
+  }
+
+  /** Starts a scene, with `count` particles if given. */
+  open(scene: Scene, count?: number): Promise<void> {
+    return this.inTurn(async () => {
+      await this.start(count === undefined ? scene : withCount(scene, count));
+      this.shares = scene.bodies;
+    });
+  }
+
+  /** Numbers apply live; a change of structure starts again. A refused edit changes nothing. */
+  edit(change: (scene: Scene) => Scene): Promise<void> {
+    return this.inTurn(async () => {
+      const scene = change(this.scene);
+      if (sameStructure(this.scene, scene)) {
+        this.engine.update(scene);
+        this.scene = scene;
+        return;
+      }
+      const recounted = particleCount(scene.bodies) !== particleCount(this.scene.bodies);
+      await this.start(scene);
+      if (recounted) this.shares = scene.bodies;
+    });
+  }
+
+  setCount(total: number): Promise<void> {
+    return this.inTurn(async () => {
+      const bodies = this.scene.bodies.map((body, index) => {
+        const share = this.shares[index]!;
+        return isGenerated(share) ? { ...body, count: share.count } : body;
+      });
+      await this.start(withCount({ ...this.scene, bodies }, total));
+    });
+  }
+
+  moveCamera(move: (camera: Camera) => Camera): Promise<void> {
+    return this.edit((scene) => ({ ...scene, view: { ...scene.view, camera: move(scene.view.camera) } }));
+  }
+
+  setPaused(paused: boolean): void {
+    this.paused = paused;
+    this.announce();
+  }
+
+  stepOnce(): void {
+    this.stepsAsked++;
+    this.setPaused(true);
+  }
+
+  reset(): Promise<void> {
+    return this.inTurn(async () => {
+      this.stepsAsked = 0;
+      this.engine.reset();
+    });
+  }
+
+  private async start(scene: Scene): Promise<void> {
+    await this.engine.load(scene);
+    this.scene = scene;
+    this.stepsAsked = 0;
+  }
+
+  /** Loading takes time, and an edit made meanwhile must apply to what was loaded. */
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.queue.then(work).finally(() => this.announce());
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  private announce(): void {
+    this.dispatchEvent(new Event('change'));
+  }
+}

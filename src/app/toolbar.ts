@@ -1,0 +1,60 @@
+import { builtInScene, SCENE_NAMES } from '../scene/catalogue.ts';
+import type { Address } from './address.ts';
+import { moveByKey } from './camera-input.ts';
+import { byId } from './dom.ts';
+import { attempt, notify } from './notices.ts';
+import type { Session } from './session.ts';
+
+const LINK_NOTICE_MS = 4000;
+
+async function copyLink(address: Address): Promise<void> {
+  const link = await address.save();
+  try {
+    await navigator.clipboard.writeText(link);
+    notify('link', 'Link copied. It restores this scene and camera.');
+  } catch {
+    notify('link', 'The link is in the address bar: copy it from there.');
+  }
+  setTimeout(() => notify('link'), LINK_NOTICE_MS);
+}
+
+function connectPicker(session: Session, address: Address): void {
+  const picker = byId<HTMLSelectElement>('scene');
+  const other = Object.assign(new Option('Shared scene', ''), { hidden: true });
+  picker.append(...SCENE_NAMES.map((name) => new Option(builtInScene(name).name, name)), other);
+  picker.addEventListener('change', () => {
+    history.pushState(null, '', `#${picker.value}`);
+    attempt(address.open(picker.value));
+  });
+  session.addEventListener('change', () => {
+    ([...picker.options].find(({ text }) => text === session.scene.name) ?? other).selected = true;
+  });
+}
+
+/** The buttons, and the keys that work wherever no control needs them. */
+export function connectToolbar(session: Session, address: Address): void {
+  const actions = {
+    pause: () => session.setPaused(!session.paused),
+    step: () => session.stepOnce(),
+    reset: () => attempt(session.reset()),
+    share: () => attempt(copyLink(address)),
+    validate: () => attempt(import('./validation.ts').then(({ showValidation }) => showValidation(session))),
+  };
+  for (const [id, action] of Object.entries(actions)) byId(id).addEventListener('click', action);
+  session.addEventListener('change', () => (byId('pause').textContent = session.paused ? 'Play' : 'Pause'));
+  if (session.engine.kind === 'cpu')
+    Object.assign(byId('validate'), { disabled: true, title: 'There is no GPU to validate' });
+  connectPicker(session, address);
+
+  const keys: Record<string, () => void> = { ' ': actions.pause, '.': actions.step, r: actions.reset };
+  addEventListener('keydown', (event) => {
+    const target = event.target as Element;
+    const taken = target.closest(
+      event.key === ' ' ? 'aside, dialog, select, button' : 'aside, dialog, select',
+    );
+    if (taken || event.ctrlKey || event.metaKey || event.altKey) return;
+    const action = keys[event.key.toLowerCase()];
+    action?.();
+    if (action || moveByKey(event, (move) => attempt(session.moveCamera(move)))) event.preventDefault();
+  });
+}
