@@ -11,7 +11,11 @@ const PERCENTILE = 0.96;
 fn main() {
   var total = 0.0;
   for (var bin = 0u; bin < BINS; bin++) { total += f32(histogram[bin]); }
-  if (total == 0.0) { return; }
+  if (total == 0.0) {
+    // The survey can miss a cloud of a few pixels, which then shows at the brightness of single particles.
+    exposure = Exposure(log2(frame.weight), frame.exposureGain / frame.weight);
+    return;
+  }
 
   // Each bin adds the part of itself that lies below the percentile.
   var wanted = PERCENTILE * total;

@@ -5,6 +5,6 @@ const BINS_PER_OCTAVE = 2.0;
 struct Exposure {
   // log₂ of the count that is shown at full brightness.
   reference: f32,
-  // From counts to density; 0 until the first picture with a particle in it.
+  // From counts to density; 0 before the first picture.
   gain: f32,
 }

@@ -1,8 +1,12 @@
 import type { Size } from '../render/passes.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { Camera } from '../scene/view.ts';
 import type { Reply, Request, State } from './cpu-worker.ts';
 import { resize, type Engine, type Reading } from './engine.ts';
 import { paintFlat } from './flat-picture.ts';
+
+/** A slower fade would never finish in a canvas's 8 bits. */
+const MAX_TRAIL_SHARE = 0.9;
 
 /** The f64 reference in a worker, for browsers without WebGPU. */
 export class CpuEngine implements Engine {
@@ -17,6 +21,7 @@ export class CpuEngine implements Engine {
   private readonly waiting: ((reply: Reply) => void)[] = [];
   private readonly onFailure: (error: unknown) => void;
   private scene!: Scene;
+  private painted: { time: number; camera?: Camera } = { time: 0 };
   private latest!: Promise<State>;
 
   constructor(onFailure: (error: unknown) => void) {
@@ -44,9 +49,15 @@ export class CpuEngine implements Engine {
     this.busy = true;
     this.latest = this.stateAfter(steps);
     this.latest
-      .then(({ dots }) => {
+      .then(({ dots, time }) => {
+        const { camera, trails } = this.scene.view;
+        const continues = trails > 0 && time > this.painted.time && camera === this.painted.camera;
+        const trailShare = continues
+          ? Math.min(Math.exp((this.painted.time - time) / trails), MAX_TRAIL_SHARE)
+          : 0;
+        this.painted = { time, camera };
         resize(this.canvas, size);
-        paintFlat(this.canvas.getContext('2d', { alpha: false })!, this.scene, dots);
+        paintFlat(this.canvas.getContext('2d', { alpha: false })!, this.scene, dots, trailShare);
         this.busy = false;
       })
       .catch(this.onFailure);

@@ -85,11 +85,15 @@ function spriteOf(colour: string): OffscreenCanvas {
   return sprite;
 }
 
-/** Paints the strip and a small cloud from back to front. `dots` holds x, y, z and a legend index for each. */
+/**
+ * Paints the strip and a small cloud from back to front, over `trailShare` of the last picture.
+ * `dots` holds x, y, z and a legend index for each particle.
+ */
 export function paintFlat(
   context: CanvasRenderingContext2D,
   { view, forces }: Scene,
   dots: Float32Array,
+  trailShare: number,
 ): void {
   const { width, height } = context.canvas;
   const unit = Math.min(width, height) / 720;
@@ -115,7 +119,7 @@ export function paintFlat(
 
   context.globalCompositeOperation = 'source-over';
   context.lineCap = 'round';
-  context.fillStyle = '#070917';
+  context.fillStyle = `rgb(7 9 23 / ${1 - trailShare})`;
   context.fillRect(0, 0, width, height);
   for (const stroke of strokes.toSorted((one, other) => other.depth - one.depth)) stroke.paint();
 }

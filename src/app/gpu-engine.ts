@@ -39,8 +39,8 @@ export class GpuEngine implements Engine {
     const { device, hardware } = gpu;
     this.kind = hardware ? 'hardware' : 'software';
     this.adapter = gpu.adapter;
-    this.maxPixels = hardware ? MAX_PIXELS : 600_000;
-    this.fluidCount = hardware ? Infinity : 24_000;
+    this.maxPixels = hardware ? MAX_PIXELS : 480_000;
+    this.fluidCount = hardware ? Infinity : 20_000;
     this.frameWork = hardware ? 2 ** 24 : 2 ** 20;
     this.mostInFlight = 2 + Math.min(Math.floor(latencyMs / FRAME_MS), 8);
     this.backend = new GpuBackend(gpu);

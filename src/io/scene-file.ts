@@ -1,4 +1,4 @@
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { parse, printParseErrorCode, visit, type ParseError } from 'jsonc-parser';
 import { InputError } from '../scene/errors.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -24,6 +24,23 @@ function describeSyntaxError(text: string, { error, offset }: ParseError): strin
   return `line ${lines.length}, column ${lines.at(-1)!.length + 1}: not JSON (${problem}) at ${found}`;
 }
 
+/** JSON lets the later of two equal keys win in silence. */
+function refuseRepeatedKeys(text: string): void {
+  const open: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line, column): void {
+      if (open.at(-1)!.has(key)) {
+        throw new InputError(
+          `line ${line + 1}, column ${column + 1}: found ${JSON.stringify(key)} a second time; allowed: each key once`,
+        );
+      }
+      open.at(-1)!.add(key);
+    },
+  });
+}
+
 /** Reads JSON that may have comments and trailing commas. */
 export function readScene(bytes: Uint8Array): Scene {
   const text = decode(bytes);
@@ -35,6 +52,7 @@ export function readScene(bytes: Uint8Array): Scene {
     throw new InputError('found JSON nested too deeply to be a scene');
   }
   if (errors[0]) throw new InputError(describeSyntaxError(text, errors[0]));
+  refuseRepeatedKeys(text);
   return parseScene(document);
 }
 

@@ -34,7 +34,7 @@ export const PALETTES: Record<View['palette'], Palette> = {
     warm: '#ee7733',
     third: '#eeeebb',
     fourth: '#aa3377',
-    neutral: '#009988',
+    neutral: '#bbbbbb',
     ramp: ['#0077bb', '#99ddff', '#eedd88', '#cc3311'],
   },
 };

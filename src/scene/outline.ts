@@ -99,7 +99,8 @@ export function describeAllowed(field: Outline, exact = false): string {
       const most = field.maxItems ? ` of at most ${field.maxItems}` : '';
       return `a list${least}${most}, each ${describeAllowed({ ...field.items, unit: field.unit })}`;
     }
-    default:
+    case 'object':
+    case undefined:
       return field.required?.length ? `an object with ${field.required.join(' and ')}` : 'an object';
   }
 }

@@ -22,3 +22,26 @@ export async function readTexture(device: GPUDevice, texture: GPUTexture) {
   buffer.destroy();
   return { width, height, data };
 }
+
+export function pixelAt({ width, data }, x: number, y: number): number[] {
+  const at = 4 * (Math.floor(y) * width + Math.floor(x));
+  return [...data.subarray(at, at + 3)];
+}
+
+export const LOOKS = {
+  blue: (r, g, b) => b > 130 && g > 1.3 * r && b > 1.15 * g,
+  orange: (r, g, b) => r > 130 && r > 1.3 * g && g > 1.3 * b,
+  violet: (r, g, b) => b > 90 && r > 1.3 * g && b > 1.3 * r,
+  white: (r, g, b) => Math.min(r, g, b) > 215,
+  dark: (r, g, b) => Math.max(r, g, b) < 70,
+};
+
+/** The share of a picture's pixels that have each of the LOOKS. */
+export function shares({ data }) {
+  const shareOf = (looks) => {
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) if (looks(data[at], data[at + 1], data[at + 2])) count++;
+    return (4 * count) / data.length;
+  };
+  return Object.fromEntries(Object.entries(LOOKS).map(([name, looks]) => [name, shareOf(looks)]));
+}

@@ -1,0 +1,220 @@
+import { expect, test } from 'vitest';
+import { builtInScene } from '../../src/scene/catalogue.ts';
+import { withCount, withSettings } from '../../src/scene/edit.ts';
+import { appIn, PATIENT } from '../support/page.ts';
+import { shares } from '../support/picture.ts';
+
+const open = await appIn({ webgpu: true });
+const PAUSED = { reducedMotion: 'reduce' };
+const small = withCount(builtInScene('orbits'), 3000);
+
+test('the first screen shows the strip in a cloud of two colours, running, and says that the adapter is software', async () => {
+  const { text, time, picture } = await open();
+  const { blue, orange, violet, white } = shares(await picture());
+  expect(blue).toBeGreaterThan(0.03);
+  expect(orange).toBeGreaterThan(0.005);
+  expect(violet).toBeGreaterThan(0.003);
+  expect(white).toBeGreaterThan(0.0005);
+  await expect.poll(time, PATIENT).toBeGreaterThan(3);
+  expect(await text('notices')).toContain('software adapter');
+  expect(await text('readout')).toMatch(
+    /boundunbound[^]*escaped\s*[1-9][^]*\d+ fps[^]*steps\/s\s*SwiftShader/,
+  );
+});
+
+test('on a hardware adapter it starts with two million particles', async () => {
+  const beforeLoad = () =>
+    Object.defineProperty(GPUDevice.prototype, 'adapterInfo', { value: { vendor: 'acme', device: 'G1' } });
+  const { text, picture } = await open('', { ...PAUSED, beforeLoad });
+  expect([await text('flying'), await text('adapter'), await text('notices')]).toEqual([
+    '2,000,000',
+    'acme G1',
+    '',
+  ]);
+  expect(shares(await picture()).blue).toBeGreaterThan(0.05);
+});
+
+test('step, play, pause and reset', async () => {
+  const { page, click, time, picture } = await open(small, PAUSED);
+  const start = await picture();
+  await click('Step');
+  await click('Step');
+  await expect.poll(time, PATIENT).toBe(0.04);
+  await click('Play');
+  await expect.poll(time, PATIENT).toBeGreaterThan(2);
+  await page.locator('#stage').press(' ');
+  expect(start.data.equals((await picture()).data)).toBe(false);
+  await click('Reset');
+  await expect.poll(time, PATIENT).toBe(0);
+  expect(start.data.equals((await picture()).data)).toBe(true);
+});
+
+test('gm applies live, without a restart or a recompile', async () => {
+  const { page, click, type, time, picture } = await open(small, PAUSED);
+  await click('Step');
+  await expect.poll(time, PATIENT).toBe(0.02);
+  await page.evaluate(() => {
+    GPUDevice.prototype.createShaderModule = GPUDevice.prototype.createComputePipelineAsync = undefined;
+  });
+  await type('gm', '1');
+  await expect.poll(async () => shares(await picture()).blue, PATIENT).toBe(0);
+  await click('Step');
+  await expect.poll(time, PATIENT).toBe(0.04);
+});
+
+test('any count can be typed, and a bad one is refused while the scene goes on', async () => {
+  const { type, text, field } = await open('', PAUSED);
+  await type('Particles', '1');
+  await type('Particles', '1,200,000');
+  await expect.poll(() => text('flying'), PATIENT).toBe('1,200,000');
+  for (const [count, message] of [
+    ['many', 'allowed: a whole number'],
+    ['9e8', 'at most 89478485'],
+  ]) {
+    await type('Particles', count);
+    await expect.poll(() => text('notices'), PATIENT).toContain(message);
+    expect(await field('Particles').inputValue()).toBe('1,200,000');
+  }
+});
+
+test('a link restores the scene and camera, and values beyond or between the sliders stay as they are', async () => {
+  const scene = withSettings(small, [
+    'dt=1/240',
+    'forces.mobius.gm=113.37',
+    'forces.mobius.radius=55.123456789',
+    'view.camera.distance=201',
+  ]);
+  const first = await open(scene, PAUSED);
+  expect(await first.sharedScene()).toEqual(scene);
+  await first.type('Half width', '14.5');
+  await first.page.getByLabel('Colour by').selectOption('speed');
+  await first.page.locator('#stage').press('ArrowLeft');
+  const edited = await first.sharedScene();
+  expect(edited).toEqual(
+    withSettings(scene, ['forces.mobius.halfWidth=14.5', 'view.colorBy=speed', 'view.camera.azimuthDeg=155']),
+  );
+  await first.click('Reset');
+  const second = await open(edited, PAUSED);
+  await expect
+    .poll(async () => (await first.picture()).data.equals((await second.picture()).data), PATIENT)
+    .toBe(true);
+});
+
+test('mouse, keys and touch orbit, pan and zoom', async () => {
+  const { page, sharedScene } = await open(small, { ...PAUSED, hasTouch: true });
+  const touch = await page.context().newCDPSession(page);
+  const fingers = async (from, to) => {
+    for (const [type, points] of [
+      ['touchStart', from],
+      ['touchMove', to],
+      ['touchEnd', []],
+    ]) {
+      await touch.send('Input.dispatchTouchEvent', {
+        type,
+        touchPoints: points.map(([x, y], id) => ({ x, y, id })),
+      });
+    }
+  };
+  const drag = async (button) => {
+    await page.mouse.move(400, 300);
+    await page.mouse.down({ button });
+    await page.mouse.move(450, 300);
+    await page.mouse.up({ button });
+  };
+  const stage = page.locator('#stage');
+  const gestures = [
+    [() => drag('left'), ['azimuthDeg']],
+    [() => drag('right'), ['target']],
+    [() => page.mouse.move(400, 300).then(() => page.mouse.wheel(0, 200)), ['distance']],
+    [() => stage.press('ArrowDown'), ['elevationDeg']],
+    [() => stage.press('Shift+ArrowUp'), ['target']],
+    [() => stage.press('-'), ['distance']],
+    [() => fingers([[400, 300]], [[400, 350]]), ['elevationDeg']],
+    [
+      () =>
+        fingers(
+          [
+            [400, 300],
+            [500, 300],
+          ],
+          [
+            [400, 300],
+            [600, 300],
+          ],
+        ),
+      ['target', 'distance'],
+    ],
+  ];
+  let before = small.view.camera;
+  for (const [gesture, expected] of gestures) {
+    await gesture();
+    const { camera } = (await sharedScene()).view;
+    expect(Object.keys(camera).filter((key) => String(camera[key]) !== String(before[key]))).toEqual(
+      expected,
+    );
+    before = camera;
+  }
+});
+
+test('the picker opens each scene with its legend', async () => {
+  const { page, text, picture } = await open('', PAUSED);
+  for (const [name, legend] of [
+    ['edge-jumps', 'walkrunjumprunning-jump'],
+    ['hooke', '0 m/s1.1 m/s2.2 m/s3.3 m/s'],
+  ]) {
+    await page.getByLabel('Scene', { exact: true }).selectOption(name);
+    await expect.poll(() => text('legend'), PATIENT).toBe(legend);
+    expect(shares(await picture()).violet).toBeGreaterThan(0.002);
+  }
+});
+
+test("a damaged link gets a message and the default scene, and a scene's name stays text", async () => {
+  const damaged = await open('v1.cut-short', PAUSED);
+  expect([await damaged.text('notices'), await damaged.text('scene-name')]).toEqual([
+    expect.stringContaining('damaged'),
+    'Orbits and escapes',
+  ]);
+  const name = '<img src=x onerror=alert(1)>';
+  const { page, text } = await open(
+    { ...small, name, bodies: [{ ...small.bodies[0], name: '<img src>' }] },
+    PAUSED,
+  );
+  expect([await text('scene-name'), await page.locator('img').count()]).toEqual([name, 0]);
+});
+
+test('a picture of no size, a very wide one and a pixel ratio of 2.75 cause no error', async () => {
+  const { page, time, text } = await open(small, {
+    deviceScaleFactor: 2.75,
+    viewport: { width: 400, height: 300 },
+  });
+  for (const size of ['width: 0; height: 0', 'width: 12000px; height: 20px', '']) {
+    await page.locator('#stage').evaluate((stage, style) => stage.setAttribute('style', style), size);
+    await page.waitForTimeout(500);
+  }
+  const then = await time();
+  await expect.poll(time, PATIENT).toBeGreaterThan(then + 1);
+  expect(await text('notices')).not.toContain('stopped');
+});
+
+test('a lost device is reported', async () => {
+  const beforeLoad = () => {
+    const configure = Reflect.get(GPUCanvasContext.prototype, 'configure');
+    GPUCanvasContext.prototype.configure = function (options) {
+      globalThis.device = options.device;
+      configure.call(this, options);
+    };
+  };
+  const { page, text } = await open(small, { beforeLoad });
+  await page.evaluate(() => globalThis.device.destroy());
+  await expect.poll(() => text('notices'), PATIENT).toContain('device was lost');
+});
+
+test('the Validate button runs the suite, or checks the scene', async () => {
+  const { click, text } = await open(withSettings(small, ['duration=5']), PAUSED);
+  await click('Validate');
+  await expect.poll(() => text('validation-findings'), PATIENT).toMatch(/^ok +Newton, stop: one step/);
+  await click('This scene');
+  await expect
+    .poll(() => text('validation-status'), { timeout: 180_000 })
+    .toBe('SwiftShader agrees with the CPU reference in all 5 checks.');
+});

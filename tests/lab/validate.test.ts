@@ -1,0 +1,181 @@
+import { describe, expect, test } from 'vitest';
+import { GpuBackend } from '../../src/gpu/backend.ts';
+import { GpuContext } from '../../src/gpu/context.ts';
+import { tuningFor } from '../../src/gpu/tuning.ts';
+import { judge } from '../../src/lab/validate/check.ts';
+import { angularMomentum, longFates } from '../../src/lab/validate/long-flights.ts';
+import { oneStep } from '../../src/lab/validate/one-step.ts';
+import { repeatability } from '../../src/lab/validate/repeatability.ts';
+import { describeFinding } from '../../src/lab/validate/report.ts';
+import { sampleOf } from '../../src/lab/validate/sample.ts';
+import { shortFlights } from '../../src/lab/validate/short-flights.ts';
+import { standardSuite, suiteFor } from '../../src/lab/validate/suite.ts';
+import { validate } from '../../src/lab/validate/validate.ts';
+import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
+import { withCount, withSettings } from '../../src/scene/edit.ts';
+import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
+import { intercept } from '../support/spies.ts';
+
+const [mixed, respawning] = standardSuite().map(({ scene }) => withCount(scene, 600));
+const failures = ({ findings }) => findings.filter(({ passed }) => !passed).map(describeFinding);
+
+async function check(backend, scene, only) {
+  return (await validate(backend, [{ name: 'planted', scene, checks: [only] }])).findings[0];
+}
+
+/** A backend whose shaders have one piece of text replaced. */
+function sabotaged(text: string, fault: string) {
+  intercept(gpu.device, 'createShaderModule', (create, descriptor) =>
+    create({ ...descriptor, code: descriptor.code.replaceAll(text, fault) }),
+  );
+  return new GpuBackend(new GpuContext(gpu.device));
+}
+
+describe('a correct GPU passes', () => {
+  test.each(SCENE_NAMES)('the scene %s', async (name) => {
+    const scene = withSettings(withCount(builtInScene(name), 300), ['duration=20']);
+    expect(failures(await validate(gpuBackend, suiteFor(name, scene)))).toEqual([]);
+  });
+
+  test.each([
+    ['no particles', { bodies: [], forces: { mobius: {} }, fates: {} }],
+    ['no forces', { bodies: point([0, 0, 0]) }],
+    ['a throw', { bodies: point([0, 0, 0], [10, 0, 15]), forces: { gravity: {} }, fates: {} }],
+    ['a runaway', { bodies: point([30, 0, 0], [1e30, 0, 0]), forces: { mobius: {} }, fates: {} }],
+    [
+      'points on jumps in the field',
+      {
+        bodies: [
+          [0, 0, 0],
+          [20, 0, 0],
+          [-30, 0, 0],
+        ].flatMap((at) => point(at)),
+        forces: { mobius: {} },
+        fates: {},
+      },
+    ],
+  ])('a scene with %s', async (name, document) => {
+    expect(
+      failures(await validate(gpuBackend, suiteFor(name, sceneOf({ duration: 5, ...document })))),
+    ).toEqual([]);
+  });
+
+  test('with the tuning for hardware', async () => {
+    const backend = new GpuBackend(gpu, tuningFor({ device: gpu.device, hardware: true }));
+    const suite = [mixed, respawning].map((scene) => ({
+      name: 'mixed',
+      scene,
+      checks: [oneStep, shortFlights(500)],
+    }));
+    expect(failures(await validate(backend, suite))).toEqual([]);
+  });
+
+  test('and the unharmed scenes of the planted faults', async () => {
+    const suite = [
+      {
+        name: 'mixed',
+        scene: mixed,
+        checks: [oneStep, shortFlights(500), angularMomentum(2000), longFates(600, 3000), repeatability],
+      },
+    ];
+    expect(failures(await validate(gpuBackend, suite))).toEqual([]);
+  });
+});
+
+describe('a planted fault fails', () => {
+  test.each([
+    ['a flipped sign', oneStep, 'up - place.offset', 'up + place.offset'],
+    [
+      'the mirror-image strip',
+      oneStep,
+      'vec2f(long, -flat.y), vec2f(flat.y, -long)',
+      'vec2f(long, flat.y), vec2f(flat.y, long)',
+    ],
+    ['gm off by 0.1%', oneStep, 'mobius.gm * inverseRange', '1.001 * mobius.gm * inverseRange'],
+    ['first-order drag', oneStep, '(1.0 + 0.5 * drag)', '1.0'],
+    ['a first-order start', shortFlights(500), '(0.5 * dt)', '0.0'],
+    ['a fate time that is not interpolated', shortFlights(500), '+ outcome.fraction)', '+ 1.0)'],
+    ['uncounted laps', shortFlights(500), 'record.laps +=', '_ ='],
+    ['another generator', shortFlights(500), '1664525u', '1664527u'],
+    [
+      'a torque',
+      angularMomentum(2000),
+      'vector.x * outward',
+      'vector.x * (outward + 0.01 * vec2f(-outward.y, outward.x))',
+    ],
+  ])('%s, and the worst particle is named', async (_, only, text, fault) => {
+    const finding = await check(sabotaged(text, fault), mixed, only);
+    expect(describeFinding(finding)).toMatch(/^FAIL[^]*worst: particle \d+/);
+  });
+
+  test('escapes that ignore the energy, by their share', async () => {
+    const finding = await check(sabotaged('> world.escapeEnergy', '> -1e9'), mixed, longFates(600, 3000));
+    expect(describeFinding(finding)).toMatch(/^FAIL[^]*first to differ is particle \d+, escaped for/);
+  });
+
+  test('a slightly wrong field, by the fates of running jumps', async () => {
+    const scene = sceneOf({
+      forces: { mobius: { gm: 113 } },
+      bodies: [{ type: 'edge-launch', count: 200, exits: ['running-jump'] }],
+      fates: {},
+    });
+    const finding = await check(
+      sabotaged('mobius.gm * inverseRange', '1.01 * mobius.gm * inverseRange'),
+      scene,
+      longFates(200, 25_000),
+    );
+    const [, agreeing, needed] = /(\d+) of 200 running jumps \((\d+) needed/.exec(finding.summary);
+    expect([finding.passed, Number(agreeing) < Number(needed)]).toEqual([false, true]);
+  });
+
+  test('state that depends on the batch', async () => {
+    const finding = await check(
+      sabotaged('motions[slot] = motion;', 'motion.displacement *= 1.0000002; motions[slot] = motion;'),
+      mixed,
+      repeatability,
+    );
+    expect(describeFinding(finding)).toMatch(/^FAIL[^]*hash/);
+  });
+
+  test('a broken shader', async () => {
+    const finding = await check(sabotaged('stepNumber++', 'stepNumbr++'), mixed, oneStep);
+    expect(describeFinding(finding)).toMatch(/^FAIL[^]*The shader step did not compile[^]*stepNumbr/);
+  });
+
+  test.each([
+    ['a skipped dispatch', (workgroups, call) => (call === 7 ? 0 : workgroups)],
+    ['a dispatch one workgroup short', (workgroups, call) => (call === 7 ? workgroups - 1 : workgroups)],
+  ])('%s', async (_, shorten) => {
+    // Seeding and colouring three buffers take six dispatches.
+    let call = 0;
+    intercept(GPUComputePassEncoder.prototype, 'dispatchWorkgroups', (dispatch, workgroups) =>
+      dispatch(shorten(workgroups, call++)),
+    );
+    const scene = sceneOf({ forces: { mobius: {} }, bodies: [{ type: 'edge-launch', count: 90_000 }] });
+    const finding = await check(gpuBackend, scene, shortFlights(16, 30_000));
+    expect(finding.passed).toBe(false);
+    expect(Math.floor(finding.worst.id / 30_000)).toBe(1);
+  });
+});
+
+test('only a bounded share of misses may be put down to a jump in the field', () => {
+  const misses = (failing) =>
+    Array.from({ length: 1000 }, (_, id) => ({ id, error: id < failing ? 2 : 0.5, tolerance: 1 }));
+  expect(judge(misses(10), () => true, 0.01, '').passed).toBe(true);
+  expect(judge(misses(11), () => true, 0.01, '').passed).toBe(false);
+  expect(judge(misses(1), () => false, 0.01, '').passed).toBe(false);
+  expect(judge([{ id: 0, error: NaN, tolerance: 1 }], () => false, 0, '').passed).toBe(false);
+});
+
+test('a sample holds the first and last particle of every buffer', () => {
+  const partitions = [
+    { firstId: 0, count: 900_001 },
+    { firstId: 900_001, count: 1 },
+    { firstId: 900_002, count: 333_333 },
+  ];
+  const ids = sampleOf({ partitions, count: 1_233_335 }, 100).flatMap(({ firstId, count }) =>
+    Array.from({ length: count }, (_, at) => firstId + at),
+  );
+  expect(ids).toEqual(expect.arrayContaining([0, 900_000, 900_001, 900_002, 1_233_334]));
+  expect(ids).toEqual([...new Set(ids)].toSorted((one, other) => one - other));
+});

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
+import { describeAllowed, sceneOutline } from '../../src/scene/outline.ts';
+
+const INTRODUCTION = `<!-- Generated from the schema. Update with: npx vitest run tests/scene -u -->
+
+# Scenes
+
+A scene is one JSON document, used alike by the page, its links and the command line. Only \`version\` and
+\`bodies\` are required. An unknown key is an error. Units are SI and Z is up; [the model](model.md) gives the
+equations. Defaults and the random generator are part of format version 1.
+
+\`\`\`json
+{
+  "version": 1,
+  "forces": { "mobius": { "gm": 113 } },
+  "bodies": [{ "type": "edge-launch", "count": 100000, "exits": ["running-jump"] }],
+  "fates": { "after": "stop" }
+}
+\`\`\`
+
+A file may be UTF-8 or UTF-16, and may have comments and trailing commas. A scene holds at most a billion
+particles, and no number beyond ±1e38.
+`;
+
+function section(heading: string, outline): string[] {
+  const fields = Object.entries(outline.properties).filter(([key]) => key !== 'type');
+  const rows = fields
+    .filter(([, field]) => !field.properties && !field.items?.oneOf)
+    .map(([key, field]) => {
+      const initial = outline.required?.includes(key)
+        ? 'required'
+        : field.default === undefined
+          ? ''
+          : `\`${JSON.stringify(field.default)}\``;
+      return `| \`${key}\` | ${initial} | ${describeAllowed(field)} | ${field.description} |`;
+    });
+  const table =
+    rows.length > 0 ? ['| field | default | allowed | meaning |', '|---|---|---|---|', ...rows, ''] : [];
+  const path = (key) => (outline === sceneOutline() ? key : `${heading}.${key}`);
+  return [
+    `## ${outline === sceneOutline() ? heading : `\`${heading}\``}`,
+    '',
+    ...(outline.description ? [outline.description, ''] : []),
+    ...table,
+    ...fields.flatMap(([key, field]) => {
+      if (field.properties) return section(path(key), field);
+      return (field.items?.oneOf ?? []).flatMap((body) =>
+        section(`${key}: ${body.properties.type.const}`, body),
+      );
+    }),
+  ];
+}
+
+test('docs/scenes.md is what the schema says', async () => {
+  const builtIn = SCENE_NAMES.map((name) => `| \`${name}\` | ${builtInScene(name).description} |`);
+  const page = [
+    INTRODUCTION,
+    '## Built in',
+    '',
+    '| name | shows |',
+    '|---|---|',
+    ...builtIn,
+    '',
+    ...section('Top level', sceneOutline()),
+  ];
+  await expect(page.join('\n')).toMatchFileSnapshot('../../docs/scenes.md');
+});

@@ -1,0 +1,168 @@
+import { describe, expect, test } from 'vitest';
+import { uniforms } from '../../src/cpu/random.ts';
+import { separation } from '../../src/lab/validate/sample.ts';
+import { BACKENDS, fly, gpuBackend, sceneOf } from '../support/backends.ts';
+
+const forces = { mobius: {} };
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
+
+/** Across the strip and above it, in m. */
+function stripPlace({ x, y, z }) {
+  const half = Math.atan2(y, x) / 2;
+  const out = Math.hypot(x, y) - 20;
+  return {
+    across: out * Math.sin(half) + z * Math.cos(half),
+    height: out * Math.cos(half) - z * Math.sin(half),
+  };
+}
+
+describe.each(BACKENDS)('$kind', (backend) => {
+  const starts = (body, more = {}) => fly(backend, { forces, bodies: [body], ...more }, 0);
+
+  test('edge launches leave the edge, taking the exits in turn', async () => {
+    const rows = await starts({ type: 'edge-launch', count: 2000 });
+    for (const { id, position, velocity } of rows) {
+      const { across, height } = stripPlace(position);
+      expect([Math.abs(across), Math.abs(height)]).toEqual([expect.closeTo(5, 4), expect.closeTo(0.5, 4)]);
+      expect(velocity.length()).toBeCloseTo([1.5, 3, 5.5, Math.hypot(3, 5.5)][id % 4], 4);
+    }
+    const places = rows.map(({ position }) => stripPlace(position));
+    expect(Math.abs(mean(places.map(({ across }) => Math.sign(across))))).toBeLessThan(0.09);
+    expect(Math.abs(mean(places.map(({ across, height }) => Math.sign(across * height))))).toBeLessThan(0.09);
+  });
+
+  test('surface jumps cover both faces, just clear of the ground', async () => {
+    const rows = await starts({ type: 'surface-jump', count: 2000, groundSpeed: 3, jumpSpeed: 4 });
+    const places = rows.map(({ position }) => stripPlace(position));
+    for (const { height } of places) expect(Math.abs(height)).toBeCloseTo(0.501, 4);
+    for (const { velocity } of rows) expect(velocity.length()).toBeCloseTo(5, 4);
+    expect(Math.abs(mean(places.map(({ height }) => Math.sign(height))))).toBeLessThan(0.09);
+    expect(Math.abs(mean(places.map(({ across }) => Math.abs(across))) - 2.5)).toBeLessThan(0.13);
+  });
+
+  test.each([
+    ['disc', ({ x, y, z }) => [(Math.hypot(x, y) - 70) / 10, z / 2]],
+    ['ring', ({ x, y, z }) => [Math.hypot(Math.hypot(x, y) - 80, z) / 2]],
+    ['shell', ({ x, y, z }) => [(Math.hypot(x, y, z) - 80) / 2]],
+  ])('a %s fills its shape and no more', async (shape, extents) => {
+    const rows = await starts({
+      type: 'cloud',
+      count: 1000,
+      shape,
+      innerRadius: 60,
+      radius: 80,
+      thickness: 4,
+    });
+    const reach = Math.max(...rows.flatMap(({ position }) => extents(position).map(Math.abs)));
+    expect(Math.abs(reach - 0.99)).toBeLessThan(0.0101);
+  });
+
+  test('a cloud at the circular speed keeps its radius', async () => {
+    const bodies = [{ type: 'cloud', count: 16, shape: 'ring', radius: 90, thickness: 0, speedSpread: 0 }];
+    const rows = await fly(backend, { dt: 0.05, forces: { mobius: { targetHeight: 0 } }, bodies }, 200);
+    for (const { position } of rows) expect(position.length()).toBeCloseTo(90, 1);
+  });
+
+  test.each([
+    [0.98, 0],
+    [1.02, 32],
+  ])('at %d of the escape speed, %d of 32 escape', async (speed, escaped) => {
+    const cloud = {
+      type: 'cloud',
+      count: 32,
+      shape: 'shell',
+      radius: 190,
+      speedUnit: 'escape',
+      speed,
+      speedSpread: 0,
+      climbDeg: 90,
+    };
+    const rows = await fly(backend, { dt: 0.05, forces, bodies: [cloud], fates: {} }, 30);
+    expect(rows.filter(({ stopped }) => stopped)).toHaveLength(escaped);
+  });
+
+  test('a start depends on the index in its body, not on the counts', async () => {
+    const second = async (first, count) =>
+      (
+        await fly(
+          backend,
+          {
+            forces,
+            bodies: [
+              { type: 'cloud', count: first },
+              { type: 'edge-launch', count },
+            ],
+          },
+          0,
+        )
+      )
+        .slice(first, first + 10)
+        .map(({ position }) => position);
+    expect(await second(3, 10)).toEqual(await second(70, 500));
+  });
+});
+
+test('both backends generate the same starts', async () => {
+  const cloud = {
+    type: 'cloud',
+    count: 500,
+    tiltDeg: 25,
+    headingDeg: 40,
+    climbDeg: -15,
+    scatterDeg: 30,
+    thickness: 9,
+    headStart: 20,
+  };
+  const bodies = [
+    { type: 'edge-launch', count: 500, exits: ['running-jump', 'walk', 'jump'], walkSpeed: 1.25 },
+    { type: 'surface-jump', count: 500, groundSpeed: 2 },
+    { ...cloud, innerRadius: 50, arms: 5, armWidth: 0.4, armTwistDeg: -300 },
+    { ...cloud, shape: 'ring', speedUnit: 'escape' },
+    { ...cloud, shape: 'shell', speedUnit: 'm/s', speed: 3 },
+  ];
+  const [cpu, gpu] = await Promise.all(
+    BACKENDS.map((backend) => fly(backend, { seed: 4_000_000_000, forces, bodies }, 0)),
+  );
+  for (const member of ['position', 'velocity'] as const) {
+    const errors = cpu.map((row, id) => separation(row[member], gpu[id][member]) / row[member].length());
+    expect(Math.max(...errors)).toBeLessThan(32 * 2 ** -23);
+  }
+});
+
+test('the generator of format 1 never changes', () => {
+  const words = uniforms({ seed: 1, bodyIndex: 2, index: 3, life: 4 }, 1).map((value) => value * 2 ** 24);
+  expect(words).toEqual([766766, 3258816, 11797758, 10927812]);
+});
+
+test('neighbouring indices, lives and lanes are independent', () => {
+  const draw = (index, life = 0) => uniforms({ seed: 1, bodyIndex: 0, index, life }, 0);
+  const pairs = [
+    (i) => [draw(i)[0], draw(i + 1)[0]],
+    (i) => [draw(i)[0], draw(i, 1)[0]],
+    (i) => [draw(i)[0], draw(i)[2]],
+  ];
+  for (const pair of pairs) {
+    const cells = new Float64Array(1024);
+    for (let index = 0; index < 102_400; index++) {
+      const [one, other] = pair(index);
+      cells[32 * Math.floor(32 * one) + Math.floor(32 * other)]++;
+    }
+    // χ² with 1023 degrees of freedom has a standard deviation of 45.
+    expect(Math.abs(cells.reduce((sum, count) => sum + (count - 100) ** 2 / 100, 0) - 1023)).toBeLessThan(
+      180,
+    );
+  }
+});
+
+test('a million running jumps hold no duplicates, and seed 2 is no shifted copy of seed 1', async () => {
+  const seen = new Set();
+  for (const seed of [1, 2]) {
+    const bodies = [{ type: 'edge-launch', count: 1e6, exits: ['running-jump'] }];
+    const simulation = await gpuBackend.create(sceneOf({ seed, forces, bodies }));
+    const { position, velocity } = await simulation.read();
+    simulation.dispose();
+    for (let at = 0; at < 3e6; at += 3)
+      seen.add(`${position[at]} ${position[at + 1]} ${velocity[at]} ${velocity[at + 2]}`);
+  }
+  expect(seen.size).toBe(2e6);
+});

@@ -1,0 +1,34 @@
+import { afterAll } from 'vitest';
+import { cpuBackend } from '../../src/cpu/simulation.ts';
+import { GpuBackend } from '../../src/gpu/backend.ts';
+import { readRows, withSimulation } from '../../src/lab/validate/sample.ts';
+import { openDawn } from '../../src/node/dawn.ts';
+import { parseScene } from '../../src/scene/parse.ts';
+import { runSteps } from '../../src/simulation/run.ts';
+import type { Backend } from '../../src/simulation/simulation.ts';
+
+/** Without an adapter this throws, and every test that imports it fails. */
+export const gpu = await openDawn();
+afterAll(() => gpu.device.destroy());
+
+export const gpuBackend = new GpuBackend(gpu);
+export const BACKENDS: Backend[] = [cpuBackend, gpuBackend];
+
+export const sceneOf = (scene: object) => parseScene({ version: 1, ...scene });
+
+export const point = (position: number[], velocity = [0, 0, 0]) => [
+  { type: 'points', positions: [position], velocities: [velocity] },
+];
+
+/** Every particle's state after `seconds`. */
+export function fly(backend: Backend, document: object, seconds: number) {
+  const scene = sceneOf(document);
+  return withSimulation(backend, scene, async (simulation) => {
+    await runSteps(simulation, Math.round(seconds / scene.dt));
+    return readRows(simulation);
+  });
+}
+
+export function distance({ x, y, z }: { x: number; y: number; z: number }, to: number[]) {
+  return Math.hypot(x - to[0], y - to[1], z - to[2]);
+}
