@@ -18,18 +18,19 @@ const UNMOVED = 0x40u;
 // News, beside the zones that changed: the batch has no step left.
 const FINISHED = 0x80u;
 
-fn isUnbound(world: World, velocity: vec3f, potential: f32) -> bool {
-  return 0.5 * dot(velocity, velocity) + potential > world.escapeEnergy;
+// `stride` is velocity × dt, which the step has at hand.
+fn isUnbound(world: World, stride: vec3f, potential: f32) -> bool {
+  return dot(stride, stride) > (world.escapeEnergy - potential) * (2.0 * world.dt * world.dt);
 }
 
-fn zoneOf(world: World, field: Field, position: vec3f, velocity: vec3f) -> u32 {
+fn zoneOf(world: World, field: Field, position: vec3f, stride: vec3f) -> u32 {
   let distanceSquared = dot(position, position);
   // Compared as integers, which also catches the NaN and infinity that float comparisons may assume away.
   let outOfRange = bitcast<u32>(distanceSquared) >= bitcast<u32>(f32(FINITE_RANGE * FINITE_RANGE));
   var zone = select(0u, WEST, position.x < 0.0) | select(0u, OUT_OF_RANGE, outOfRange);
   @if(fates) {
-    let leaving = (distanceSquared > world.escapeRadiusSquared) & (dot(position, velocity) > 0.0);
-    zone |= field.zone | select(0u, ESCAPING, leaving & isUnbound(world, velocity, field.potential));
+    let leaving = (distanceSquared > world.escapeRadiusSquared) & (dot(position, stride) > 0.0);
+    zone |= field.zone | select(0u, ESCAPING, leaving & isUnbound(world, stride, field.potential));
   }
   return zone;
 }
@@ -54,13 +55,13 @@ fn extendRecord(world: World, old: Record, step: Step, outcome: Outcome, stepNum
 fn main(@builtin(global_invocation_id) thread: vec3u) {
   if (thread.x >= batch.count) { return; }
   let slot = batch.firstSlot + thread.x;
-  var status = places[slot].status;
+  let place = places[slot];
+  var status = place.status;
   if ((status & STOPPED) != 0u) { return; }
 
   let world = sharedWorld;
   let lastStep = batch.firstStep + batch.steps;
-  let perSecond = 1.0 / world.dt;
-  var position = places[slot].position;
+  var position = place.position;
   var motion = motions[slot];
   var record = records[slot];
   var farthest = bitcast<i32>(record.farthestSquared); // Squared; the bits of positive floats sort as integers.
@@ -75,7 +76,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     for (var round = 0u; round < 4096u; round++) {
       let field = fieldAt(world.forces, position);
       let gain = kick(field, motion.displacement, world.dt);
-      let zone = zoneOf(world, field, position, (motion.displacement + 0.5 * gain) * perSecond);
+      let zone = zoneOf(world, field, position, motion.displacement + 0.5 * gain);
       news = select((zone ^ zoneBefore) & watched, 0u, zoneBefore == UNMOVED)
         | select(0u, FINISHED, stepNumber == lastStep);
       if (news != 0u) { break; }
@@ -129,7 +130,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
 
     if ((news == FINISHED) | ((status & STOPPED) != 0u)) {
       status = (status & (FATE_BITS | STOPPED | EXIT_BITS))
-        | select(0u, UNBOUND, isUnbound(world, velocity, field.potential))
+        | select(0u, UNBOUND, isUnbound(world, velocity * world.dt, field.potential))
         | (bitcast<u32>(dot(velocity, velocity)) & SPEED_BITS);
       break;
     }

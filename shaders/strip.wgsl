@@ -19,8 +19,8 @@ fn locate(strip: Strip, position: vec3f) -> StripPlace {
   let offset = vec2f(flat.z - strip.radius, position.z);
   // (cos φ/2, sin φ/2) is parallel to (1 + cos φ, sin φ) and to (sin φ, 1 − cos φ). Take the longer.
   let long = flat.z + abs(flat.x);
-  let half = select(vec2f(long, -flat.y), vec2f(flat.y, -long), position.x < 0.0);
   let scale = inverseSqrt((flat.z + flat.z) * long);
+  let half = select(vec2f(long, -flat.y), vec2f(flat.y, -long), position.x < 0.0);
   return StripPlace(flat.xy * (1.0 / flat.z), offset, half * scale, dot(offset, half) * scale);
 }
 

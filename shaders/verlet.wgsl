@@ -3,7 +3,8 @@ import package::field::Field;
 // What one step adds to the displacement d. Adding it, and not scaling d, rounds d only once a step.
 fn kick(field: Field, displacement: vec3f, dt: f32) -> vec3f {
   let drag = field.dragRate * dt;
-  return (field.push * (dt * dt) - drag * displacement) * (1.0 / (1.0 + 0.5 * drag));
+  let share = 1.0 / (1.0 + 0.5 * drag);
+  return field.push * (dt * dt * share) - (drag * share) * displacement;
 }
 
 // The velocity at the same instant as the position: the mean of the steps before and after.

@@ -43,7 +43,7 @@ fn field(mobius: Parameters, position: vec3f) -> Field {
   let well = mobius.gm * inverseRange;
   let rate = well * (inverseRange * inverseRange) + mobius.hookeRate;
   return Field(
-    fromMeridian(place.outward, toTarget * (rate * (1.0 - inside)) + up * surface),
+    rate * fromMeridian(place.outward, toTarget * (1.0 - inside)) + fromMeridian(place.outward, up * surface),
     dragRate,
     0.5 * mobius.hookeRate * rangeSquared - well,
     fromMeridian(place.outward, toTarget * rate),

@@ -17,12 +17,12 @@ export class GpuContext {
   constructor(device: GPUDevice) {
     const { vendor, architecture, description, isFallbackAdapter } = device.adapterInfo;
     const names = `${vendor} ${architecture} ${device.adapterInfo.device} ${description}`;
+    // Dawn gives the model as a slug. Browsers mostly give only the architecture.
+    const model = device.adapterInfo.device.replaceAll('-', ' ').trim() || description || architecture;
+    const name = (model.toLowerCase().startsWith(vendor) ? model : `${vendor} ${model}`).trim();
     this.device = device;
     this.hardware = !isFallbackAdapter && !SOFTWARE_NAMES.test(names);
-    this.adapter = /swiftshader/i.test(names)
-      ? 'SwiftShader'
-      : [vendor, device.adapterInfo.device || description || architecture].join(' ').trim() ||
-        'unnamed adapter';
+    this.adapter = /swiftshader/i.test(names) ? 'SwiftShader' : name || 'unnamed adapter';
     this.failed = new Promise((resolve) => {
       const fail = (message: string): void => resolve((this.failure ??= new Error(message)));
       device.addEventListener('uncapturederror', ({ error }) =>

@@ -19,8 +19,8 @@ export interface Tuning {
 
 export function tuningFor({ device: { limits }, hardware }: GpuContext): Tuning {
   return {
-    workgroupSize: hardware ? 64 : 256,
-    submissionWork: hardware ? 2 ** 28 : 2 ** 23,
+    workgroupSize: 128,
+    submissionWork: hardware ? 2 ** 28 : 2 ** 24,
     fullDispatch: hardware ? 2 ** 21 : 2 ** 14,
     maxStepsPerDispatch: 1024,
     maxWorkgroups: limits.maxComputeWorkgroupsPerDimension,

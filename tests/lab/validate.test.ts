@@ -109,7 +109,11 @@ describe('a planted fault fails', () => {
   });
 
   test('escapes that ignore the energy, by their share', async () => {
-    const finding = await check(sabotaged('> world.escapeEnergy', '> -1e9'), mixed, longFates(600, 3000));
+    const finding = await check(
+      sabotaged('(world.escapeEnergy - potential)', '-1.0'),
+      mixed,
+      longFates(600, 3000),
+    );
     expect(describeFinding(finding)).toMatch(/^FAIL[^]*first to differ is particle \d+, escaped for/);
   });
 
