@@ -14,7 +14,16 @@ struct World {
   @align(16) forces: Forces,
 }
 
+struct Material {
+  inverseMass: f32, // 1/kg
+  elasticity: f32, // N/m
+  // 1 − stepDamping and 1 − holdBack.
+  keptByDamping: f32,
+  keptByHoldBack: f32,
+}
+
 struct Batch {
+  material: Material,
   firstSlot: u32,
   count: u32,
   firstStep: u32,

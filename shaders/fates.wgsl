@@ -3,9 +3,9 @@
 import package::arithmetic::positivePart;
 import package::bindings::World;
 import package::circle::radial;
-import package::field::{WEST, BELOW, TOUCHING, ESCAPING};
+import package::field::{Pace, WEST, BELOW, TOUCHING, ESCAPING};
+import package::matter::{Matter, fieldOn};
 import package::particle::{FLYING, LANDED, ESCAPED};
-import package::scene::fieldAt;
 import package::strip::{Strip, locate};
 
 struct Step {
@@ -60,11 +60,11 @@ fn escapeConditions(world: World, position: vec3f, velocity: vec3f, potential: f
 }
 
 // `velocity` and `potential` are those at the step's end.
-fn outcomeOf(world: World, step: Step, velocity: vec3f, potential: f32) -> Outcome {
+fn outcomeOf(world: World, matter: Matter, step: Step, velocity: vec3f, potential: f32) -> Outcome {
   // d/dt is the velocity at mid-step. The earlier end gives the acceleration, so the ground plays no part.
   let start = step.end - step.displacement;
-  let field = fieldAt(world.forces, start);
   let midStep = step.displacement * (1.0 / world.dt);
+  let field = fieldOn(world, matter, start, Pace(midStep, 0.0));
   let gain = (field.push - field.dragRate * midStep) * world.dt;
 
   let before = escapeConditions(world, start, midStep - 0.5 * gain, field.potential);

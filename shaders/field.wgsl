@@ -8,6 +8,12 @@ struct Field {
   zone: u32,
 }
 
+// How a force learns a particle's velocity: it is drift + lead × acceleration.
+struct Pace {
+  drift: vec3f, // m/s
+  lead: f32, // s
+}
+
 // Zone bits. A step that changes none of them needs no further look, and that is nearly every step.
 const WEST = 1u; // x < 0
 const BELOW = 2u; // h < 0

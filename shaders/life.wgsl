@@ -1,7 +1,8 @@
-import package::bindings::{World, batch};
-import package::particle::{Place, Motion, EXIT_SHIFT};
-import package::random::LifeKey;
-import package::scene::{fieldAt, start};
+import package::bindings::World;
+import package::field::Pace;
+import package::matter::{keyOf, matterOf, fieldOn};
+import package::particle::{Place, Motion, EXIT_SHIFT, STOPPED};
+import package::scene::start;
 import package::verlet::displacementFrom;
 
 struct Life {
@@ -10,7 +11,10 @@ struct Life {
 }
 
 fn beginLife(world: World, slot: u32, life: u32) -> Life {
-  let begun = start(world.forces, LifeKey(world.seed, batch.bodyIndex, batch.firstIndex + slot, life));
-  let displacement = displacementFrom(fieldAt(world.forces, begun.position), begun.velocity, world.dt);
-  return Life(Place(begun.position, begun.exit << EXIT_SHIFT), Motion(displacement, life));
+  let begun = start(world.forces, keyOf(world, slot, life));
+  let status = begun.exit << EXIT_SHIFT;
+  // A pin has stopped before its first step.
+  if (begun.lightness == 0.0) { return Life(Place(begun.position, status | STOPPED), Motion()); }
+  let field = fieldOn(world, matterOf(world, slot, life), begun.position, Pace(begun.velocity, 0.0));
+  return Life(Place(begun.position, status), Motion(displacementFrom(field, begun.velocity, world.dt), life));
 }

@@ -2,8 +2,8 @@
 import constants::WORKGROUP_SIZE;
 import package::bindings::{sharedWorld, batch, places, motions, records};
 import package::circle::azimuthTurns;
+import package::matter::{matterOf, fieldAfterStep};
 import package::particle::{FLYING, FATE_BITS, STOPPED};
-import package::scene::fieldAt;
 import package::verlet::velocityFrom;
 
 struct Report {
@@ -29,7 +29,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let record = records[slot];
   let fate = place.status & FATE_BITS;
   let stopped = (place.status & STOPPED) != 0u;
-  let velocity = velocityFrom(fieldAt(sharedWorld.forces, place.position), motion.displacement, sharedWorld.dt);
+  let field = fieldAfterStep(sharedWorld, matterOf(sharedWorld, slot, motion.counter), place.position, motion.displacement);
+  let frozen = batch.material.keptByHoldBack == 0.0;
+  let velocity = select(velocityFrom(field, motion.displacement, sharedWorld.dt), vec3f(), frozen);
   reports[thread.x] = Report(
     place.position,
     fate,

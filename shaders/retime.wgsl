@@ -1,8 +1,8 @@
 // Rescales each displacement for a new dt, keeping the velocity.
 import constants::WORKGROUP_SIZE;
 import package::bindings::{sharedWorld, batch, places, motions};
+import package::matter::{matterOf, fieldAfterStep};
 import package::particle::STOPPED;
-import package::scene::fieldAt;
 import package::verlet::{velocityFrom, displacementFrom};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -11,7 +11,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let slot = batch.firstSlot + thread.x;
   let place = places[slot];
   if ((place.status & STOPPED) != 0u) { return; }
-  let field = fieldAt(sharedWorld.forces, place.position);
-  let velocity = velocityFrom(field, motions[slot].displacement, sharedWorld.dt);
+  let motion = motions[slot];
+  let field = fieldAfterStep(sharedWorld, matterOf(sharedWorld, slot, motion.counter), place.position, motion.displacement);
+  let velocity = velocityFrom(field, motion.displacement, sharedWorld.dt);
   motions[slot].displacement = displacementFrom(field, velocity, batch.newDt);
 }

@@ -5,9 +5,9 @@ import package::circle::azimuthTurns;
 import package::fates::{Step, Outcome, outcomeOf, seamCrossing};
 import package::field::{Field, WEST, BELOW, TOUCHING, ESCAPING, OUT_OF_RANGE};
 import package::life::beginLife;
+import package::matter::{matterOf, fieldAfterStep, restrainedStep};
 import package::particle::{Place, Motion, Record, FLYING, INVALID};
 import package::particle::{FATE_BITS, STOPPED, UNBOUND, EXIT_BITS, SPEED_BITS};
-import package::scene::fieldAt;
 import package::verlet::{kick, velocityFrom};
 
 // ESCAPING and OUT_OF_RANGE are left out, so that they count as a change for as long as they are set.
@@ -63,6 +63,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let lastStep = batch.firstStep + batch.steps;
   var position = place.position;
   var motion = motions[slot];
+  var matter = matterOf(world, slot, motion.counter);
   var record = records[slot];
   var farthest = bitcast<i32>(record.farthestSquared); // Squared; the bits of positive floats sort as integers.
   var stepNumber = batch.firstStep;
@@ -74,7 +75,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     var news: u32;
     // Any bound will do. It spares the loop the guard that compilers add against running for ever.
     for (var round = 0u; round < 4096u; round++) {
-      let field = fieldAt(world.forces, position);
+      let field = fieldAfterStep(world, matter, position, motion.displacement);
       let gain = kick(field, motion.displacement, world.dt);
       let zone = zoneOf(world, field, position, motion.displacement + 0.5 * gain);
       news = select((zone ^ zoneBefore) & watched, 0u, zoneBefore == UNMOVED)
@@ -82,7 +83,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
       if (news != 0u) { break; }
 
       farthest = max(farthest, bitcast<i32>(dot(position, position)));
-      motion.displacement += gain;
+      @if(restrained) motion.displacement = restrainedStep(matter.material, field, motion.displacement, world.dt);
+      @else motion.displacement += gain;
       position += motion.displacement;
       stepNumber++;
       zoneBefore = zone & REMEMBERED_ZONES;
@@ -93,12 +95,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
 
     if (news == 0u) { continue; }
 
-    let field = fieldAt(world.forces, position);
+    let field = fieldAfterStep(world, matter, position, motion.displacement);
     var velocity = velocityFrom(field, motion.displacement, world.dt);
     if (news != FINISHED) {
       let step = Step(position, motion.displacement, zoneBefore, zoneBefore ^ news);
       var outcome = Outcome(FLYING, 1.0, position, velocity);
-      @if(fates) outcome = outcomeOf(world, step, velocity, field.potential);
+      @if(fates) outcome = outcomeOf(world, matter, step, velocity, field.potential);
       if ((news & OUT_OF_RANGE) != 0u) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f()); }
 
       // A first life that goes on after its fate can still turn out invalid.
@@ -114,6 +116,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let next = beginLife(world, slot, motion.counter + 1u);
         position = next.place.position;
         motion = next.motion;
+        @if(restrained) matter = matterOf(world, slot, motion.counter);
         status = (status & FATE_BITS) | next.place.status;
       }
       @else {

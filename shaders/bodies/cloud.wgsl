@@ -78,5 +78,5 @@ fn start(forces: Forces, key: LifeKey) -> Start {
     unitSquared = 2.0 * abs(field.potential);
   }
   let speed = (body.speed + body.speedSpread * (2.0 * more.x - 1.0)) * sqrt(unitSquared);
-  return Start(position, speed * tilted(direction), NO_EXIT);
+  return Start(position, speed * tilted(direction), NO_EXIT, 1.0);
 }

@@ -26,7 +26,7 @@ function layoutOf({ forces, fates, bodies }: Scene): string {
   return JSON.stringify([
     activeForces(forces),
     fates !== undefined,
-    bodies.map(({ type, name }) => [type, name]),
+    bodies.map(({ type, name, mass }) => [type, name, typeof mass]),
   ]);
 }
 
@@ -112,7 +112,9 @@ export class Panel {
 
   /** Returns the folder of advanced fields, if there are any. */
   private addFields(folder: FolderApi, path: Path): FolderApi | undefined {
-    const fields = Object.entries(outlineAt(this.session.scene, path)!.properties!);
+    const { scene } = this.session;
+    const keys = Object.keys(outlineAt(scene, path)!.properties!);
+    const fields = keys.map((key) => [key, outlineAt(scene, [...path, key])!] as const);
     for (const [key, outline] of fields)
       if (!outline.advanced) this.addField(folder, [...path, key], outline);
     if (!fields.some(([, outline]) => outline.advanced)) return undefined;

@@ -18,8 +18,18 @@ export class Field {
   readonly strip = new StripPlace();
 }
 
+/** How a force learns a particle's velocity: it is `drift` + `lead` × acceleration. */
+export interface Pace {
+  /** m/s */
+  drift: Vec3;
+  /** s */
+  lead: number;
+}
+
 export interface Force {
-  addTo(field: Field): void;
+  addTo?(field: Field): void;
+  /** In place of `addTo`, for a force that depends on the particle. `field` already holds the others. */
+  respond?(field: Field, pace: Pace, mass: number): void;
   /** From a sampled point to the nearest place where this force changes abruptly, in m. */
   distanceToJump?(field: Field): number;
 }
@@ -36,6 +46,7 @@ export class ForceSum {
     this.forces = activeForces(forces).map((name) => TWINS[`./forces/${name}.ts`]!(forces[name]));
   }
 
+  /** The forces that depend on the place alone. */
   sample(position: Vec3, field = new Field()): Field {
     field.position.copy(position);
     field.azimuth = azimuthOf(position);
@@ -43,7 +54,12 @@ export class ForceSum {
     field.attraction.set(0, 0, 0);
     field.dragRate = 0;
     field.potential = 0;
-    for (const force of this.forces) force.addTo(field);
+    for (const force of this.forces) force.addTo?.(field);
+    return field;
+  }
+
+  addResponses(field: Field, pace: Pace, mass: number): Field {
+    for (const force of this.forces) force.respond?.(field, pace, mass);
     return field;
   }
 

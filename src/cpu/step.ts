@@ -1,3 +1,4 @@
+import { isGenerated } from '../scene/bodies/index.ts';
 import { allowsEscape } from '../scene/forces/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Clock } from '../simulation/clock.ts';
@@ -5,9 +6,10 @@ import { ESCAPED, FINITE_RANGE, FLYING, INVALID, LANDED } from '../simulation/si
 import { startOf } from './bodies/index.ts';
 import { energy, escapeOnset, hasEscaped, landing } from './fates.ts';
 import { Field, ForceSum } from './field.ts';
+import { Matter } from './matter.ts';
 import type { Particle } from './particle.ts';
 import { azimuthOf, Vec3 } from './vector.ts';
-import { advanceDisplacement, displacementFrom, velocityFrom } from './verlet.ts';
+import { displacementFrom, velocityFrom } from './verlet.ts';
 
 interface FateEvent {
   fate: number;
@@ -28,6 +30,7 @@ export class Stepper {
   readonly forces: ForceSum;
   private readonly scene: Scene;
   private readonly canEscape: boolean;
+  private readonly pins: Set<number>[];
   private from = new Field();
   private to = new Field();
   private readonly velocity = new Vec3();
@@ -36,24 +39,39 @@ export class Stepper {
     this.scene = scene;
     this.forces = new ForceSum(scene.forces);
     this.canEscape = allowsEscape(scene.forces);
+    this.pins = scene.bodies.map((body) => new Set(isGenerated(body) ? [] : body.pinned));
+  }
+
+  matterOf(particle: Particle): Matter {
+    return new Matter(this.scene, this.forces, particle);
   }
 
   /** Puts the particle at the start of its current life. */
   launch(particle: Particle): void {
     const { position, velocity } = startOf(this.scene, this.forces, particle);
     particle.position.copy(position);
-    this.setVelocity(particle, velocity);
     if (particle.life === 0) particle.maxDistance = position.length();
+    if (this.pins[particle.bodyIndex]!.has(particle.index)) particle.stop = { step: 0, velocity: new Vec3() };
+    else this.setVelocity(particle, velocity);
   }
 
-  setVelocity({ position, displacement }: Particle, velocity: Vec3): void {
-    displacementFrom(velocity, this.forces.sample(position, this.to), this.scene.dt, displacement);
+  setVelocity(particle: Particle, velocity: Vec3): void {
+    const field = this.matterOf(particle).fieldAtVelocity(particle.position, velocity, this.to);
+    displacementFrom(velocity, field, this.scene.dt, particle.displacement);
   }
 
-  velocityOf({ position, displacement, stop }: Particle): Vec3 {
+  velocityOf(particle: Particle): Vec3 {
+    const { position, displacement, stop } = particle;
     const velocity = new Vec3();
     if (stop) return velocity.copy(stop.velocity);
-    return velocityFrom(displacement, this.forces.sample(position, this.to), this.scene.dt, velocity);
+    const matter = this.matterOf(particle);
+    if (matter.restraints.holdBack === 1) return velocity;
+    return velocityFrom(
+      displacement,
+      matter.fieldAfterStep(position, displacement, this.to),
+      this.scene.dt,
+      velocity,
+    );
   }
 
   /** To the nearest place where the field changes abruptly or a fate is decided, in m. */
@@ -72,21 +90,27 @@ export class Stepper {
     if (particle.stop) return;
     const { position, displacement } = particle;
     const respawns = this.scene.fates?.after === 'respawn';
-    this.forces.sample(position, this.to);
+    let matter = this.matterOf(particle);
+    matter.fieldAfterStep(position, displacement, this.to);
 
     for (let step = clock.steps; step < clock.steps + steps && !particle.stop; step++) {
       const spare = this.from;
       this.from = this.to;
-      position.add(advanceDisplacement(displacement, this.from, this.scene.dt));
-      this.to = this.forces.sample(position, spare);
+      position.add(matter.advance(displacement, this.from));
+      this.to = matter.fieldAfterStep(position, displacement, spare);
 
-      const event = this.findEvent(displacement, respawns || particle.fate === FLYING);
-      if (event) this.settle(particle, event, clock, step);
-      else if (particle.fate === FLYING) extendRecords(particle, this.from, position, this.to.azimuth);
+      const event = this.findEvent(matter, displacement, respawns || particle.fate === FLYING);
+      if (event) {
+        this.settle(particle, event, clock, step);
+        matter = this.matterOf(particle);
+        matter.fieldAfterStep(position, displacement, this.to);
+      } else if (particle.fate === FLYING) {
+        extendRecords(particle, this.from, position, this.to.azimuth);
+      }
     }
   }
 
-  private findEvent(displacement: Vec3, awaitsFate: boolean): FateEvent | undefined {
+  private findEvent(matter: Matter, displacement: Vec3, awaitsFate: boolean): FateEvent | undefined {
     const { from, to } = this;
     const { fates, forces, dt } = this.scene;
     if (!(to.position.length() < FINITE_RANGE)) {
@@ -100,29 +124,31 @@ export class Stepper {
     if (!fates || !awaitsFate) return undefined;
 
     const landed = forces.mobius && landing(forces.mobius, from, to);
-    if (landed !== undefined) return this.eventAt(LANDED, landed, displacement);
+    if (landed !== undefined) return this.eventAt(LANDED, landed, matter, displacement);
 
     const velocity = velocityFrom(displacement, to, dt, this.velocity);
     if (!this.canEscape || !hasEscaped(fates.escapeRadius, to, velocity)) return undefined;
-    const velocityBefore = this.velocityWithinStep(0, displacement);
+    const velocityBefore = this.velocityWithinStep(0, matter, displacement);
     return this.eventAt(
       ESCAPED,
       escapeOnset(fates.escapeRadius, from, velocityBefore, to, velocity),
+      matter,
       displacement,
     );
   }
 
   /** d/dt is the velocity at mid-step. The earlier end gives the acceleration, so the ground plays no part. */
-  private velocityWithinStep(fraction: number, displacement: Vec3): Vec3 {
+  private velocityWithinStep(fraction: number, matter: Matter, displacement: Vec3): Vec3 {
     const { dt } = this.scene;
     const midStep = new Vec3().add(displacement, 1 / dt);
-    const acceleration = new Vec3().copy(this.from.push).add(midStep, -this.from.dragRate);
+    const { push, dragRate } = matter.fieldAtVelocity(this.from.position, midStep);
+    const acceleration = push.add(midStep, -dragRate);
     return midStep.add(acceleration, (fraction - 0.5) * dt);
   }
 
-  private eventAt(fate: number, fraction: number, displacement: Vec3): FateEvent {
+  private eventAt(fate: number, fraction: number, matter: Matter, displacement: Vec3): FateEvent {
     const position = new Vec3().copy(this.from.position).add(displacement, fraction);
-    return { fate, fraction, position, velocity: this.velocityWithinStep(fraction, displacement) };
+    return { fate, fraction, position, velocity: this.velocityWithinStep(fraction, matter, displacement) };
   }
 
   private settle(particle: Particle, event: FateEvent, clock: Clock, step: number): void {

@@ -50,7 +50,7 @@ export class GpuBackend implements Backend {
     const plans = await Promise.all(
       planPartitions(scene, tuning, maxPartitionSize).map(async (plan) => ({
         ...plan,
-        kernels: await loadKernels(gpu, tuning, scene, scene.bodies[plan.bodyIndex]!.type),
+        kernels: await loadKernels(gpu, tuning, scene, scene.bodies[plan.bodyIndex]!),
       })),
     );
 

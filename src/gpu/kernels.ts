@@ -1,5 +1,5 @@
-import type { Body } from '../scene/bodies/index.ts';
-import { activeForces, type ForceName } from '../scene/forces/index.ts';
+import { isRestrained, type Body } from '../scene/bodies/index.ts';
+import { activeForces, respondsToMotion, type ForceName } from '../scene/forces/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import { FINITE_RANGE } from '../simulation/simulation.ts';
 import type { GpuContext } from './context.ts';
@@ -49,31 +49,43 @@ export function layoutsOf({ device }: GpuContext): Layouts {
 /** `package::scene`: the sum of exactly the forces that act, and the start of one type of body. */
 function sceneModule(forces: readonly ForceName[], bodyType: Body['type']): string {
   const members = forces.map((name) => `@align(16) ${name}: package::forces::${name}::Parameters,`);
-  const fields = forces.map((name) => `package::forces::${name}::field(forces.${name}, position)`);
+  const fields = forces
+    .filter((name) => !respondsToMotion(name))
+    .map((name) => `package::forces::${name}::field(forces.${name}, position)`);
   const sum = fields.length === 0 ? 'Field()' : fields.reduce((one, other) => `addFields(${one}, ${other})`);
+  const responses = forces
+    .filter(respondsToMotion)
+    .map(
+      (name) =>
+        `sum = addFields(sum, package::forces::${name}::response(forces.${name}, sum, pace, inverseMass));`,
+    );
   return `
     import package::bodies::start::Start;
-    import package::field::{Field, addFields};
+    import package::field::{Field, Pace, addFields};
     import package::random::LifeKey;
     struct Forces { ${members.join(' ') || 'none: u32'} }
     fn fieldAt(forces: Forces, position: vec3f) -> Field { return ${sum}; }
+    fn addResponses(forces: Forces, field: Field, pace: Pace, inverseMass: f32) -> Field {
+      var sum = field; ${responses.join(' ')} return sum;
+    }
     fn start(forces: Forces, key: LifeKey) -> Start {
       return package::bodies::${bodyType.replaceAll('-', '_')}::start(forces, key);
     }`;
 }
 
-/** The kernels for one type of body, specialised to the scene's structure. Its numbers stay uniforms. */
+/** The kernels for one body, specialised to the scene's structure. Its numbers stay uniforms. */
 export async function loadKernels(
   gpu: GpuContext,
   tuning: Tuning,
   scene: Scene,
-  bodyType: Body['type'],
+  body: Body,
 ): Promise<Kernels> {
   const forces = activeForces(scene.forces);
   const variant = {
-    generated: { 'scene.wgsl': sceneModule(forces, bodyType) },
+    generated: { 'scene.wgsl': sceneModule(forces, body.type) },
     conditions: {
       ...Object.fromEntries(forces.map((name) => [name, true])),
+      restrained: isRestrained(body),
       fates: scene.fates !== undefined,
       stopsAtFate: scene.fates?.after === 'stop',
       respawns: scene.fates?.after === 'respawn',

@@ -1,15 +1,20 @@
 import { isGenerated, type Body } from '../scene/bodies/index.ts';
 import type { Points } from '../scene/bodies/points.ts';
+import type { UniformValues } from '../scene/forces/definition.ts';
 import type { IdRange } from '../simulation/simulation.ts';
 import type { GpuContext } from './context.ts';
 import { layoutsOf, type Kernels } from './kernels.ts';
-import { bodyValues } from './uniform-values.ts';
+import { bodyValues, materialValues } from './uniform-values.ts';
 import { Uniform } from './uniform.ts';
 
 /** The size of each of Place, Motion and Record in particle.wgsl. */
 const PART_BYTES = 16;
-/** A listed particle also keeps its start, for resets and respawns. */
-const LISTED_START_BYTES = 24;
+/** A listed particle also keeps its start and its lightness, as bodies/points.wgsl reads them. */
+const LISTED_WORDS = 7;
+const LISTED_START_BYTES = 4 * LISTED_WORDS;
+
+/** Anything smaller may be flushed to 0, which would make a very heavy particle a pin. */
+const LEAST_NORMAL_F32 = 2 ** -126;
 
 export function bytesPerParticle(body: Body): number {
   return 3 * PART_BYTES + (isGenerated(body) ? 0 : LISTED_START_BYTES);
@@ -39,13 +44,19 @@ export interface Task {
 }
 
 function listedStarts(
-  { positions, velocities }: Points,
+  { positions, velocities, mass, pinned }: Points,
   { firstIndex, count }: PartitionPlan,
 ): Float32Array<ArrayBuffer> {
-  const starts = new Float32Array(6 * count);
+  const starts = new Float32Array(LISTED_WORDS * count);
+  const pins = new Set(pinned);
   for (let slot = 0; slot < count; slot++) {
-    starts.set(positions[firstIndex + slot]!, 6 * slot);
-    if (velocities) starts.set(velocities[firstIndex + slot]!, 6 * slot + 3);
+    const index = firstIndex + slot;
+    const lightness = pins.has(index)
+      ? 0
+      : typeof mass === 'number'
+        ? 1
+        : Math.max(1 / mass[index]!, LEAST_NORMAL_F32);
+    starts.set([...positions[index]!, ...(velocities?.[index] ?? [0, 0, 0]), lightness], LISTED_WORDS * slot);
   }
   return starts;
 }
@@ -63,6 +74,7 @@ export class Partition implements IdRange {
   private readonly body: Uniform | undefined;
   private readonly bindGroup: GPUBindGroup;
   private readonly buffers: GPUBuffer[];
+  private material: UniformValues = {};
 
   constructor(gpu: GpuContext, plan: PartitionPlan, body: Body, kernels: Kernels, world: Uniform) {
     const { device } = gpu;
@@ -99,6 +111,7 @@ export class Partition implements IdRange {
   }
 
   updateBody(body: Body): void {
+    this.material = materialValues(body);
     if (isGenerated(body)) this.body?.write(bodyValues(body));
   }
 
@@ -108,8 +121,8 @@ export class Partition implements IdRange {
     { firstSlot, count }: Slots,
     { firstStep = 0, steps = 0, newDt = 0 }: Task,
   ): void {
-    const { bodyIndex, firstIndex } = this;
-    this.batch.write({ firstSlot, count, firstStep, steps, newDt, bodyIndex, firstIndex });
+    const { material, bodyIndex, firstIndex } = this;
+    this.batch.write({ material, firstSlot, count, firstStep, steps, newDt, bodyIndex, firstIndex });
     pass.setBindGroup(0, this.bindGroup);
   }
 

@@ -1,6 +1,6 @@
 import { CLOUD_SHAPES, SPEED_UNITS } from '../scene/bodies/cloud.ts';
 import { EXITS } from '../scene/bodies/edge-launch.ts';
-import type { GeneratedBody } from '../scene/bodies/index.ts';
+import type { Body, GeneratedBody } from '../scene/bodies/index.ts';
 import { TAKE_OFF_CLEARANCE } from '../scene/bodies/surface-jump.ts';
 import { LARGEST_NUMBER } from '../scene/fields.ts';
 import type { UniformValues } from '../scene/forces/definition.ts';
@@ -22,6 +22,16 @@ export function worldValues(
     escapeEnergy: allowsEscape(forces) ? 0 : LARGEST_NUMBER,
     // WGSL has no empty struct.
     forces: activeForces(forces).length > 0 ? forceUniforms(forces) : { none: 0 },
+  };
+}
+
+/** `Material` in bindings.wgsl. Listed masses are in each particle's lightness. */
+export function materialValues({ mass, elasticity, stepDamping, holdBack }: Body): UniformValues {
+  return {
+    inverseMass: typeof mass === 'number' ? 1 / mass : 1,
+    elasticity,
+    keptByDamping: 1 - stepDamping,
+    keptByHoldBack: 1 - holdBack,
   };
 }
 

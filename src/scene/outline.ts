@@ -12,6 +12,8 @@ export interface Outline extends Partial<FieldInfo> {
   items?: Outline | false;
   prefixItems?: Outline[];
   oneOf?: Outline[];
+  /** One value, or a list of them. */
+  anyOf?: Outline[];
   enum?: string[];
   const?: string | number;
   default?: unknown;
@@ -42,6 +44,8 @@ export function valueAt(document: unknown, path: Path): unknown {
 
 /** Picks the member of a union by the value's `type`; without a match, only `type` itself is known. */
 function narrowed(field: Outline, value: unknown): Outline {
+  if (field.anyOf)
+    return { ...field, ...field.anyOf.find(({ type }) => (type === 'array') === Array.isArray(value)) };
   if (!field.oneOf) return field;
   const typeOf = (member: Outline): string => String(member.properties?.type?.const);
   return (
@@ -83,6 +87,8 @@ function describeNumber({ type, minimum, exclusiveMinimum, maximum, unit }: Outl
 
 /** What a field allows, in words. `exact` also spells out the limits of f32. */
 export function describeAllowed(field: Outline, exact = false): string {
+  if (field.anyOf)
+    return field.anyOf.map((form) => describeAllowed({ ...form, unit: field.unit }, exact)).join(', or ');
   if (field.const !== undefined) return JSON.stringify(field.const);
   if (field.enum) return `one of ${field.enum.map((option) => JSON.stringify(option)).join(', ')}`;
   if (field.prefixItems) return `[x, y, z]${field.unit ? ` (${field.unit})` : ''}`;

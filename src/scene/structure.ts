@@ -1,4 +1,4 @@
-import { isGenerated } from './bodies/index.ts';
+import { isGenerated, isRestrained } from './bodies/index.ts';
 import { activeForces } from './forces/index.ts';
 import type { Scene } from './schema.ts';
 
@@ -7,7 +7,11 @@ function structureOf({ seed, forces, fates, bodies }: Scene): string {
     seed,
     activeForces(forces),
     fates?.after,
-    bodies.map((body) => (isGenerated(body) ? [body.type, body.count] : [body.positions, body.velocities])),
+    bodies.map((body) =>
+      isGenerated(body)
+        ? [body.type, body.count, isRestrained(body)]
+        : [body.positions, body.velocities, body.pinned, Array.isArray(body.mass) && body.mass],
+    ),
   ]);
 }
 
@@ -21,6 +25,6 @@ export function sameStructure(one: Scene, other: Scene): boolean {
 export function requireSameStructure(running: Scene, next: Scene): void {
   if (sameStructure(running, next)) return;
   throw new Error(
-    'A running simulation cannot change its seed, its particles, which forces act or what follows a fate. Create a new one.',
+    'A running simulation cannot change its seed, its particles, which forces and restraints act or what follows a fate. Create a new one.',
   );
 }

@@ -1,16 +1,23 @@
 import type { Scene } from './schema.ts';
 
-/** Verlet blows up from rate × dt² = 4. At 1 a bounce still takes three steps. */
-const GROUND_STEP_LIMIT = 1;
+/** Verlet blows up from rate × dt² = 4. At 1 half a swing still takes three steps. */
+const STEP_LIMIT = 1;
 
-/** Things that are allowed but will probably not give what the user wants. */
-export function sceneWarnings({ dt, forces }: Scene): string[] {
-  const groundRate = forces.mobius?.groundRate ?? 0;
-  if (groundRate * dt * dt <= GROUND_STEP_LIMIT) return [];
-  const enough = Math.sqrt(GROUND_STEP_LIMIT / groundRate);
+/** `rate` is a spring's acceleration per metre, in 1/s². */
+function stepWarning(dt: number, rate: number, spring: string): string[] {
+  if (rate * dt * dt <= STEP_LIMIT) return [];
+  const enough = Math.sqrt(STEP_LIMIT / rate);
   const unit = 10 ** (Math.floor(Math.log10(enough)) - 1);
   const rounded = Number((Math.floor(enough / unit) * unit).toPrecision(2));
-  return [
-    `dt = ${dt} s is too long for the strip's ground, which may throw particles off. dt = ${rounded} would do.`,
-  ];
+  return [`dt = ${dt} s is too long for ${spring}, which may throw particles off. dt = ${rounded} would do.`];
+}
+
+/** Things that are allowed but will probably not give what the user wants. */
+export function sceneWarnings({ dt, forces, bodies }: Scene): string[] {
+  const tethers = bodies.flatMap(({ name, mass, elasticity }, index) => {
+    if (elasticity === 0) return [];
+    const lightest = [mass].flat().reduce((least, other) => Math.min(least, other), Infinity);
+    return stepWarning(dt, elasticity / lightest, `the elasticity of bodies.${name ?? index}`);
+  });
+  return [...stepWarning(dt, forces.mobius?.groundRate ?? 0, "the strip's ground"), ...tethers];
 }

@@ -16,7 +16,7 @@ import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
 import { intercept } from '../support/spies.ts';
 
-const [mixed, respawning] = standardSuite().map(({ scene }) => withCount(scene, 600));
+const [mixed, respawning, , dragged] = standardSuite().map(({ scene }) => withCount(scene, 600));
 const failures = ({ findings }) => findings.filter(({ passed }) => !passed).map(describeFinding);
 
 async function check(backend, scene, only) {
@@ -62,7 +62,7 @@ describe('a correct GPU passes', () => {
 
   test('with the tuning for hardware', async () => {
     const backend = new GpuBackend(gpu, tuningFor({ device: gpu.device, hardware: true }));
-    const suite = [mixed, respawning].map((scene) => ({
+    const suite = [mixed, respawning, dragged].map((scene) => ({
       name: 'mixed',
       scene,
       checks: [oneStep, shortFlights(500)],
@@ -106,6 +106,17 @@ describe('a planted fault fails', () => {
   ])('%s, and the worst particle is named', async (_, only, text, fault) => {
     const finding = await check(sabotaged(text, fault), mixed, only);
     expect(describeFinding(finding)).toMatch(/^FAIL[^]*worst: particle \d+/);
+  });
+
+  test.each([
+    ['drag that ignores the mass', 'drag.quadratic * airSpeed) * inverseMass', 'drag.quadratic * airSpeed)'],
+    ['first-order quadratic drag', 'pace.drift + pace.lead * others.push', 'pace.drift'],
+    ['a forgotten holdBack', ' * material.keptByHoldBack', ''],
+  ])('%s', async (_, text, fault) => {
+    expect((await check(gpuBackend, dragged, oneStep)).passed).toBe(true);
+    expect(describeFinding(await check(sabotaged(text, fault), dragged, oneStep))).toMatch(
+      /^FAIL[^]*worst: particle/,
+    );
   });
 
   test('escapes that ignore the energy, by their share', async () => {

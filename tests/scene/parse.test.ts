@@ -74,6 +74,21 @@ test.each([
     onStrip({ type: 'points', positions: [[0, 0, 0]], velocities: [] }),
     'bodies.0.velocities: found a list of 0',
   ],
+  [onStrip({ type: 'cloud', mass: 0 }), 'bodies.0.mass: found 0; allowed: a number > 0 (kg)'],
+  [
+    onStrip({ type: 'points', positions: [[0, 0, 0]], mass: -1 }),
+    'bodies.0.mass: found -1; allowed: a number > 0 (kg), or a list',
+  ],
+  [
+    onStrip({ type: 'points', positions: [[0, 0, 0]], mass: [0] }),
+    'bodies.0.mass.0: found 0; allowed: a number > 0',
+  ],
+  [onStrip({ type: 'points', positions: [[0, 0, 0]], mass: [1, 1] }), 'bodies.0.mass: found a list of 2'],
+  [
+    onStrip({ type: 'points', positions: [[0, 0, 0]], pinned: [1] }),
+    'bodies.0.pinned.0: found 1; allowed: an index below',
+  ],
+  [onStrip({ type: 'cloud', holdBack: 1.5 }), 'bodies.0.holdBack: found 1.5; allowed: a number ≥ 0 and ≤ 1'],
   [{ ...minimal, bodies: [{ type: 'edge-launch' }] }, 'allowed: only in a scene with forces.mobius'],
   [{ ...minimal, bodies: [1, 2].map(() => ({ type: 'cloud', name: 'a' })) }, 'bodies.1.name: found "a"'],
 ])('%j is refused with its path, what was found and what is allowed', (document, message) => {
@@ -90,6 +105,22 @@ test('a step too long for the ground gets a warning, with one that would do', ()
   const warnings = (dt) => sceneWarnings(parseScene({ ...minimal, dt, forces: { mobius: {} } }));
   expect(warnings(0.06)).toEqual([expect.stringContaining('dt = 0.025 would do')]);
   expect(warnings(0.025)).toEqual([]);
+});
+
+test('so does a step too long for a tether on the lightest particle', () => {
+  const body = {
+    type: 'points',
+    name: 'bob',
+    positions: [
+      [0, 0, 0],
+      [1, 0, 0],
+    ],
+    mass: [1, 0.01],
+    elasticity: 50,
+  };
+  expect(sceneWarnings(parseScene({ version: 1, dt: 0.1, bodies: [body] }))).toEqual([
+    expect.stringMatching(/bodies.bob.*dt = 0.014 would do/),
+  ]);
 });
 
 test('every registered force has a shader and a CPU twin, and no other does', () => {

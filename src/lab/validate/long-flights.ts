@@ -1,6 +1,7 @@
 import type { Particle } from '../../cpu/particle.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
 import { exitOf } from '../../scene/bodies/edge-launch.ts';
+import { NO_RESTRAINTS } from '../../scene/bodies/material.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { runSteps } from '../../simulation/run.ts';
 import { FATES, INVALID } from '../../simulation/simulation.ts';
@@ -74,7 +75,12 @@ export function angularMomentum(steps: number): Check {
     name: 'angular momentum',
     run(backend, whole) {
       const { fates: _fates, ...rest } = thinned(whole, MOMENTUM_PARTICLES);
-      const scene: Scene = { ...rest, forces: { mobius: { ...whole.forces.mobius!, surfaceDrag: 0 } } };
+      const bodies = rest.bodies.map((body) => ({ ...body, ...NO_RESTRAINTS }));
+      const scene: Scene = {
+        ...rest,
+        bodies,
+        forces: { mobius: { ...whole.forces.mobius!, surfaceDrag: 0 } },
+      };
       const momentum = ({ position: x, displacement: d }: Row): number => (x.x * d.y - x.y * d.x) / scene.dt;
 
       return withSimulation(backend, scene, async (simulation) => {

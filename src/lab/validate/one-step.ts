@@ -1,7 +1,7 @@
 import type { ForceSum } from '../../cpu/field.ts';
+import type { Matter } from '../../cpu/matter.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
 import { Vec3 } from '../../cpu/vector.ts';
-import { advanceDisplacement } from '../../cpu/verlet.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { runSteps } from '../../simulation/run.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
@@ -17,6 +17,7 @@ const SHARE_APART = 0.001;
 const PLACEMENT_ULPS = 32;
 const FORCE_ULPS = 32;
 const DISPLACEMENT_ULPS = 2;
+const ULPS_PER_FRACTION = 2;
 
 const AXES = [new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1)];
 
@@ -25,24 +26,34 @@ function placementError(scene: Scene, position: Vec3): number {
   return PLACEMENT_ULPS * ULP * lengthScale(scene, position.length());
 }
 
-function displacementTolerance(scene: Scene, forces: ForceSum, { position, displacement }: Row): number {
+function nextDisplacement(matter: Matter, position: Vec3, displacement: Vec3): Vec3 {
+  return matter.advance(new Vec3().copy(displacement), matter.fieldAfterStep(position, displacement));
+}
+
+function displacementTolerance(
+  scene: Scene,
+  forces: ForceSum,
+  matter: Matter,
+  { position, displacement }: Row,
+): number {
   const { dt } = scene;
-  const reach = placementError(scene, position);
+  const reach = placementError(scene, position) + (matter.anchor ? placementError(scene, matter.anchor) : 0);
   const stepFrom = (axis: Vec3, by: number): Vec3 =>
-    advanceDisplacement(
-      new Vec3().copy(displacement),
-      forces.sample(new Vec3().copy(position).add(axis, by)),
-      dt,
-    );
+    nextDisplacement(matter, new Vec3().copy(position).add(axis, by), displacement);
   // The smaller side is the slope, even where the other lies across a jump.
   const bySlope = AXES.reduce(
     (sum, axis) =>
       sum + Math.min(...[reach, -reach].map((by) => separation(stepFrom(axis, by), stepFrom(axis, 0)))),
     0,
   );
-  const { push, dragRate } = forces.sample(position);
-  const kick = push.length() * dt * dt + dragRate * dt * displacement.length();
-  return bySlope + ULP * (FORCE_ULPS * kick + DISPLACEMENT_ULPS * displacement.length());
+  // Wind or a tether may cancel the field, but not its rounding.
+  const { push, dragRate } = matter.fieldAfterStep(position, displacement);
+  const byPlace = forces.sample(position).push;
+  const kick =
+    (byPlace.length() + separation(push, byPlace)) * dt * dt + dragRate * dt * displacement.length();
+  const { stepDamping, holdBack } = matter.restraints;
+  const roundings = DISPLACEMENT_ULPS + ULPS_PER_FRACTION * [stepDamping, holdBack].filter(Boolean).length;
+  return bySlope + ULP * (FORCE_ULPS * kick + roundings * displacement.length());
 }
 
 /** Gives the reference the GPU's state, and takes one step on both. */
@@ -56,6 +67,7 @@ async function compareStep(simulation: Simulation, nearJump: Set<Miss>): Promise
     particle.position.copy(position);
     particle.displacement.copy(displacement);
   }
+  const matters = reference.particles.map((particle) => reference.stepper.matterOf(particle));
   await Promise.all([simulation.step(1), reference.step(1)]);
   const [ends, expectedEnds] = await Promise.all([readRows(simulation, sample), readRows(reference)]);
   const { forces } = reference.stepper;
@@ -66,7 +78,8 @@ async function compareStep(simulation: Simulation, nearJump: Set<Miss>): Promise
     // The flights check what happens at a fate.
     if (start.stopped || (ended && shouldEnd)) return [];
 
-    const tolerance = displacementTolerance(scene, forces, start);
+    const matter = matters[slot]!;
+    const tolerance = displacementTolerance(scene, forces, matter, start);
     const miss = (quantity: 'displacement' | 'position', extra: number): Miss => ({
       id: start.id,
       quantity,
@@ -75,9 +88,7 @@ async function compareStep(simulation: Simulation, nearJump: Set<Miss>): Promise
       unit: 'm',
     });
     const worst = worstOf([miss('displacement', 0), miss('position', ULP * expected.position.length())])!;
-    const landing = new Vec3()
-      .copy(start.position)
-      .add(advanceDisplacement(new Vec3().copy(start.displacement), forces.sample(start.position), scene.dt));
+    const landing = nextDisplacement(matter, start.position, start.displacement).add(start.position);
     const critical = ended === shouldEnd ? start.position : landing;
     if (reference.stepper.distanceToJump(critical) < placementError(scene, critical)) nearJump.add(worst);
     return [worst];

@@ -72,6 +72,8 @@ function everyBody(count: number): SceneInput['bodies'] {
   ];
 }
 
+const MATERIALS = [{ mass: 0.5 }, { elasticity: 6, mass: 2 }, { stepDamping: 0.002, holdBack: 0.001 }];
+
 export function standardSuite(): Case[] {
   const sceneOf = (scene: Omit<SceneInput, 'version'>): Scene => parseScene({ version: 1, ...scene });
   const runningJumps = (gm: number, count: number): Case => ({
@@ -108,6 +110,29 @@ export function standardSuite(): Case[] {
         forces: { mobius: { law: 'hooke', hookeRate: 0.1 }, gravity: { acceleration: [0.2, -0.3, -1] } },
         bodies,
         fates: { escapeRadius: 40, after: 'continue' },
+      }),
+      checks: closeChecks,
+    },
+    {
+      name: 'drag, tethers and pins',
+      scene: sceneOf({
+        seed: 4,
+        forces: { mobius: {}, drag: { linear: 0.1, quadratic: 0.05, wind: [3, -2, 1] } },
+        bodies: [
+          ...bodies.map((body, index) => ({ ...body, ...MATERIALS[index % MATERIALS.length] })),
+          {
+            type: 'points',
+            positions: [
+              [30, 0, 0],
+              [0, 31, 2],
+              [-3, 4, 9],
+            ],
+            mass: [1, 0.2, 5],
+            elasticity: 2,
+            pinned: [0],
+          },
+        ],
+        fates: { escapeRadius: 40, after: 'respawn' },
       }),
       checks: closeChecks,
     },

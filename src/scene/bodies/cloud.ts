@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { choice, quantity, whole } from '../fields.ts';
 import { count, name } from './common.ts';
+import { material } from './material.ts';
 
 export const CLOUD_SHAPES = ['disc', 'ring', 'shell'] as const;
 export const SPEED_UNITS = ['circular', 'escape', 'm/s'] as const;
@@ -155,6 +156,7 @@ export const cloudSchema = z
           'A first life starts up to this far ahead, so that a respawning cloud flows without bursts.',
       },
     ),
+    ...material,
   })
   .superRefine(({ shape, innerRadius, radius }, context) => {
     if (shape !== 'disc' || innerRadius <= radius) return;

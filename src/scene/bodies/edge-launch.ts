@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { quantity } from '../fields.ts';
 import { count, name } from './common.ts';
+import { material } from './material.ts';
 
 export const EXITS = ['walk', 'run', 'jump', 'running-jump'] as const;
 export type Exit = (typeof EXITS)[number];
@@ -48,6 +49,7 @@ export const edgeLaunchSchema = z
         description: 'Speed off the surface in the `jump` and `running-jump` exits.',
       },
     ),
+    ...material,
   })
   .meta({ title: 'Edge launch', description: "Players who walk, run or jump off the strip's single edge." });
 

@@ -26,6 +26,15 @@ export function particleCount(bodies: readonly Body[]): number {
   return bodies.reduce((sum, body) => sum + bodySize(body), 0);
 }
 
+/** Whether the body's kernel has the tether and the per-step fractions. A cloud that uses none does not pay for them. */
+export function isRestrained(body: Body): boolean {
+  return !isGenerated(body) || body.stepDamping > 0 || body.holdBack > 0 || body.elasticity > 0;
+}
+
+export function massOf({ mass }: Body, index: number): number {
+  return typeof mass === 'number' ? mass : mass[index]!;
+}
+
 export function needsStrip(body: Body): boolean {
   return body.type === 'edge-launch' || body.type === 'surface-jump';
 }

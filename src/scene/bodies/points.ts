@@ -1,6 +1,9 @@
 import * as z from 'zod';
-import { vectorSchema } from '../fields.ts';
+import { LARGEST_NUMBER, vectorSchema } from '../fields.ts';
 import { name } from './common.ts';
+import { MASS, material } from './material.ts';
+
+const oneMass = z.number().gt(0).max(LARGEST_NUMBER);
 
 export const pointsSchema = z
   .strictObject({
@@ -13,14 +16,35 @@ export const pointsSchema = z
       .array(vectorSchema)
       .optional()
       .meta({ title: 'Velocities', unit: 'm/s', description: 'One per particle; at rest if left out.' }),
+    pinned: z
+      .array(z.int().min(0).max(LARGEST_NUMBER))
+      .default(() => [])
+      .meta({
+        title: 'Pinned',
+        description: 'The particles that never move, counted from 0 within the body.',
+      }),
+    ...material,
+    mass: z
+      .union([oneMass, z.array(oneMass)])
+      .default(1)
+      .meta({ ...MASS }),
   })
-  .superRefine(({ positions, velocities }, context) => {
-    if (!velocities || velocities.length === positions.length) return;
-    context.addIssue({
-      code: 'custom',
-      path: ['velocities'],
-      message: `found a list of ${velocities.length}; allowed: one velocity for each of the ${positions.length} positions`,
-    });
+  .superRefine(({ positions, velocities, mass, pinned }, context) => {
+    const refuse = (path: (string | number)[], message: string): void =>
+      context.addIssue({ code: 'custom', path, message });
+    const count = positions.length;
+    for (const [key, list] of Object.entries({ velocities, mass })) {
+      if (Array.isArray(list) && list.length !== count) {
+        refuse(
+          [key],
+          `found a list of ${list.length}; allowed: one entry for each of the ${count} positions`,
+        );
+      }
+    }
+    for (const [at, index] of pinned.entries()) {
+      if (index >= count)
+        refuse(['pinned', at], `found ${index}; allowed: an index below the body's ${count} positions`);
+    }
   })
   .meta({ title: 'Points', description: 'Particles listed one by one.' });
 

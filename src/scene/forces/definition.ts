@@ -10,6 +10,11 @@ export interface ForceDefinition<Schema extends z.ZodType> {
   uniforms(parameters: z.output<Schema>): UniformValues;
   /** True if the force keeps growing or pulling at any distance, so that nothing can escape. */
   confines(parameters: z.output<Schema>): boolean;
+  /**
+   * Set if the force depends on a particle's velocity or mass. It then has `response` and `respond` in place of
+   * `field` and `addTo`, and is added after the others.
+   */
+  respondsToMotion?: boolean;
 }
 
 export function defineForce<Schema extends z.ZodType>(

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import type { ForceDefinition, UniformValues } from './definition.ts';
+import { drag } from './drag.ts';
 import { gravity } from './gravity.ts';
 import { mobius } from './mobius.ts';
 
 /** The one place where a force is registered. Both backends add forces in this order. */
-const DEFINITIONS = { mobius, gravity };
+const DEFINITIONS = { mobius, gravity, drag };
 
 export type ForceName = keyof typeof DEFINITIONS;
 export const FORCE_NAMES = Object.keys(DEFINITIONS) as ForceName[];
@@ -23,6 +24,10 @@ export function activeForces(forces: Forces): ForceName[] {
 
 function definitionOf(name: ForceName): ForceDefinition<z.ZodType> {
   return DEFINITIONS[name];
+}
+
+export function respondsToMotion(name: ForceName): boolean {
+  return definitionOf(name).respondsToMotion === true;
 }
 
 export function forceUniforms(forces: Forces): UniformValues {

@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import { quantity, vector } from '../fields.ts';
+import { defineForce } from './definition.ts';
+
+const schema = z
+  .strictObject({
+    linear: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Linear',
+        unit: 'kg/s',
+        slider: [0, 0.5],
+        description: 'Force per unit of speed through the air.',
+      },
+    ),
+    quadratic: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Quadratic',
+        unit: 'kg/m',
+        slider: [0, 0.1],
+        description: 'Force per square of the speed through the air.',
+      },
+    ),
+    wind: vector([0, 0, 0], { title: 'Wind', unit: 'm/s', description: "The air's own velocity." }),
+  })
+  .meta({
+    title: 'Air drag',
+    description: 'A force against the motion through the air, so it slows light particles most.',
+  });
+
+export type Drag = z.output<typeof schema>;
+
+export const drag = defineForce({
+  schema,
+  uniforms: (parameters) => parameters,
+  confines: () => false,
+  respondsToMotion: true,
+});
