@@ -17,6 +17,7 @@ struct World {
 struct Material {
   inverseMass: f32, // 1/kg
   elasticity: f32, // N/m
+  radius: f32, // m
   // 1 − stepDamping and 1 − holdBack.
   keptByDamping: f32,
   keptByHoldBack: f32,
@@ -24,7 +25,7 @@ struct Material {
 
 struct Batch {
   material: Material,
-  firstSlot: u32,
+  @align(16) firstSlot: u32,
   count: u32,
   firstStep: u32,
   steps: u32,
@@ -39,4 +40,4 @@ struct Batch {
 @group(0) @binding(2) var<storage, read_write> places: array<Place>;
 @group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
 @group(0) @binding(4) var<storage, read_write> records: array<Record>;
-// Bindings 5 and 6 belong to the body: see bodies/.
+// Bindings 5 and 6 belong to the body (bodies/), and 7 to the colliders (contact.wgsl).

@@ -10,6 +10,7 @@ import package::strip::{Strip, locate};
 
 struct Step {
   end: vec3f,
+  // From the start to the end.
   displacement: vec3f,
   zoneBefore: u32,
   zone: u32,
@@ -57,6 +58,14 @@ fn landing(strip: Strip, step: Step, overSeam: bool) -> f32 {
 fn escapeConditions(world: World, position: vec3f, velocity: vec3f, potential: f32) -> vec3f {
   let beyond = length(position) - sqrt(world.escapeRadiusSquared);
   return vec3f(beyond, dot(position, velocity), 0.5 * dot(velocity, velocity) + potential);
+}
+
+// The landing of a step that, but for the colliders, would have moved by `displacement` from `start`.
+fn colliderLanding(world: World, matter: Matter, start: vec3f, displacement: vec3f, fraction: f32) -> Outcome {
+  let midStep = displacement * (1.0 / world.dt);
+  let field = fieldOn(world, matter, start, Pace(midStep, 0.0));
+  let gain = (field.push - field.dragRate * midStep) * world.dt;
+  return Outcome(LANDED, fraction, start + fraction * displacement, midStep + (fraction - 0.5) * gain);
 }
 
 // `velocity` and `potential` are those at the step's end.

@@ -20,6 +20,7 @@ const BELOW = 2u; // h < 0
 const TOUCHING = 4u;
 const ESCAPING = 8u;
 const OUT_OF_RANGE = 16u;
+const STRUCK_COLLIDER = 32u;
 
 fn addFields(one: Field, other: Field) -> Field {
   return Field(

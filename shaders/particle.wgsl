@@ -33,5 +33,7 @@ const UNBOUND = 8u;
 const EXIT_SHIFT = 4u;
 const EXIT_BITS = 0x70u;
 const NO_EXIT = 4u;
+// A collider corrected the last step.
+const IN_CONTACT = 0x80u;
 // The upper half of the f32 speed², which is enough to colour by.
 const SPEED_BITS = 0xffff0000u;

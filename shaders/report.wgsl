@@ -3,8 +3,8 @@ import constants::WORKGROUP_SIZE;
 import package::bindings::{sharedWorld, batch, places, motions, records};
 import package::circle::azimuthTurns;
 import package::matter::{matterOf, fieldAfterStep};
-import package::particle::{FLYING, FATE_BITS, STOPPED};
-import package::verlet::velocityFrom;
+import package::particle::{FLYING, FATE_BITS, STOPPED, UNBOUND};
+import package::verlet::reportedVelocity;
 
 struct Report {
   position: vec3f,
@@ -16,6 +16,7 @@ struct Report {
   fateTime: f32,
   maxDistance: f32,
   turns: f32,
+  unbound: u32,
 }
 
 @group(1) @binding(0) var<storage, read_write> reports: array<Report>;
@@ -31,7 +32,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let stopped = (place.status & STOPPED) != 0u;
   let field = fieldAfterStep(sharedWorld, matterOf(sharedWorld, slot, motion.counter), place.position, motion.displacement);
   let frozen = batch.material.keptByHoldBack == 0.0;
-  let velocity = select(velocityFrom(field, motion.displacement, sharedWorld.dt), vec3f(), frozen);
+  let velocity = select(reportedVelocity(field, motion.displacement, sharedWorld.dt, place.status), vec3f(), frozen);
   reports[thread.x] = Report(
     place.position,
     fate,
@@ -42,5 +43,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     record.fateTime,
     sqrt(record.farthestSquared),
     f32(record.laps) + (record.turnOffset + select(0.0, azimuthTurns(place.position), fate == FLYING)),
+    u32((place.status & UNBOUND) != 0u),
   );
 }

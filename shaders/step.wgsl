@@ -2,17 +2,18 @@
 import constants::{WORKGROUP_SIZE, FINITE_RANGE, SKIPS_UNTAKEN_BRANCHES};
 import package::bindings::{World, sharedWorld, batch, places, motions, records};
 import package::circle::azimuthTurns;
-import package::fates::{Step, Outcome, outcomeOf, seamCrossing};
-import package::field::{Field, WEST, BELOW, TOUCHING, ESCAPING, OUT_OF_RANGE};
+import package::contact::{contactOf, NO_IMPACT};
+import package::fates::{Step, Outcome, outcomeOf, colliderLanding, seamCrossing};
+import package::field::{Field, WEST, BELOW, TOUCHING, ESCAPING, OUT_OF_RANGE, STRUCK_COLLIDER};
 import package::life::beginLife;
 import package::matter::{matterOf, fieldAfterStep, restrainedStep};
 import package::particle::{Place, Motion, Record, FLYING, INVALID};
-import package::particle::{FATE_BITS, STOPPED, UNBOUND, EXIT_BITS, SPEED_BITS};
-import package::verlet::{kick, velocityFrom};
+import package::particle::{FATE_BITS, STOPPED, UNBOUND, EXIT_BITS, IN_CONTACT, SPEED_BITS};
+import package::verlet::{kick, reportedVelocity};
 
-// ESCAPING and OUT_OF_RANGE are left out, so that they count as a change for as long as they are set.
+// The others are left out, so that they count as a change for as long as they are set.
 const REMEMBERED_ZONES = WEST | BELOW | TOUCHING;
-const ALL_ZONES = REMEMBERED_ZONES | ESCAPING | OUT_OF_RANGE;
+const ALL_ZONES = REMEMBERED_ZONES | ESCAPING | OUT_OF_RANGE | STRUCK_COLLIDER;
 // In place of the last zone, until there is a step to look back on.
 const UNMOVED = 0x40u;
 // News, beside the zones that changed: the batch has no step left.
@@ -68,6 +69,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   var farthest = bitcast<i32>(record.farthestSquared); // Squared; the bits of positive floats sort as integers.
   var stepNumber = batch.firstStep;
   var zoneBefore = UNMOVED;
+  // Of the last step: where it would have gone, where it went, and when it landed on a collider.
+  @if(colliders) var unhindered: vec3f;
+  @if(colliders) var shift: vec3f;
+  @if(colliders) var impact = NO_IMPACT;
 
   // Steps take the field from one place in the loop, so their rounding cannot depend on where a batch ends.
   loop {
@@ -77,7 +82,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     for (var round = 0u; round < 4096u; round++) {
       let field = fieldAfterStep(world, matter, position, motion.displacement);
       let gain = kick(field, motion.displacement, world.dt);
-      let zone = zoneOf(world, field, position, motion.displacement + 0.5 * gain);
+      var zone = zoneOf(world, field, position, motion.displacement + 0.5 * gain);
+      @if(colliders && fates) zone |= select(0u, STRUCK_COLLIDER, impact < NO_IMPACT);
       news = select((zone ^ zoneBefore) & watched, 0u, zoneBefore == UNMOVED)
         | select(0u, FINISHED, stepNumber == lastStep);
       if (news != 0u) { break; }
@@ -85,7 +91,17 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
       farthest = max(farthest, bitcast<i32>(dot(position, position)));
       @if(restrained) motion.displacement = restrainedStep(matter.material, field, motion.displacement, world.dt);
       @else motion.displacement += gain;
-      position += motion.displacement;
+      @if(colliders) {
+        let push = field.push - motion.displacement * (field.dragRate / world.dt);
+        let contact = contactOf(position, motion.displacement, matter.material.radius, push, world.dt);
+        unhindered = motion.displacement;
+        shift = contact.shift;
+        impact = select(contact.impact, NO_IMPACT, (status & IN_CONTACT) != 0u);
+        status = (status & ~IN_CONTACT) | select(0u, IN_CONTACT, contact.touched);
+        motion.displacement = contact.displacement;
+        position += shift;
+      }
+      @else position += motion.displacement;
       stepNumber++;
       zoneBefore = zone & REMEMBERED_ZONES;
       // A GPU stays in step with its neighbours by passing the test below each time round. A software
@@ -96,11 +112,16 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     if (news == 0u) { continue; }
 
     let field = fieldAfterStep(world, matter, position, motion.displacement);
-    var velocity = velocityFrom(field, motion.displacement, world.dt);
+    var velocity = reportedVelocity(field, motion.displacement, world.dt, status);
     if (news != FINISHED) {
-      let step = Step(position, motion.displacement, zoneBefore, zoneBefore ^ news);
+      var step = Step(position, motion.displacement, zoneBefore, zoneBefore ^ news);
+      @if(colliders) step.displacement = shift;
       var outcome = Outcome(FLYING, 1.0, position, velocity);
       @if(fates) outcome = outcomeOf(world, matter, step, velocity, field.potential);
+      @if(colliders && fates)
+      if (((news & STRUCK_COLLIDER) != 0u) & (impact <= outcome.fraction)) {
+        outcome = colliderLanding(world, matter, position - shift, unhindered, impact);
+      }
       if ((news & OUT_OF_RANGE) != 0u) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f()); }
 
       // A first life that goes on after its fate can still turn out invalid.
@@ -132,7 +153,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
 
     if ((news == FINISHED) | ((status & STOPPED) != 0u)) {
-      status = (status & (FATE_BITS | STOPPED | EXIT_BITS))
+      status = (status & (FATE_BITS | STOPPED | EXIT_BITS | IN_CONTACT))
         | select(0u, UNBOUND, isUnbound(world, velocity * world.dt, field.potential))
         | (bitcast<u32>(dot(velocity, velocity)) & SPEED_BITS);
       break;

@@ -9,7 +9,7 @@ import package::draw::pixel::packPixel;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-  let at = vec2u(frame.stripCorner) + thread.xy;
+  let at = vec2u(frame.solidCorner) + thread.xy;
   if (any(at >= frame.size)) { return; }
   let pixel = at.y * frame.size.x + at.x;
   solidColour[pixel] = packPixel(textureLoad(colour, at, 0));

@@ -21,9 +21,9 @@ struct Frame {
   trailShare: f32,
   size: vec2u,
   cells: vec2u,
-  // The pixels that the strip can cover: from the top left, up to but not including the end.
-  stripCorner: vec2i,
-  stripEnd: vec2i,
+  // The pixels that the strip and colliders can cover: from the top left, up to but not including the end.
+  solidCorner: vec2i,
+  solidEnd: vec2i,
   cellSize: u32,
   // Pixels from one row of the finished picture to the next.
   rowPitch: u32,

@@ -29,15 +29,15 @@ fn channelOf(status: u32) -> f32 {
 
 struct Canvas {
   width: i32,
-  stripCorner: vec2i,
-  stripEnd: vec2i,
+  solidCorner: vec2i,
+  solidEnd: vec2i,
 }
 
 fn deposit(canvas: Canvas, at: vec2i, depth: f32, channel: f32, weight: f32) {
   let pixel = u32(at.y * canvas.width + at.x);
   // Most of the picture is nowhere near the strip, and is spared a scattered read.
-  if (all((at >= canvas.stripCorner) & (at < canvas.stripEnd)) && depth < solidDepth[pixel]) { return; }
-  let whole = nearestWhole(channel - 0.4999 * f32(COLOUR_BY == BY_SPEED));
+  if (all((at >= canvas.solidCorner) & (at < canvas.solidEnd)) && depth < solidDepth[pixel]) { return; }
+  let whole = select(nearestWhole(channel), i32(channel), COLOUR_BY == BY_SPEED);
   let word = pixel * 2u * PAIRS + u32(whole);
   var own = u32(nearestWhole(weight));
   if (COLOUR_BY == BY_SPEED) {
@@ -52,15 +52,17 @@ fn deposit(canvas: Canvas, at: vec2i, depth: f32, channel: f32, weight: f32) {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let viewProjection = frame.viewProjection;
   let size = vec2f(frame.size);
-  let canvas = Canvas(i32(frame.size.x), frame.stripCorner, frame.stripEnd);
+  let canvas = Canvas(i32(frame.size.x), frame.solidCorner, frame.solidEnd);
   let weight = frame.weight;
+  // Leaves out the outermost pixel, so that no order of rounding can carry a particle past the last one.
+  let bounds = vec3f(1.0 - 2.0 / size, 1.0);
   let first = group.x * ITEMS_PER_WORKGROUP;
   let end = min(first + ITEMS_PER_WORKGROUP, arrayLength(&places));
 
   for (var slot = first + lane; slot < end; slot += WORKGROUP_SIZE) {
     let place = places[slot];
     let clip = viewProjection * vec4f(place.position, 1.0);
-    let inView = all(abs(clip.xyz) < vec3f(clip.w));
+    let inView = all(abs(clip.xyz) < bounds * clip.w);
     if (!inView | ((place.status & FATE_BITS) == INVALID)) { continue; }
     let projected = clip.xyz * (1.0 / clip.w);
     let centre = (projected.xy * vec2f(0.5, -0.5) + 0.5) * size;
@@ -78,8 +80,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         }
       }
     } else {
-      // Shrunk by a hair, so that rounding cannot carry a particle past the last pixel.
-      let within = centre * 0.999999 - 0.49999;
+      let within = centre - 0.5;
       deposit(canvas, vec2i(nearestWhole(within.x), nearestWhole(within.y)), projected.z, channel, weight);
     }
   }

@@ -2,11 +2,11 @@
 import constants::{SEGMENTS, SURFACE_LANES, WIRE_SIDES};
 import package::circle::unitCircle;
 import package::draw::frame::frame;
+import package::draw::surface::{KEY_LIGHT, gridCorner, lines};
 import package::strip::fromMeridian;
 
 const WIRE_RADIUS = 0.055; // of the half width
 const SLATS = 48.0;
-const KEY_LIGHT = vec3f(-0.64, 0.18, 0.747);
 // The one face fades from one colour to the other in a lap, so opposite sides differ and the twist shows.
 const PEARL = vec3f(0.72, 0.7, 0.8);
 const VIOLET = vec3f(0.26, 0.07, 0.62);
@@ -24,10 +24,9 @@ struct Corner {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) part: u32) -> Corner {
   let lanes = select(WIRE_SIDES, SURFACE_LANES, part == 0u);
-  let quad = index / 6u;
-  let step = vec2u((0x32u >> (index % 6u)) & 1u, (0x2cu >> (index % 6u)) & 1u);
-  let along = f32(quad / lanes + step.x) / f32(SEGMENTS) + f32(part / 2u);
-  let lane = f32(quad % lanes + step.y) / f32(lanes);
+  let grid = vec2f(gridCorner(index, lanes));
+  let along = grid.x / f32(SEGMENTS) + f32(part / 2u);
+  let lane = grid.y / f32(lanes);
 
   let half = unitCircle(0.5 * along);
   let outward = unitCircle(along);
@@ -45,12 +44,6 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) part: u32)
     position += WIRE_RADIUS * frame.stripHalfWidth * normal;
   }
   return Corner(frame.viewProjection * vec4f(position, 1.0), position, normal, vec3f(along, side, f32(part != 0u)));
-}
-
-// 1 on a line at every whole number, a pixel or so wide, fading out where the lines would crowd.
-fn lines(coordinate: f32) -> f32 {
-  let perPixel = max(fwidth(coordinate), 1e-5);
-  return saturate(1.1 - abs(coordinate - round(coordinate)) / perPixel) * saturate(1.2 - 4.0 * perPixel);
 }
 
 @fragment

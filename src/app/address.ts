@@ -6,15 +6,23 @@ import { notify } from './notices.ts';
 import type { Session } from './session.ts';
 
 const SAVE_AFTER_MS = 400;
+/** Ends a link whose count nobody chose, so that each adapter may start with what suits it. */
+const FIT = '&fit';
 
-/** Keeps the scene in the page's address: `#NAME` while it is a built-in one, and the whole of it once changed. */
-export class Address {
+/**
+ * Keeps the scene in the page's address: `#NAME` while it is a built-in one, and the whole of it once changed.
+ * It fires `open` when it has opened one.
+ */
+export class Address extends EventTarget {
   private readonly session: Session;
   /** The scene that the address stands for. */
   private saved: Scene | undefined;
+  private builtIn: { name: string; scene: Scene } | undefined;
+  private fits = false;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(session: Session) {
+    super();
     this.session = session;
     session.addEventListener('change', () => {
       clearTimeout(this.timer);
@@ -22,31 +30,42 @@ export class Address {
     });
   }
 
+  /** The running scene's name, if it is a built-in one and unchanged. */
+  builtInName(): string | undefined {
+    return this.builtIn?.scene === this.session.scene ? this.builtIn.name : undefined;
+  }
+
   async open(fragment: string): Promise<void> {
-    const { engine } = this.session;
-    const shared = isShareCode(fragment);
-    const scene = shared ? await decodeShareCode(fragment) : builtInScene(fragment || DEFAULT_SCENE);
+    const { session } = this;
+    const { fluidCount, kind } = session.engine;
+    const name = isShareCode(fragment) ? undefined : fragment || DEFAULT_SCENE;
+    const scene = name ? builtInScene(name) : await decodeShareCode(fragment.replace(FIT, ''));
+    const fits = name !== undefined || fragment.endsWith(FIT);
     const generated = particleCount(scene.bodies.filter(isGenerated));
-    // A link's count is part of what was shared, and is cut only where it could not run at all.
-    const thins = generated > engine.fluidCount && (!shared || engine.kind === 'cpu');
-    await this.session.open(
-      scene,
-      thins ? particleCount(scene.bodies) - generated + engine.fluidCount : undefined,
-    );
+    const crowded = generated > fluidCount;
+    // A chosen count is part of what was shared, and is cut only where it could not run at all.
+    const thins = crowded && (fits || kind === 'cpu');
+    await session.open(scene, thins ? particleCount(scene.bodies) - generated + fluidCount : undefined);
+
+    const outcome = thins ? 'are cut to what the CPU can run' : 'will be slow on this adapter';
     notify(
       'count',
-      thins && shared
-        ? `The link's ${generated.toLocaleString('en')} particles are cut to what the CPU can run.`
-        : '',
+      crowded && !fits ? `The link's ${generated.toLocaleString('en')} particles ${outcome}.` : '',
     );
-    this.saved = this.session.scene;
+    this.fits = fits;
+    this.saved = session.scene;
+    this.builtIn = name ? { name, scene: session.scene } : undefined;
+    this.dispatchEvent(new Event('open'));
   }
 
   /** Returns the link. */
   async save(): Promise<string> {
-    const scene = (this.saved = this.session.scene);
-    const code = await encodeShareCode(scene);
-    if (scene === this.session.scene) history.replaceState(null, '', `#${code}`);
-    return new URL(`#${code}`, location.href).href;
+    const { session } = this;
+    const scene = (this.saved = session.scene);
+    const fragment = session.countChosen
+      ? await encodeShareCode(scene)
+      : (await encodeShareCode(session.withFullCounts())) + (this.fits ? FIT : '');
+    if (scene === session.scene) history.replaceState(null, '', `#${fragment}`);
+    return new URL(`#${fragment}`, location.href).href;
   }
 }

@@ -31,15 +31,29 @@ function addControl<Value>(
   const refresh = (): void => {
     refreshing = true;
     copy.value = read();
-    if (binding instanceof SliderInputBindingApi) {
-      binding.min = Math.min(binding.min, Number(copy.value));
-      binding.max = Math.max(binding.max, Number(copy.value));
+    if (binding instanceof SliderInputBindingApi && outline.slider) {
+      binding.min = Math.min(outline.slider[0], Number(copy.value));
+      binding.max = Math.max(outline.slider[1], Number(copy.value));
     }
     binding.refresh();
     refreshing = false;
   };
   refresh();
   return { binding, refresh };
+}
+
+/**
+ * Typed text goes straight to the schema: Tweakpane would clamp it to the slider, or drop it in silence.
+ * `take` returns what the box shows until the scene has changed.
+ */
+function onTyped(row: HTMLElement, take: (text: string, box: number) => string): void {
+  const boxes = [...row.querySelectorAll('input')];
+  const listener = (event: Event): void => {
+    event.stopPropagation();
+    const input = event.target as HTMLInputElement;
+    input.value = take(input.value.trim(), boxes.indexOf(input));
+  };
+  row.addEventListener('change', listener, { capture: true });
 }
 
 function sixDigits(value: number): string {
@@ -62,15 +76,10 @@ export function addNumber(folder: FolderApi, field: Field<number>): Refresh {
         : String(Number((Math.round((100 * value) / keyScale) * (keyScale / 100)).toPrecision(10))),
   );
 
-  // Typed text goes straight to the schema: Tweakpane would clamp it to the slider, or drop it in silence.
-  const input = binding.element.querySelector('input')!;
-  const onTyped = (event: Event): void => {
-    event.stopPropagation();
-    const typed = input.value.trim();
-    input.value = format(field.read());
+  onTyped(binding.element, (typed) => {
     field.write(whole && /^\d{1,3}([,\s]\d{3})+$/.test(typed) ? typed.replaceAll(/\D/g, '') : typed);
-  };
-  binding.element.addEventListener('change', onTyped, { capture: true });
+    return format(field.read());
+  });
   return refresh;
 }
 
@@ -88,12 +97,22 @@ export function addVector(folder: FolderApi, { outline, read, write }: Field<Vec
     const [x, y, z] = read();
     return { x, y, z };
   };
-  return addControl(
+  const field = { outline, read: asPoint, write };
+  const { binding, refresh } = addControl(
     folder,
-    { outline, read: asPoint, write },
+    field,
     { format: sixDigits },
     ({ x, y, z }) => `${x},${y},${z}`,
-  ).refresh;
+  );
+  onTyped(binding.element, (typed, axis) => {
+    write(
+      read()
+        .map((value, other) => (other === axis ? typed : value))
+        .join(),
+    );
+    return sixDigits(read()[axis]!);
+  });
+  return refresh;
 }
 
 /** A list of options as one switch for each. */

@@ -1,8 +1,10 @@
-import { vec4d } from 'wgpu-matrix';
+import { vec3d, vec4d } from 'wgpu-matrix';
 import { StripFrame } from '../cpu/strip.ts';
 import { Vec3 } from '../cpu/vector.ts';
-import { viewProjectionOf } from '../render/camera.ts';
+import { FIELD_OF_VIEW_DEG, viewProjectionOf } from '../render/camera.ts';
 import { legendOf } from '../render/palettes.ts';
+import { shapeOf, type Collider } from '../scene/colliders.ts';
+import type { Camera } from '../scene/view.ts';
 import type { Mobius } from '../scene/forces/mobius.ts';
 import type { Scene } from '../scene/schema.ts';
 
@@ -64,6 +66,51 @@ function slats(
   });
 }
 
+/** A plane as a grid behind everything, and a sphere or capsule as one thick line. */
+function outlineOf(
+  context: CanvasRenderingContext2D,
+  collider: Collider,
+  camera: Camera,
+  project: Project,
+): Stroke[] {
+  const shape = shapeOf(collider);
+  const [origin, direction] = [new Vec3(...shape.origin), new Vec3(...shape.direction)];
+  const line = (from: Vec3, to: Vec3, thickness: number): Stroke[] => {
+    const [a, b] = [project(from), project(to)];
+    const pixelsAtUnitDepth =
+      Math.min(context.canvas.width, context.canvas.height) /
+      (2 * Math.tan((FIELD_OF_VIEW_DEG * Math.PI) / 360));
+    const depth = (a.depth + b.depth) / 2;
+    const paint = (): void => {
+      context.globalCompositeOperation = 'source-over';
+      context.strokeStyle = '#464a63';
+      context.lineWidth = Math.max((thickness * pixelsAtUnitDepth) / depth, 1);
+      context.beginPath();
+      context.moveTo(a.x, a.y);
+      context.lineTo(b.x + 0.01, b.y);
+      context.stroke();
+    };
+    return a.depth > 0 && b.depth > 0 ? [{ depth: thickness > 0 ? depth : Number.MAX_VALUE, paint }] : [];
+  };
+  if (collider.type !== 'plane')
+    return line(origin, new Vec3().copy(origin).add(direction), 2 * shape.radius);
+
+  const first = vec3d.normalize(
+    vec3d.cross(Math.abs(direction.y) > 0.9 ? [1, 0, 0] : [0, 1, 0], shape.direction),
+  );
+  const axes = [first, vec3d.cross(shape.direction, first)].map((axis) => new Vec3(...axis));
+  const focus = new Vec3(...camera.target);
+  focus.add(direction, origin.dot(direction) - focus.dot(direction));
+  const at = (axis: number, along: number, across: number): Vec3 =>
+    new Vec3()
+      .copy(focus)
+      .add(axes[axis]!, (along * camera.distance) / 20)
+      .add(axes[1 - axis]!, (across * camera.distance) / 20);
+  return Array.from({ length: 42 }, (_, index) =>
+    line(at(index % 2, -10, (index >> 1) - 10), at(index % 2, 10, (index >> 1) - 10), 0),
+  ).flat();
+}
+
 const sprites = new Map<string, OffscreenCanvas>();
 
 /** A bright core in a faint halo. */
@@ -91,7 +138,7 @@ function spriteOf(colour: string): OffscreenCanvas {
  */
 export function paintFlat(
   context: CanvasRenderingContext2D,
-  { view, forces }: Scene,
+  { view, forces, colliders }: Scene,
   dots: Float32Array,
   trailShare: number,
 ): void {
@@ -106,6 +153,7 @@ export function paintFlat(
   const size = 14 * unit * 2 ** (view.exposure / 2);
 
   const strokes = forces.mobius ? slats(context, forces.mobius, project, unit) : [];
+  strokes.push(...colliders.flatMap((collider) => outlineOf(context, collider, view.camera, project)));
   for (let at = 0; at < dots.length; at += 4) {
     const { x, y, depth } = project(new Vec3(dots[at], dots[at + 1], dots[at + 2]));
     const sprite = colours[dots[at + 3]!];

@@ -45,10 +45,11 @@ export function startFrameLoop(
   session.addEventListener('change', markStale);
   new ResizeObserver(markStale).observe(stage);
 
-  async function takeReading(at: number): Promise<void> {
+  async function takeReading(): Promise<void> {
     reading = true;
     const framesSoFar = frames;
     const result = await engine.read();
+    const at = performance.now();
     const perSecond = (change: number): number => (1000 * Math.max(change, 0)) / (at - last.at);
     onReading(result, {
       framesPerSecond: perSecond(framesSoFar - last.frames),
@@ -78,8 +79,7 @@ export function startFrameLoop(
       frames++;
     }
     if (paused) lastFrameAt = now;
-    if (!reading && frames > last.frames && now - last.at > READING_EVERY_MS)
-      takeReading(now).catch(onFailure);
+    if (!reading && frames > last.frames && now - last.at > READING_EVERY_MS) takeReading().catch(onFailure);
   }
 
   requestAnimationFrame(function tick(now): void {

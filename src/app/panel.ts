@@ -22,9 +22,10 @@ const MOST_BODIES_SHOWN = 32;
 const ROOMY = '(min-width: 721px)';
 
 /** What decides which controls there are. */
-function layoutOf({ forces, fates, bodies }: Scene): string {
+function layoutOf({ forces, colliders, fates, bodies }: Scene): string {
   return JSON.stringify([
     activeForces(forces),
+    colliders.map(({ type }) => type),
     fates !== undefined,
     bodies.map(({ type, name, mass }) => [type, name, typeof mass]),
   ]);
@@ -38,6 +39,8 @@ export class Panel {
     ['view', true],
     ['forces.mobius', true],
   ]);
+  /** What a section held, for when it is switched on again. */
+  private readonly switchedOff = new Map<string, string>();
   private refreshes: Refresh[] = [];
   private layout = '';
 
@@ -62,6 +65,7 @@ export class Panel {
     this.refreshes = [this.addTotalCount()];
     this.addSection(this.pane, ['view']);
     for (const name of FORCE_NAMES) this.addSection(this.pane, ['forces', name], { optional: true });
+    for (const index of this.session.scene.colliders.keys()) this.addSection(this.pane, ['colliders', index]);
 
     const more = this.addFolder(this.pane, 'more', 'Bodies, fates and time');
     for (const [index, body] of this.session.scene.bodies.slice(0, MOST_BODIES_SHOWN).entries()) {
@@ -105,7 +109,11 @@ export class Panel {
       addSwitch(advanced ?? folder, {
         outline: { title: `${title} on`, description },
         read: present,
-        write: (on) => this.set(path, on === 'true' ? '{}' : 'null'),
+        write: (on) => {
+          const key = path.join('.');
+          if (present()) this.switchedOff.set(key, JSON.stringify(valueAt(this.session.scene, path)));
+          this.set(path, on === 'true' ? (this.switchedOff.get(key) ?? '{}') : 'null');
+        },
       }),
     );
   }

@@ -11,6 +11,8 @@ export class Session extends EventTarget {
   /** The scene that is running. */
   scene!: Scene;
   paused = false;
+  /** The user has typed a count since the scene was opened. */
+  countChosen = false;
   /** Single steps that the next frame is to take. */
   stepsAsked = 0;
   /** The bodies whose counts give the shares of a total, which a detour through a tiny total would round away. */
@@ -27,6 +29,7 @@ export class Session extends EventTarget {
     return this.inTurn(async () => {
       await this.start(count === undefined ? scene : withCount(scene, count));
       this.shares = scene.bodies;
+      this.countChosen = false;
     });
   }
 
@@ -41,18 +44,26 @@ export class Session extends EventTarget {
       }
       const recounted = particleCount(scene.bodies) !== particleCount(this.scene.bodies);
       await this.start(scene);
-      if (recounted) this.shares = scene.bodies;
+      if (!recounted) return;
+      this.shares = scene.bodies;
+      this.countChosen = true;
     });
   }
 
   setCount(total: number): Promise<void> {
     return this.inTurn(async () => {
-      const bodies = this.scene.bodies.map((body, index) => {
-        const share = this.shares[index]!;
-        return isGenerated(share) ? { ...body, count: share.count } : body;
-      });
-      await this.start(withCount({ ...this.scene, bodies }, total));
+      await this.start(withCount(this.withFullCounts(), total));
+      this.countChosen = true;
     });
+  }
+
+  /** The running scene with the counts that it had before any total was set. */
+  withFullCounts(): Scene {
+    const bodies = this.scene.bodies.map((body, index) => {
+      const share = this.shares[index]!;
+      return isGenerated(share) ? { ...body, count: share.count } : body;
+    });
+    return { ...this.scene, bodies };
   }
 
   moveCamera(move: (camera: Camera) => Camera): Promise<void> {

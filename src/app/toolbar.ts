@@ -20,15 +20,25 @@ async function copyLink(address: Address): Promise<void> {
 
 function connectPicker(session: Session, address: Address): void {
   const picker = byId<HTMLSelectElement>('scene');
-  const other = Object.assign(new Option('Shared scene', ''), { hidden: true });
+  const other = Object.assign(new Option('', ''), { hidden: true });
   picker.append(...SCENE_NAMES.map((name) => new Option(builtInScene(name).name, name)), other);
+  let clicked = false;
+  picker.addEventListener('pointerdown', () => (clicked = true));
+  picker.addEventListener('keydown', () => (clicked = false));
   picker.addEventListener('change', () => {
     history.pushState(null, '', `#${picker.value}`);
     attempt(address.open(picker.value));
+    // Someone at the keyboard may still be leafing through the list.
+    if (clicked) byId('stage').focus();
   });
-  session.addEventListener('change', () => {
-    ([...picker.options].find(({ text }) => text === session.scene.name) ?? other).selected = true;
-  });
+  // A changed scene is not the list's own, so that picking that one again brings it back.
+  function show(): void {
+    const name = address.builtInName();
+    other.text = name ? '' : `${session.scene.name ?? 'Untitled scene'} *`;
+    picker.value = name ?? '';
+  }
+  session.addEventListener('change', show);
+  address.addEventListener('open', show);
 }
 
 /** The buttons, and the keys that work wherever no control needs them. */

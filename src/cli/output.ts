@@ -1,5 +1,3 @@
-import { progress } from '@clack/prompts';
-
 export const EXIT = { done: 0, failed: 1, badInput: 2, noAdapter: 3 } as const;
 
 /** Control characters in a scene's text could otherwise drive the terminal. */
@@ -29,7 +27,8 @@ export function table(rows: readonly (readonly string[])[]): string {
     .join('\n');
 }
 
-const BAR_STEPS = 1000;
+const BAR_WIDTH = 20;
+const CLEAR_LINE = '\r\u001B[K';
 /** Where standard error is a log, a line this often shows that the work goes on. */
 const LOG_EVERY_MS = 10_000;
 
@@ -51,16 +50,17 @@ export async function withProgress<Result>(
       tell(status(share, note));
     });
   }
-  const bar = progress({ output: process.stderr, max: BAR_STEPS, size: 24, withGuide: false });
-  let shown = 0;
-  bar.start(label);
+  // Drawn by hand: the prompt libraries take over the keyboard, and turn Ctrl-C into a successful exit.
+  const draw = (share: number, note?: string): void => {
+    const bar = '█'.repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+    process.stderr.write(
+      CLEAR_LINE + `${bar} ${status(share, note)}`.slice(0, (process.stderr.columns || 80) - 1),
+    );
+  };
+  draw(0);
   try {
-    return await work((share, note) => {
-      const reached = Math.round(share * BAR_STEPS);
-      bar.advance(reached - shown, status(share, note));
-      shown = reached;
-    });
+    return await work(draw);
   } finally {
-    bar.clear();
+    process.stderr.write(CLEAR_LINE);
   }
 }

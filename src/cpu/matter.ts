@@ -1,4 +1,4 @@
-import { massOf } from '../scene/bodies/index.ts';
+import { massOf, radiusOf } from '../scene/bodies/index.ts';
 import type { Restraints } from '../scene/bodies/material.ts';
 import type { Scene } from '../scene/schema.ts';
 import { startOf } from './bodies/index.ts';
@@ -12,6 +12,7 @@ export class Matter {
   readonly restraints: Restraints;
   /** The life's start, if the particle is tethered. */
   readonly anchor: Vec3 | undefined;
+  readonly radius: number;
   private readonly mass: number;
   private readonly forces: ForceSum;
   private readonly dt: number;
@@ -22,6 +23,7 @@ export class Matter {
     const { stepDamping, holdBack, elasticity } = body;
     this.restraints = { stepDamping, holdBack, elasticity };
     this.anchor = elasticity > 0 ? startOf(scene, forces, key).position : undefined;
+    this.radius = radiusOf(body);
     this.mass = massOf(body, key.index);
     this.forces = forces;
     this.dt = scene.dt;

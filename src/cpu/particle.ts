@@ -7,9 +7,13 @@ export class Particle implements LifeKey {
   readonly bodyIndex: number;
   readonly index: number;
   life = 0;
+  /** Added to the start of every life, in m, to see how much that matters. */
+  nudge: Vec3 | undefined;
 
   readonly position = new Vec3();
   readonly displacement = new Vec3();
+  /** A collider corrected the last step. */
+  inContact = false;
   /** Set once the particle takes no more steps. */
   stop: { step: number; velocity: Vec3 } | undefined;
 

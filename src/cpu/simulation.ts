@@ -77,7 +77,8 @@ export class CpuSimulation implements Simulation {
     if (scene.dt !== this.scene.dt) {
       const retimed = new Stepper({ ...this.scene, dt: scene.dt });
       for (const particle of this.particles) {
-        if (!particle.stop) retimed.setVelocity(particle, this.stepper.velocityOf(particle));
+        if (particle.inContact) particle.displacement.scale(scene.dt / this.scene.dt);
+        else if (!particle.stop) retimed.setVelocity(particle, this.stepper.velocityOf(particle));
       }
       this.clock.changeStep(scene.dt);
     }
@@ -105,6 +106,7 @@ export class CpuSimulation implements Simulation {
       this.stepper.velocityOf(particle).store(snapshot.velocity, row);
       snapshot.life[row] = particle.life;
       snapshot.stopped[row] = particle.stop ? 1 : 0;
+      snapshot.unbound[row] = this.stepper.isUnbound(particle) ? 1 : 0;
       snapshot.fate[row] = particle.fate;
       snapshot.fateTime[row] = particle.fateTime;
       snapshot.maxDistance[row] = particle.fate === INVALID ? NaN : particle.maxDistance;

@@ -4,6 +4,7 @@ import type { Scene } from '../scene/schema.ts';
 import type { Clock } from '../simulation/clock.ts';
 import { ESCAPED, FINITE_RANGE, FLYING, INVALID, LANDED } from '../simulation/simulation.ts';
 import { startOf } from './bodies/index.ts';
+import { Solids, type Contact } from './contact.ts';
 import { energy, escapeOnset, hasEscaped, landing } from './fates.ts';
 import { Field, ForceSum } from './field.ts';
 import { Matter } from './matter.ts';
@@ -30,6 +31,9 @@ export class Stepper {
   readonly forces: ForceSum;
   private readonly scene: Scene;
   private readonly canEscape: boolean;
+  private readonly solids: Solids;
+  private readonly acceleration = new Vec3();
+  private readonly unhindered = new Vec3();
   private readonly pins: Set<number>[];
   private from = new Field();
   private to = new Field();
@@ -39,6 +43,7 @@ export class Stepper {
     this.scene = scene;
     this.forces = new ForceSum(scene.forces);
     this.canEscape = allowsEscape(scene.forces);
+    this.solids = new Solids(scene.colliders);
     this.pins = scene.bodies.map((body) => new Set(isGenerated(body) ? [] : body.pinned));
   }
 
@@ -49,7 +54,9 @@ export class Stepper {
   /** Puts the particle at the start of its current life. */
   launch(particle: Particle): void {
     const { position, velocity } = startOf(this.scene, this.forces, particle);
+    if (particle.nudge) position.add(particle.nudge);
     particle.position.copy(position);
+    particle.inContact = false;
     if (particle.life === 0) particle.maxDistance = position.length();
     if (this.pins[particle.bodyIndex]!.has(particle.index)) particle.stop = { step: 0, velocity: new Vec3() };
     else this.setVelocity(particle, velocity);
@@ -66,6 +73,7 @@ export class Stepper {
     if (stop) return velocity.copy(stop.velocity);
     const matter = this.matterOf(particle);
     if (matter.restraints.holdBack === 1) return velocity;
+    if (particle.inContact) return velocity.add(displacement, 1 / this.scene.dt);
     return velocityFrom(
       displacement,
       matter.fieldAfterStep(position, displacement, this.to),
@@ -75,9 +83,21 @@ export class Stepper {
   }
 
   /** To the nearest place where the field changes abruptly or a fate is decided, in m. */
-  distanceToJump(position: Vec3): number {
+  distanceToJump(position: Vec3, radius: number): number {
     const toEscape = Math.abs(position.length() - (this.scene.fates?.escapeRadius ?? Infinity));
-    return Math.min(this.forces.distanceToJump(position), toEscape);
+    return Math.min(
+      this.forces.distanceToJump(position),
+      toEscape,
+      this.solids.distanceToSurface(position, radius),
+    );
+  }
+
+  /** The step from the point at which `field` was sampled. The result is valid until the next call. */
+  stepFrom(matter: Matter, field: Field, displacement: Vec3): Contact {
+    const { dt } = this.scene;
+    const unhindered = matter.advance(this.unhindered.copy(displacement), field);
+    const acceleration = this.acceleration.copy(field.push).add(unhindered, -field.dragRate / dt);
+    return this.solids.contactOf(field.position, unhindered, matter.radius, acceleration, dt);
   }
 
   isUnbound(particle: Particle): boolean {
@@ -96,10 +116,14 @@ export class Stepper {
     for (let step = clock.steps; step < clock.steps + steps && !particle.stop; step++) {
       const spare = this.from;
       this.from = this.to;
-      position.add(matter.advance(displacement, this.from));
+      const contact = this.stepFrom(matter, this.from, displacement);
+      if (particle.inContact) contact.impact = Infinity;
+      particle.inContact = contact.touched;
+      position.add(contact.shift);
+      displacement.copy(contact.displacement);
       this.to = matter.fieldAfterStep(position, displacement, spare);
 
-      const event = this.findEvent(matter, displacement, respawns || particle.fate === FLYING);
+      const event = this.findEvent(matter, contact, respawns || particle.fate === FLYING);
       if (event) {
         this.settle(particle, event, clock, step);
         matter = this.matterOf(particle);
@@ -110,7 +134,11 @@ export class Stepper {
     }
   }
 
-  private findEvent(matter: Matter, displacement: Vec3, awaitsFate: boolean): FateEvent | undefined {
+  private findEvent(
+    matter: Matter,
+    { shift, displacement, impact }: Contact,
+    awaitsFate: boolean,
+  ): FateEvent | undefined {
     const { from, to } = this;
     const { fates, forces, dt } = this.scene;
     if (!(to.position.length() < FINITE_RANGE)) {
@@ -124,16 +152,17 @@ export class Stepper {
     if (!fates || !awaitsFate) return undefined;
 
     const landed = forces.mobius && landing(forces.mobius, from, to);
-    if (landed !== undefined) return this.eventAt(LANDED, landed, matter, displacement);
+    if (impact <= (landed ?? 1)) return this.eventAt(LANDED, impact, matter, this.unhindered);
+    if (landed !== undefined) return this.eventAt(LANDED, landed, matter, shift);
 
     const velocity = velocityFrom(displacement, to, dt, this.velocity);
     if (!this.canEscape || !hasEscaped(fates.escapeRadius, to, velocity)) return undefined;
-    const velocityBefore = this.velocityWithinStep(0, matter, displacement);
+    const velocityBefore = this.velocityWithinStep(0, matter, shift);
     return this.eventAt(
       ESCAPED,
       escapeOnset(fates.escapeRadius, from, velocityBefore, to, velocity),
       matter,
-      displacement,
+      shift,
     );
   }
 

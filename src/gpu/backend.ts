@@ -6,7 +6,7 @@ import type { GpuContext } from './context.ts';
 import { loadKernels } from './kernels.ts';
 import { bytesPerParticle, particlesPerBinding, type PartitionPlan } from './partition.ts';
 import { GpuSimulation } from './simulation.ts';
-import { tuningFor, type Tuning } from './tuning.ts';
+import { tuningFor, withColliders, type Tuning } from './tuning.ts';
 
 function planPartitions({ bodies }: Scene, tuning: Tuning, maxSize: number): PartitionPlan[] {
   let firstId = 0;
@@ -40,7 +40,8 @@ export class GpuBackend implements Backend {
     scene: Scene,
     { maxPartitionSize = Infinity }: SimulationOptions = {},
   ): Promise<GpuSimulation> {
-    const { gpu, tuning } = this;
+    const { gpu } = this;
+    const tuning = withColliders(this.tuning, scene.colliders.length);
     const count = particleCount(scene.bodies);
     const bytes = scene.bodies.reduce((sum, body) => sum + bodySize(body) * bytesPerParticle(body), 0);
     if (bytes > tuning.maxTotalBytes) {

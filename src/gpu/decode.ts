@@ -18,7 +18,7 @@ export function decodeReports(
   const stride = layout.size / 4;
   const count = words.length / stride;
 
-  for (const member of ['fate', 'life', 'stopped'] as const) {
+  for (const member of ['fate', 'life', 'stopped', 'unbound'] as const) {
     const offset = wordOffset(layout, member);
     const column = snapshot[member];
     for (let row = 0; row < count; row++) column[firstRow + row] = words[row * stride + offset]!;

@@ -1,4 +1,5 @@
 import { isRestrained, type Body } from '../scene/bodies/index.ts';
+import { CONTACT_PASSES, CONTACT_SKIN } from '../scene/colliders.ts';
 import { activeForces, respondsToMotion, type ForceName } from '../scene/forces/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import { FINITE_RANGE } from '../simulation/simulation.ts';
@@ -41,6 +42,7 @@ export function layoutsOf({ device }: GpuContext): Layouts {
       'storage',
       'uniform',
       'read-only-storage',
+      'uniform',
     ),
     output: layoutOf('storage'),
   }));
@@ -86,12 +88,16 @@ export async function loadKernels(
     conditions: {
       ...Object.fromEntries(forces.map((name) => [name, true])),
       restrained: isRestrained(body),
+      colliders: scene.colliders.length > 0,
       fates: scene.fates !== undefined,
       stopsAtFate: scene.fates?.after === 'stop',
       respawns: scene.fates?.after === 'respawn',
     },
     constants: {
       WORKGROUP_SIZE: `${tuning.workgroupSize}u`,
+      COLLIDER_COUNT: `${scene.colliders.length}u`,
+      CONTACT_PASSES: `${CONTACT_PASSES}u`,
+      CONTACT_SKIN,
       FINITE_RANGE: FINITE_RANGE.toExponential(),
       SKIPS_UNTAKEN_BRANCHES: String(tuning.skipsUntakenBranches),
     },

@@ -76,7 +76,14 @@ export class Partition implements IdRange {
   private readonly buffers: GPUBuffer[];
   private material: UniformValues = {};
 
-  constructor(gpu: GpuContext, plan: PartitionPlan, body: Body, kernels: Kernels, world: Uniform) {
+  constructor(
+    gpu: GpuContext,
+    plan: PartitionPlan,
+    body: Body,
+    kernels: Kernels,
+    world: Uniform,
+    colliders: Uniform | undefined,
+  ) {
     const { device } = gpu;
     ({
       firstId: this.firstId,
@@ -100,13 +107,16 @@ export class Partition implements IdRange {
       this.places,
       storage('motions', plan.count * PART_BYTES),
       storage('records', plan.count * PART_BYTES),
-      // Listed points have no uniform, but the shared layout wants one bound.
+      // The shared layout wants a uniform bound even where there is none to read.
       (this.body ?? this.batch).buffer,
       listed,
     ];
     this.bindGroup = device.createBindGroup({
       layout: layoutsOf(gpu).particles,
-      entries: [world.buffer, ...this.buffers].map((buffer, binding) => ({ binding, resource: { buffer } })),
+      entries: [world.buffer, ...this.buffers, (colliders ?? world).buffer].map((buffer, binding) => ({
+        binding,
+        resource: { buffer },
+      })),
     });
   }
 

@@ -37,13 +37,21 @@ export function cached<Value>(owner: object, key: string, make: () => Value): Va
   return cache.get(key) as Value;
 }
 
+/** The reflection sizes an array only by a constant that comes before it, and the linker keeps no such order. */
+function reflect(code: string): ShaderDataDefinitions {
+  const wholeConstant = /^const \w+ = \d+u;/gm;
+  return makeShaderDataDefinitions(
+    [...(code.match(wholeConstant) ?? []), code.replaceAll(wholeConstant, '')].join('\n'),
+  );
+}
+
 async function compile({ device }: GpuContext, label: string, code: string): Promise<Shader> {
   device.pushErrorScope('validation');
   const module = device.createShaderModule({ label, code });
   const error = await device.popErrorScope();
   if (error) throw new Error(`The shader ${label} did not compile: ${error.message}`);
   let layouts: ShaderDataDefinitions | undefined;
-  return { label, module, layouts: () => (layouts ??= makeShaderDataDefinitions(code)) };
+  return { label, module, layouts: () => (layouts ??= reflect(code)) };
 }
 
 /** Links and compiles a shader. Variants that link to the same text share one module. */

@@ -17,7 +17,7 @@ import { Partition, type PartitionPlan, type Task } from './partition.ts';
 import { Readback } from './readback.ts';
 import { stepsPerDispatch, submissions, type Dispatch } from './schedule.ts';
 import type { Tuning } from './tuning.ts';
-import { worldValues } from './uniform-values.ts';
+import { colliderValues, worldValues } from './uniform-values.ts';
 import { Uniform } from './uniform.ts';
 
 /** Enough queued to hide a slow round trip, and little enough that stopping is prompt. */
@@ -35,6 +35,7 @@ export class GpuSimulation implements Simulation {
   private readonly gpu: GpuContext;
   private readonly tuning: Tuning;
   private readonly world: Uniform | undefined;
+  private readonly colliders: Uniform | undefined;
   private readonly spareCensusBuffers: Readback[] = [];
   private clock: Clock;
   /** Once a census has found every particle stopped, steps only move the clock. */
@@ -53,10 +54,12 @@ export class GpuSimulation implements Simulation {
     this.scene = scene;
     this.count = particleCount(scene.bodies);
     this.clock = new Clock(scene.dt);
-    const worldLayout = plans[0]?.kernels.seed.shader.layouts().uniforms.sharedWorld;
-    this.world = worldLayout && new Uniform(gpu.device, 'world', worldLayout);
+    const { sharedWorld, colliders } = plans[0]?.kernels.step.shader.layouts().uniforms ?? {};
+    this.world = sharedWorld && new Uniform(gpu.device, 'world', sharedWorld);
+    this.colliders = colliders && new Uniform(gpu.device, 'colliders', colliders);
     this.partitions = plans.map(
-      (plan) => new Partition(gpu, plan, scene.bodies[plan.bodyIndex]!, plan.kernels, this.world!),
+      (plan) =>
+        new Partition(gpu, plan, scene.bodies[plan.bodyIndex]!, plan.kernels, this.world!, this.colliders),
     );
   }
 
@@ -85,7 +88,8 @@ export class GpuSimulation implements Simulation {
       this.submitAll('retime', { newDt: scene.dt });
       this.clock.changeStep(scene.dt);
     }
-    const physicsChanged = scene.forces !== this.scene.forces || scene.dt !== this.scene.dt;
+    const physicsChanged =
+      scene.dt !== this.scene.dt || JSON.stringify(scene.forces) !== JSON.stringify(this.scene.forces);
     this.scene = scene;
     this.writeUniforms();
     if (physicsChanged) this.refreshColours();
@@ -146,7 +150,7 @@ export class GpuSimulation implements Simulation {
   dispose(): void {
     this.disposed = true;
     for (const owner of [...this.partitions, ...this.spareCensusBuffers]) owner.destroy();
-    this.world?.buffer.destroy();
+    for (const uniform of [this.world, this.colliders]) uniform?.buffer.destroy();
   }
 
   private async readPiece(
@@ -171,6 +175,7 @@ export class GpuSimulation implements Simulation {
 
   private writeUniforms(): void {
     this.world?.write(worldValues(this.scene, this.clock));
+    this.colliders?.write({ all: this.scene.colliders.map(colliderValues) });
     for (const partition of this.partitions) partition.updateBody(this.scene.bodies[partition.bodyIndex]!);
   }
 

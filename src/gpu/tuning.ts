@@ -1,3 +1,4 @@
+import { CONTACT_PASSES } from '../scene/colliders.ts';
 import type { GpuContext } from './context.ts';
 
 /** How work is cut up. No setting changes a result. */
@@ -27,5 +28,19 @@ export function tuningFor({ device: { limits }, hardware }: GpuContext): Tuning 
     maxBindingBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
     maxTotalBytes: hardware ? Infinity : 2 ** 32,
     skipsUntakenBranches: hardware,
+  };
+}
+
+/** The loop rounds that one visit to a collider may take in contact.wgsl. */
+const ROUNDS_PER_VISIT = 14;
+const MESA_ROUNDS = 60_000;
+
+/** Each collider adds about a step's work to a step, and loops of its own. */
+export function withColliders(tuning: Tuning, colliders: number): Tuning {
+  const roundsPerStep = 4 + colliders * CONTACT_PASSES * ROUNDS_PER_VISIT;
+  return {
+    ...tuning,
+    submissionWork: Math.ceil(tuning.submissionWork / (1 + colliders)),
+    maxStepsPerDispatch: Math.min(tuning.maxStepsPerDispatch, Math.floor(MESA_ROUNDS / roundsPerStep)),
   };
 }

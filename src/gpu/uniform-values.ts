@@ -1,7 +1,8 @@
 import { CLOUD_SHAPES, SPEED_UNITS } from '../scene/bodies/cloud.ts';
 import { EXITS } from '../scene/bodies/edge-launch.ts';
-import type { Body, GeneratedBody } from '../scene/bodies/index.ts';
+import { radiusOf, type Body, type GeneratedBody } from '../scene/bodies/index.ts';
 import { TAKE_OFF_CLEARANCE } from '../scene/bodies/surface-jump.ts';
+import { shapeOf, type Collider } from '../scene/colliders.ts';
 import { LARGEST_NUMBER } from '../scene/fields.ts';
 import type { UniformValues } from '../scene/forces/definition.ts';
 import { activeForces, allowsEscape, forceUniforms } from '../scene/forces/index.ts';
@@ -25,11 +26,19 @@ export function worldValues(
   };
 }
 
+/** `Collider` in collider.wgsl. */
+export function colliderValues(collider: Collider): UniformValues {
+  const { staticFriction, kineticFriction, restitution } = collider;
+  return { ...shapeOf(collider), staticFriction, kineticFriction, restitution };
+}
+
 /** `Material` in bindings.wgsl. Listed masses are in each particle's lightness. */
-export function materialValues({ mass, elasticity, stepDamping, holdBack }: Body): UniformValues {
+export function materialValues(body: Body): UniformValues {
+  const { mass, elasticity, stepDamping, holdBack } = body;
   return {
     inverseMass: typeof mass === 'number' ? 1 / mass : 1,
     elasticity,
+    radius: radiusOf(body),
     keptByDamping: 1 - stepDamping,
     keptByHoldBack: 1 - holdBack,
   };

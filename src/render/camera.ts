@@ -31,6 +31,11 @@ export function viewProjectionOf(camera: Camera, aspect: number): Float64Array {
   return mat4d.multiply(projection, mat4d.lookAt(eyeOf(camera), camera.target, axesOf(camera).up));
 }
 
+/** Between a floor's lines, in m: the power of ten that puts a few dozen in view. */
+export function gridSpacing({ distance }: Camera): number {
+  return 10 ** Math.round(Math.log10(distance / 25));
+}
+
 function clamp(value: number, least: number, most: number): number {
   return Math.min(Math.max(value, least), most);
 }

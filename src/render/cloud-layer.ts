@@ -7,7 +7,7 @@ import {
   type Shaders,
   type Size,
 } from './passes.ts';
-import type { StripLayer } from './strip-layer.ts';
+import type { SolidLayer } from './solid-layer.ts';
 
 const COMPOSE_WORKGROUP_SIZE = 256;
 
@@ -51,7 +51,7 @@ export class CloudLayer {
     shaders: Shaders,
     memory: Allocations,
     frame: GPUBufferBinding,
-    strip: StripLayer,
+    solids: SolidLayer,
     setup: CloudSetup,
   ) {
     const { size, cells, pairs, colourBy, dots } = setup;
@@ -69,7 +69,7 @@ export class CloudLayer {
     this.counts = counts;
     this.picture = memory.storage('picture', 4 * rowPitchOf(size) * size.height);
     this.fade = new ComputeStage(device, shaders.fade, [frame, counts]);
-    this.splat = new ComputeStage(device, shaders.splat, [frame, counts, strip.depth], {
+    this.splat = new ComputeStage(device, shaders.splat, [frame, counts, solids.depth], {
       constants: { ...constants, COLOUR_BY: colourBy, DOTS: Number(dots) },
     });
     this.survey = new ComputeStage(device, shaders.survey, [frame, counts, cellSums, histogram], {
@@ -83,7 +83,7 @@ export class CloudLayer {
     this.compose = new ComputeStage(
       device,
       shaders.compose,
-      [frame, counts, exposure, strip.colour, backdrop, this.picture],
+      [frame, counts, exposure, solids.colour, backdrop, this.picture],
       { constants },
     );
   }

@@ -1,7 +1,20 @@
+import type { VariableDefinition } from 'webgpu-utils';
 import type { GpuContext } from '../gpu/context.ts';
+import { Uniform } from '../gpu/uniform.ts';
+import { MAX_COLLIDERS } from '../scene/colliders.ts';
 import { cached, loadShader, type Shader } from '../gpu/shaders.ts';
 
-const SHADER_NAMES = ['strip', 'flatten', 'fade', 'splat', 'survey', 'expose', 'glow', 'compose'] as const;
+const SHADER_NAMES = [
+  'strip',
+  'colliders',
+  'flatten',
+  'fade',
+  'splat',
+  'survey',
+  'expose',
+  'glow',
+  'compose',
+] as const;
 export type Shaders = Record<(typeof SHADER_NAMES)[number], Shader>;
 
 export const DRAW_CONSTANTS = {
@@ -10,6 +23,9 @@ export const DRAW_CONSTANTS = {
   SEGMENTS: 192,
   SURFACE_LANES: 6,
   WIRE_SIDES: 6,
+  // Odd, so that one row of quads straddles a capsule's equator.
+  COLLIDER_GRID: 41,
+  MAX_COLLIDERS,
 };
 /** The side of a workgroup in the passes that run over the picture. */
 const TILE = 8;
@@ -87,6 +103,12 @@ export class Allocations {
     const buffer = this.device.createBuffer({ label, size, usage: STORAGE | COPY_SRC | COPY_DST });
     this.owned.push(buffer);
     return { buffer };
+  }
+
+  uniform(label: string, definition: VariableDefinition): Uniform {
+    const uniform = new Uniform(this.device, label, definition);
+    this.owned.push(uniform.buffer);
+    return uniform;
   }
 
   texture(descriptor: GPUTextureDescriptor): GPUTextureView {

@@ -6,7 +6,7 @@ import { eyeOf, viewProjectionOf } from './camera.ts';
 import { CloudLayer, rowPitchOf, type CloudSetup } from './cloud-layer.ts';
 import { channelsOf, legendOf } from './palettes.ts';
 import { Allocations, loadDrawShaders, type Shaders, type Size } from './passes.ts';
-import { stripBox, StripLayer } from './strip-layer.ts';
+import { solidBox, SolidLayer } from './solid-layer.ts';
 
 /** Three pairs of counts then fit the default binding limit of 128 MiB. */
 export const MAX_PIXELS = 5_500_000;
@@ -38,7 +38,7 @@ function weightOf(count: number, trails: boolean): number {
 interface Layers {
   key: string;
   memory: Allocations;
-  strip: StripLayer;
+  solids: SolidLayer;
   cloud: CloudLayer;
 }
 
@@ -47,7 +47,7 @@ interface Shown {
   simulation: GpuSimulation;
   revision: number;
   time: number;
-  /** The camera and the strip. */
+  /** The camera and the solids. */
   framing: string;
   /** Everything else that the counts depend on. */
   scale: string;
@@ -79,7 +79,7 @@ export class Renderer {
     const cellsAlong = (pixels: number): number => Math.max(2, Math.ceil(pixels / cellSize));
     const cells = { width: cellsAlong(size.width), height: cellsAlong(size.height) };
     const legend = legendOf(view);
-    const { strip, cloud } = this.layersFor({
+    const { solids, cloud } = this.layersFor({
       size,
       cells,
       pairs: Math.ceil(legend.length / 2),
@@ -89,7 +89,12 @@ export class Renderer {
 
     const { mobius } = simulation.scene.forces;
     const weight = weightOf(count, view.trails > 0);
-    const framing = JSON.stringify([view.camera, mobius?.radius, mobius?.halfWidth]);
+    const framing = JSON.stringify([
+      view.camera,
+      mobius?.radius,
+      mobius?.halfWidth,
+      simulation.scene.colliders,
+    ]);
     const scale = `${weight} ${view.topSpeed} ${view.trails > 0}`;
     const last = this.shown;
     const continues = last?.simulation === simulation && last.scale === scale && time >= last.time;
@@ -98,12 +103,12 @@ export class Renderer {
     this.shown = { simulation, revision, time, framing, scale };
 
     const viewProjection = viewProjectionOf(view.camera, size.width / size.height);
-    const box = stripBox(mobius, viewProjection, size);
+    const box = solidBox(simulation.scene, viewProjection, size);
     const colours = legend.flatMap(({ colour }) => [...channelsOf(colour).map((value) => value * value), 1]);
     this.frame.write({
       viewProjection: [...viewProjection],
-      stripCorner: box.corner,
-      stripEnd: [box.corner[0] + box.width, box.corner[1] + box.height],
+      solidCorner: box.corner,
+      solidEnd: [box.corner[0] + box.width, box.corner[1] + box.height],
       eye: eyeOf(view.camera),
       stripRadius: mobius?.radius ?? 0,
       stripHalfWidth: mobius?.halfWidth ?? 0,
@@ -122,7 +127,7 @@ export class Renderer {
     });
 
     const encoder = this.device.createCommandEncoder();
-    if (last?.framing !== framing) strip.draw(encoder, box);
+    if (last?.framing !== framing) solids.draw(encoder, simulation.scene, view.camera, box);
     if (!sameView || last.revision !== revision) cloud.count(encoder, simulation.partitions, keepsTrails);
     cloud.shade(encoder, target);
     this.device.queue.submit([encoder.finish()]);
@@ -141,8 +146,8 @@ export class Renderer {
     const { device, shaders } = this;
     const frame = { buffer: this.frame.buffer };
     const memory = new Allocations(device);
-    const strip = new StripLayer(device, shaders, memory, frame, setup.size);
-    const cloud = new CloudLayer(device, shaders, memory, frame, strip, setup);
-    return (this.layers = { key, memory, strip, cloud });
+    const solids = new SolidLayer(device, shaders, memory, frame, setup.size);
+    const cloud = new CloudLayer(device, shaders, memory, frame, solids, setup);
+    return (this.layers = { key, memory, solids, cloud });
   }
 }

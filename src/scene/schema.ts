@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { MAX_PARTICLES } from './bodies/common.ts';
 import { bodySchema, needsStrip, particleCount } from './bodies/index.ts';
+import { colliderSchema, MAX_COLLIDERS } from './colliders.ts';
 import { choice, quantity, whole } from './fields.ts';
 import { forcesSchema } from './forces/index.ts';
 import { viewSchema } from './view.ts';
@@ -65,6 +66,11 @@ export const sceneSchema = z
     forces: forcesSchema
       .prefault({})
       .meta({ title: 'Forces', description: 'A force that is absent is off.' }),
+    colliders: z
+      .array(colliderSchema)
+      .max(MAX_COLLIDERS)
+      .default(() => [])
+      .meta({ title: 'Colliders', description: 'Solids that particles bounce off and slide on.' }),
     bodies: z.array(bodySchema).max(MAX_BODIES).meta({
       title: 'Bodies',
       description: 'Particle ids count from 0 through the bodies in order.',

@@ -2,10 +2,11 @@ import { isGenerated, isRestrained } from './bodies/index.ts';
 import { activeForces } from './forces/index.ts';
 import type { Scene } from './schema.ts';
 
-function structureOf({ seed, forces, fates, bodies }: Scene): string {
+function structureOf({ seed, forces, colliders, fates, bodies }: Scene): string {
   return JSON.stringify([
     seed,
     activeForces(forces),
+    colliders.length,
     fates?.after,
     bodies.map((body) =>
       isGenerated(body)
@@ -25,6 +26,6 @@ export function sameStructure(one: Scene, other: Scene): boolean {
 export function requireSameStructure(running: Scene, next: Scene): void {
   if (sameStructure(running, next)) return;
   throw new Error(
-    'A running simulation cannot change its seed, its particles, which forces and restraints act or what follows a fate. Create a new one.',
+    'A running simulation cannot change its seed, its particles, which forces, colliders and restraints act or what follows a fate. Create a new one.',
   );
 }

@@ -19,5 +19,14 @@ export function sceneWarnings({ dt, forces, bodies }: Scene): string[] {
     const lightest = [mass].flat().reduce((least, other) => Math.min(least, other), Infinity);
     return stepWarning(dt, elasticity / lightest, `the elasticity of bodies.${name ?? index}`);
   });
-  return [...stepWarning(dt, forces.mobius?.groundRate ?? 0, "the strip's ground"), ...tethers];
+  const onJump = forces.mobius?.contactHeight === 0 && bodies.some(({ type }) => type === 'edge-launch');
+  return [
+    ...stepWarning(dt, forces.mobius?.groundRate ?? 0, "the strip's ground"),
+    ...tethers,
+    ...(onJump
+      ? [
+          'With contactHeight 0, edge launches start on a jump in the field, where rounding decides their fate.',
+        ]
+      : []),
+  ];
 }

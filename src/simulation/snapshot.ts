@@ -17,6 +17,8 @@ export interface Snapshot extends IdRange {
   life: Uint32Array<ArrayBuffer>;
   /** 1 if the particle takes no more steps. */
   stopped: Uint8Array<ArrayBuffer>;
+  /** 1 if it has the energy to escape, as the picture shows it. */
+  unbound: Uint8Array<ArrayBuffer>;
   /** An index into FATES. */
   fate: Uint8Array<ArrayBuffer>;
   /** s; NaN while flying. */
@@ -36,6 +38,7 @@ export function emptySnapshot({ firstId, count }: IdRange, Reals: new (length: n
     displacement: new Reals(3 * count),
     life: new Uint32Array(count),
     stopped: new Uint8Array(count),
+    unbound: new Uint8Array(count),
     fate: new Uint8Array(count),
     fateTime: new Reals(count),
     maxDistance: new Reals(count),

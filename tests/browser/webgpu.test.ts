@@ -100,6 +100,32 @@ test('a link restores the scene and camera, and values beyond or between the sli
     .toBe(true);
 });
 
+test('a link leaves the count to each adapter until one is typed', async () => {
+  const { page, type, text, sharedScene } = await open('', PAUSED);
+  const countOf = async () => (await sharedScene()).bodies.reduce((sum, { count }) => sum + count, 0);
+  expect(await countOf()).toBe(2e6);
+  await page.reload();
+  await expect.poll(() => text('flying'), PATIENT).toBe('20,000');
+  await type('Particles', '30000');
+  expect([await countOf(), page.url().endsWith('&fit')]).toEqual([30_000, false]);
+});
+
+test('a slider keeps its range after a value beyond it, and a section its values while it is off', async () => {
+  const { page, type, click, field, sharedScene } = await open(small, PAUSED);
+  await type('gm', '1e6');
+  await type('gm', '100');
+  await page
+    .locator('.tp-lblv', { has: field('gm') })
+    .locator('.tp-sldv_t')
+    .click();
+  await click('Bodies, fates and time');
+  await click('Fates');
+  for (let times = 0; times < 2; times++)
+    await page.locator('label', { has: page.getByLabel('Fates on') }).click();
+  const { forces, fates } = await sharedScene();
+  expect([Math.round(forces.mobius.gm / 20), fates]).toEqual([expect.closeTo(7.5, -0.1), small.fates]);
+});
+
 test('mouse, keys and touch orbit, pan and zoom', async () => {
   const { page, sharedScene } = await open(small, { ...PAUSED, hasTouch: true });
   const touch = await page.context().newCDPSession(page);
@@ -216,5 +242,5 @@ test('the Validate button runs the suite, or checks the scene', async () => {
   await click('This scene');
   await expect
     .poll(() => text('validation-status'), { timeout: 180_000 })
-    .toBe('SwiftShader agrees with the CPU reference in all 5 checks.');
+    .toBe('SwiftShader agrees with the CPU reference in all 6 checks.');
 });

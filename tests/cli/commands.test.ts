@@ -17,7 +17,7 @@ const NO_ADAPTER = { VK_ICD_FILENAMES: '/nonexistent.json', VK_DRIVER_FILES: '/n
 const JUMPS = 'run edge-jumps --count 400 --time 5.001 --set fates.after=stop';
 
 test('scenes lists the built-in scenes, and one that is printed runs the same from a file', () => {
-  expect(run('scenes').stdout).toMatch(/^orbits .*\nedge-jumps .*\nhooke .*\n$/);
+  expect(run('scenes').stdout).toMatch(/^orbits .*\nedge-jumps .*\nhooke .*\nslope .*\n$/);
   writeFileSync(join(folder, 'mine.json'), run('scenes hooke').stdout);
   const hashOf = (source) => json(`run ${source} --count 99 --steps 9`).hash;
   expect(hashOf('mine.json')).toBe(hashOf('hooke'));
@@ -69,6 +69,7 @@ test.each([
   ['run orbits --backend tpu', 'auto, gpu, cpu'],
   ['run orbits --out state.xls', 'ends in .csv'],
   ['run orbits --out missing/state.csv', 'Cannot write missing/state.csv'],
+  ['validate orbits --count 0', 'nothing to validate'],
   ['validate --backend cpu', 'the reference itself'],
   ['scenes hook', 'Did you mean "hooke"?'],
   ['serve --port 70000', '0 to 65535'],
@@ -100,7 +101,7 @@ test('validate passes the standard suite', () => {
   const { status, stdout } = run('validate --json');
   const { findings } = JSON.parse(stdout);
   expect(findings.filter(({ passed }) => !passed)).toEqual([]);
-  expect(new Set(findings.map(({ check }) => check)).size).toBe(5);
+  expect(new Set(findings.map(({ check }) => check)).size).toBe(6);
   expect(status).toBe(0);
 });
 

@@ -3,7 +3,9 @@ import { GpuBackend } from '../../src/gpu/backend.ts';
 import { GpuContext } from '../../src/gpu/context.ts';
 import { tuningFor } from '../../src/gpu/tuning.ts';
 import { judge } from '../../src/lab/validate/check.ts';
-import { angularMomentum, longFates } from '../../src/lab/validate/long-flights.ts';
+import { angularMomentum } from '../../src/lab/validate/angular-momentum.ts';
+import { bookkeeping } from '../../src/lab/validate/bookkeeping.ts';
+import { longFates } from '../../src/lab/validate/long-fates.ts';
 import { oneStep } from '../../src/lab/validate/one-step.ts';
 import { repeatability } from '../../src/lab/validate/repeatability.ts';
 import { describeFinding } from '../../src/lab/validate/report.ts';
@@ -38,7 +40,6 @@ describe('a correct GPU passes', () => {
   });
 
   test.each([
-    ['no particles', { bodies: [], forces: { mobius: {} }, fates: {} }],
     ['no forces', { bodies: point([0, 0, 0]) }],
     ['a throw', { bodies: point([0, 0, 0], [10, 0, 15]), forces: { gravity: {} }, fates: {} }],
     ['a runaway', { bodies: point([30, 0, 0], [1e30, 0, 0]), forces: { mobius: {} }, fates: {} }],
@@ -60,6 +61,15 @@ describe('a correct GPU passes', () => {
     ).toEqual([]);
   });
 
+  test.each([
+    ['a singular field at the wall', ['forces.mobius.halfWidth=2', 'duration=5']],
+    ['endless bounces', ['forces.mobius.surfaceDrag=0', 'fates.after=continue', 'dt=0.01', 'duration=5']],
+    ['jumps whose fate rounding decides', ['forces.mobius.gm=150', 'dt=0.02', 'seed=2']],
+  ])('edge jumps with %s', async (name, settings) => {
+    const scene = withSettings(withCount(builtInScene('edge-jumps'), 2000), settings);
+    expect(failures(await validate(gpuBackend, suiteFor(name, scene)))).toEqual([]);
+  });
+
   test('with the tuning for hardware', async () => {
     const backend = new GpuBackend(gpu, tuningFor({ device: gpu.device, hardware: true }));
     const suite = [mixed, respawning, dragged].map((scene) => ({
@@ -75,7 +85,14 @@ describe('a correct GPU passes', () => {
       {
         name: 'mixed',
         scene: mixed,
-        checks: [oneStep, shortFlights(500), angularMomentum(2000), longFates(600, 3000), repeatability],
+        checks: [
+          oneStep,
+          shortFlights(500),
+          angularMomentum(2000),
+          longFates(600, 3000),
+          repeatability,
+          bookkeeping,
+        ],
       },
     ];
     expect(failures(await validate(gpuBackend, suite))).toEqual([]);
@@ -96,6 +113,20 @@ describe('a planted fault fails', () => {
     ['a first-order start', shortFlights(500), '(0.5 * dt)', '0.0'],
     ['a fate time that is not interpolated', shortFlights(500), '+ outcome.fraction)', '+ 1.0)'],
     ['uncounted laps', shortFlights(500), 'record.laps +=', '_ ='],
+    [
+      'no landing for a crossing within one step',
+      shortFlights(500),
+      'crossed & (withinWall >= 0.0)',
+      'false',
+    ],
+    ['a runaway that goes unnoticed', shortFlights(500), 'OUT_OF_RANGE, outOfRange', 'OUT_OF_RANGE, false'],
+    [
+      'a change of dt that alters velocities',
+      bookkeeping,
+      'velocity, batch.newDt)',
+      '1.001 * velocity, batch.newDt)',
+    ],
+    ['swapped colours for bound and unbound', bookkeeping, 'select(0u, UNBOUND,', 'select(UNBOUND, 0u,'],
     ['another generator', shortFlights(500), '1664525u', '1664527u'],
     [
       'a torque',
@@ -125,7 +156,7 @@ describe('a planted fault fails', () => {
       mixed,
       longFates(600, 3000),
     );
-    expect(describeFinding(finding)).toMatch(/^FAIL[^]*first to differ is particle \d+, escaped for/);
+    expect(describeFinding(finding)).toMatch(/^FAIL[^]*shares differ[^]*worst: particle \d+/);
   });
 
   test('a slightly wrong field, by the fates of running jumps', async () => {
@@ -150,6 +181,36 @@ describe('a planted fault fails', () => {
       repeatability,
     );
     expect(describeFinding(finding)).toMatch(/^FAIL[^]*hash/);
+  });
+
+  test('a census that swaps two fates', async () => {
+    const finding = await check(
+      sabotaged('vec4u(0u, 1u, 2u, 3u)', 'vec4u(0u, 2u, 1u, 3u)'),
+      mixed,
+      bookkeeping,
+    );
+    expect(describeFinding(finding)).toMatch(/^FAIL[^]*census differs/);
+  });
+
+  test('one wrong fate in a scene of one particle', async () => {
+    const scene = sceneOf({ bodies: point([0, 0, 0], [90, 0, 0]), fates: {} });
+    const finding = await check(
+      sabotaged('select(0u, ESCAPING,', 'select(0u, 0u,'),
+      scene,
+      longFates(1, 1000),
+    );
+    expect(describeFinding(finding)).toMatch(/^FAIL[^]*worst: particle 0/);
+  });
+
+  test('friction off by 1%', async () => {
+    const sliding = withCount(standardSuite().find(({ name }) => name === 'colliders, continue').scene, 300);
+    expect((await check(gpuBackend, sliding, oneStep)).passed).toBe(true);
+    const finding = await check(
+      sabotaged('collider.kineticFriction * impulse', '1.01 * collider.kineticFriction * impulse'),
+      sliding,
+      oneStep,
+    );
+    expect(describeFinding(finding)).toMatch(/^FAIL[^]*worst: particle/);
   });
 
   test('a broken shader', async () => {

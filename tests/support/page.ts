@@ -62,7 +62,7 @@ export async function appIn(options: { webgpu: boolean }) {
         await click('Copy link');
         const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
         await expect.poll(clipboard, PATIENT).not.toBe('');
-        return decodeShareCode(new URL(await clipboard()).hash.slice(1));
+        return decodeShareCode(new URL(await clipboard()).hash.slice(1).replace('&fit', ''));
       },
     };
   };

@@ -1,3 +1,4 @@
+import { shapeOf } from '../../scene/colliders.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/simulation.ts';
 
@@ -38,7 +39,8 @@ export function worstOf(misses: Iterable<Miss>): Miss | undefined {
 
 /** The size of the numbers that the field subtracts to place a point at this distance from the origin, in m. */
 export function lengthScale(scene: Scene, distance: number): number {
-  return distance + (scene.forces.mobius?.radius ?? 0);
+  const solids = scene.colliders.map(shapeOf).map(({ origin, radius }) => Math.hypot(...origin) + radius);
+  return distance + Math.max(scene.forces.mobius?.radius ?? 0, ...solids);
 }
 
 /**
@@ -54,12 +56,16 @@ export function judge(
   const failing = misses.filter((miss) => severity(miss) > 1);
   const allowed = Math.floor(shareApart * misses.length);
   // With far too many failures, tracing each one would take long and change nothing.
-  const apart = new Set(failing.length > 4 * allowed + 16 ? [] : failing.filter(nearJump));
+  const traced = failing.length <= 4 * allowed + 16;
+  const apart = new Set(traced ? failing.filter(nearJump) : []);
   const passed = apart.size === failing.length && apart.size <= allowed;
   const beyond = failing.length - apart.size;
+  const atJumps = traced
+    ? `${apart.size} apart at a jump in the field (${allowed} allowed)`
+    : 'too many to put down to jumps in the field';
   return {
     passed,
-    summary: `${misses.length} ${what}: ${beyond} beyond tolerance, ${apart.size} apart at a jump in the field (${allowed} allowed)`,
+    summary: `${misses.length} ${what}: ${beyond} beyond tolerance, ${atJumps}`,
     worst: worstOf(apart.size > allowed && beyond === 0 ? apart : misses.filter((miss) => !apart.has(miss))),
   };
 }

@@ -1,6 +1,7 @@
-import type { ForceSum } from '../../cpu/field.ts';
+import type { Contact } from '../../cpu/contact.ts';
 import type { Matter } from '../../cpu/matter.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
+import type { Stepper } from '../../cpu/step.ts';
 import { Vec3 } from '../../cpu/vector.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { runSteps } from '../../simulation/run.ts';
@@ -18,42 +19,55 @@ const PLACEMENT_ULPS = 32;
 const FORCE_ULPS = 32;
 const DISPLACEMENT_ULPS = 2;
 const ULPS_PER_FRACTION = 2;
+const CONTACT_ULPS = 32;
 
 const AXES = [new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1)];
+
+interface Expectation {
+  end: Vec3;
+  /** The tolerances. */
+  displacement: number;
+  position: number;
+}
 
 /** How far from the true point the GPU may in effect evaluate the field, in m. */
 function placementError(scene: Scene, position: Vec3): number {
   return PLACEMENT_ULPS * ULP * lengthScale(scene, position.length());
 }
 
-function nextDisplacement(matter: Matter, position: Vec3, displacement: Vec3): Vec3 {
-  return matter.advance(new Vec3().copy(displacement), matter.fieldAfterStep(position, displacement));
-}
-
-function displacementTolerance(
+/** The reference's step from any state, and how far an f32 program may be from it, in m. */
+function expectedStep(
   scene: Scene,
-  forces: ForceSum,
+  stepper: Stepper,
   matter: Matter,
   { position, displacement }: Row,
-): number {
+): Expectation {
   const { dt } = scene;
   const reach = placementError(scene, position) + (matter.anchor ? placementError(scene, matter.anchor) : 0);
-  const stepFrom = (axis: Vec3, by: number): Vec3 =>
-    nextDisplacement(matter, new Vec3().copy(position).add(axis, by), displacement);
+  const stepFrom = (point: Vec3): Contact =>
+    stepper.stepFrom(matter, matter.fieldAfterStep(point, displacement), displacement);
+  const { shift, displacement: next, touched } = stepFrom(position);
+  const [end, exact] = [new Vec3().copy(position).add(shift), new Vec3().copy(next)];
+  const changeAt = (axis: Vec3, by: number): number =>
+    separation(stepFrom(new Vec3().copy(position).add(axis, by)).displacement, exact);
   // The smaller side is the slope, even where the other lies across a jump.
   const bySlope = AXES.reduce(
-    (sum, axis) =>
-      sum + Math.min(...[reach, -reach].map((by) => separation(stepFrom(axis, by), stepFrom(axis, 0)))),
+    (sum, axis) => sum + Math.min(changeAt(axis, reach), changeAt(axis, -reach)),
     0,
   );
+
   // Wind or a tether may cancel the field, but not its rounding.
   const { push, dragRate } = matter.fieldAfterStep(position, displacement);
-  const byPlace = forces.sample(position).push;
+  const byPlace = stepper.forces.sample(position).push;
   const kick =
     (byPlace.length() + separation(push, byPlace)) * dt * dt + dragRate * dt * displacement.length();
   const { stepDamping, holdBack } = matter.restraints;
-  const roundings = DISPLACEMENT_ULPS + ULPS_PER_FRACTION * [stepDamping, holdBack].filter(Boolean).length;
-  return bySlope + ULP * (FORCE_ULPS * kick + roundings * displacement.length());
+  const roundings =
+    DISPLACEMENT_ULPS +
+    ULPS_PER_FRACTION * [stepDamping, holdBack].filter(Boolean).length +
+    (touched ? CONTACT_ULPS : 0);
+  const tolerance = bySlope + ULP * (FORCE_ULPS * kick + roundings * displacement.length());
+  return { end, displacement: tolerance, position: tolerance + ULP * end.length() + (touched ? reach : 0) };
 }
 
 /** Gives the reference the GPU's state, and takes one step on both. */
@@ -70,7 +84,6 @@ async function compareStep(simulation: Simulation, nearJump: Set<Miss>): Promise
   const matters = reference.particles.map((particle) => reference.stepper.matterOf(particle));
   await Promise.all([simulation.step(1), reference.step(1)]);
   const [ends, expectedEnds] = await Promise.all([readRows(simulation, sample), readRows(reference)]);
-  const { forces } = reference.stepper;
 
   return starts.flatMap((start, slot) => {
     const [end, expected] = [ends[slot]!, expectedEnds[slot]!];
@@ -79,18 +92,18 @@ async function compareStep(simulation: Simulation, nearJump: Set<Miss>): Promise
     if (start.stopped || (ended && shouldEnd)) return [];
 
     const matter = matters[slot]!;
-    const tolerance = displacementTolerance(scene, forces, matter, start);
-    const miss = (quantity: 'displacement' | 'position', extra: number): Miss => ({
+    const allowed = expectedStep(scene, reference.stepper, matter, start);
+    const miss = (quantity: 'displacement' | 'position'): Miss => ({
       id: start.id,
       quantity,
       error: separation(end[quantity], expected[quantity]),
-      tolerance: tolerance + extra,
+      tolerance: allowed[quantity],
       unit: 'm',
     });
-    const worst = worstOf([miss('displacement', 0), miss('position', ULP * expected.position.length())])!;
-    const landing = nextDisplacement(matter, start.position, start.displacement).add(start.position);
-    const critical = ended === shouldEnd ? start.position : landing;
-    if (reference.stepper.distanceToJump(critical) < placementError(scene, critical)) nearJump.add(worst);
+    const worst = worstOf([miss('displacement'), miss('position')])!;
+    const isNear = (point: Vec3): boolean =>
+      reference.stepper.distanceToJump(point, matter.radius) < placementError(scene, point);
+    if (isNear(start.position) || isNear(allowed.end)) nearJump.add(worst);
     return [worst];
   });
 }

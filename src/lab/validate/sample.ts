@@ -12,6 +12,7 @@ export interface Row {
   displacement: Vec3;
   life: number;
   stopped: boolean;
+  unbound: boolean;
   fate: number;
   fateTime: number;
   maxDistance: number;
@@ -28,6 +29,7 @@ function rowsOf(snapshot: Snapshot): Row[] {
     displacement: new Vec3().load(snapshot.displacement, row),
     life: snapshot.life[row]!,
     stopped: snapshot.stopped[row] === 1,
+    unbound: snapshot.unbound[row] === 1,
     fate: snapshot.fate[row]!,
     fateTime: snapshot.fateTime[row]!,
     maxDistance: snapshot.maxDistance[row]!,

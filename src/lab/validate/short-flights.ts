@@ -3,23 +3,21 @@ import { Vec3 } from '../../cpu/vector.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { runSteps } from '../../simulation/run.ts';
 import { FLYING, INVALID } from '../../simulation/simulation.ts';
-import { judge, lengthScale, ULP, worstOf, type Check, type Miss } from './check.ts';
+import { judge, lengthScale, severity, ULP, worstOf, type Check, type Miss } from './check.ts';
 import { idsOf, readRows, sampleOf, separation, withSimulation, type Row } from './sample.ts';
+import { flyShadows, MOST_SHADOWS, START_ULPS } from './shadows.ts';
 
 const SAMPLE_SIZE = 2048;
 const SHARE_APART = 0.01;
-/** The rounding of a generated start. */
-const START_ULPS = 64;
-/** The shadow is nudged in one direction, which need not be the one that grows fastest. */
+/** A shadow's nudge need not be in the direction that grows fastest. */
 const SHADOW_FACTOR = 4;
-const NUDGE = new Vec3(0.48, 0.6, 0.64);
 
-/** One particle on the GPU, on the reference, and on the reference from a start nudged by rounding. */
+/** One particle on the GPU, on the reference, and on the reference from starts nudged by rounding. */
 interface Flight {
   start: Row;
   found: Row;
   expected: Row;
-  shadow: Row;
+  shadows: Row[];
 }
 
 /** What the additions of a flight may lose if every one of them rounds the same way, in m. */
@@ -30,7 +28,7 @@ function roundingOf(scene: Scene, steps: number, { start, expected }: Flight): n
 }
 
 function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
-  const { start, found, expected, shadow } = flight;
+  const { start, found, expected, shadows } = flight;
   const miss = (
     quantity: string,
     unit: string,
@@ -41,13 +39,20 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
     quantity,
     unit,
     error: between(found, expected),
-    tolerance: rounding + SHADOW_FACTOR * (between(shadow, expected) || 0),
+    tolerance:
+      rounding + SHADOW_FACTOR * Math.max(...shadows.map((shadow) => between(shadow, expected) || 0)),
   });
-  const mismatch = (['fate', 'life', 'stopped'] as const).find(
-    (member) => found[member] !== expected[member],
-  );
+  const differenceFrom = (row: Row): string | undefined =>
+    (['fate', 'life', 'stopped'] as const).find((member) => found[member] !== row[member]);
+  const mismatch = differenceFrom(expected);
   if (mismatch || expected.fate === INVALID) {
-    return { id: found.id, quantity: mismatch ?? 'fate', unit: '', error: mismatch ? 1 : 0, tolerance: 0 };
+    return {
+      id: found.id,
+      quantity: mismatch ?? 'fate',
+      unit: '',
+      error: mismatch && shadows.every(differenceFrom) ? 1 : 0,
+      tolerance: 0,
+    };
   }
 
   const rounding = roundingOf(scene, steps, flight);
@@ -83,20 +88,14 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
 function passesJump(scene: Scene, id: number, steps: number, rounding: number): boolean {
   const reference = new CpuSimulation(scene, [id]);
   const particle = reference.particles[0]!;
+  const { radius } = reference.stepper.matterOf(particle);
   for (let step = 0; step <= steps && !particle.stop; step++) {
     const next = new Vec3().copy(particle.position).add(particle.displacement);
-    if ([particle.position, next].some((point) => reference.stepper.distanceToJump(point) < rounding))
+    if ([particle.position, next].some((point) => reference.stepper.distanceToJump(point, radius) < rounding))
       return true;
     void reference.step(1);
   }
   return false;
-}
-
-function shadowOf(scene: Scene, ids: readonly number[]): CpuSimulation {
-  const shadow = new CpuSimulation(scene, ids);
-  for (const { position } of shadow.particles)
-    position.add(NUDGE, START_ULPS * ULP * lengthScale(scene, position.length()));
-  return shadow;
 }
 
 /** Runs the whole scene on the GPU and a sample of it on the CPU, and compares particle by particle. */
@@ -110,17 +109,28 @@ export function shortFlights(steps: number, maxPartitionSize?: number): Check {
         async (simulation) => {
           await runSteps(simulation, steps);
           const found = await readRows(simulation, sampleOf(simulation, SAMPLE_SIZE));
-          const references = [new CpuSimulation(scene, idsOf(found)), shadowOf(scene, idsOf(found))];
-          const starts = await readRows(references[0]!);
-          for (const reference of references) await runSteps(reference, steps);
-          const [expected, shadow] = await Promise.all(references.map((reference) => readRows(reference)));
-
+          const ids = idsOf(found);
+          const reference = new CpuSimulation(scene, ids);
+          const starts = await readRows(reference);
+          await runSteps(reference, steps);
+          const [expected, shadows] = [await readRows(reference), await flyShadows(scene, ids, steps, 0)];
           const flights = new Map(
-            found.map((row, slot): [number, Flight] => [
-              row.id,
-              { start: starts[slot]!, found: row, expected: expected![slot]!, shadow: shadow![slot]! },
+            ids.map((id, slot): [number, Flight] => [
+              id,
+              {
+                start: starts[slot]!,
+                found: found[slot]!,
+                expected: expected[slot]!,
+                shadows: [shadows[slot]!],
+              },
             ]),
           );
+          // One shadow may happen to be nudged in a direction that does not grow.
+          for (let shadow = 1; shadow < MOST_SHADOWS; shadow++) {
+            const doubtful = ids.filter((id) => severity(worstMiss(scene, steps, flights.get(id)!)) > 1);
+            for (const [slot, row] of (await flyShadows(scene, doubtful, steps, shadow)).entries())
+              flights.get(doubtful[slot]!)!.shadows.push(row);
+          }
           const buffers = simulation.partitions.length;
           return judge(
             [...flights.values()].map((flight) => worstMiss(scene, steps, flight)),

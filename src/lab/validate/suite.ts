@@ -1,9 +1,12 @@
 import { particleCount } from '../../scene/bodies/index.ts';
+import { InputError } from '../../scene/errors.ts';
 import { parseScene } from '../../scene/parse.ts';
 import type { Scene, SceneInput } from '../../scene/schema.ts';
 import { stepsFor } from '../../simulation/run.ts';
 import type { Check } from './check.ts';
-import { angularMomentum, longFates } from './long-flights.ts';
+import { angularMomentum } from './angular-momentum.ts';
+import { bookkeeping } from './bookkeeping.ts';
+import { longFates } from './long-fates.ts';
 import { oneStep } from './one-step.ts';
 import { repeatability } from './repeatability.ts';
 import { shortFlights } from './short-flights.ts';
@@ -28,11 +31,14 @@ function clamp(value: number, least: number, most: number): number {
 
 /** Every check that applies to a user's scene. */
 export function suiteFor(name: string, scene: Scene): Case[] {
+  if (particleCount(scene.bodies) === 0)
+    throw new InputError('bodies: found no particles, so there is nothing to validate');
   const steps = clamp(stepsFor(scene.duration, scene.dt), 1, LONG_STEPS);
   const checks = [
     oneStep,
     shortFlights(clamp(SHORT_FLIGHT_WORK / particleCount(scene.bodies), 16, SHORT_STEPS)),
     repeatability,
+    bookkeeping,
   ];
   if (scene.forces.mobius) checks.push(angularMomentum(Math.min(steps, MOMENTUM_STEPS)));
   if (scene.fates) checks.push(longFates(clamp(LONG_FLIGHT_WORK / steps, 1, 2048), steps));
@@ -56,6 +62,18 @@ function everyBody(count: number): SceneInput['bodies'] {
       headStart: 3,
     },
     { ...cloud, shape: 'disc', innerRadius: 27, radius: 45, arms: 3, armTwistDeg: 200, speedSpread: 0.5 },
+    // Fast enough to cross the strip within a step.
+    {
+      type: 'cloud',
+      count: count / 4,
+      shape: 'ring',
+      radius: 20,
+      thickness: 30,
+      speedUnit: 'm/s',
+      speed: 600,
+      scatterDeg: 180,
+    },
+    { type: 'points', positions: [[30, 0, 0]], velocities: [[1e30, 0, 0]] },
     {
       type: 'points',
       positions: [
@@ -72,6 +90,25 @@ function everyBody(count: number): SceneInput['bodies'] {
   ];
 }
 
+const COLLIDERS: SceneInput['colliders'] = [
+  {
+    type: 'plane',
+    point: [0, 0, -6],
+    normal: [0.2, 0.1, 1],
+    staticFriction: 0.5,
+    kineticFriction: 0.4,
+    restitution: 0.3,
+  },
+  { type: 'sphere', center: [2, 1, -1], radius: 1.5, kineticFriction: 0.1, restitution: 0.8 },
+  {
+    type: 'capsule',
+    from: [-3, -3, -2],
+    to: [-2, 3, -1],
+    radius: 0.7,
+    staticFriction: 0.3,
+    kineticFriction: 0.2,
+  },
+];
 const MATERIALS = [{ mass: 0.5 }, { elasticity: 6, mass: 2 }, { stepDamping: 0.002, holdBack: 0.001 }];
 
 export function standardSuite(): Case[] {
@@ -86,7 +123,7 @@ export function standardSuite(): Case[] {
     checks: [longFates(count, LONG_STEPS)],
   });
   const bodies = everyBody(800);
-  const closeChecks = [oneStep, shortFlights(SHORT_STEPS), repeatability];
+  const closeChecks = [oneStep, shortFlights(SHORT_STEPS), repeatability, bookkeeping];
   return [
     {
       name: 'Newton, stop',
@@ -136,6 +173,29 @@ export function standardSuite(): Case[] {
       }),
       checks: closeChecks,
     },
+    ...(['stop', 'continue'] as const).map((after) => ({
+      name: `colliders, ${after}`,
+      scene: sceneOf({
+        forces: { gravity: {}, drag: { linear: 0.05 } },
+        colliders: COLLIDERS,
+        bodies: [
+          {
+            type: 'cloud',
+            count: 3000,
+            shape: 'shell',
+            radius: 4,
+            thickness: 6,
+            speedUnit: 'm/s',
+            speed: 3,
+            speedSpread: 3,
+            scatterDeg: 180,
+            particleRadius: 0.1,
+          },
+        ],
+        fates: { after },
+      }),
+      checks: closeChecks,
+    })),
     {
       name: 'over a million',
       scene: sceneOf({

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { choice, quantity, whole } from '../fields.ts';
 import { count, name } from './common.ts';
-import { material } from './material.ts';
+import { material, particleRadius } from './material.ts';
 
 export const CLOUD_SHAPES = ['disc', 'ring', 'shell'] as const;
 export const SPEED_UNITS = ['circular', 'escape', 'm/s'] as const;
@@ -157,6 +157,7 @@ export const cloudSchema = z
       },
     ),
     ...material,
+    particleRadius,
   })
   .superRefine(({ shape, innerRadius, radius }, context) => {
     if (shape !== 'disc' || innerRadius <= radius) return;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { quantity } from '../fields.ts';
 import { count, name } from './common.ts';
-import { material } from './material.ts';
+import { material, particleRadius } from './material.ts';
 
 export const EXITS = ['walk', 'run', 'jump', 'running-jump'] as const;
 export type Exit = (typeof EXITS)[number];
@@ -50,6 +50,7 @@ export const edgeLaunchSchema = z
       },
     ),
     ...material,
+    particleRadius,
   })
   .meta({ title: 'Edge launch', description: "Players who walk, run or jump off the strip's single edge." });
 

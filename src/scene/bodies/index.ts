@@ -31,6 +31,10 @@ export function isRestrained(body: Body): boolean {
   return !isGenerated(body) || body.stepDamping > 0 || body.holdBack > 0 || body.elasticity > 0;
 }
 
+export function radiusOf(body: Body): number {
+  return isGenerated(body) ? body.particleRadius : body.radius;
+}
+
 export function massOf({ mass }: Body, index: number): number {
   return typeof mass === 'number' ? mass : mass[index]!;
 }

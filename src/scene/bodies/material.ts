@@ -47,5 +47,18 @@ export const material = {
   ),
 };
 
+/** `radius` for listed points, and `particleRadius` for generated bodies, whose shape may have a radius too. */
+export const particleRadius = quantity(
+  0,
+  { min: 0 },
+  {
+    title: 'Particle radius',
+    unit: 'm',
+    slider: [0, 2],
+    advanced: true,
+    description: "How far a particle stays from colliders. The strip's ground ignores it.",
+  },
+);
+
 export type Restraints = Omit<z.output<z.ZodObject<typeof material>>, 'mass'>;
 export const NO_RESTRAINTS: Restraints = { stepDamping: 0, holdBack: 0, elasticity: 0 };

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { LARGEST_NUMBER, vectorSchema } from '../fields.ts';
 import { name } from './common.ts';
-import { MASS, material } from './material.ts';
+import { MASS, material, particleRadius } from './material.ts';
 
 const oneMass = z.number().gt(0).max(LARGEST_NUMBER);
 
@@ -23,6 +23,7 @@ export const pointsSchema = z
         title: 'Pinned',
         description: 'The particles that never move, counted from 0 within the body.',
       }),
+    radius: particleRadius,
     ...material,
     mass: z
       .union([oneMass, z.array(oneMass)])

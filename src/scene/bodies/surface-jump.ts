@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { quantity } from '../fields.ts';
 import { count, name } from './common.ts';
-import { material } from './material.ts';
+import { material, particleRadius } from './material.ts';
 
 /** Height of the start above contact, in m: far more than rounding, so no jump starts on the ground. */
 export const TAKE_OFF_CLEARANCE = 0.001;
@@ -32,6 +32,7 @@ export const surfaceJumpSchema = z
       },
     ),
     ...material,
+    particleRadius,
   })
   .meta({ title: 'Surface jump', description: 'Jumps from anywhere on either face of the strip.' });
 

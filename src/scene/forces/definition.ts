@@ -1,7 +1,9 @@
 import type * as z from 'zod';
 
 /** The values of a WGSL struct, by member name. */
-export type UniformValues = { [member: string]: number | readonly number[] | UniformValues };
+export type UniformValues = {
+  [member: string]: number | readonly number[] | UniformValues | readonly UniformValues[];
+};
 
 /** One force. Its arithmetic is in `shaders/forces/NAME.wgsl` and, again, in `src/cpu/forces/NAME.ts`. */
 export interface ForceDefinition<Schema extends z.ZodType> {

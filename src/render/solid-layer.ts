@@ -1,11 +1,16 @@
 import { vec4d } from 'wgpu-matrix';
-import type { Mobius } from '../scene/forces/mobius.ts';
-import { cached } from '../gpu/shaders.ts';
+import { cached, type Shader } from '../gpu/shaders.ts';
+import { colliderValues } from '../gpu/uniform-values.ts';
+import type { Uniform } from '../gpu/uniform.ts';
+import type { Scene } from '../scene/schema.ts';
+import type { Camera } from '../scene/view.ts';
+import { gridSpacing } from './camera.ts';
 import {
   bindGroupOf,
   ComputeStage,
   DRAW_CONSTANTS,
   type Allocations,
+  type Resources,
   type Shaders,
   type Size,
 } from './passes.ts';
@@ -21,12 +26,13 @@ export interface Box extends Size {
   corner: [x: number, y: number];
 }
 
-/** The pixels that the strip can cover. */
-export function stripBox(
-  mobius: Mobius | undefined,
+/** The pixels that the strip and colliders can cover. */
+export function solidBox(
+  { forces: { mobius }, colliders }: Scene,
   viewProjection: Float64Array,
   { width, height }: Size,
 ): Box {
+  if (colliders.length > 0) return { corner: [0, 0], width, height };
   if (!mobius) return { corner: [0, 0], width: 0, height: 0 };
   const halfHeight = MARGIN * mobius.halfWidth;
   const reach = (mobius.radius + halfHeight) / Math.cos(Math.PI / 8);
@@ -48,36 +54,46 @@ export function stripBox(
   return { corner: [left, top], width: right - left, height: bottom - top };
 }
 
-/** The strip's colour and depth per pixel. They are drawn again only when the camera or the strip moves. */
-export class StripLayer {
+interface Mesh {
+  pipeline: GPURenderPipeline;
+  bindGroup: GPUBindGroup;
+}
+
+/** The colour and depth of the strip and the colliders. They are drawn again only when they or the camera move. */
+export class SolidLayer {
   readonly colour: GPUBufferBinding;
   readonly depth: GPUBufferBinding;
-  private readonly pipeline: GPURenderPipeline;
-  private readonly bindGroup: GPUBindGroup;
+  private readonly strip: Mesh;
+  private readonly colliders: Mesh;
+  private readonly solids: Uniform;
   private readonly attachments: GPURenderPassDescriptor;
   private readonly flatten: ComputeStage;
 
   constructor(device: GPUDevice, shaders: Shaders, memory: Allocations, frame: GPUBufferBinding, size: Size) {
-    const { module } = shaders.strip;
     const { RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
     const target = (format: GPUTextureFormat, sampleCount: number): GPUTextureView =>
       memory.texture({ size, format, sampleCount, usage: RENDER_ATTACHMENT | TEXTURE_BINDING });
     const resolved = target(COLOUR_FORMAT, 1);
     const depth = target(DEPTH_FORMAT, SAMPLES);
 
-    this.colour = memory.storage('strip colour', 4 * size.width * size.height);
-    this.depth = memory.storage('strip depth', 4 * size.width * size.height);
-    this.pipeline = cached(module, 'render', () =>
-      device.createRenderPipeline({
-        label: 'strip',
-        layout: 'auto',
-        vertex: { module },
-        fragment: { module, targets: [{ format: COLOUR_FORMAT }] },
-        depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater' },
-        multisample: { count: SAMPLES },
-      }),
-    );
-    this.bindGroup = bindGroupOf(device, this.pipeline, 0, [frame]);
+    this.colour = memory.storage('solid colour', 4 * size.width * size.height);
+    this.depth = memory.storage('solid depth', 4 * size.width * size.height);
+    const meshOf = ({ label, module }: Shader, resources: Resources): Mesh => {
+      const pipeline = cached(module, 'render', () =>
+        device.createRenderPipeline({
+          label,
+          layout: 'auto',
+          vertex: { module },
+          fragment: { module, targets: [{ format: COLOUR_FORMAT }] },
+          depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater' },
+          multisample: { count: SAMPLES },
+        }),
+      );
+      return { pipeline, bindGroup: bindGroupOf(device, pipeline, 0, resources) };
+    };
+    this.solids = memory.uniform('solids', shaders.colliders.layouts().uniforms.solids!);
+    this.strip = meshOf(shaders.strip, [frame]);
+    this.colliders = meshOf(shaders.colliders, [frame, { buffer: this.solids.buffer }]);
     this.attachments = {
       colorAttachments: [
         {
@@ -103,16 +119,33 @@ export class StripLayer {
     ]);
   }
 
-  draw(encoder: GPUCommandEncoder, box: Size): void {
+  draw(encoder: GPUCommandEncoder, { forces, colliders }: Scene, camera: Camera, box: Size): void {
     encoder.clearBuffer(this.colour.buffer);
     encoder.clearBuffer(this.depth.buffer);
     if (box.width === 0 || box.height === 0) return;
-    const { SEGMENTS, SURFACE_LANES, WIRE_SIDES } = DRAW_CONSTANTS;
+    const { SEGMENTS, SURFACE_LANES, WIRE_SIDES, COLLIDER_GRID } = DRAW_CONSTANTS;
     const raster = encoder.beginRenderPass(this.attachments);
-    raster.setPipeline(this.pipeline);
-    raster.setBindGroup(0, this.bindGroup);
-    raster.draw(6 * SEGMENTS * SURFACE_LANES);
-    raster.draw(6 * SEGMENTS * WIRE_SIDES, 2, 0, 1);
+    const use = ({ pipeline, bindGroup }: Mesh): void => {
+      raster.setPipeline(pipeline);
+      raster.setBindGroup(0, bindGroup);
+    };
+    if (forces.mobius) {
+      use(this.strip);
+      raster.draw(6 * SEGMENTS * SURFACE_LANES);
+      raster.draw(6 * SEGMENTS * WIRE_SIDES, 2, 0, 1);
+    }
+    if (colliders.length > 0) {
+      this.solids.write({
+        all: Array.from({ length: DRAW_CONSTANTS.MAX_COLLIDERS }, (_, index) =>
+          colliderValues(colliders[index % colliders.length]!),
+        ),
+        focus: camera.target,
+        distance: camera.distance,
+        spacing: gridSpacing(camera),
+      });
+      use(this.colliders);
+      raster.draw(6 * COLLIDER_GRID ** 2, colliders.length);
+    }
     raster.end();
     const pass = encoder.beginComputePass();
     this.flatten.runOver(pass, box);

@@ -1,0 +1,65 @@
+// Each collider as one instance of a grid: bent into a capsule, or spread into a floor that fades with distance.
+import constants::{MAX_COLLIDERS, COLLIDER_GRID};
+import package::circle::unitCircle;
+import package::collider::Collider;
+import package::draw::frame::frame;
+import package::draw::surface::{KEY_LIGHT, gridCorner, lines};
+
+const PAINT = vec3f(0.2, 0.21, 0.3);
+// Of the distance from the eye. It keeps a particle that lies on the surface in front of it.
+const SET_BACK = 0.01;
+// In camera distances.
+const FLOOR_REACH = 1.2;
+
+struct Solids {
+  all: array<Collider, MAX_COLLIDERS>,
+  focus: vec3f,
+  // From the eye to the focus, and between the floor's lines, in m.
+  distance: f32,
+  spacing: f32,
+}
+
+@group(0) @binding(1) var<uniform> solids: Solids;
+
+struct Corner {
+  @builtin(position) clip: vec4f,
+  @location(0) normal: vec3f,
+  // On a plane: the place in grid lines, then from the focus in units of the reach. Otherwise 0.5, 0.5, 0, 0.
+  @location(1) chart: vec4f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Corner {
+  let collider = solids.all[instance];
+  let grid = vec2f(gridCorner(index, COLLIDER_GRID)) / f32(COLLIDER_GRID);
+  let axis = normalize(collider.direction + vec3f(0.0, 0.0, 1e-12));
+  let first = normalize(cross(select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(axis.y) > 0.9), axis));
+  let across = mat2x3f(first, cross(axis, first));
+
+  var normal = axis;
+  var position: vec3f;
+  var chart = vec4f(0.5, 0.5, 0.0, 0.0);
+  if (collider.radius == 0.0) {
+    let fromFocus = 2.0 * grid - 1.0;
+    let place = (solids.focus - collider.origin) * across + FLOOR_REACH * solids.distance * fromFocus;
+    position = collider.origin + across * place;
+    chart = vec4f(place / solids.spacing, fromFocus);
+  } else {
+    // The row of quads at the equator stretches along the axis.
+    let latitude = unitCircle(0.5 * grid.x - 0.25);
+    normal = latitude.x * (across * unitCircle(grid.y)) + latitude.y * axis;
+    position = collider.origin + step(0.5, grid.x) * collider.direction + collider.radius * normal;
+  }
+  let clip = frame.viewProjection * vec4f(position, 1.0);
+  return Corner(vec4f(clip.xy, clip.z * (1.0 - SET_BACK), clip.w), normal, chart);
+}
+
+@fragment
+fn fragment(corner: Corner) -> @location(0) vec4f {
+  let key = saturate(0.5 + 0.5 * dot(normalize(corner.normal), KEY_LIGHT));
+  let isFloor = any(corner.chart.zw != vec2f());
+  let shade = select(1.0, 0.1 + 0.25 * max(lines(corner.chart.x), lines(corner.chart.y)), isFloor);
+  let cover = 1.0 - smoothstep(0.3, 1.0, length(corner.chart.zw));
+  if (cover == 0.0) { discard; }
+  return cover * vec4f(sqrt(PAINT * shade * (0.06 + key * key * key)), 1.0);
+}
