@@ -1,5 +1,6 @@
 import type { Size } from '../render/passes.ts';
 import { particleCount } from '../scene/bodies/index.ts';
+import { stepCost } from '../scene/colliders.ts';
 import type { Reading } from './engine.ts';
 import { Pacer } from './pacer.ts';
 import type { Session } from './session.ts';
@@ -67,7 +68,7 @@ export function startFrameLoop(
       const pace = {
         dt: scene.dt,
         playbackSpeed: scene.view.playbackSpeed,
-        count: particleCount(scene.bodies),
+        count: particleCount(scene.bodies) * stepCost(scene.colliders),
       };
       engine.frame(
         session.stepsAsked + (paused ? 0 : pacer.stepsAfter((now - lastFrameAt) / 1000, pace)),

@@ -6,6 +6,7 @@ const SLOW_FRAME = 1 / 25;
 export interface Pace {
   dt: number;
   playbackSpeed: number;
+  /** Of particles, weighted by what a step of each costs. */
   count: number;
 }
 

@@ -41,7 +41,7 @@ export class GpuBackend implements Backend {
     { maxPartitionSize = Infinity }: SimulationOptions = {},
   ): Promise<GpuSimulation> {
     const { gpu } = this;
-    const tuning = withColliders(this.tuning, scene.colliders.length);
+    const tuning = withColliders(this.tuning, scene.colliders);
     const count = particleCount(scene.bodies);
     const bytes = scene.bodies.reduce((sum, body) => sum + bodySize(body) * bytesPerParticle(body), 0);
     if (bytes > tuning.maxTotalBytes) {

@@ -1,4 +1,4 @@
-import { CONTACT_PASSES } from '../scene/colliders.ts';
+import { CONTACT_PASSES, stepCost, type Collider } from '../scene/colliders.ts';
 import type { GpuContext } from './context.ts';
 
 /** How work is cut up. No setting changes a result. */
@@ -35,12 +35,12 @@ export function tuningFor({ device: { limits }, hardware }: GpuContext): Tuning 
 const ROUNDS_PER_VISIT = 14;
 const MESA_ROUNDS = 60_000;
 
-/** Each collider adds about a step's work to a step, and loops of its own. */
-export function withColliders(tuning: Tuning, colliders: number): Tuning {
-  const roundsPerStep = 4 + colliders * CONTACT_PASSES * ROUNDS_PER_VISIT;
+/** Each collider adds work to a step, and loops of its own. */
+export function withColliders(tuning: Tuning, colliders: readonly Collider[]): Tuning {
+  const roundsPerStep = 4 + colliders.length * CONTACT_PASSES * ROUNDS_PER_VISIT;
   return {
     ...tuning,
-    submissionWork: Math.ceil(tuning.submissionWork / (1 + colliders)),
+    submissionWork: Math.ceil(tuning.submissionWork / stepCost(colliders)),
     maxStepsPerDispatch: Math.min(tuning.maxStepsPerDispatch, Math.floor(MESA_ROUNDS / roundsPerStep)),
   };
 }

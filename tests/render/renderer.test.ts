@@ -99,6 +99,19 @@ test.each([
   expect(LOOKS.orange(...pixelAt(await target.read(), 320, 180))).toBe(lit);
 });
 
+test.each([
+  { type: 'plane' },
+  { type: 'sphere', center: [-20, 0, -2], radius: 2 },
+  { type: 'capsule', from: [-30, 0, -1], to: [-10, 0, -1] },
+])('a $type is drawn, hides a particle beneath it and shows one that rests on it', async (collider) => {
+  const centre = async (colliders, bodies) =>
+    pixelAt(await pictureOf(sceneOf({ colliders, bodies, view: { camera: fromAbove } })), 320, 180);
+  const bare = await centre([collider], []);
+  expect(bare[0]).toBeGreaterThan((await centre([], []))[0] + 15);
+  expect(await centre([collider], point([-20, 0, -9]))).toEqual(bare);
+  expect(LOOKS.blue(...(await centre([collider], point([-20, 0, 0]))))).toBe(true);
+});
+
 test('running frames allocate nothing, read nothing back and leave the state alone', async () => {
   const scene = withCount(builtInScene('orbits'), 5000);
   const [drawn, undrawn] = await Promise.all([gpuBackend.create(scene), gpuBackend.create(scene)]);

@@ -74,6 +74,11 @@ test.each([
     onStrip({ type: 'points', positions: [[0, 0, 0]], velocities: [] }),
     'bodies.0.velocities: found a list of 0',
   ],
+  [
+    { ...minimal, colliders: [{ type: 'plane', normal: [0, 0, 0] }] },
+    'colliders.0.normal: found [0,0,0]; allowed: a direction',
+  ],
+  [{ ...minimal, colliders: [{ type: 'sphere', centre: [0, 0, 0] }] }, 'Did you mean "center"?'],
   [onStrip({ type: 'cloud', mass: 0 }), 'bodies.0.mass: found 0; allowed: a number > 0 (kg)'],
   [
     onStrip({ type: 'points', positions: [[0, 0, 0]], mass: -1 }),

@@ -45,8 +45,8 @@ function section(heading: string, outline): string[] {
     ...table,
     ...fields.flatMap(([key, field]) => {
       if (field.properties) return section(path(key), field);
-      return (field.items?.oneOf ?? []).flatMap((body) =>
-        section(`${key}: ${body.properties.type.const}`, body),
+      return (field.items?.oneOf ?? []).flatMap((member) =>
+        section(`${key}: ${member.properties.type.const}`, member),
       );
     }),
   ];
