@@ -3,7 +3,7 @@
 import package::arithmetic::positivePart;
 import package::bindings::World;
 import package::circle::radial;
-import package::field::{Pace, WEST, BELOW, TOUCHING, ESCAPING};
+import package::field::{Field, Pace, WEST, BELOW, TOUCHING, ESCAPING};
 import package::matter::{Matter, fieldOn};
 import package::particle::{FLYING, LANDED, ESCAPED};
 import package::strip::{Strip, locate};
@@ -60,23 +60,29 @@ fn escapeConditions(world: World, position: vec3f, velocity: vec3f, potential: f
   return vec3f(beyond, dot(position, velocity), 0.5 * dot(velocity, velocity) + potential);
 }
 
+// The state at a fraction of a step that moves by `displacement` from `start`. d/dt is the velocity at
+// mid-step; the earlier end gives the acceleration, so the ground plays no part.
+fn outcomeWithin(world: World, field: Field, start: vec3f, displacement: vec3f, fate: u32, fraction: f32) -> Outcome {
+  let midStep = displacement * (1.0 / world.dt);
+  let velocity = midStep + ((fraction - 0.5) * world.dt) * (field.push - field.dragRate * midStep);
+  return Outcome(fate, fraction, start + fraction * displacement, velocity);
+}
+
+fn fieldAtStart(world: World, matter: Matter, start: vec3f, displacement: vec3f) -> Field {
+  return fieldOn(world, matter, start, Pace(displacement * (1.0 / world.dt), 0.0));
+}
+
 // The landing of a step that, but for the colliders, would have moved by `displacement` from `start`.
 fn colliderLanding(world: World, matter: Matter, start: vec3f, displacement: vec3f, fraction: f32) -> Outcome {
-  let midStep = displacement * (1.0 / world.dt);
-  let field = fieldOn(world, matter, start, Pace(midStep, 0.0));
-  let gain = (field.push - field.dragRate * midStep) * world.dt;
-  return Outcome(LANDED, fraction, start + fraction * displacement, midStep + (fraction - 0.5) * gain);
+  return outcomeWithin(world, fieldAtStart(world, matter, start, displacement), start, displacement, LANDED, fraction);
 }
 
 // `velocity` and `potential` are those at the step's end.
 fn outcomeOf(world: World, matter: Matter, step: Step, velocity: vec3f, potential: f32) -> Outcome {
-  // d/dt is the velocity at mid-step. The earlier end gives the acceleration, so the ground plays no part.
   let start = step.end - step.displacement;
-  let midStep = step.displacement * (1.0 / world.dt);
-  let field = fieldOn(world, matter, start, Pace(midStep, 0.0));
-  let gain = (field.push - field.dragRate * midStep) * world.dt;
-
-  let before = escapeConditions(world, start, midStep - 0.5 * gain, field.potential);
+  let field = fieldAtStart(world, matter, start, step.displacement);
+  let velocityBefore = outcomeWithin(world, field, start, step.displacement, FLYING, 0.0).velocity;
+  let before = escapeConditions(world, start, velocityBefore, field.potential);
   let after = escapeConditions(world, step.end, velocity, potential);
   var fraction = max(onset(before.x, after.x), max(onset(before.y, after.y), onset(before.z, after.z)));
   var fate = select(FLYING, ESCAPED, (step.zone & ESCAPING) != 0u);
@@ -87,6 +93,8 @@ fn outcomeOf(world: World, matter: Matter, step: Step, velocity: vec3f, potentia
     fate = select(fate, LANDED, landed >= 0.0);
     fraction = select(fraction, landed, landed >= 0.0);
   }
-  fraction = select(fraction, 1.0, fate == FLYING);
-  return Outcome(fate, fraction, step.end - (1.0 - fraction) * step.displacement, midStep + (fraction - 0.5) * gain);
+  var outcome = outcomeWithin(world, field, start, step.displacement, fate, select(fraction, 1.0, fate == FLYING));
+  // The seam is counted from this position, which must then be the step's true end.
+  outcome.position = select(outcome.position, step.end, fate == FLYING);
+  return outcome;
 }

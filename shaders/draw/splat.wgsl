@@ -1,4 +1,4 @@
-// Counts particles per pixel and colour, leaving out those behind the strip.
+// Counts particles per pixel and colour, leaving out those behind a solid.
 import constants::{WORKGROUP_SIZE, ITEMS_PER_WORKGROUP};
 import package::arithmetic::{nearestWhole, positivePart};
 import package::draw::frame::frame;
@@ -35,7 +35,7 @@ struct Canvas {
 
 fn deposit(canvas: Canvas, at: vec2i, depth: f32, channel: f32, weight: f32) {
   let pixel = u32(at.y * canvas.width + at.x);
-  // Most of the picture is nowhere near the strip, and is spared a scattered read.
+  // Most of the picture is nowhere near a solid, and is spared a scattered read.
   if (all((at >= canvas.solidCorner) & (at < canvas.solidEnd)) && depth < solidDepth[pixel]) { return; }
   let whole = select(nearestWhole(channel), i32(channel), COLOUR_BY == BY_SPEED);
   let word = pixel * 2u * PAIRS + u32(whole);

@@ -61,6 +61,7 @@ export class Address extends EventTarget {
   /** Returns the link. */
   async save(): Promise<string> {
     const { session } = this;
+    await session.settled();
     const scene = (this.saved = session.scene);
     const fragment = session.countChosen
       ? await encodeShareCode(scene)

@@ -31,14 +31,16 @@ function layoutOf({ forces, colliders, fates, bodies }: Scene): string {
   ]);
 }
 
+function startsOpen({ forces }: Scene, folder: string): boolean {
+  return folder === 'view' || folder === (forces.mobius ? 'forces.mobius' : 'colliders.0');
+}
+
 /** Every control comes from the scene schema, with its title, unit, range and tooltip. */
 export class Panel {
   private readonly session: Session;
   private readonly pane: Pane;
-  private readonly openFolders = new Map([
-    ['view', true],
-    ['forces.mobius', true],
-  ]);
+  /** The folders that the user has opened or closed. */
+  private readonly openFolders = new Map<string, boolean>();
   /** What a section held, for when it is switched on again. */
   private readonly switchedOff = new Map<string, string>();
   private refreshes: Refresh[] = [];
@@ -61,6 +63,7 @@ export class Panel {
       return;
     }
     this.layout = layout;
+    const focused = this.pane.element.querySelector(':focus')?.ariaLabel;
     for (const child of this.pane.children) child.dispose();
     this.refreshes = [this.addTotalCount()];
     this.addSection(this.pane, ['view']);
@@ -73,6 +76,8 @@ export class Panel {
     }
     this.addSection(more, ['fates'], { optional: true });
     this.addFields(more, []);
+    if (focused)
+      this.pane.element.querySelector<HTMLElement>(`[aria-label="${CSS.escape(focused)}"]`)?.focus();
   }
 
   private addTotalCount(): Refresh {
@@ -95,7 +100,7 @@ export class Panel {
 
   private addFolder(parent: FolderApi, key: string, title: string): FolderApi {
     return parent
-      .addFolder({ title, expanded: this.openFolders.get(key) ?? false })
+      .addFolder({ title, expanded: this.openFolders.get(key) ?? startsOpen(this.session.scene, key) })
       .on('fold', ({ expanded }) => this.openFolders.set(key, expanded));
   }
 

@@ -87,6 +87,11 @@ export class Session extends EventTarget {
     });
   }
 
+  /** Resolves once everything asked for so far has been done or refused. */
+  async settled(): Promise<void> {
+    await this.queue;
+  }
+
   private async start(scene: Scene): Promise<void> {
     await this.engine.load(scene);
     this.scene = scene;

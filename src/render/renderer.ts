@@ -24,7 +24,7 @@ function cellSizeOf({ width, height }: Size): number {
 }
 
 /** In pixels: about 3.5 for a thousand particles at 720p, shrinking as they crowd. */
-export function dotRadiusOf({ width, height }: Size, count: number): number {
+function dotRadiusOf({ width, height }: Size, count: number): number {
   const pixels = width * height;
   return Math.max(1, Math.min((pixels / Math.max(count, 1)) ** 0.165, Math.sqrt(pixels) / 220));
 }

@@ -4,6 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { get } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { COMMAND, halftwist, serve } from '../support/command.ts';
 
@@ -12,8 +13,15 @@ afterAll(() => rmSync(folder, { recursive: true }));
 const run = (line: string, env = {}) => halftwist(line, { cwd: folder, env: { ...process.env, ...env } });
 const json = (line: string) => JSON.parse(run(`${line} --json`).stdout);
 
-// Metal and Direct3D cannot be hidden like this.
-const NO_ADAPTER = { VK_ICD_FILENAMES: '/nonexistent.json', VK_DRIVER_FILES: '/nonexistent.json' };
+/** The environment in which the command first runs this code, with Dawn's classes as `globals`. */
+function tampered(name: string, code: string) {
+  const file = join(folder, `${name}.mjs`);
+  const dawn = new URL('../../node_modules/webgpu/index.js', import.meta.url).href;
+  writeFileSync(file, `import { globals } from ${JSON.stringify(dawn)};\n${code}`);
+  return { NODE_OPTIONS: `--import ${pathToFileURL(file).href}` };
+}
+
+const NO_ADAPTER = tampered('no-adapter', 'globals.GPU.prototype.requestAdapter = async () => null;');
 const JUMPS = 'run edge-jumps --count 400 --time 5.001 --set fates.after=stop';
 
 test('scenes lists the built-in scenes, and one that is printed runs the same from a file', () => {
@@ -106,11 +114,9 @@ test('validate passes the standard suite', () => {
 });
 
 test('validate exits 1 when the GPU is wrong', () => {
-  const fault = join(folder, 'fault.mjs');
-  writeFileSync(
-    fault,
-    `import { globals } from ${JSON.stringify(new URL('../../node_modules/webgpu/index.js', import.meta.url).href)};
-     const { prototype } = globals.GPUDevice;
+  const fault = tampered(
+    'fault',
+    `const { prototype } = globals.GPUDevice;
      const create = prototype.createShaderModule;
      prototype.createShaderModule = function (shader) {
        return create.call(this, { code: shader.code.replace('up - place.offset', 'up + place.offset') });
@@ -118,7 +124,7 @@ test('validate exits 1 when the GPU is wrong', () => {
   );
   const line = 'validate edge-jumps --count 200 --set duration=1';
   expect(run(line).status).toBe(0);
-  expect(run(line, { NODE_OPTIONS: `--import ${fault}` })).toMatchObject({
+  expect(run(line, fault)).toMatchObject({
     status: 1,
     stdout: expect.stringMatching(/FAIL[^]*worst: particle \d+/),
   });

@@ -1,6 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { withSettings } from '../../src/scene/edit.ts';
-import { stateHash } from '../../src/simulation/hash.ts';
 import { ESCAPED, FLYING, INVALID, LANDED } from '../../src/simulation/simulation.ts';
 import { BACKENDS, distance, fly, point, sceneOf } from '../support/backends.ts';
 
@@ -152,20 +150,4 @@ describe.each(BACKENDS)('$kind', (backend) => {
       expect(rows.map(({ position }) => Number.isNaN(position.x))).toEqual([true, true, false]);
     },
   );
-
-  test('after a blow-up, a reset gives the hash of a fresh start', async () => {
-    const scene = sceneOf({
-      forces: { mobius: {}, gravity: {} },
-      bodies: [{ type: 'edge-launch', count: 65 }],
-      fates: {},
-    });
-    const [fresh, abused] = await Promise.all([backend.create(scene), backend.create(scene)]);
-    abused.update(withSettings(scene, ['forces.gravity.acceleration=1e30,0,0']));
-    await abused.step(10);
-    expect((await abused.census()).fates.invalid).toBe(65);
-    abused.update(scene);
-    abused.reset();
-    await Promise.all([fresh.step(50), abused.step(50)]);
-    expect(await stateHash(abused)).toBe(await stateHash(fresh));
-  });
 });

@@ -1,4 +1,5 @@
 import { particleCount } from '../../scene/bodies/index.ts';
+import { stepCost } from '../../scene/colliders.ts';
 import { InputError } from '../../scene/errors.ts';
 import { parseScene } from '../../scene/parse.ts';
 import type { Scene, SceneInput } from '../../scene/schema.ts';
@@ -36,7 +37,9 @@ export function suiteFor(name: string, scene: Scene): Case[] {
   const steps = clamp(stepsFor(scene.duration, scene.dt), 1, LONG_STEPS);
   const checks = [
     oneStep,
-    shortFlights(clamp(SHORT_FLIGHT_WORK / particleCount(scene.bodies), 16, SHORT_STEPS)),
+    shortFlights(
+      clamp(SHORT_FLIGHT_WORK / (particleCount(scene.bodies) * stepCost(scene.colliders)), 16, SHORT_STEPS),
+    ),
     repeatability,
     bookkeeping,
   ];
