@@ -18,7 +18,6 @@ const SHADER_NAMES = [
 export type Shaders = Record<(typeof SHADER_NAMES)[number], Shader>;
 
 export const DRAW_CONSTANTS = {
-  WORKGROUP_SIZE: 64,
   ITEMS_PER_WORKGROUP: 2048,
   SEGMENTS: 192,
   SURFACE_LANES: 6,
@@ -31,8 +30,10 @@ export const DRAW_CONSTANTS = {
 const TILE = 8;
 
 export async function loadDrawShaders(gpu: GpuContext): Promise<Shaders> {
+  // SwiftShader runs four threads to their end before the next four, so only these few read memory in order.
+  const WORKGROUP_SIZE = gpu.hardware ? 64 : 4;
   const constants = Object.fromEntries(
-    Object.entries(DRAW_CONSTANTS).map(([name, value]) => [name, `${value}u`]),
+    Object.entries({ ...DRAW_CONSTANTS, WORKGROUP_SIZE }).map(([name, value]) => [name, `${value}u`]),
   );
   const entries = SHADER_NAMES.map(async (name) => [
     name,
