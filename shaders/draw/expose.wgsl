@@ -3,6 +3,8 @@ import package::draw::exposure::{Exposure, BINS, BINS_PER_OCTAVE};
 import package::draw::frame::frame;
 
 const PERCENTILE = 0.96;
+// The mean density of one dot, as a share of that at its centre.
+const LONE_PARTICLE = 0.6;
 
 @group(0) @binding(1) var<storage, read_write> histogram: array<u32, BINS>;
 @group(0) @binding(2) var<storage, read_write> exposure: Exposure;
@@ -11,11 +13,6 @@ const PERCENTILE = 0.96;
 fn main() {
   var total = 0.0;
   for (var bin = 0u; bin < BINS; bin++) { total += f32(histogram[bin]); }
-  if (total == 0.0) {
-    // The survey can miss a cloud of a few pixels, which then shows at the brightness of single particles.
-    exposure = Exposure(log2(frame.weight), frame.exposureGain / frame.weight);
-    return;
-  }
 
   // Each bin adds the part of itself that lies below the percentile.
   var wanted = PERCENTILE * total;
@@ -26,7 +23,9 @@ fn main() {
     wanted -= tally;
     histogram[bin] = 0u;
   }
+  // The survey may miss a few lone particles, or catch only their rims, which must not make them flicker.
+  let goal = max(bins / BINS_PER_OCTAVE, log2(LONE_PARTICLE * frame.weight));
   let adaptation = select(frame.adaptation, 1.0, exposure.gain == 0.0);
-  exposure.reference = mix(exposure.reference, bins / BINS_PER_OCTAVE, adaptation);
+  exposure.reference = mix(exposure.reference, goal, adaptation);
   exposure.gain = frame.exposureGain * exp2(-exposure.reference);
 }

@@ -3,7 +3,7 @@ import package::draw::exposure::Exposure;
 import package::draw::frame::frame;
 import package::draw::light::lit;
 
-const REACH = 4;
+const REACH = 3;
 const HALO = 0.42;
 const SKY_CENTRE = vec3f(0.0030, 0.0046, 0.0150);
 const SKY_CORNER = vec3f(0.0002, 0.0003, 0.0016);
@@ -16,7 +16,7 @@ const SKY_CORNER = vec3f(0.0002, 0.0003, 0.0016);
 // A peak with long skirts, as glare has. The taps sum to 1.
 fn tapWeight(offset: i32) -> f32 {
   let nearness = f32(REACH + 1 - abs(offset));
-  return nearness * nearness * (1.0 / 85.0);
+  return nearness * nearness * (1.0 / 44.0);
 }
 
 fn indexOf(cell: vec2i) -> i32 {

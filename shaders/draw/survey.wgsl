@@ -16,9 +16,9 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
   var sum = vec4f();
   var squares = 0.0;
   var samples = 0.0;
-  // One pixel in four, on a staggered lattice, is enough for a blur and a percentile.
+  // One pixel in six, on a staggered lattice, is enough for a blur and a percentile.
   for (var y = first.y; y < end.y; y += 2u) {
-    for (var x = first.x + ((y >> 1u) & 1u); x < end.x; x += 2u) {
+    for (var x = first.x + (y % 3u); x < end.x; x += 3u) {
       let pixel = gathered(colours, y * width + x);
       sum += pixel;
       squares += pixel.w * pixel.w;

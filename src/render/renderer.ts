@@ -12,7 +12,7 @@ import { solidBox, SolidLayer } from './solid-layer.ts';
 export const MAX_PIXELS = 5_500_000;
 const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit'];
 /** The glow's cells along the picture's shorter side. */
-const CELLS_ACROSS = 72;
+const CELLS_ACROSS = 52;
 /** With fewer pixels than this for each particle, dots would only blur the picture. */
 const PIXELS_PER_DOT = 6;
 /** A trail then sums to at most 64 frames, which the weight leaves room for. */
