@@ -24,6 +24,7 @@ export class CpuSimulation implements Simulation {
   scene: Scene;
   readonly count: number;
   readonly partitions: IdRange[];
+  readonly efficientSteps = 16;
   stepper: Stepper;
   particles: Particle[] = [];
   private clock: Clock;

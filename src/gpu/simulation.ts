@@ -30,6 +30,7 @@ export class GpuSimulation implements Simulation {
   scene: Scene;
   readonly count: number;
   readonly partitions: Partition[];
+  readonly efficientSteps = 128;
   /** Grows whenever the particles change, so that a picture of them knows when it is stale. */
   revision = 0;
   private readonly gpu: GpuContext;

@@ -17,15 +17,14 @@ export async function runSteps(
   steps: number,
   onProgress?: (share: number) => void,
 ): Promise<void> {
-  let slice = 16;
+  let slice = simulation.efficientSteps;
   for (let done = 0; done < steps;) {
     const began = performance.now();
     const taken = Math.min(slice, steps - done);
     await simulation.step(taken);
     done += taken;
     const seconds = (performance.now() - began) / 1000;
-    // Short slices waste a GPU's time on loading and storing.
-    slice = Math.max(16, Math.round(slice * Math.min(4, SLICE_SECONDS / seconds)));
+    slice = Math.max(simulation.efficientSteps, Math.round(slice * Math.min(4, SLICE_SECONDS / seconds)));
     if (simulation.scene.fates?.after === 'stop' && done < steps && (await simulation.census()).moving === 0)
       slice = steps;
     onProgress?.(done / steps);

@@ -32,6 +32,8 @@ export interface Simulation {
   readonly time: number;
   /** The runs of ids that are stored together, in order. */
   readonly partitions: readonly IdRange[];
+  /** Calls of fewer steps than this spend much of their time on loading and storing. */
+  readonly efficientSteps: number;
   /** Takes this many steps. The result does not depend on how steps are divided among calls. */
   step(steps: number): Promise<void>;
   /** Changes the scene's numbers from the next step on, keeping positions, velocities and the clock. */
