@@ -43,16 +43,16 @@ describe.each(BACKENDS)('$kind', (backend) => {
       expect(Math.abs(found[1] - flying)).toBeLessThanOrEqual(margin(flying, count));
     },
   );
-});
 
-test.each([
-  [1 / 60, 0],
-  [0.02, 3],
-  [0.008, 7.5],
-])('the jump at gm = 150 depends on dt: at %d, %d per cent escape', async (dt, escaped) => {
-  const [found] = await percentages(gpuBackend, ['jump'], 150, 3000, dt);
-  // The reference is given to the nearest per cent.
-  expect(Math.abs(found - escaped)).toBeLessThanOrEqual(0.5 + margin(escaped, 3000));
+  test.each([
+    [1 / 60, 0],
+    [0.02, 3],
+    [0.008, 7.5],
+  ])('the jump at gm = 150 depends on dt: at %d, %d per cent escape', async (dt, escaped) => {
+    const [found] = await percentages(backend, ['jump'], 150, count, dt);
+    // The reference is given to the nearest per cent.
+    expect(Math.abs(found - escaped)).toBeLessThanOrEqual(0.5 + margin(escaped, count));
+  });
 });
 
 // By symmetry these jumps are all one chaotic flight, so the exact figure does not survive any rounding.

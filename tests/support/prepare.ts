@@ -26,7 +26,9 @@ export function setup(): void {
   const missing = whatIsMissing();
   if (!missing) return;
   if (process.getuid?.() !== 0) {
-    throw new Error(`The tests need ${missing}. On Debian, run:\n\n  sudo sh -c '${INSTALL}'\n`);
+    // Thrown, the one line that matters would be lost in a stack trace.
+    console.error(`The tests need ${missing}. On Debian, run:\n\n  sudo sh -c '${INSTALL}'\n`);
+    process.exit(1);
   }
   console.log(`The tests need ${missing}. Installing Debian's: ${INSTALL}`);
   execSync(INSTALL, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
