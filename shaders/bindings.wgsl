@@ -1,5 +1,5 @@
 // The bind group that every simulation kernel shares. One dispatch covers part of one partition of one body.
-import package::particle::{Place, Motion, Record};
+import package::particle::{Place, Motion, Record, Anchor};
 import package::scene::Forces;
 
 struct World {
@@ -33,6 +33,9 @@ struct Batch {
   // The index within the body of the partition's slot 0.
   firstIndex: u32,
   newDt: f32, // s; for retime alone
+  // For grip alone: the place to hold a particle at, or the velocity to release it with.
+  aim: vec3f,
+  releases: u32,
 }
 
 @group(0) @binding(0) var<uniform> sharedWorld: World;
@@ -41,3 +44,4 @@ struct Batch {
 @group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
 @group(0) @binding(4) var<storage, read_write> records: array<Record>;
 // Bindings 5 and 6 belong to the body (bodies/), and 7 to the colliders (contact.wgsl).
+@group(0) @binding(8) var<storage, read_write> anchors: array<Anchor>;

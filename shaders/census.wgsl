@@ -1,7 +1,7 @@
 // Counts fates and steps. Each thread tallies many particles before it touches an atomic.
 import constants::WORKGROUP_SIZE;
-import package::bindings::{batch, places, motions};
-import package::particle::{FATE_BITS, STOPPED};
+import package::bindings::{batch, places, motions, records};
+import package::particle::{FATE_BITS, STOPPED, HELD, LINKED};
 
 struct Totals {
   fates: array<atomic<u32>, 4>,
@@ -24,7 +24,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
     let status = places[slot].status;
     fates += vec4u(vec4u(status & FATE_BITS) == vec4u(0u, 1u, 2u, 3u));
     if ((status & STOPPED) != 0u) {
-      let steps = motions[slot].counter;
+      var steps = select(motions[slot].counter, 0u, (status & HELD) != 0u);
+      @if(linked) if ((status & LINKED) != 0u) { steps = u32(records[slot].laps); }
       stopped++;
       low += steps;
       high += u32(low < steps);

@@ -1,9 +1,8 @@
-import package::bindings::World;
-import package::field::Pace;
-import package::matter::{keyOf, matterOf, fieldOn};
-import package::particle::{Place, Motion, EXIT_SHIFT, STOPPED};
+import package::bindings::{World, batch, anchors};
+import package::matter::displacementFor;
+import package::particle::{Place, Motion, Anchor, EXIT_SHIFT, STOPPED, HELD, LINKED};
+import package::random::LifeKey;
 import package::scene::start;
-import package::verlet::displacementFrom;
 
 struct Life {
   place: Place,
@@ -11,10 +10,12 @@ struct Life {
 }
 
 fn beginLife(world: World, slot: u32, life: u32) -> Life {
-  let begun = start(world.forces, keyOf(world, slot, life));
-  let status = begun.exit << EXIT_SHIFT;
-  // A pin has stopped before its first step.
-  if (begun.lightness == 0.0) { return Life(Place(begun.position, status | STOPPED), Motion()); }
-  let field = fieldOn(world, matterOf(world, slot, life), begun.position, Pace(begun.velocity, 0.0));
-  return Life(Place(begun.position, status), Motion(displacementFrom(field, begun.velocity, world.dt), life));
+  let begun = start(world.forces, LifeKey(world.seed, batch.bodyIndex, batch.firstIndex + slot, life));
+  @if(restrained) anchors[slot] = Anchor(begun.position, begun.lightness);
+  let status = (begun.exit << EXIT_SHIFT) | select(0u, LINKED, begun.linked);
+  if (begun.lightness == 0.0) {
+    return Life(Place(begun.position, status | HELD | select(STOPPED, 0u, begun.linked)), Motion());
+  }
+  let counter = select(life, bitcast<u32>(begun.lightness), begun.linked);
+  return Life(Place(begun.position, status), Motion(displacementFor(world, slot, begun.position, begun.velocity), counter));
 }

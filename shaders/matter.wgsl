@@ -1,27 +1,24 @@
 // The forces on one particular particle: the field, and what depends on its mass, tether and velocity.
-import package::bindings::{World, Material, batch};
+import package::bindings::{World, Material, batch, anchors};
 import package::field::{Field, Pace};
-import package::random::LifeKey;
-import package::scene::{fieldAt, addResponses, start};
-import package::verlet::kick;
+import package::particle::{IN_CONTACT, HELD, LINKED};
+import package::scene::{fieldAt, addResponses};
+import package::verlet::{kick, velocityFrom, displacementFrom};
 
 struct Matter {
   material: Material,
   anchor: vec3f,
 }
 
-fn keyOf(world: World, slot: u32, life: u32) -> LifeKey {
-  return LifeKey(world.seed, batch.bodyIndex, batch.firstIndex + slot, life);
+fn lightnessOf(slot: u32) -> f32 {
+  @if(restrained) return anchors[slot].lightness;
+  @else return 1.0;
 }
 
-// The anchor is the life's start, worked out again so that it costs no memory.
-fn matterOf(world: World, slot: u32, life: u32) -> Matter {
+fn matterOf(slot: u32) -> Matter {
   var matter = Matter(batch.material, vec3f());
-  @if(restrained) {
-    let begun = start(world.forces, keyOf(world, slot, life));
-    matter.anchor = begun.position;
-    matter.material.inverseMass *= begun.lightness;
-  }
+  @if(restrained) matter.anchor = anchors[slot].position;
+  matter.material.inverseMass *= lightnessOf(slot);
   return matter;
 }
 
@@ -40,4 +37,18 @@ fn fieldAfterStep(world: World, matter: Matter, position: vec3f, displacement: v
 fn restrainedStep(material: Material, field: Field, displacement: vec3f, dt: f32) -> vec3f {
   let damped = displacement * material.keptByDamping;
   return (damped + kick(field, damped, dt)) * material.keptByHoldBack;
+}
+
+// True where the forces are not the whole acceleration, so the last step alone gives the velocity.
+fn isConstrained(status: u32, stepsTaken: u32) -> bool {
+  return (status & (IN_CONTACT | HELD | select(0u, LINKED, stepsTaken > 0u))) != 0u;
+}
+
+fn reportedVelocity(field: Field, displacement: vec3f, dt: f32, constrained: bool) -> vec3f {
+  return select(velocityFrom(field, displacement, dt), displacement * (1.0 / dt), constrained);
+}
+
+// The displacement of a particle that is to have this velocity.
+fn displacementFor(world: World, slot: u32, position: vec3f, velocity: vec3f) -> vec3f {
+  return displacementFrom(fieldOn(world, matterOf(slot), position, Pace(velocity, 0.0)), velocity, world.dt);
 }

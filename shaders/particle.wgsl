@@ -1,4 +1,4 @@
-// A particle is three 16-byte structs in three buffers. Drawing reads only the first.
+// A particle is three 16-byte structs in three buffers, and a fourth if its body is restrained.
 
 struct Place {
   position: vec3f, // m
@@ -9,6 +9,7 @@ struct Motion {
   // The last step's move in m. A stopped particle keeps its final velocity here instead, in m/s.
   displacement: vec3f,
   // The number of the current life. A stopped particle, which has had only one, keeps its last step here.
+  // A linked particle has only one life, and keeps the bits of its lightness here: 0 while links cannot move it.
   counter: u32,
 }
 
@@ -17,8 +18,15 @@ struct Record {
   fateTime: f32, // s
   farthestSquared: f32, // m²
   // Turns are laps + turnOffset, plus the present azimuth while flying; so a step only counts seam crossings.
+  // A linked particle that has turned invalid keeps its last step in `laps`.
   laps: i32,
   turnOffset: f32,
+}
+
+struct Anchor {
+  position: vec3f, // m; where the tether is tied
+  // Scales the body's inverse mass.
+  lightness: f32,
 }
 
 const FLYING = 0u;
@@ -35,5 +43,11 @@ const EXIT_BITS = 0x70u;
 const NO_EXIT = 4u;
 // A collider corrected the last step.
 const IN_CONTACT = 0x80u;
+// Pinned, or in the user's hand. A free particle that is held also counts as stopped, but keeps its life.
+const HELD = 0x100u;
+// The link solver steps it.
+const LINKED = 0x200u;
+// A linked particle's zone, from one pass to the next.
+const ZONE_SHIFT = 10u;
 // The upper half of the f32 speed², which is enough to colour by.
 const SPEED_BITS = 0xffff0000u;

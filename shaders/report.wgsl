@@ -2,9 +2,8 @@
 import constants::WORKGROUP_SIZE;
 import package::bindings::{sharedWorld, batch, places, motions, records};
 import package::circle::azimuthTurns;
-import package::matter::{matterOf, fieldAfterStep};
-import package::particle::{FLYING, FATE_BITS, STOPPED, UNBOUND};
-import package::verlet::reportedVelocity;
+import package::matter::{matterOf, fieldAfterStep, isConstrained, reportedVelocity};
+import package::particle::{FLYING, FATE_BITS, STOPPED, UNBOUND, HELD, LINKED};
 
 struct Report {
   position: vec3f,
@@ -30,14 +29,17 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let record = records[slot];
   let fate = place.status & FATE_BITS;
   let stopped = (place.status & STOPPED) != 0u;
-  let field = fieldAfterStep(sharedWorld, matterOf(sharedWorld, slot, motion.counter), place.position, motion.displacement);
-  let frozen = batch.material.keptByHoldBack == 0.0;
-  let velocity = select(reportedVelocity(field, motion.displacement, sharedWorld.dt, place.status), vec3f(), frozen);
+  let field = fieldAfterStep(sharedWorld, matterOf(slot), place.position, motion.displacement);
+  let linked = (place.status & LINKED) != 0u;
+  // Links can still move a particle that holdBack has frozen.
+  let frozen = (batch.material.keptByHoldBack == 0.0) & !(linked & (batch.firstStep > 0u));
+  let constrained = isConstrained(place.status, batch.firstStep);
+  let velocity = select(reportedVelocity(field, motion.displacement, sharedWorld.dt, constrained), vec3f(), frozen);
   reports[thread.x] = Report(
     place.position,
     fate,
     select(velocity, motion.displacement, stopped),
-    select(motion.counter, 0u, stopped),
+    select(motion.counter, 0u, linked | ((place.status & (STOPPED | HELD)) == STOPPED)),
     select(motion.displacement, vec3f(), stopped),
     u32(stopped),
     record.fateTime,

@@ -1,8 +1,8 @@
 // Rescales each displacement for a new dt, keeping the velocity.
 import constants::WORKGROUP_SIZE;
 import package::bindings::{sharedWorld, batch, places, motions};
-import package::matter::{matterOf, fieldAfterStep};
-import package::particle::{STOPPED, IN_CONTACT};
+import package::matter::{matterOf, fieldAfterStep, isConstrained};
+import package::particle::STOPPED;
 import package::verlet::{velocityFrom, displacementFrom};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -12,11 +12,11 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let place = places[slot];
   if ((place.status & STOPPED) != 0u) { return; }
   let motion = motions[slot];
-  if ((place.status & IN_CONTACT) != 0u) {
+  if (isConstrained(place.status, batch.firstStep)) {
     motions[slot].displacement = motion.displacement * (batch.newDt / sharedWorld.dt);
     return;
   }
-  let field = fieldAfterStep(sharedWorld, matterOf(sharedWorld, slot, motion.counter), place.position, motion.displacement);
+  let field = fieldAfterStep(sharedWorld, matterOf(slot), place.position, motion.displacement);
   let velocity = velocityFrom(field, motion.displacement, sharedWorld.dt);
   motions[slot].displacement = displacementFrom(field, velocity, batch.newDt);
 }

@@ -1,55 +1,23 @@
 // Takes a batch of Verlet steps for each free particle, in registers.
-import constants::{WORKGROUP_SIZE, FINITE_RANGE, SKIPS_UNTAKEN_BRANCHES};
-import package::bindings::{World, sharedWorld, batch, places, motions, records};
-import package::circle::azimuthTurns;
+import constants::{WORKGROUP_SIZE, SKIPS_UNTAKEN_BRANCHES};
+import package::bindings::{sharedWorld, batch, places, motions, records};
 import package::contact::{contactOf, NO_IMPACT};
-import package::fates::{Step, Outcome, outcomeOf, colliderLanding, seamCrossing};
-import package::field::{Field, WEST, BELOW, TOUCHING, ESCAPING, OUT_OF_RANGE, STRUCK_COLLIDER};
+import package::fates::{Step, Outcome, outcomeOf, colliderLanding};
+import package::field::{OUT_OF_RANGE, STRUCK_COLLIDER};
 import package::life::beginLife;
 import package::matter::{matterOf, fieldAfterStep, restrainedStep};
-import package::particle::{Place, Motion, Record, FLYING, INVALID};
-import package::particle::{FATE_BITS, STOPPED, UNBOUND, EXIT_BITS, IN_CONTACT, SPEED_BITS};
-import package::verlet::{kick, reportedVelocity};
+import package::particle::{Place, Motion, FLYING, INVALID, FATE_BITS, STOPPED, EXIT_BITS, IN_CONTACT, LINKED};
+import package::verlet::{kick, velocityFrom};
+import package::zones::{REMEMBERED_ZONES, ALL_ZONES, zoneOf, extendRecord, colourBits};
 
-// The others are left out, so that they count as a change for as long as they are set.
-const REMEMBERED_ZONES = WEST | BELOW | TOUCHING;
-const ALL_ZONES = REMEMBERED_ZONES | ESCAPING | OUT_OF_RANGE | STRUCK_COLLIDER;
 // In place of the last zone, until there is a step to look back on.
 const UNMOVED = 0x40u;
 // News, beside the zones that changed: the batch has no step left.
 const FINISHED = 0x80u;
 
-// `stride` is velocity × dt, which the step has at hand.
-fn isUnbound(world: World, stride: vec3f, potential: f32) -> bool {
-  return dot(stride, stride) > (world.escapeEnergy - potential) * (2.0 * world.dt * world.dt);
-}
-
-fn zoneOf(world: World, field: Field, position: vec3f, stride: vec3f) -> u32 {
-  let distanceSquared = dot(position, position);
-  // Compared as integers, which also catches the NaN and infinity that float comparisons may assume away.
-  let outOfRange = bitcast<u32>(distanceSquared) >= bitcast<u32>(f32(FINITE_RANGE * FINITE_RANGE));
-  var zone = select(0u, WEST, position.x < 0.0) | select(0u, OUT_OF_RANGE, outOfRange);
-  @if(fates) {
-    let leaving = (distanceSquared > world.escapeRadiusSquared) & (dot(position, stride) > 0.0);
-    zone |= field.zone | select(0u, ESCAPING, leaving & isUnbound(world, stride, field.potential));
-  }
-  return zone;
-}
-
 fn watchedZones(status: u32) -> u32 {
   @if(respawns) return ALL_ZONES;
   @else return select(OUT_OF_RANGE, ALL_ZONES, (status & FATE_BITS) == FLYING);
-}
-
-fn extendRecord(world: World, old: Record, step: Step, outcome: Outcome, stepNumber: u32) -> Record {
-  var record = old;
-  record.laps += seamCrossing(step.end - step.displacement, outcome.position, (step.zoneBefore & WEST) != 0u);
-  if (outcome.fate != FLYING) {
-    record.fateTime = world.epochTime + (f32(stepNumber - 1u - world.epochStep) + outcome.fraction) * world.dt;
-    record.farthestSquared = max(record.farthestSquared, dot(outcome.position, outcome.position));
-    record.turnOffset += azimuthTurns(outcome.position);
-  }
-  return record;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -58,13 +26,13 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let slot = batch.firstSlot + thread.x;
   let place = places[slot];
   var status = place.status;
-  if ((status & STOPPED) != 0u) { return; }
+  if ((status & (STOPPED | LINKED)) != 0u) { return; }
 
   let world = sharedWorld;
   let lastStep = batch.firstStep + batch.steps;
   var position = place.position;
   var motion = motions[slot];
-  var matter = matterOf(world, slot, motion.counter);
+  var matter = matterOf(slot);
   var record = records[slot];
   var farthest = bitcast<i32>(record.farthestSquared); // Squared; the bits of positive floats sort as integers.
   var stepNumber = batch.firstStep;
@@ -112,7 +80,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     if (news == 0u) { continue; }
 
     let field = fieldAfterStep(world, matter, position, motion.displacement);
-    var velocity = reportedVelocity(field, motion.displacement, world.dt, status);
+    var velocity = velocityFrom(field, motion.displacement, world.dt);
+    @if(colliders) if ((status & IN_CONTACT) != 0u) { velocity = motion.displacement * (1.0 / world.dt); }
     if (news != FINISHED) {
       var step = Step(position, motion.displacement, zoneBefore, zoneBefore ^ news);
       @if(colliders) step.displacement = shift;
@@ -137,7 +106,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let next = beginLife(world, slot, motion.counter + 1u);
         position = next.place.position;
         motion = next.motion;
-        @if(restrained) matter = matterOf(world, slot, motion.counter);
+        @if(restrained) matter = matterOf(slot);
         status = (status & FATE_BITS) | next.place.status;
       }
       @else {
@@ -153,9 +122,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
 
     if ((news == FINISHED) | ((status & STOPPED) != 0u)) {
-      status = (status & (FATE_BITS | STOPPED | EXIT_BITS | IN_CONTACT))
-        | select(0u, UNBOUND, isUnbound(world, velocity * world.dt, field.potential))
-        | (bitcast<u32>(dot(velocity, velocity)) & SPEED_BITS);
+      status = (status & (FATE_BITS | STOPPED | EXIT_BITS | IN_CONTACT)) | colourBits(world, velocity, field.potential);
       break;
     }
   }

@@ -1,82 +1,10 @@
+import package::bodies::launch::{Cloud, launch};
 import package::bodies::start::Start;
-import package::circle::unitCircle;
-import package::particle::NO_EXIT;
-import package::random::{LifeKey, uniforms};
-import package::scene::{Forces, fieldAt};
-import package::strip::fromMeridian;
-
-const DISC = 0u;
-const RING = 1u;
-const CIRCULAR_SPEED = 0u;
-const ESCAPE_SPEED = 1u;
-
-// Lengths are in m and angles in turns.
-struct Cloud {
-  shape: u32,
-  speedUnit: u32,
-  speed: f32,
-  speedSpread: f32,
-  radius: f32,
-  innerRadius: f32,
-  thickness: f32,
-  tilt: f32,
-  heading: f32,
-  climb: f32,
-  scatter: f32,
-  arms: u32,
-  armWidth: f32,
-  armTwist: f32,
-  headStart: f32,
-}
+import package::random::LifeKey;
+import package::scene::Forces;
 
 @group(0) @binding(5) var<uniform> body: Cloud;
 
-fn tilted(vector: vec3f) -> vec3f {
-  let tilt = unitCircle(body.tilt);
-  return vec3f(vector.x, mat2x2f(tilt, vec2f(-tilt.y, tilt.x)) * vector.yz);
-}
-
 fn start(forces: Forces, key: LifeKey) -> Start {
-  let random = uniforms(key, 0u);
-  let more = uniforms(key, 1u);
-  let u = random.y;
-  let v = random.z;
-
-  // In the cloud's meridian plane.
-  var place: vec2f;
-  var out = vec2f(1.0, 0.0);
-  var turns = random.x;
-  if (body.arms > 0u) {
-    turns = (f32(key.index % body.arms) + body.armWidth * (turns - 0.5) * random.w) / f32(body.arms);
-  }
-  if (body.shape == DISC) {
-    let outward = 1.0 - sqrt(1.0 - u);
-    place = vec2f(body.innerRadius + outward * (body.radius - body.innerRadius), body.thickness * (v - 0.5));
-    turns += outward * body.armTwist;
-  } else if (body.shape == RING) {
-    place = vec2f(body.radius, 0.0) + 0.5 * body.thickness * sqrt(u) * unitCircle(v);
-  } else {
-    out = vec2f(2.0 * sqrt(v * (1.0 - v)), 2.0 * v - 1.0);
-    place = (body.radius + body.thickness * (u - 0.5)) * out;
-  }
-  let level = unitCircle(turns);
-
-  let scatter = body.scatter * more.y * unitCircle(more.z);
-  let heading = unitCircle(body.heading + scatter.x);
-  let climb = unitCircle(body.climb + scatter.y);
-  let east = vec3f(-level.y, level.x, 0.0);
-  let north = vec2f(-out.y, out.x);
-  let direction = climb.x * heading.x * east + fromMeridian(level, climb.x * heading.y * north + climb.y * out);
-  let lead = select(0.0, body.headStart * more.w, key.life == 0u);
-  let position = tilted(fromMeridian(level, place) + lead * direction);
-
-  let field = fieldAt(forces, position);
-  var unitSquared = 1.0;
-  if (body.speedUnit == CIRCULAR_SPEED) {
-    unitSquared = abs(dot(field.attraction, position));
-  } else if (body.speedUnit == ESCAPE_SPEED) {
-    unitSquared = 2.0 * abs(field.potential);
-  }
-  let speed = (body.speed + body.speedSpread * (2.0 * more.x - 1.0)) * sqrt(unitSquared);
-  return Start(position, speed * tilted(direction), NO_EXIT, 1.0);
+  return launch(body, forces, key);
 }

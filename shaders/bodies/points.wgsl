@@ -4,7 +4,7 @@ import package::particle::NO_EXIT;
 import package::random::LifeKey;
 import package::scene::Forces;
 
-// Position, velocity and lightness for each slot of the partition.
+// Position, velocity, lightness and 1 if it has a link, for each slot of the partition.
 @group(0) @binding(6) var<storage, read> listed: array<f32>;
 
 fn listedVector(at: u32) -> vec3f {
@@ -12,6 +12,6 @@ fn listedVector(at: u32) -> vec3f {
 }
 
 fn start(forces: Forces, key: LifeKey) -> Start {
-  let at = 7u * (key.index - batch.firstIndex);
-  return Start(listedVector(at), listedVector(at + 3u), NO_EXIT, listed[at + 6u]);
+  let at = 8u * (key.index - batch.firstIndex);
+  return Start(listedVector(at), listedVector(at + 3u), NO_EXIT, listed[at + 7u] != 0.0, listed[at + 6u]);
 }

@@ -3,6 +3,7 @@ struct Start {
   position: vec3f,
   velocity: vec3f,
   exit: u32,
+  linked: bool,
   // Scales the body's inverse mass: 1 unless masses are listed, and 0 for a pin.
   lightness: f32,
 }

@@ -12,6 +12,7 @@ fn takeOff(strip: Strip, along: f32, place: vec2f, velocity: vec3f, exit: u32) -
     fromMeridian(outward, vec2f(strip.radius, 0.0) + fromStrip * place),
     fromMeridian(outward, fromStrip * velocity.xz) + velocity.y * vec3f(-outward.y, outward.x, 0.0),
     exit,
+    false,
     1.0,
   );
 }

@@ -30,6 +30,8 @@ function channelOf(particle: Particle, channels: number): number {
       return Math.round(
         (channels - 1) * Math.min(stepper.velocityOf(particle).length() / scene.view.topSpeed, 1),
       );
+    case 'strain':
+      return 1;
     case 'exit':
       return body.type === 'edge-launch' ? EXITS.indexOf(exitOf(body, particle.index)) : EXITS.length;
   }

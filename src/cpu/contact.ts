@@ -122,13 +122,18 @@ export class Solids {
     this.solids = colliders.map((collider) => new Solid(collider));
   }
 
-  /** The result is valid until the next call. */
-  contactOf(position: Vec3, displacement: Vec3, radius: number, push: Vec3, dt: number): Contact {
+  /** The results of this and of `contactOf` are valid until the next call of either. */
+  withoutContact(displacement: Vec3): Contact {
     const { contact } = this;
     contact.shift.copy(displacement);
     contact.displacement.copy(displacement);
     contact.touched = false;
     contact.impact = Infinity;
+    return contact;
+  }
+
+  contactOf(position: Vec3, displacement: Vec3, radius: number, push: Vec3, dt: number): Contact {
+    const contact = this.withoutContact(displacement);
     const { length } = this.solids;
     for (let visit = 0, satisfied = 0; visit < CONTACT_PASSES * length && satisfied < length; visit++) {
       satisfied = this.solids[visit % length]!.collide(contact, position, radius, push, dt)

@@ -1,33 +1,39 @@
-import { massOf, radiusOf } from '../scene/bodies/index.ts';
+import { massOf, radiusOf, type Body } from '../scene/bodies/index.ts';
 import type { Restraints } from '../scene/bodies/material.ts';
 import type { Scene } from '../scene/schema.ts';
-import { startOf } from './bodies/index.ts';
 import { Field, type ForceSum, type Pace } from './field.ts';
-import type { LifeKey } from './random.ts';
+import type { Particle } from './particle.ts';
 import { Vec3 } from './vector.ts';
 import { advanceDisplacement } from './verlet.ts';
 
 /** The forces on one particle in one life: the field, and what depends on its mass, tether and velocity. */
 export class Matter {
   readonly restraints: Restraints;
-  /** The life's start, if the particle is tethered. */
-  readonly anchor: Vec3 | undefined;
+  /** Set if the particle is tethered. */
+  anchor: Vec3 | undefined;
+  mass = NaN;
   readonly radius: number;
-  private readonly mass: number;
+  private readonly body: Body;
   private readonly forces: ForceSum;
   private readonly dt: number;
   private readonly pace: Pace;
 
-  constructor(scene: Scene, forces: ForceSum, key: LifeKey) {
-    const body = scene.bodies[key.bodyIndex]!;
-    const { stepDamping, holdBack, elasticity } = body;
+  constructor(scene: Scene, forces: ForceSum, particle: Particle) {
+    this.body = scene.bodies[particle.bodyIndex]!;
+    const { stepDamping, holdBack, elasticity } = this.body;
     this.restraints = { stepDamping, holdBack, elasticity };
-    this.anchor = elasticity > 0 ? startOf(scene, forces, key).position : undefined;
-    this.radius = radiusOf(body);
-    this.mass = massOf(body, key.index);
+    this.radius = radiusOf(this.body);
     this.forces = forces;
     this.dt = scene.dt;
     this.pace = { drift: new Vec3(), lead: scene.dt / 2 };
+    this.become(particle);
+  }
+
+  /** Turns to another particle of the same body. */
+  become({ anchor, index }: Particle): this {
+    this.anchor = this.restraints.elasticity > 0 ? anchor : undefined;
+    this.mass = massOf(this.body, index);
+    return this;
   }
 
   fieldAtVelocity(position: Vec3, velocity: Vec3, field = new Field()): Field {

@@ -1,10 +1,12 @@
-import { bodySize, particleCount } from '../scene/bodies/index.ts';
-import { InputError } from '../scene/errors.ts';
+import { particleCount } from '../scene/bodies/index.ts';
+import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../scene/structure.ts';
 import { Clock } from '../simulation/clock.ts';
+import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/handling.ts';
 import {
   FATES,
+  FLYING,
   INVALID,
   requireRange,
   type Backend,
@@ -13,20 +15,22 @@ import {
   type Simulation,
 } from '../simulation/simulation.ts';
 import { emptySnapshot, type Snapshot } from '../simulation/snapshot.ts';
-import { Particle } from './particle.ts';
+import type { Particle } from './particle.ts';
+import { populate, type Population } from './population.ts';
 import { Stepper } from './step.ts';
+import { azimuthOf, Vec3 } from './vector.ts';
 
-/** At about 300 bytes a particle, more would exhaust a JavaScript heap of 2 GB. */
-const MAX_CPU_PARTICLES = 4_000_000;
-
-/** The f64 reference. Given `ids` in rising order it simulates those particles alone, numbered from 0. */
+/**
+ * The f64 reference. Given `ids` in rising order it shows those particles alone, numbered from 0, and simulates
+ * no others but those that they may be linked to.
+ */
 export class CpuSimulation implements Simulation {
   scene: Scene;
   readonly count: number;
   readonly partitions: IdRange[];
-  readonly efficientSteps = 16;
+  readonly efficientSteps: number;
   stepper: Stepper;
-  particles: Particle[] = [];
+  population!: Population;
   private clock: Clock;
   private readonly ids: readonly number[] | undefined;
 
@@ -34,15 +38,15 @@ export class CpuSimulation implements Simulation {
     this.scene = scene;
     this.ids = ids;
     this.count = ids?.length ?? particleCount(scene.bodies);
-    if (this.count > MAX_CPU_PARTICLES) {
-      throw new InputError(
-        `count: found ${this.count}; allowed on the CPU backend: at most ${MAX_CPU_PARTICLES}`,
-      );
-    }
     this.partitions = this.count > 0 ? [{ firstId: 0, count: this.count }] : [];
     this.stepper = new Stepper(scene);
     this.clock = new Clock(scene.dt);
     this.reset();
+    this.efficientSteps = this.population.pieces.length > 0 ? 1 : 16;
+  }
+
+  get particles(): readonly Particle[] {
+    return this.population.chosen;
   }
 
   get steps(): number {
@@ -54,22 +58,15 @@ export class CpuSimulation implements Simulation {
   }
 
   reset(): void {
-    const { bodies, seed, dt } = this.scene;
-    this.clock = new Clock(dt);
-    let bodyIndex = 0;
-    let firstId = 0;
-    this.particles = Array.from({ length: this.count }, (_, slot) => {
-      const id = this.ids?.[slot] ?? slot;
-      while (id >= firstId + bodySize(bodies[bodyIndex]!)) firstId += bodySize(bodies[bodyIndex++]!);
-      const particle = new Particle(seed, bodyIndex, id - firstId);
-      this.stepper.launch(particle);
-      return particle;
-    });
+    this.clock = new Clock(this.scene.dt);
+    this.population = populate(this.scene, this.ids);
+    for (const particle of this.population.all) this.stepper.launch(particle);
   }
 
   async step(steps: number): Promise<void> {
     this.clock.requireRoomFor(steps);
-    for (const particle of this.particles) this.stepper.advance(particle, this.clock, steps);
+    for (const particle of this.population.all) this.stepper.advance(particle, this.clock, steps);
+    for (const piece of this.population.pieces) piece.advance(this.stepper, this.clock, steps);
     this.clock.steps += steps;
   }
 
@@ -77,14 +74,46 @@ export class CpuSimulation implements Simulation {
     requireSameStructure(this.scene, scene);
     if (scene.dt !== this.scene.dt) {
       const retimed = new Stepper({ ...this.scene, dt: scene.dt });
-      for (const particle of this.particles) {
-        if (particle.inContact) particle.displacement.scale(scene.dt / this.scene.dt);
+      for (const particle of this.population.all) {
+        if (particle.constrained) particle.displacement.scale(scene.dt / this.scene.dt);
         else if (!particle.stop) retimed.setVelocity(particle, this.stepper.velocityOf(particle));
       }
       this.clock.changeStep(scene.dt);
     }
     this.scene = scene;
     this.stepper = new Stepper(scene);
+  }
+
+  hold(id: number, position: Vector, seconds = 0): void {
+    requireRange({ firstId: id, count: 1 }, this.count);
+    requireVector('position', position);
+    const goal = { position: new Vec3(...position), arrival: arrivalStep(this, seconds) };
+    const particle = this.particles[id]!;
+    if (particle.stop && !particle.held) return;
+    if (particle.linked) {
+      if (!particle.held) particle.displacement.set(0, 0, 0);
+      particle.goal = goal;
+    } else {
+      if (particle.fate === FLYING) particle.extendRecords(azimuthOf(particle.position), goal.position);
+      particle.position.copy(goal.position);
+      particle.displacement.set(0, 0, 0);
+      particle.stop = { step: 0, velocity: new Vec3() };
+    }
+    particle.held = true;
+  }
+
+  release(id: number, velocity: Vector = [0, 0, 0]): void {
+    requireVector('velocity', velocity);
+    if (isPin(this, id) || !this.particles[id]!.held) return;
+    const particle = Object.assign(this.particles[id]!, { held: false, inContact: false, stop: undefined });
+    this.stepper.setVelocity(particle, new Vec3(...velocity));
+  }
+
+  moveAnchor(id: number, position: Vector, seconds = 0): void {
+    if (isPin(this, id)) return this.hold(id, position, seconds);
+    requireTether(this, id);
+    requireVector('position', position);
+    this.particles[id]!.anchor = new Vec3(...position);
   }
 
   async census(): Promise<Census> {
@@ -102,7 +131,8 @@ export class CpuSimulation implements Simulation {
     const snapshot = emptySnapshot(range, Float64Array);
     for (let row = 0; row < range.count; row++) {
       const particle = this.particles[range.firstId + row]!;
-      particle.position.store(snapshot.position, row);
+      const lost = particle.stop && particle.fate === INVALID;
+      (lost ? new Vec3(NaN, NaN, NaN) : particle.position).store(snapshot.position, row);
       particle.displacement.store(snapshot.displacement, row);
       this.stepper.velocityOf(particle).store(snapshot.velocity, row);
       snapshot.life[row] = particle.life;
@@ -117,7 +147,7 @@ export class CpuSimulation implements Simulation {
   }
 
   dispose(): void {
-    this.particles = [];
+    this.population = { chosen: [], all: [], pieces: [] };
   }
 }
 

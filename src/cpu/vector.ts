@@ -35,6 +35,11 @@ export class Vec3 {
     return this.x * other.x + this.y * other.y + this.z * other.z;
   }
 
+  /** this = this × other */
+  cross({ x, y, z }: Vec3): this {
+    return this.set(this.y * z - this.z * y, this.z * x - this.x * z, this.x * y - this.y * x);
+  }
+
   length(): number {
     return Math.sqrt(this.dot(this));
   }

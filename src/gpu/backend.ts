@@ -1,26 +1,11 @@
-import { bodySize, particleCount } from '../scene/bodies/index.ts';
-import { InputError } from '../scene/errors.ts';
+import { particleCount } from '../scene/bodies/index.ts';
 import type { Scene } from '../scene/schema.ts';
-import { pieces, type Backend, type SimulationOptions } from '../simulation/simulation.ts';
+import type { Backend, SimulationOptions } from '../simulation/simulation.ts';
 import type { GpuContext } from './context.ts';
 import { loadKernels } from './kernels.ts';
-import { bytesPerParticle, particlesPerBinding, type PartitionPlan } from './partition.ts';
+import { planPartitions, requireMemory } from './plan.ts';
 import { GpuSimulation } from './simulation.ts';
 import { tuningFor, withColliders, type Tuning } from './tuning.ts';
-
-function planPartitions({ bodies }: Scene, tuning: Tuning, maxSize: number): PartitionPlan[] {
-  let firstId = 0;
-  return bodies.flatMap((body, bodyIndex) => {
-    const range = { firstId, count: bodySize(body) };
-    firstId += range.count;
-    const size = Math.min(maxSize, particlesPerBinding(body, tuning.maxBindingBytes));
-    return [...pieces(range, size)].map((piece) => ({
-      ...piece,
-      bodyIndex,
-      firstIndex: piece.firstId - range.firstId,
-    }));
-  });
-}
 
 export class GpuBackend implements Backend {
   readonly kind = 'gpu';
@@ -43,15 +28,11 @@ export class GpuBackend implements Backend {
     const { gpu } = this;
     const tuning = withColliders(this.tuning, scene.colliders);
     const count = particleCount(scene.bodies);
-    const bytes = scene.bodies.reduce((sum, body) => sum + bodySize(body) * bytesPerParticle(body), 0);
-    if (bytes > tuning.maxTotalBytes) {
-      const fitting = Math.floor((count * tuning.maxTotalBytes) / bytes);
-      throw new InputError(`count: found ${count}; allowed on ${this.adapter}: at most ${fitting}`);
-    }
+    requireMemory(scene, tuning, this.adapter);
     const plans = await Promise.all(
       planPartitions(scene, tuning, maxPartitionSize).map(async (plan) => ({
         ...plan,
-        kernels: await loadKernels(gpu, tuning, scene, scene.bodies[plan.bodyIndex]!),
+        kernels: await loadKernels(gpu, tuning, scene, scene.bodies[plan.bodyIndex]!, plan.wiring),
       })),
     );
 

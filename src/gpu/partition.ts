@@ -1,33 +1,22 @@
-import { isGenerated, type Body } from '../scene/bodies/index.ts';
-import type { Points } from '../scene/bodies/points.ts';
+import { isRestrained, type Body } from '../scene/bodies/index.ts';
+import type { Vector } from '../scene/fields.ts';
 import type { UniformValues } from '../scene/forces/definition.ts';
 import type { IdRange } from '../simulation/simulation.ts';
 import type { GpuContext } from './context.ts';
 import { layoutsOf, type Kernels } from './kernels.ts';
+import { listedData } from './listed.ts';
 import { bodyValues, materialValues } from './uniform-values.ts';
 import { Uniform } from './uniform.ts';
+import type { Wiring } from './wiring.ts';
 
-/** The size of each of Place, Motion and Record in particle.wgsl. */
-const PART_BYTES = 16;
-/** A listed particle also keeps its start and its lightness, as bodies/points.wgsl reads them. */
-const LISTED_WORDS = 7;
-const LISTED_START_BYTES = 4 * LISTED_WORDS;
-
-/** Anything smaller may be flushed to 0, which would make a very heavy particle a pin. */
-const LEAST_NORMAL_F32 = 2 ** -126;
-
-export function bytesPerParticle(body: Body): number {
-  return 3 * PART_BYTES + (isGenerated(body) ? 0 : LISTED_START_BYTES);
-}
-
-export function particlesPerBinding(body: Body, bindingBytes: number): number {
-  return Math.floor(bindingBytes / (isGenerated(body) ? PART_BYTES : LISTED_START_BYTES));
-}
+/** The size of each struct in particle.wgsl. */
+export const PART_BYTES = 16;
 
 export interface PartitionPlan extends IdRange {
   bodyIndex: number;
   /** The index within the body of the first particle. */
   firstIndex: number;
+  wiring: Wiring | undefined;
 }
 
 /** A run of slots within a partition. */
@@ -41,25 +30,11 @@ export interface Task {
   firstStep?: number;
   steps?: number;
   newDt?: number;
+  aim?: Vector;
+  releases?: number;
 }
 
-function listedStarts(
-  { positions, velocities, mass, pinned }: Points,
-  { firstIndex, count }: PartitionPlan,
-): Float32Array<ArrayBuffer> {
-  const starts = new Float32Array(LISTED_WORDS * count);
-  const pins = new Set(pinned);
-  for (let slot = 0; slot < count; slot++) {
-    const index = firstIndex + slot;
-    const lightness = pins.has(index)
-      ? 0
-      : typeof mass === 'number'
-        ? 1
-        : Math.max(1 / mass[index]!, LEAST_NORMAL_F32);
-    starts.set([...positions[index]!, ...(velocities?.[index] ?? [0, 0, 0]), lightness], LISTED_WORDS * slot);
-  }
-  return starts;
-}
+const NO_TASK: Required<Task> = { firstStep: 0, steps: 0, newDt: 0, aim: [0, 0, 0], releases: 0 };
 
 /** The buffers of one body's particles, or of as many of them as fit one binding. */
 export class Partition implements IdRange {
@@ -69,6 +44,8 @@ export class Partition implements IdRange {
   readonly kernels: Kernels;
   /** An array of `Place`. */
   readonly places: GPUBuffer;
+  /** An array of `Anchor`; one unused entry unless the body is restrained. */
+  readonly anchors: GPUBuffer;
   private readonly firstIndex: number;
   private readonly batch: Uniform;
   private readonly body: Uniform | undefined;
@@ -99,8 +76,10 @@ export class Partition implements IdRange {
     this.batch = new Uniform(device, 'batch', uniforms.batch!);
     this.body = uniforms.body && new Uniform(device, 'body', uniforms.body);
     this.places = storage('places', plan.count * PART_BYTES);
-    const listed = storage('listed', (isGenerated(body) ? 1 : plan.count) * LISTED_START_BYTES);
-    if (!isGenerated(body)) device.queue.writeBuffer(listed, 0, listedStarts(body, plan));
+    this.anchors = storage('anchors', (isRestrained(body) ? plan.count : 1) * PART_BYTES);
+    const data = listedData(body, plan.firstIndex, plan.count);
+    const listed = storage('listed', data.byteLength);
+    device.queue.writeBuffer(listed, 0, data);
 
     this.buffers = [
       this.batch.buffer,
@@ -113,30 +92,25 @@ export class Partition implements IdRange {
     ];
     this.bindGroup = device.createBindGroup({
       layout: layoutsOf(gpu).particles,
-      entries: [world.buffer, ...this.buffers, (colliders ?? world).buffer].map((buffer, binding) => ({
-        binding,
-        resource: { buffer },
-      })),
+      entries: [world.buffer, ...this.buffers, (colliders ?? world).buffer, this.anchors].map(
+        (buffer, binding) => ({ binding, resource: { buffer } }),
+      ),
     });
   }
 
   updateBody(body: Body): void {
     this.material = materialValues(body);
-    if (isGenerated(body)) this.body?.write(bodyValues(body));
+    if (body.type !== 'points') this.body?.write(bodyValues(body));
   }
 
   /** The batch uniform holds one value per submission, so this may be called only once for each. */
-  bind(
-    pass: GPUComputePassEncoder,
-    { firstSlot, count }: Slots,
-    { firstStep = 0, steps = 0, newDt = 0 }: Task,
-  ): void {
+  bind(pass: GPUComputePassEncoder, { firstSlot, count }: Slots, task: Task): void {
     const { material, bodyIndex, firstIndex } = this;
-    this.batch.write({ material, firstSlot, count, firstStep, steps, newDt, bodyIndex, firstIndex });
+    this.batch.write({ ...NO_TASK, ...task, material, firstSlot, count, bodyIndex, firstIndex });
     pass.setBindGroup(0, this.bindGroup);
   }
 
   destroy(): void {
-    for (const buffer of this.buffers) buffer.destroy();
+    for (const buffer of [...this.buffers, this.anchors]) buffer.destroy();
   }
 }

@@ -4,6 +4,7 @@ import { layoutsOf } from './kernels.ts';
 /** A buffer that kernels write as group 1, and the means to read it. */
 export class Readback {
   readonly bindGroup: GPUBindGroup;
+  readonly size: number;
   private readonly gpu: GpuContext;
   private readonly output: GPUBuffer;
   private readonly staging: GPUBuffer;
@@ -12,6 +13,7 @@ export class Readback {
     const { device } = gpu;
     const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
     this.gpu = gpu;
+    this.size = size;
     this.output = device.createBuffer({ label, size, usage: STORAGE | COPY_SRC | COPY_DST });
     this.staging = device.createBuffer({ label, size, usage: MAP_READ | COPY_DST });
     this.bindGroup = device.createBindGroup({
@@ -39,5 +41,42 @@ export class Readback {
   destroy(): void {
     this.output.destroy();
     this.staging.destroy();
+  }
+}
+
+const LARGEST_KEPT = 2 ** 17;
+const MOST_KEPT = 4;
+
+/** Keeps a few small readbacks, so that what the page reads at every frame allocates nothing. */
+export class Readbacks {
+  private readonly gpu: GpuContext;
+  private readonly spare: Readback[] = [];
+  private destroyed = false;
+
+  constructor(gpu: GpuContext) {
+    this.gpu = gpu;
+  }
+
+  /** `submit` has kernels write `size` bytes, before this returns its promise, and `use` gets them. */
+  async read<Result>(
+    size: number,
+    submit: (output: Readback) => void,
+    use: (bytes: ArrayBuffer) => Result,
+  ): Promise<Result> {
+    const { spare } = this;
+    const kept = spare.findIndex((readback) => readback.size === size);
+    const readback = kept < 0 ? new Readback(this.gpu, 'readback', size) : spare.splice(kept, 1)[0]!;
+    try {
+      submit(readback);
+      return await readback.take(use);
+    } finally {
+      if (this.destroyed || size > LARGEST_KEPT) readback.destroy();
+      else if (spare.push(readback) > MOST_KEPT) spare.shift()!.destroy();
+    }
+  }
+
+  destroy(): void {
+    this.destroyed = true;
+    for (const readback of this.spare.splice(0)) readback.destroy();
   }
 }

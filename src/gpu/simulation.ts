@@ -1,7 +1,9 @@
 import { particleCount } from '../scene/bodies/index.ts';
+import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../scene/structure.ts';
 import { Clock } from '../simulation/clock.ts';
+import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/handling.ts';
 import {
   pieces,
   requireRange,
@@ -13,8 +15,9 @@ import { emptySnapshot, type Snapshot } from '../simulation/snapshot.ts';
 import type { GpuContext } from './context.ts';
 import { decodeCensus, decodeReports } from './decode.ts';
 import type { KernelName, Kernels } from './kernels.ts';
-import { Partition, type PartitionPlan, type Task } from './partition.ts';
-import { Readback } from './readback.ts';
+import { LinkRunner } from './link-runner.ts';
+import { PART_BYTES, Partition, type PartitionPlan, type Task } from './partition.ts';
+import { Readbacks, type Readback } from './readback.ts';
 import { stepsPerDispatch, submissions, type Dispatch } from './schedule.ts';
 import type { Tuning } from './tuning.ts';
 import { colliderValues, worldValues } from './uniform-values.ts';
@@ -25,23 +28,27 @@ const SUBMISSIONS_IN_FLIGHT = 4;
 /** 4 MiB of reports. */
 const REPORTS_PER_READ = 65_536;
 const COUNTED_PER_THREAD = 64;
+const EFFICIENT_FREE_STEPS = 128;
 
 export class GpuSimulation implements Simulation {
   scene: Scene;
   readonly count: number;
   readonly partitions: Partition[];
-  readonly efficientSteps = 128;
+  readonly linkRunners = new Map<Partition, LinkRunner>();
+  readonly readbacks: Readbacks;
   /** Grows whenever the particles change, so that a picture of them knows when it is stale. */
   revision = 0;
   private readonly gpu: GpuContext;
   private readonly tuning: Tuning;
   private readonly world: Uniform | undefined;
   private readonly colliders: Uniform | undefined;
-  private readonly spareCensusBuffers: Readback[] = [];
+  /** The partitions that have free particles. */
+  private readonly free: Partition[];
   private clock: Clock;
   /** Once a census has found every particle stopped, steps only move the clock. */
   private allStopped = false;
-  private resets = 0;
+  /** Counts what may set a stopped particle going again. */
+  private restarts = 0;
   private disposed = false;
 
   constructor(
@@ -55,13 +62,25 @@ export class GpuSimulation implements Simulation {
     this.scene = scene;
     this.count = particleCount(scene.bodies);
     this.clock = new Clock(scene.dt);
-    const { sharedWorld, colliders } = plans[0]?.kernels.step.shader.layouts().uniforms ?? {};
+    this.readbacks = new Readbacks(gpu);
+    const { step, together, particles } = plans[0]?.kernels ?? {};
+    const { sharedWorld, colliders } = (step ?? together ?? particles)?.shader.layouts().uniforms ?? {};
     this.world = sharedWorld && new Uniform(gpu.device, 'world', sharedWorld);
     this.colliders = colliders && new Uniform(gpu.device, 'colliders', colliders);
     this.partitions = plans.map(
       (plan) =>
         new Partition(gpu, plan, scene.bodies[plan.bodyIndex]!, plan.kernels, this.world!, this.colliders),
     );
+    this.free = this.partitions.filter(({ kernels }) => kernels.step);
+    for (const [index, partition] of this.partitions.entries()) {
+      const { wiring } = plans[index]!;
+      if (wiring) this.linkRunners.set(partition, new LinkRunner(gpu, tuning, scene, partition, wiring));
+    }
+  }
+
+  get efficientSteps(): number {
+    const linked = Array.from(this.linkRunners.values(), ({ batchSteps }) => batchSteps);
+    return Math.min(EFFICIENT_FREE_STEPS, ...linked);
   }
 
   get steps(): number {
@@ -75,9 +94,9 @@ export class GpuSimulation implements Simulation {
   reset(): void {
     this.requireUsable();
     this.clock = new Clock(this.scene.dt);
-    this.allStopped = false;
-    this.resets++;
+    this.wake();
     this.writeUniforms();
+    for (const runner of this.linkRunners.values()) runner.forgetGoals();
     this.submitAll('seed', {});
     this.refreshColours();
   }
@@ -86,7 +105,7 @@ export class GpuSimulation implements Simulation {
     this.requireUsable();
     requireSameStructure(this.scene, scene);
     if (scene.dt !== this.scene.dt) {
-      this.submitAll('retime', { newDt: scene.dt });
+      this.submitAll('retime', { firstStep: this.steps, newDt: scene.dt });
       this.clock.changeStep(scene.dt);
     }
     const physicsChanged =
@@ -112,23 +131,45 @@ export class GpuSimulation implements Simulation {
     await this.gpu.idle();
   }
 
+  hold(id: number, position: Vector, seconds = 0): void {
+    requireVector('position', position);
+    const arrival = arrivalStep(this, seconds);
+    const partition = this.grip(id, { aim: position });
+    this.linkRunners.get(partition)?.aim(id - partition.firstId, position, arrival);
+  }
+
+  release(id: number, velocity: Vector = [0, 0, 0]): void {
+    requireVector('velocity', velocity);
+    if (isPin(this, id)) return;
+    this.grip(id, { aim: velocity, releases: 1 });
+    this.wake();
+  }
+
+  moveAnchor(id: number, position: Vector, seconds = 0): void {
+    if (isPin(this, id)) return this.hold(id, position, seconds);
+    requireTether(this, id);
+    requireVector('position', position);
+    const { anchors, firstId } = this.partitionOf(id);
+    this.gpu.device.queue.writeBuffer(anchors, PART_BYTES * (id - firstId), Float32Array.from(position));
+    this.revision++;
+  }
+
   async census(): Promise<Census> {
     this.requireUsable();
     const layout = this.partitions[0]?.kernels.census.shader.layouts().structs.Totals;
     if (!layout)
       return { fates: { flying: 0, landed: 0, escaped: 0, invalid: 0 }, moving: 0, particleSteps: 0 };
-    const { steps, resets } = this;
-    const totals = this.spareCensusBuffers.pop() ?? new Readback(this.gpu, 'census', layout.size);
-    try {
-      for (const dispatches of submissions(this.partitions, 0, this.tuning))
-        this.submit('census', dispatches, {}, totals);
-      const census = await totals.take((bytes) => decodeCensus(bytes, layout, this.count, steps));
-      if (census.moving === 0 && resets === this.resets) this.allStopped = true;
-      return census;
-    } finally {
-      if (this.disposed) totals.destroy();
-      else this.spareCensusBuffers.push(totals);
-    }
+    const { steps, restarts } = this;
+    const census = await this.readbacks.read(
+      layout.size,
+      (totals) => {
+        for (const dispatches of submissions(this.partitions, 0, this.tuning))
+          this.submit('census', dispatches, {}, totals);
+      },
+      (bytes) => decodeCensus(bytes, layout, this.count, steps),
+    );
+    if (census.moving === 0 && restarts === this.restarts) this.allStopped = true;
+    return census;
   }
 
   async read(range: IdRange = { firstId: 0, count: this.count }): Promise<Snapshot> {
@@ -150,7 +191,8 @@ export class GpuSimulation implements Simulation {
 
   dispose(): void {
     this.disposed = true;
-    for (const owner of [...this.partitions, ...this.spareCensusBuffers]) owner.destroy();
+    for (const owner of [...this.partitions, this.readbacks]) owner.destroy();
+    for (const { buffers } of this.linkRunners.values()) for (const buffer of buffers) buffer.destroy();
     for (const uniform of [this.world, this.colliders]) uniform?.buffer.destroy();
   }
 
@@ -160,13 +202,31 @@ export class GpuSimulation implements Simulation {
     snapshot: Snapshot,
   ): Promise<void> {
     const layout = partition.kernels.report.shader.layouts().structs.Report!;
-    const reports = new Readback(this.gpu, 'reports', count * layout.size);
-    try {
-      this.submit('report', [{ partition, firstSlot: firstId - partition.firstId, count }], {}, reports);
-      await reports.take((bytes) => decodeReports(bytes, layout, snapshot, firstId - snapshot.firstId));
-    } finally {
-      reports.destroy();
-    }
+    const dispatch = { partition, firstSlot: firstId - partition.firstId, count };
+    await this.readbacks.read(
+      count * layout.size,
+      (reports) => this.submit('report', [dispatch], { firstStep: this.steps }, reports),
+      (bytes) => decodeReports(bytes, layout, snapshot, firstId - snapshot.firstId),
+    );
+  }
+
+  private partitionOf(id: number): Partition {
+    this.requireUsable();
+    requireRange({ firstId: id, count: 1 }, this.count);
+    return this.partitions.findLast(({ firstId }) => firstId <= id)!;
+  }
+
+  private grip(id: number, task: Task): Partition {
+    const partition = this.partitionOf(id);
+    const dispatch = { partition, firstSlot: id - partition.firstId, count: 1 };
+    this.submit('grip', [dispatch], { ...task, firstStep: this.steps });
+    this.revision++;
+    return partition;
+  }
+
+  private wake(): void {
+    this.allStopped = false;
+    this.restarts++;
   }
 
   private requireUsable(): void {
@@ -178,6 +238,7 @@ export class GpuSimulation implements Simulation {
     this.world?.write(worldValues(this.scene, this.clock));
     this.colliders?.write({ all: this.scene.colliders.map(colliderValues) });
     for (const partition of this.partitions) partition.updateBody(this.scene.bodies[partition.bodyIndex]!);
+    for (const runner of this.linkRunners.values()) runner.update(this.scene);
   }
 
   /** A batch of no steps works out the speed and the sign of the energy that drawing reads. */
@@ -188,7 +249,14 @@ export class GpuSimulation implements Simulation {
   /** Takes every particle through up to `most` steps without yielding, and returns how many. */
   private submitBatch(most: number, afterEach?: () => void): number {
     this.requireUsable();
-    const steps = this.allStopped ? most : Math.min(most, stepsPerDispatch(this.count, this.tuning));
+    // Large linked bodies take few steps at a time, so that the caller can wait in between.
+    const batches = Array.from(
+      this.linkRunners.values(),
+      ({ batchSteps }) => SUBMISSIONS_IN_FLIGHT * batchSteps,
+    );
+    const steps = this.allStopped
+      ? most
+      : Math.min(most, stepsPerDispatch(this.count, this.tuning), ...batches);
     if (!this.allStopped) this.submitAll('step', { firstStep: this.steps, steps }, afterEach);
     this.clock.steps += steps;
     return steps;
@@ -196,10 +264,17 @@ export class GpuSimulation implements Simulation {
 
   private submitAll(kernel: KernelName, task: Task, afterEach?: () => void): void {
     this.revision++;
-    for (const dispatches of submissions(this.partitions, task.steps ?? 0, this.tuning)) {
+    const { firstStep = 0, steps = 0 } = task;
+    for (const dispatches of submissions(
+      kernel === 'step' ? this.free : this.partitions,
+      steps,
+      this.tuning,
+    )) {
       this.submit(kernel, dispatches, task);
       afterEach?.();
     }
+    if (kernel === 'step')
+      for (const runner of this.linkRunners.values()) runner.submit(firstStep, steps, afterEach);
   }
 
   private submit(
@@ -214,7 +289,7 @@ export class GpuSimulation implements Simulation {
     const pass = encoder.beginComputePass({ label: kernel });
     if (output) pass.setBindGroup(1, output.bindGroup);
     for (const dispatch of dispatches) {
-      pass.setPipeline(dispatch.partition.kernels[kernel].pipeline);
+      pass.setPipeline(dispatch.partition.kernels[kernel]!.pipeline);
       dispatch.partition.bind(pass, dispatch, task);
       pass.dispatchWorkgroups(Math.ceil(dispatch.count / perWorkgroup));
     }

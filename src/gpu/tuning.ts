@@ -1,7 +1,7 @@
 import { CONTACT_PASSES, stepCost, type Collider } from '../scene/colliders.ts';
 import type { GpuContext } from './context.ts';
 
-/** How work is cut up. No setting changes a result. */
+/** How work is cut up. No setting changes the order of the arithmetic. */
 export interface Tuning {
   workgroupSize: number;
   /** The most particle-steps in one submission. Work that runs for about 2 s can lose the device. */
@@ -10,6 +10,12 @@ export interface Tuning {
   fullDispatch: number;
   /** The most steps in one dispatch. Mesa silently ends a thread's loops after 65,535 rounds in all. */
   maxStepsPerDispatch: number;
+  /** Linked pieces up to this size take whole batches in one workgroup, and larger ones a dispatch for each pass. */
+  largestTeamPiece: number;
+  /** The threads of such a workgroup. SwiftShader runs four at once, and pays for a barrier among more. */
+  teamSize: number;
+  /** It takes short ropes until it has about this many particles. */
+  teamShare: number;
   maxWorkgroups: number;
   maxBindingBytes: number;
   /** A software adapter's memory is the host's, where running out kills the process without an error. */
@@ -24,6 +30,9 @@ export function tuningFor({ device: { limits }, hardware }: GpuContext): Tuning 
     submissionWork: hardware ? 2 ** 28 : 2 ** 24,
     fullDispatch: hardware ? 2 ** 21 : 2 ** 14,
     maxStepsPerDispatch: 1024,
+    largestTeamPiece: hardware ? 1024 : 512,
+    teamSize: hardware ? 128 : 4,
+    teamShare: hardware ? 256 : 64,
     maxWorkgroups: limits.maxComputeWorkgroupsPerDimension,
     maxBindingBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
     maxTotalBytes: hardware ? Infinity : 2 ** 32,
@@ -33,14 +42,21 @@ export function tuningFor({ device: { limits }, hardware }: GpuContext): Tuning 
 
 /** The loop rounds that one visit to a collider may take in contact.wgsl. */
 const ROUNDS_PER_VISIT = 14;
-const MESA_ROUNDS = 60_000;
+export const MESA_ROUNDS = 60_000;
+
+/** The most loop rounds in one particle's step. */
+export function contactRounds(colliders: readonly Collider[]): number {
+  return 4 + colliders.length * CONTACT_PASSES * ROUNDS_PER_VISIT;
+}
 
 /** Each collider adds work to a step, and loops of its own. */
 export function withColliders(tuning: Tuning, colliders: readonly Collider[]): Tuning {
-  const roundsPerStep = 4 + colliders.length * CONTACT_PASSES * ROUNDS_PER_VISIT;
   return {
     ...tuning,
     submissionWork: Math.ceil(tuning.submissionWork / stepCost(colliders)),
-    maxStepsPerDispatch: Math.min(tuning.maxStepsPerDispatch, Math.floor(MESA_ROUNDS / roundsPerStep)),
+    maxStepsPerDispatch: Math.min(
+      tuning.maxStepsPerDispatch,
+      Math.floor(MESA_ROUNDS / contactRounds(colliders)),
+    ),
   };
 }

@@ -1,11 +1,14 @@
-import { CLOUD_SHAPES, SPEED_UNITS } from '../scene/bodies/cloud.ts';
+import { CLOUD_SHAPES, SPEED_UNITS, type Launch } from '../scene/bodies/cloud.ts';
 import { EXITS } from '../scene/bodies/edge-launch.ts';
-import { radiusOf, type Body, type GeneratedBody } from '../scene/bodies/index.ts';
+import { radiusOf, type Body } from '../scene/bodies/index.ts';
+import type { Points } from '../scene/bodies/points.ts';
+import { LAYS } from '../scene/bodies/ropes.ts';
 import { TAKE_OFF_CLEARANCE } from '../scene/bodies/surface-jump.ts';
 import { shapeOf, type Collider } from '../scene/colliders.ts';
-import { LARGEST_NUMBER } from '../scene/fields.ts';
+import { LARGEST_NUMBER, type Vector } from '../scene/fields.ts';
 import type { UniformValues } from '../scene/forces/definition.ts';
 import { activeForces, allowsEscape, forceUniforms } from '../scene/forces/index.ts';
+import { kindsOf } from '../scene/links/linkage.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Clock } from '../simulation/clock.ts';
 
@@ -32,11 +35,16 @@ export function colliderValues(collider: Collider): UniformValues {
   return { ...shapeOf(collider), staticFriction, kineticFriction, restitution };
 }
 
-/** `Material` in bindings.wgsl. Listed masses are in each particle's lightness. */
+/** Listed masses are in each particle's lightness instead. */
+function inverseMassOf({ mass }: Body): number {
+  return typeof mass === 'number' ? 1 / mass : 1;
+}
+
+/** `Material` in bindings.wgsl. */
 export function materialValues(body: Body): UniformValues {
-  const { mass, elasticity, stepDamping, holdBack } = body;
+  const { elasticity, stepDamping, holdBack } = body;
   return {
-    inverseMass: typeof mass === 'number' ? 1 / mass : 1,
+    inverseMass: inverseMassOf(body),
     elasticity,
     radius: radiusOf(body),
     keptByDamping: 1 - stepDamping,
@@ -44,8 +52,30 @@ export function materialValues(body: Body): UniformValues {
   };
 }
 
+/** `Cloud` in bodies/launch.wgsl. */
+function launchValues(body: Launch): UniformValues {
+  const { speed, speedSpread, radius, innerRadius, thickness, arms, armWidth, headStart } = body;
+  return {
+    speed,
+    speedSpread,
+    radius,
+    innerRadius,
+    thickness,
+    arms,
+    armWidth,
+    headStart,
+    shape: CLOUD_SHAPES.indexOf(body.shape),
+    speedUnit: SPEED_UNITS.indexOf(body.speedUnit),
+    tilt: (body.tiltDeg / 360) % 1,
+    heading: (body.headingDeg / 360) % 1,
+    climb: (body.climbDeg / 360) % 1,
+    scatter: body.scatterDeg / 360,
+    armTwist: body.armTwistDeg / 360,
+  };
+}
+
 /** The `body` uniform of the shader of the same name under bodies/. */
-export function bodyValues(body: GeneratedBody): UniformValues {
+export function bodyValues(body: Exclude<Body, Points>): UniformValues {
   switch (body.type) {
     case 'edge-launch': {
       const { exits, walkSpeed, runSpeed, jumpSpeed } = body;
@@ -60,25 +90,48 @@ export function bodyValues(body: GeneratedBody): UniformValues {
     }
     case 'surface-jump':
       return { groundSpeed: body.groundSpeed, jumpSpeed: body.jumpSpeed, clearance: TAKE_OFF_CLEARANCE };
-    case 'cloud': {
-      const { speed, speedSpread, radius, innerRadius, thickness, arms, armWidth, headStart } = body;
+    case 'cloud':
+      return launchValues(body);
+    case 'ropes': {
+      const { particlesPerRope, length, lay } = body;
+      return { cloud: launchValues(body), particlesPerRope, length, lay: LAYS.indexOf(lay) };
+    }
+    case 'rope': {
+      const { from, to, particles, velocity, endVelocity } = body;
+      const spacing = to.map((value, axis) => (value - from[axis]!) / (particles - 1));
+      return { first: from, lastIndex: particles - 1, spacing, velocity, endVelocity };
+    }
+    case 'cloth': {
+      const { corner, columns, rows, across, down, velocity } = body;
       return {
-        speed,
-        speedSpread,
-        radius,
-        innerRadius,
-        thickness,
-        arms,
-        armWidth,
-        headStart,
-        shape: CLOUD_SHAPES.indexOf(body.shape),
-        speedUnit: SPEED_UNITS.indexOf(body.speedUnit),
-        tilt: (body.tiltDeg / 360) % 1,
-        heading: (body.headingDeg / 360) % 1,
-        climb: (body.climbDeg / 360) % 1,
-        scatter: body.scatterDeg / 360,
-        armTwist: body.armTwistDeg / 360,
+        corner,
+        columns,
+        across: across.map((value) => value / (columns - 1)),
+        down: down.map((value) => value / (rows - 1)),
+        velocity,
       };
     }
   }
+}
+
+/** The part of `Plan` in links/plan.wgsl that the scene's numbers decide. */
+export function fabricValues({ dt, forces }: Scene, body: Body): UniformValues {
+  const inverseMass = inverseMassOf(body);
+  const kinds = kindsOf(body).map(({ springConstant, damping, innerFriction, restLength = -1 }) => {
+    const [spring, damper, friction] = [(springConstant ?? 0) * dt, damping, innerFriction].map(
+      (value) => value * dt * inverseMass,
+    ) as Vector;
+    const give = 1 / (1 + spring + damper);
+    return {
+      ...(springConstant === undefined
+        ? { stiffness: 1, damping: 0, give: 0 }
+        : { stiffness: spring * give, damping: damper * give, give }),
+      restLength,
+      friction: friction / (1 + friction),
+      slip: 1 / (1 + friction),
+    };
+  });
+  const { columns, rows, airDrag } = body.type === 'cloth' ? body : { columns: 0, rows: 0, airDrag: 0 };
+  const windStep = (forces.drag?.wind ?? [0, 0, 0]).map((speed) => speed * dt);
+  return { kinds, columns, rows, windStep, airDrag: (airDrag * inverseMass) / 4 };
 }

@@ -45,7 +45,7 @@ export interface LegendEntry {
 }
 
 /** One entry for each channel of the picture, in the order of `channelOf` in splat.wgsl. */
-export function legendOf({ colorBy, palette, topSpeed }: View): LegendEntry[] {
+export function legendOf({ colorBy, palette, topSpeed, topStrain }: View): LegendEntry[] {
   const { cool, warm, third, fourth, neutral, ramp } = PALETTES[palette];
   const pair = (labels: readonly string[], colours: readonly string[]): LegendEntry[] =>
     labels.map((label, channel) => ({ label, colour: colours[channel]! }));
@@ -59,6 +59,11 @@ export function legendOf({ colorBy, palette, topSpeed }: View): LegendEntry[] {
     case 'speed':
       return pair(
         ramp.map((_, stop) => String(Number(((topSpeed * stop) / (ramp.length - 1)).toPrecision(3)))),
+        ramp,
+      );
+    case 'strain':
+      return pair(
+        ramp.map((_, stop) => `${Number((50 * topStrain * (stop - 1)).toPrecision(3))}%`.replace('-', '−')),
         ramp,
       );
   }

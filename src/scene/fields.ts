@@ -36,6 +36,13 @@ export function quantity(initial: number, bounds: Bounds, info: FieldInfo): z.Zo
     .meta({ ...info });
 }
 
+/** A number whose absence has a meaning of its own. */
+export function optionalQuantity(bounds: Bounds, info: FieldInfo): z.ZodOptional<z.ZodNumber> {
+  return bounded(z.number(), bounds)
+    .optional()
+    .meta({ ...info });
+}
+
 export function whole(initial: number, bounds: Bounds, info: FieldInfo): z.ZodDefault<z.ZodNumber> {
   return bounded(z.int(), bounds)
     .default(initial)

@@ -103,7 +103,9 @@ export function describeAllowed(field: Outline, exact = false): string {
     case 'array': {
       const least = field.minItems ? ` of at least ${field.minItems}` : '';
       const most = field.maxItems ? ` of at most ${field.maxItems}` : '';
-      return `a list${least}${most}, each ${describeAllowed({ ...field.items, unit: field.unit })}`;
+      const length =
+        field.minItems && field.minItems === field.maxItems ? ` of ${field.minItems}` : least + most;
+      return `a list${length}, each ${describeAllowed({ ...field.items, unit: field.unit })}`;
     }
     case 'object':
     case undefined:

@@ -63,6 +63,16 @@ export const sceneSchema = z
         description: 'Chooses the random starts.',
       },
     ),
+    iterations: whole(
+      1,
+      { min: 1, max: 1000 },
+      {
+        title: 'Iterations',
+        slider: [1, 32],
+        description:
+          'How often a step goes over the links. A shorter step usually does more for the same work.',
+      },
+    ),
     forces: forcesSchema
       .prefault({})
       .meta({ title: 'Forces', description: 'A force that is absent is off.' }),

@@ -1,31 +1,52 @@
-import { isGenerated, isRestrained } from './bodies/index.ts';
+import { isRestrained, type Body } from './bodies/index.ts';
 import { activeForces } from './forces/index.ts';
+import { isLinked } from './links/linkage.ts';
 import type { Scene } from './schema.ts';
 
-function structureOf({ seed, forces, colliders, fates, bodies }: Scene): string {
+function particlesOf(body: Body): unknown[] {
+  switch (body.type) {
+    case 'points': {
+      const { positions, velocities, pinned, mass, links } = body;
+      return [positions, velocities, pinned, Array.isArray(mass) && mass, links.map(({ pairs }) => pairs)];
+    }
+    case 'rope':
+      return [body.particles, body.pinned, body.from, body.to];
+    case 'cloth':
+      return [body.columns, body.rows, body.pinned, body.pinnedAt, body.corner, body.across, body.down];
+    case 'ropes':
+      return [body.count, body.particlesPerRope];
+    case 'cloud':
+    case 'edge-launch':
+    case 'surface-jump':
+      return [body.count];
+  }
+}
+
+function structureOf(
+  { seed, iterations, forces, colliders, fates, bodies }: Scene,
+  withParticles: boolean,
+): string {
   return JSON.stringify([
     seed,
     activeForces(forces),
     colliders.length,
     fates?.after,
-    bodies.map((body) =>
-      isGenerated(body)
-        ? [body.type, body.count, isRestrained(body)]
-        : [body.positions, body.velocities, body.pinned, Array.isArray(body.mass) && body.mass],
-    ),
+    // Only repeated iterations need memory for the links' multipliers.
+    iterations > 1 && bodies.some(isLinked),
+    withParticles && bodies.map((body) => [body.type, isRestrained(body), ...particlesOf(body)]),
   ]);
 }
 
 /** True if two scenes have the same particles and kernels, so that one can become the other while running. */
 export function sameStructure(one: Scene, other: Scene): boolean {
   // Moving the camera shares the bodies, which may list many points.
-  const skipped = one.bodies === other.bodies ? { bodies: [] } : {};
-  return structureOf({ ...one, ...skipped }) === structureOf({ ...other, ...skipped });
+  const withParticles = one.bodies !== other.bodies;
+  return structureOf(one, withParticles) === structureOf(other, withParticles);
 }
 
 export function requireSameStructure(running: Scene, next: Scene): void {
   if (sameStructure(running, next)) return;
   throw new Error(
-    'A running simulation cannot change its seed, its particles, which forces, colliders and restraints act or what follows a fate. Create a new one.',
+    'A running simulation cannot change its seed, its particles and their links, which forces, colliders and restraints act, whether links take more than one iteration, or what follows a fate. Create a new one.',
   );
 }

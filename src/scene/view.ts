@@ -38,9 +38,10 @@ export const viewSchema = z
         description: 'Simulated seconds per real second. It never changes a trajectory.',
       },
     ),
-    colorBy: choice(['energy', 'fate', 'speed', 'exit'], {
+    colorBy: choice(['energy', 'fate', 'speed', 'exit', 'strain'], {
       title: 'Colour by',
-      description: "Bound or unbound (the sign of the energy now), the first life's fate, speed, or exit.",
+      description:
+        "Bound or unbound (the sign of the energy now), the first life's fate, speed, exit, or the strain of links.",
     }),
     palette: choice(['glacier', 'okabe-ito', 'tol'], {
       title: 'Palette',
@@ -76,6 +77,16 @@ export const viewSchema = z
         slider: [1, 30],
         advanced: true,
         description: 'The end of the scale when colouring by speed.',
+      },
+    ),
+    topStrain: quantity(
+      0.05,
+      { above: 0 },
+      {
+        title: 'Top strain',
+        slider: [0.001, 0.5],
+        advanced: true,
+        description: "The end of the scale when colouring by strain, as a share of a link's rest length.",
       },
     ),
     camera: cameraSchema.prefault({}),

@@ -1,3 +1,4 @@
+import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -8,6 +9,9 @@ export const [FLYING, LANDED, ESCAPED, INVALID] = [0, 1, 2, 3] as const;
 
 /** A particle further out than this, in m, is `invalid`. Its square still fits an f32 with room to spare. */
 export const FINITE_RANGE = 1e15;
+
+/** Where a linked particle is kept once it is `invalid`, along X in m. Its links drag the rest of its piece out too. */
+export const PARKING_DISTANCE = 1e18;
 
 export interface IdRange {
   firstId: number;
@@ -38,8 +42,17 @@ export interface Simulation {
   step(steps: number): Promise<void>;
   /** Changes the scene's numbers from the next step on, keeping positions, velocities and the clock. */
   update(scene: Scene): void;
-  /** Starts again from step 0 with the current numbers. */
+  /** Starts again from step 0 with the current numbers, with pins and anchors where the scene has them. */
   reset(): void;
+  /**
+   * Takes a particle to a place and keeps it there until it is released. A linked one glides there in `seconds`,
+   * or in the next step, and pulls its links along; a free one is there at once. One that has stopped stays put.
+   */
+  hold(id: number, position: Vector, seconds?: number): void;
+  /** Lets a held particle go, at rest unless given a velocity. A pin stays pinned. */
+  release(id: number, velocity?: Vector): void;
+  /** Moves a pin, as `hold` does, or the anchor of a tethered particle at once. */
+  moveAnchor(id: number, position: Vector, seconds?: number): void;
   census(): Promise<Census>;
   /** The state of a run of particles; all of them by default. */
   read(range?: IdRange): Promise<Snapshot>;
@@ -63,7 +76,7 @@ export interface Backend {
 export function requireRange({ firstId, count }: IdRange, total: number): void {
   if ([firstId, count].every((value) => Number.isInteger(value) && value >= 0) && firstId + count <= total)
     return;
-  throw new RangeError(`Cannot read ${count} particles from id ${firstId}: the simulation has ${total}.`);
+  throw new RangeError(`Cannot reach ${count} particles from id ${firstId}: the simulation has ${total}.`);
 }
 
 /** Cuts a range into consecutive pieces of at most `size`. */

@@ -29,7 +29,7 @@ test.each([0, 1, 63, 65, 257, 513, 586, 1025, 5000])(
     expect([...position.subarray(0, 3 * count)]).toEqual(positions.flatMap(([id]) => [id, 0, 1]));
     expect(position.filter((z, at) => at % 3 === 2 && z === 1)).toHaveLength(2 * count);
     expect((await simulation.census()).particleSteps).toBe(2 * count);
-    expect(simulation.partitions).toHaveLength(Math.ceil(count / 585) + Math.ceil(count / 1024));
+    expect(simulation.partitions).toHaveLength(Math.ceil(count / 512) + Math.ceil(count / 1024));
   },
 );
 

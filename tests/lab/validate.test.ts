@@ -12,13 +12,19 @@ import { describeFinding } from '../../src/lab/validate/report.ts';
 import { sampleOf } from '../../src/lab/validate/sample.ts';
 import { shortFlights } from '../../src/lab/validate/short-flights.ts';
 import { standardSuite, suiteFor } from '../../src/lab/validate/suite.ts';
+import { thinned } from '../../src/lab/validate/thinning.ts';
 import { validate } from '../../src/lab/validate/validate.ts';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
 import { intercept } from '../support/spies.ts';
 
-const [mixed, respawning, , dragged] = standardSuite().map(({ scene }) => withCount(scene, 600));
+const [mixed, respawning, , dragged] = standardSuite()
+  .slice(0, 4)
+  .map(({ scene }) => withCount(scene, 600));
+const [linked, iterated] = standardSuite()
+  .filter(({ name }) => name.startsWith('ropes, cloth'))
+  .map(({ scene }) => thinned(scene, 100));
 const failures = ({ findings }) => findings.filter(({ passed }) => !passed).map(describeFinding);
 
 async function check(backend, scene, only) {
@@ -35,7 +41,7 @@ function sabotaged(text: string, fault: string) {
 
 describe('a correct GPU passes', () => {
   test.each(SCENE_NAMES)('the scene %s', async (name) => {
-    const scene = withSettings(withCount(builtInScene(name), 300), ['duration=20']);
+    const scene = withSettings(thinned(builtInScene(name), 300), ['duration=20']);
     expect(failures(await validate(gpuBackend, suiteFor(name, scene)))).toEqual([]);
   });
 
@@ -72,7 +78,7 @@ describe('a correct GPU passes', () => {
 
   test('with the tuning for hardware', async () => {
     const backend = new GpuBackend(gpu, tuningFor({ device: gpu.device, hardware: true }));
-    const suite = [mixed, respawning, dragged].map((scene) => ({
+    const suite = [mixed, respawning, dragged, linked, iterated].map((scene) => ({
       name: 'mixed',
       scene,
       checks: [oneStep, shortFlights(500)],
@@ -146,6 +152,25 @@ describe('a planted fault fails', () => {
   ])('%s', async (_, text, fault) => {
     expect((await check(gpuBackend, dragged, oneStep)).passed).toBe(true);
     expect(describeFinding(await check(sabotaged(text, fault), dragged, oneStep))).toMatch(
+      /^FAIL[^]*worst: particle/,
+    );
+  });
+
+  test.each([
+    ['springs that are 1% too stiff', linked, 'kind.stiffness * stretch', '1.01 * kind.stiffness * stretch'],
+    ['a forgotten multiplier', iterated, 'kind.give * before.w', '0.0'],
+    ['no axial damping', linked, 'kind.damping * dot(parting, direction)', '0.0'],
+    ['no inner friction', linked, 'pull * direction + drag', 'pull * direction'],
+    ['links in another order', linked, '% ITEMS_PER_PIECE) + stage', '% ITEMS_PER_PIECE) + 1u - stage'],
+    ['cloth that ignores the wind', linked, 'drift - plan.windStep', 'drift'],
+    [
+      'cloth whose last row is not solved',
+      linked,
+      'near + side < size',
+      'near + side < size - vec2u(0u, 1u)',
+    ],
+  ])('%s', async (_, scene, text, fault) => {
+    expect(describeFinding(await check(sabotaged(text, fault), scene, oneStep))).toMatch(
       /^FAIL[^]*worst: particle/,
     );
   });

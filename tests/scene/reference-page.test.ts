@@ -26,7 +26,7 @@ particles, and no number beyond ±1e38.
 function section(heading: string, outline): string[] {
   const fields = Object.entries(outline.properties).filter(([key]) => key !== 'type');
   const rows = fields
-    .filter(([, field]) => !field.properties && !field.items?.oneOf)
+    .filter(([, field]) => !field.properties && !field.items?.oneOf && !field.items?.properties)
     .map(([key, field]) => {
       const initial = outline.required?.includes(key)
         ? 'required'
@@ -45,6 +45,7 @@ function section(heading: string, outline): string[] {
     ...table,
     ...fields.flatMap(([key, field]) => {
       if (field.properties) return section(path(key), field);
+      if (field.items?.properties) return section(path(key), field.items);
       return (field.items?.oneOf ?? []).flatMap((member) =>
         section(`${key}: ${member.properties.type.const}`, member),
       );

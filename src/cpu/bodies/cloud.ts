@@ -1,4 +1,4 @@
-import type { Cloud } from '../../scene/bodies/cloud.ts';
+import type { Launch } from '../../scene/bodies/cloud.ts';
 import type { ForceSum } from '../field.ts';
 import { uniforms, type LifeKey } from '../random.ts';
 import { Vec3 } from '../vector.ts';
@@ -17,7 +17,7 @@ interface MeridianPlace {
 }
 
 function meridianPlace(
-  { shape, radius, innerRadius, thickness, armTwistDeg }: Cloud,
+  { shape, radius, innerRadius, thickness, armTwistDeg }: Launch,
   u: number,
   v: number,
 ): MeridianPlace {
@@ -52,13 +52,13 @@ function tilt(vector: Vec3, angle: number): Vec3 {
   return vector.set(x, y * Math.cos(angle) - z * Math.sin(angle), y * Math.sin(angle) + z * Math.cos(angle));
 }
 
-function unitSpeed({ speedUnit }: Cloud, forces: ForceSum, position: Vec3): number {
+function unitSpeed({ speedUnit }: Launch, forces: ForceSum, position: Vec3): number {
   if (speedUnit === 'm/s') return 1;
   const { attraction, potential } = forces.sample(position);
   return Math.sqrt(speedUnit === 'escape' ? 2 * Math.abs(potential) : Math.abs(attraction.dot(position)));
 }
 
-export function cloudStart(cloud: Cloud, forces: ForceSum, key: LifeKey): Start {
+export function cloudStart(cloud: Launch, forces: ForceSum, key: LifeKey): Start {
   const [around, u, v, narrowing] = uniforms(key, 0);
   const [speedDraw, scatterSize, scatterTurn, leadDraw] = uniforms(key, 1);
   const { fromAxis, height, latitude, twist } = meridianPlace(cloud, u, v);

@@ -3,6 +3,7 @@ import type { ForceSum } from '../field.ts';
 import type { LifeKey } from '../random.ts';
 import { Vec3 } from '../vector.ts';
 import { cloudStart } from './cloud.ts';
+import { clothStart, ropesStart, ropeStart } from './linked.ts';
 import { edgeLaunchStart, surfaceJumpStart } from './on-strip.ts';
 import type { Start } from './start.ts';
 
@@ -20,5 +21,11 @@ export function startOf(scene: Scene, forces: ForceSum, key: LifeKey): Start {
       return surfaceJumpStart(body, scene.forces.mobius!, key);
     case 'cloud':
       return cloudStart(body, forces, key);
+    case 'rope':
+      return ropeStart(body, key);
+    case 'ropes':
+      return ropesStart(body, forces, key);
+    case 'cloth':
+      return clothStart(body, key);
   }
 }

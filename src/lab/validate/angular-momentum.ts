@@ -3,7 +3,8 @@ import type { Scene } from '../../scene/schema.ts';
 import { runSteps } from '../../simulation/run.ts';
 import { INVALID } from '../../simulation/simulation.ts';
 import { severity, ULP, worstOf, type Check, type Miss } from './check.ts';
-import { readRows, sampleOf, thinned, withSimulation, type Row } from './sample.ts';
+import { readRows, sampleOf, withSimulation, type Row } from './sample.ts';
+import { thinned, withoutLinkedBodies } from './thinning.ts';
 
 const MOMENTUM_PARTICLES = 512;
 const MOMENTUM_LOOKS = 16;
@@ -15,7 +16,7 @@ export function angularMomentum(steps: number): Check {
   return {
     name: 'angular momentum',
     run(backend, whole) {
-      const { fates: _fates, ...rest } = thinned(whole, MOMENTUM_PARTICLES);
+      const { fates: _fates, ...rest } = thinned(withoutLinkedBodies(whole), MOMENTUM_PARTICLES);
       const bodies = rest.bodies.map((body) => ({ ...body, ...NO_RESTRAINTS }));
       const scene: Scene = {
         ...rest,

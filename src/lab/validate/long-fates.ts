@@ -5,7 +5,8 @@ import type { Scene } from '../../scene/schema.ts';
 import { runSteps } from '../../simulation/run.ts';
 import { FATES } from '../../simulation/simulation.ts';
 import type { Check } from './check.ts';
-import { idsOf, readRows, sampleOf, separation, thinned, withSimulation, type Row } from './sample.ts';
+import { idsOf, readRows, sampleOf, separation, withSimulation, type Row } from './sample.ts';
+import { thinned, withoutLinkedBodies } from './thinning.ts';
 import { flyShadows, MOST_SHADOWS } from './shadows.ts';
 
 /** Long flights are chaotic, so the share of running jumps with the same fate is what is bounded. */
@@ -58,7 +59,10 @@ export function longFates(particles: number, steps: number): Check {
     name: 'fates',
     async run(backend, whole) {
       // The records are the same whatever follows a fate, and stopping is the quickest.
-      const scene: Scene = { ...thinned(whole, particles), fates: { ...whole.fates!, after: 'stop' } };
+      const scene: Scene = {
+        ...thinned(withoutLinkedBodies(whole), particles),
+        fates: { ...whole.fates!, after: 'stop' },
+      };
       const found = await withSimulation(backend, scene, async (simulation) => {
         await runSteps(simulation, steps);
         return readRows(simulation, sampleOf(simulation, particles));

@@ -1,6 +1,7 @@
 import { stateHash } from '../../simulation/hash.ts';
 import type { Check } from './check.ts';
-import { thinned, withSimulation } from './sample.ts';
+import { withSimulation } from './sample.ts';
+import { thinned } from './thinning.ts';
 
 const PARTICLES = 3000;
 const BATCHES = [1, 2, 63, 64, 65, 1, 1304];

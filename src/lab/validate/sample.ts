@@ -1,6 +1,4 @@
 import { Vec3 } from '../../cpu/vector.ts';
-import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
-import { withCount } from '../../scene/edit.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend, IdRange, Simulation, SimulationOptions } from '../../simulation/simulation.ts';
 import type { Snapshot } from '../../simulation/snapshot.ts';
@@ -65,12 +63,6 @@ export function idsOf(rows: readonly Row[]): number[] {
 
 export function separation(one: Vec3, other: Vec3): number {
   return new Vec3().copy(one).add(other, -1).length();
-}
-
-/** Shortens the generated bodies. What remains of each starts exactly as before. */
-export function thinned(scene: Scene, most: number): Scene {
-  const generated = particleCount(scene.bodies.filter(isGenerated));
-  return generated <= most ? scene : withCount(scene, particleCount(scene.bodies) - generated + most);
 }
 
 export async function withSimulation<Result>(

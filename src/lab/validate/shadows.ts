@@ -24,7 +24,7 @@ export async function flyShadows(
 ): Promise<Row[]> {
   if (ids.length === 0) return [];
   const simulation = new CpuSimulation(scene, ids);
-  for (const particle of simulation.particles) {
+  for (const particle of simulation.population.all) {
     const { seed, bodyIndex, index, position } = particle;
     const [x, y, z] = uniforms({ seed, bodyIndex, index, life: shadow >> 1 }, NUDGE_DRAW);
     const direction = new Vec3(x - 0.5, y - 0.5, z - 0.5);

@@ -1,3 +1,4 @@
+import type { Particle } from '../../cpu/particle.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
 import { Vec3 } from '../../cpu/vector.ts';
 import type { Scene } from '../../scene/schema.ts';
@@ -84,15 +85,18 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
   return worstOf(misses)!;
 }
 
-/** Flies one particle again, to see whether any of its steps began within `rounding` of a jump. */
+/** Flies one particle and its piece again, to see whether any of their steps began within `rounding` of a jump. */
 function passesJump(scene: Scene, id: number, steps: number, rounding: number): boolean {
   const reference = new CpuSimulation(scene, [id]);
-  const particle = reference.particles[0]!;
-  const { radius } = reference.stepper.matterOf(particle);
-  for (let step = 0; step <= steps && !particle.stop; step++) {
-    const next = new Vec3().copy(particle.position).add(particle.displacement);
-    if ([particle.position, next].some((point) => reference.stepper.distanceToJump(point, radius) < rounding))
-      return true;
+  const { stepper, population } = reference;
+  const { radius } = stepper.matterOf(population.all[0]!);
+  const isNear = ({ position, displacement, stop }: Particle): boolean =>
+    !stop &&
+    [position, new Vec3().copy(position).add(displacement)].some(
+      (point) => stepper.distanceToJump(point, radius) < rounding,
+    );
+  for (let step = 0; step <= steps; step++) {
+    if (population.all.some(isNear)) return true;
     void reference.step(1);
   }
   return false;

@@ -1,6 +1,7 @@
-import { particleCount } from '../../scene/bodies/index.ts';
-import { stepCost } from '../../scene/colliders.ts';
+import { bodySize, particleCount } from '../../scene/bodies/index.ts';
+import { sceneCost } from '../../scene/cost.ts';
 import { InputError } from '../../scene/errors.ts';
+import { isLinked } from '../../scene/links/linkage.ts';
 import { parseScene } from '../../scene/parse.ts';
 import type { Scene, SceneInput } from '../../scene/schema.ts';
 import { stepsFor } from '../../simulation/run.ts';
@@ -11,6 +12,7 @@ import { longFates } from './long-fates.ts';
 import { oneStep } from './one-step.ts';
 import { repeatability } from './repeatability.ts';
 import { shortFlights } from './short-flights.ts';
+import { COLLIDERS, everyBody, linkedBodies, MATERIALS, ROPES_AT_THE_STRIP } from './specimens.ts';
 
 export interface Case {
   name: string;
@@ -37,82 +39,15 @@ export function suiteFor(name: string, scene: Scene): Case[] {
   const steps = clamp(stepsFor(scene.duration, scene.dt), 1, LONG_STEPS);
   const checks = [
     oneStep,
-    shortFlights(
-      clamp(SHORT_FLIGHT_WORK / (particleCount(scene.bodies) * stepCost(scene.colliders)), 16, SHORT_STEPS),
-    ),
+    shortFlights(clamp(SHORT_FLIGHT_WORK / sceneCost(scene), 16, SHORT_STEPS)),
     repeatability,
     bookkeeping,
   ];
-  if (scene.forces.mobius) checks.push(angularMomentum(Math.min(steps, MOMENTUM_STEPS)));
-  if (scene.fates) checks.push(longFates(clamp(LONG_FLIGHT_WORK / steps, 1, 2048), steps));
+  const hasFree = scene.bodies.some((body) => !isLinked(body) && bodySize(body) > 0);
+  if (hasFree && scene.forces.mobius) checks.push(angularMomentum(Math.min(steps, MOMENTUM_STEPS)));
+  if (hasFree && scene.fates) checks.push(longFates(clamp(LONG_FLIGHT_WORK / steps, 1, 2048), steps));
   return [{ name, scene, checks }];
 }
-
-/** Every type of body, close enough to the strip and to the escape radius that fates come within seconds. */
-function everyBody(count: number): SceneInput['bodies'] {
-  const cloud = { type: 'cloud', count, scatterDeg: 180, tiltDeg: 20 } as const;
-  return [
-    { type: 'edge-launch', count },
-    { type: 'surface-jump', count, groundSpeed: 4, jumpSpeed: 9 },
-    { ...cloud, shape: 'shell', radius: 26, thickness: 24, speedUnit: 'm/s', speed: 8, speedSpread: 8 },
-    {
-      ...cloud,
-      shape: 'ring',
-      radius: 32,
-      thickness: 8,
-      speedUnit: 'escape',
-      speedSpread: 0.5,
-      headStart: 3,
-    },
-    { ...cloud, shape: 'disc', innerRadius: 27, radius: 45, arms: 3, armTwistDeg: 200, speedSpread: 0.5 },
-    // Fast enough to cross the strip within a step.
-    {
-      type: 'cloud',
-      count: count / 4,
-      shape: 'ring',
-      radius: 20,
-      thickness: 30,
-      speedUnit: 'm/s',
-      speed: 600,
-      scatterDeg: 180,
-    },
-    { type: 'points', positions: [[30, 0, 0]], velocities: [[1e30, 0, 0]] },
-    {
-      type: 'points',
-      positions: [
-        [32, 0, 3],
-        [22, -4, 9.7],
-        [0, 0, 7],
-      ],
-      velocities: [
-        [0, 3, 1.5],
-        [0, 0, 0],
-        [1, 2, 3],
-      ],
-    },
-  ];
-}
-
-const COLLIDERS: SceneInput['colliders'] = [
-  {
-    type: 'plane',
-    point: [0, 0, -6],
-    normal: [0.2, 0.1, 1],
-    staticFriction: 0.5,
-    kineticFriction: 0.4,
-    restitution: 0.3,
-  },
-  { type: 'sphere', center: [2, 1, -1], radius: 1.5, kineticFriction: 0.1, restitution: 0.8 },
-  {
-    type: 'capsule',
-    from: [-3, -3, -2],
-    to: [-2, 3, -1],
-    radius: 0.7,
-    staticFriction: 0.3,
-    kineticFriction: 0.2,
-  },
-];
-const MATERIALS = [{ mass: 0.5 }, { elasticity: 6, mass: 2 }, { stepDamping: 0.002, holdBack: 0.001 }];
 
 export function standardSuite(): Case[] {
   const sceneOf = (scene: Omit<SceneInput, 'version'>): Scene => parseScene({ version: 1, ...scene });
@@ -199,6 +134,23 @@ export function standardSuite(): Case[] {
       }),
       checks: closeChecks,
     })),
+    ...[1, 3].map((iterations) => ({
+      name: `ropes, cloth and a graph, ${iterations === 1 ? 'one iteration' : 'three iterations'}`,
+      scene: sceneOf({
+        dt: 0.002,
+        iterations,
+        forces: { gravity: {}, drag: { linear: 0.01, wind: [2, 3, 0] } },
+        colliders: COLLIDERS,
+        bodies: linkedBodies(iterations === 1 ? 35 : 9),
+        fates: {},
+      }),
+      checks: closeChecks,
+    })),
+    {
+      name: 'ropes at the strip',
+      scene: sceneOf({ forces: { mobius: {} }, bodies: ROPES_AT_THE_STRIP, fates: { escapeRadius: 40 } }),
+      checks: closeChecks,
+    },
     {
       name: 'over a million',
       scene: sceneOf({

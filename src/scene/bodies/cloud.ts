@@ -6,170 +6,170 @@ import { material, particleRadius } from './material.ts';
 export const CLOUD_SHAPES = ['disc', 'ring', 'shell'] as const;
 export const SPEED_UNITS = ['circular', 'escape', 'm/s'] as const;
 
+/** Where and how fast things start. */
+export const launchFields = {
+  shape: choice(CLOUD_SHAPES, {
+    title: 'Shape',
+    description: 'A flat disc that thins outward, a round tube about a circle, or a spherical shell.',
+  }),
+  speed: quantity(
+    1,
+    { min: 0 },
+    {
+      title: 'Speed',
+      slider: [0, 2],
+      description: 'Mean speed, in `speedUnit`.',
+    },
+  ),
+  speedUnit: choice(SPEED_UNITS, {
+    title: 'Speed unit',
+    description: "The circular or the escape speed at each particle's start, or metres per second.",
+  }),
+  speedSpread: quantity(
+    0.1,
+    { min: 0 },
+    {
+      title: 'Speed spread',
+      slider: [0, 1],
+      description: 'Speeds are uniform within this much of the mean, in `speedUnit`.',
+    },
+  ),
+  radius: quantity(
+    90,
+    { min: 0 },
+    {
+      title: 'Radius',
+      unit: 'm',
+      slider: [0, 200],
+      description: "The disc's outer radius, or the middle of the ring or shell.",
+    },
+  ),
+  innerRadius: quantity(
+    0,
+    { min: 0 },
+    {
+      title: 'Inner radius',
+      unit: 'm',
+      slider: [0, 200],
+      advanced: true,
+      description: "The radius of the disc's hole. Other shapes ignore it.",
+    },
+  ),
+  thickness: quantity(
+    1,
+    { min: 0 },
+    {
+      title: 'Thickness',
+      unit: 'm',
+      slider: [0, 30],
+      advanced: true,
+      description: "Full thickness of the disc, the ring's tube or the shell's wall.",
+    },
+  ),
+  tiltDeg: quantity(
+    0,
+    {},
+    {
+      title: 'Tilt',
+      unit: '°',
+      slider: [-90, 90],
+      advanced: true,
+      description: 'Turns the whole cloud about the X axis.',
+    },
+  ),
+  headingDeg: quantity(
+    0,
+    {},
+    {
+      title: 'Heading',
+      unit: '°',
+      slider: [-180, 180],
+      advanced: true,
+      description: "0 circles the cloud's axis counter-clockwise; 90 heads for its north pole.",
+    },
+  ),
+  climbDeg: quantity(
+    0,
+    {},
+    {
+      title: 'Climb',
+      unit: '°',
+      slider: [-90, 90],
+      advanced: true,
+      description: 'Tips the velocity away from the centre; 90 is straight out.',
+    },
+  ),
+  scatterDeg: quantity(
+    0,
+    { min: 0 },
+    {
+      title: 'Scatter',
+      unit: '°',
+      slider: [0, 180],
+      advanced: true,
+      description: 'Directions lie in a cone of this half angle, most of them near its middle.',
+    },
+  ),
+  arms: whole(
+    0,
+    { min: 0, max: 4096 },
+    {
+      title: 'Arms',
+      slider: [0, 24],
+      advanced: true,
+      description: 'Gathers the starts into this many evenly spaced arms; 0 spreads them all round.',
+    },
+  ),
+  armWidth: quantity(
+    0.2,
+    { min: 0, max: 1 },
+    {
+      title: 'Arm width',
+      slider: [0, 1],
+      advanced: true,
+      description: 'The share of the circle that the arms fill.',
+    },
+  ),
+  armTwistDeg: quantity(
+    0,
+    {},
+    {
+      title: 'Arm twist',
+      unit: '°',
+      slider: [-720, 720],
+      advanced: true,
+      description: "How far a disc's arms wind from its inner to its outer radius.",
+    },
+  ),
+  headStart: quantity(
+    0,
+    { min: 0 },
+    {
+      title: 'Head start',
+      unit: 'm',
+      slider: [0, 200],
+      advanced: true,
+      description:
+        'A first life starts up to this far ahead, so that a respawning cloud flows without bursts.',
+    },
+  ),
+};
+
+export type Launch = z.output<z.ZodObject<typeof launchFields>>;
+
+export function refuseWideHole({ shape, innerRadius, radius }: Launch, context: z.RefinementCtx): void {
+  if (shape !== 'disc' || innerRadius <= radius) return;
+  context.addIssue({
+    code: 'custom',
+    path: ['innerRadius'],
+    message: `found ${innerRadius}; allowed: at most the disc's radius, ${radius}`,
+  });
+}
+
 export const cloudSchema = z
-  .strictObject({
-    type: z.literal('cloud'),
-    name,
-    count,
-    shape: choice(CLOUD_SHAPES, {
-      title: 'Shape',
-      description: 'A flat disc that thins outward, a round tube about a circle, or a spherical shell.',
-    }),
-    speed: quantity(
-      1,
-      { min: 0 },
-      {
-        title: 'Speed',
-        slider: [0, 2],
-        description: 'Mean speed, in `speedUnit`.',
-      },
-    ),
-    speedUnit: choice(SPEED_UNITS, {
-      title: 'Speed unit',
-      description: "The circular or the escape speed at each particle's start, or metres per second.",
-    }),
-    speedSpread: quantity(
-      0.1,
-      { min: 0 },
-      {
-        title: 'Speed spread',
-        slider: [0, 1],
-        description: 'Speeds are uniform within this much of the mean, in `speedUnit`.',
-      },
-    ),
-    radius: quantity(
-      90,
-      { min: 0 },
-      {
-        title: 'Radius',
-        unit: 'm',
-        slider: [0, 200],
-        description: "The disc's outer radius, or the middle of the ring or shell.",
-      },
-    ),
-    innerRadius: quantity(
-      0,
-      { min: 0 },
-      {
-        title: 'Inner radius',
-        unit: 'm',
-        slider: [0, 200],
-        advanced: true,
-        description: "The radius of the disc's hole. Other shapes ignore it.",
-      },
-    ),
-    thickness: quantity(
-      1,
-      { min: 0 },
-      {
-        title: 'Thickness',
-        unit: 'm',
-        slider: [0, 30],
-        advanced: true,
-        description: "Full thickness of the disc, the ring's tube or the shell's wall.",
-      },
-    ),
-    tiltDeg: quantity(
-      0,
-      {},
-      {
-        title: 'Tilt',
-        unit: '°',
-        slider: [-90, 90],
-        advanced: true,
-        description: 'Turns the whole cloud about the X axis.',
-      },
-    ),
-    headingDeg: quantity(
-      0,
-      {},
-      {
-        title: 'Heading',
-        unit: '°',
-        slider: [-180, 180],
-        advanced: true,
-        description: "0 circles the cloud's axis counter-clockwise; 90 heads for its north pole.",
-      },
-    ),
-    climbDeg: quantity(
-      0,
-      {},
-      {
-        title: 'Climb',
-        unit: '°',
-        slider: [-90, 90],
-        advanced: true,
-        description: 'Tips the velocity away from the centre; 90 is straight out.',
-      },
-    ),
-    scatterDeg: quantity(
-      0,
-      { min: 0 },
-      {
-        title: 'Scatter',
-        unit: '°',
-        slider: [0, 180],
-        advanced: true,
-        description: 'Directions lie in a cone of this half angle, most of them near its middle.',
-      },
-    ),
-    arms: whole(
-      0,
-      { min: 0, max: 4096 },
-      {
-        title: 'Arms',
-        slider: [0, 24],
-        advanced: true,
-        description: 'Gathers the starts into this many evenly spaced arms; 0 spreads them all round.',
-      },
-    ),
-    armWidth: quantity(
-      0.2,
-      { min: 0, max: 1 },
-      {
-        title: 'Arm width',
-        slider: [0, 1],
-        advanced: true,
-        description: 'The share of the circle that the arms fill.',
-      },
-    ),
-    armTwistDeg: quantity(
-      0,
-      {},
-      {
-        title: 'Arm twist',
-        unit: '°',
-        slider: [-720, 720],
-        advanced: true,
-        description: "How far a disc's arms wind from its inner to its outer radius.",
-      },
-    ),
-    headStart: quantity(
-      0,
-      { min: 0 },
-      {
-        title: 'Head start',
-        unit: 'm',
-        slider: [0, 200],
-        advanced: true,
-        description:
-          'A first life starts up to this far ahead, so that a respawning cloud flows without bursts.',
-      },
-    ),
-    ...material,
-    particleRadius,
-  })
-  .superRefine(({ shape, innerRadius, radius }, context) => {
-    if (shape !== 'disc' || innerRadius <= radius) return;
-    context.addIssue({
-      code: 'custom',
-      path: ['innerRadius'],
-      message: `found ${innerRadius}; allowed: at most the disc's radius, ${radius}`,
-    });
-  })
+  .strictObject({ type: z.literal('cloud'), name, count, ...launchFields, ...material, particleRadius })
+  .superRefine(refuseWideHole)
   .meta({
     title: 'Cloud',
     description: 'Particles whose speeds spread around the circular or escape speed.',
   });
-
-export type Cloud = z.output<typeof cloudSchema>;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { whole } from '../fields.ts';
+import { LARGEST_NUMBER, whole } from '../fields.ts';
 
 export const MAX_PARTICLES = 1_000_000_000;
 
@@ -18,3 +18,25 @@ export const count = whole(
     description: 'Number of particles.',
   },
 );
+
+/** Of a particle within its body. */
+export const index = z.int().min(0).max(LARGEST_NUMBER);
+
+export const pinned = z
+  .array(index)
+  .default(() => [])
+  .meta({
+    title: 'Pinned',
+    description: 'The particles that no force moves, counted from 0 within the body.',
+  });
+
+export function refuseStrayPins(pins: readonly number[], size: number, context: z.RefinementCtx): void {
+  for (const [at, pin] of pins.entries()) {
+    if (pin < size) continue;
+    context.addIssue({
+      code: 'custom',
+      path: ['pinned', at],
+      message: `found ${pin}; allowed: an index below the body's ${size} particles`,
+    });
+  }
+}

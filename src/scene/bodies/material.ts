@@ -6,7 +6,7 @@ export const MASS: FieldInfo = {
   unit: 'kg',
   slider: [0.01, 10],
   advanced: true,
-  description: 'Of each particle. It matters to air drag and the tether, not to gravity.',
+  description: 'Of each particle. It matters to air drag, links and the tether, not to gravity.',
 };
 
 /** What every body's particles are made of. */

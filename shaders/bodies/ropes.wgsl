@@ -1,0 +1,29 @@
+import package::bodies::launch::{Cloud, launch};
+import package::bodies::start::Start;
+import package::circle::unitCircle;
+import package::particle::NO_EXIT;
+import package::random::{LifeKey, uniforms};
+import package::scene::Forces;
+
+const RANDOM_LAY = 0u;
+const ALONG = 1u;
+
+struct Ropes {
+  cloud: Cloud,
+  @align(16) particlesPerRope: u32,
+  lay: u32,
+  length: f32, // m
+}
+
+@group(0) @binding(5) var<uniform> body: Ropes;
+
+fn start(forces: Forces, key: LifeKey) -> Start {
+  let rope = LifeKey(key.seed, key.bodyIndex, key.index / body.particlesPerRope, key.life);
+  let middle = launch(body.cloud, forces, rope);
+  let random = uniforms(rope, 2u);
+  var direction = vec3f(2.0 * sqrt(random.y * (1.0 - random.y)) * unitCircle(random.x), 2.0 * random.y - 1.0);
+  let guide = select(middle.position, middle.velocity, body.lay == ALONG);
+  if ((body.lay != RANDOM_LAY) & (dot(guide, guide) > 0.0)) { direction = normalize(guide); }
+  let share = f32(key.index % body.particlesPerRope) / f32(body.particlesPerRope - 1u) - 0.5;
+  return Start(middle.position + (body.length * share) * direction, middle.velocity, NO_EXIT, true, 1.0);
+}

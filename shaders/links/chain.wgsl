@@ -1,0 +1,19 @@
+// Ropes: the even links of each, then the odd ones. A link is known by the slot of its first end.
+import constants::PIECE_SIZE;
+import package::links::link::solveLink;
+import package::links::plan::{Span, plan};
+
+// Even links in one rope.
+const ITEMS_PER_PIECE = PIECE_SIZE / 2u;
+
+fn itemsIn(stage: u32, span: Span) -> u32 {
+  return (span.end - span.first + PIECE_SIZE - 1u) / PIECE_SIZE * ITEMS_PER_PIECE;
+}
+
+fn solveItem(stage: u32, item: u32, span: Span, firstIteration: bool) {
+  let withinPiece = 2u * (item % ITEMS_PER_PIECE) + stage;
+  let slot = span.first + (item / ITEMS_PER_PIECE) * PIECE_SIZE + withinPiece;
+  if ((withinPiece + 1u < PIECE_SIZE) & (slot + 1u < span.end)) {
+    solveLink(slot, slot + 1u, plan.kinds[0], slot, firstIteration);
+  }
+}

@@ -1,0 +1,166 @@
+import { bodySize } from '../scene/bodies/index.ts';
+import { stepCost } from '../scene/colliders.ts';
+import { bodyCost } from '../scene/cost.ts';
+import type { Vector } from '../scene/fields.ts';
+import type { Scene } from '../scene/schema.ts';
+import type { GpuContext } from './context.ts';
+import { layoutsOf, type Kernel } from './kernels.ts';
+import type { Partition } from './partition.ts';
+import type { Tuning } from './tuning.ts';
+import { fabricValues } from './uniform-values.ts';
+import { Uniform } from './uniform.ts';
+import { LINK_BYTES, multiplierBytes, teamShare, teamSteps, type Wiring } from './wiring.ts';
+
+/** The size of `Goal` in links/plan.wgsl. */
+export const GOAL_BYTES = 16;
+/** Dynamic offsets are multiples of this. */
+const CUE_BYTES = 256;
+/** In a batch that takes a dispatch for each pass. */
+const MOST_CUED_STEPS = 128;
+const MOST_DISPATCHES = 2048;
+
+interface Pass {
+  kernel: Kernel;
+  workgroups: number;
+  cue: number;
+}
+
+/** Steps the linked particles of one partition. */
+export class LinkRunner {
+  readonly wiring: Wiring;
+  /** An array of `ListedLink`; one unused entry unless the links are a graph. */
+  readonly listed: GPUBuffer;
+  readonly buffers: GPUBuffer[];
+  /** The steps that fit one submission, or 1. */
+  batchSteps = 1;
+  private readonly device: GPUDevice;
+  private readonly tuning: Tuning;
+  private readonly partition: Partition;
+  private readonly plan: Uniform;
+  private readonly goals: GPUBuffer;
+  private readonly bindGroup: GPUBindGroup;
+  private readonly cues: GPUBindGroup;
+  private iterations = 1;
+  private inTeams = false;
+  private passesPerSubmission = 1;
+
+  constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, partition: Partition, wiring: Wiring) {
+    const { device } = gpu;
+    const { STORAGE, UNIFORM, COPY_DST } = GPUBufferUsage;
+    const buffer = (label: string, size: number, usage: number = STORAGE): GPUBuffer =>
+      device.createBuffer({ label, size: Math.max(size, LINK_BYTES), usage: usage | COPY_DST });
+    const { together, stage } = partition.kernels;
+    this.device = device;
+    this.tuning = tuning;
+    this.partition = partition;
+    this.wiring = wiring;
+    this.plan = new Uniform(device, 'plan', (together ?? stage)!.shader.layouts().uniforms.plan!);
+    this.goals = buffer('goals', GOAL_BYTES * partition.count);
+    this.listed = buffer('links', wiring.listed?.byteLength ?? 0);
+    if (wiring.listed) device.queue.writeBuffer(this.listed, 0, wiring.listed);
+
+    const cueCount = stage ? Math.max(MOST_CUED_STEPS + 1, 2 * wiring.stages.length) : 1;
+    const cues = buffer('cues', CUE_BYTES * cueCount, UNIFORM);
+    const counting = Uint32Array.from({ length: cues.size / 4 }, (_, word) => (4 * word) / CUE_BYTES);
+    device.queue.writeBuffer(cues, 0, counting);
+
+    const body = scene.bodies[partition.bodyIndex]!;
+    const multipliers = buffer('multipliers', multiplierBytes(scene, body, partition.count));
+    const bound = [this.plan.buffer, this.goals, multipliers, this.listed];
+    this.buffers = [...bound, cues];
+    this.bindGroup = device.createBindGroup({
+      layout: layoutsOf(gpu).links,
+      entries: bound.map((each, binding) => ({ binding, resource: { buffer: each } })),
+    });
+    this.cues = device.createBindGroup({
+      layout: layoutsOf(gpu).cue,
+      entries: [{ binding: 0, resource: { buffer: cues, size: 4 } }],
+    });
+  }
+
+  /** `Plan` in links/plan.wgsl. */
+  get planBuffer(): GPUBuffer {
+    return this.plan.buffer;
+  }
+
+  update(scene: Scene): void {
+    const { wiring, tuning, partition } = this;
+    const body = scene.bodies[partition.bodyIndex]!;
+    const cost = (bodyCost(scene, body) * partition.count) / bodySize(body) / stepCost(scene.colliders);
+    const affordable = tuning.submissionWork / cost;
+    const inOneDispatch = teamSteps(wiring, scene, tuning);
+    const passes = 1 + scene.iterations * wiring.stages.length;
+    this.iterations = scene.iterations;
+    this.inTeams = inOneDispatch > 0;
+    this.batchSteps = Math.max(1, Math.min(Math.floor(affordable), inOneDispatch || MOST_CUED_STEPS));
+    this.passesPerSubmission = Math.min(Math.ceil(affordable * passes) + 1, MOST_DISPATCHES);
+    this.plan.write({
+      ...fabricValues(scene, body),
+      iterations: scene.iterations,
+      stageCount: wiring.stages.length,
+      share: teamShare(wiring, tuning),
+      stages: wiring.stages,
+    });
+  }
+
+  aim(slot: number, position: Vector, arrival: number): void {
+    const goal = Float32Array.of(...position, 0);
+    new Uint32Array(goal.buffer)[3] = arrival;
+    this.device.queue.writeBuffer(this.goals, GOAL_BYTES * slot, goal);
+  }
+
+  forgetGoals(): void {
+    const encoder = this.device.createCommandEncoder();
+    encoder.clearBuffer(this.goals);
+    this.device.queue.submit([encoder.finish()]);
+  }
+
+  /** A batch of no steps only refreshes the colours. */
+  submit(firstStep: number, steps: number, afterEach?: () => void): void {
+    let done = 0;
+    do {
+      const task = { firstStep: firstStep + done, steps: Math.min(this.batchSteps, steps - done) };
+      const passes = this.passesOf(task.steps);
+      for (let first = 0; first < passes.length; first += this.passesPerSubmission) {
+        const encoder = this.device.createCommandEncoder();
+        const pass = encoder.beginComputePass({ label: 'links' });
+        this.partition.bind(pass, { firstSlot: 0, count: this.partition.count }, task);
+        pass.setBindGroup(1, this.bindGroup);
+        for (const { kernel, workgroups, cue } of passes.slice(first, first + this.passesPerSubmission)) {
+          pass.setPipeline(kernel.pipeline);
+          pass.setBindGroup(2, this.cues, [CUE_BYTES * cue]);
+          pass.dispatchWorkgroups(workgroups);
+        }
+        pass.end();
+        this.device.queue.submit([encoder.finish()]);
+        afterEach?.();
+      }
+      done += task.steps;
+    } while (done < steps);
+  }
+
+  private passesOf(steps: number): Pass[] {
+    const { wiring, tuning } = this;
+    const { count, kernels } = this.partition;
+    if (this.inTeams)
+      return [
+        { kernel: kernels.together!, workgroups: Math.ceil(count / teamShare(wiring, tuning)), cue: 0 },
+      ];
+
+    const over = (kernel: Kernel, threads: number, cue: number): Pass => ({
+      kernel,
+      workgroups: Math.ceil(threads / tuning.workgroupSize),
+      cue,
+    });
+    const pieceCount = Math.ceil(count / wiring.pieceSize);
+    const links = Array.from({ length: this.iterations }, (_, iteration) =>
+      wiring.stages.map(({ items }, stage) =>
+        over(kernels.stage!, items * pieceCount, 2 * stage + Number(iteration === 0)),
+      ),
+    ).flat();
+    return Array.from({ length: steps + 1 }, (_, done) => [
+      over(kernels.particles!, count, done),
+      ...(done < steps ? links : []),
+    ]).flat();
+  }
+}

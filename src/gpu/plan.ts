@@ -1,0 +1,67 @@
+import { bodySize, isRestrained, particleCount, type Body } from '../scene/bodies/index.ts';
+import { InputError } from '../scene/errors.ts';
+import { isLinked, linkCount, pieceSize } from '../scene/links/linkage.ts';
+import type { Scene } from '../scene/schema.ts';
+import { pieces } from '../simulation/simulation.ts';
+import { GOAL_BYTES } from './link-runner.ts';
+import { LISTED_START_BYTES } from './listed.ts';
+import { PART_BYTES, type PartitionPlan } from './partition.ts';
+import type { Tuning } from './tuning.ts';
+import { LINK_BYTES, multiplierBytes, teamShare, teamSteps, wiringOf, type Wiring } from './wiring.ts';
+
+function listedLinkBytes(body: Body): number {
+  return body.type === 'points' ? LINK_BYTES * linkCount(body) : 0;
+}
+
+function bytesOf(scene: Scene, body: Body): number {
+  const perParticle =
+    (isRestrained(body) ? 4 : 3) * PART_BYTES +
+    (body.type === 'points' ? LISTED_START_BYTES : 0) +
+    (isLinked(body) ? GOAL_BYTES : 0);
+  return bodySize(body) * perParticle + listedLinkBytes(body) + multiplierBytes(scene, body, bodySize(body));
+}
+
+export function requireMemory(scene: Scene, { maxTotalBytes }: Tuning, adapter: string): void {
+  const bytes = scene.bodies.reduce((sum, body) => sum + bytesOf(scene, body), 0);
+  if (bytes <= maxTotalBytes) return;
+  const count = particleCount(scene.bodies);
+  const fitting = Math.floor((count * maxTotalBytes) / bytes);
+  throw new InputError(`count: found ${count}; allowed on ${adapter}: at most ${fitting}`);
+}
+
+/** The most particles of a body that fit one binding and, if they are linked, one dispatch. */
+function capacityOf(scene: Scene, body: Body, tuning: Tuning, wiring: Wiring | undefined): number {
+  const widest =
+    body.type === 'points' ? LISTED_START_BYTES : Math.max(PART_BYTES, multiplierBytes(scene, body, 1));
+  const inBinding = Math.floor(tuning.maxBindingBytes / widest);
+  if (!wiring) return inBinding;
+  const inTeams = teamSteps(wiring, { ...scene, iterations: 1 }, tuning) > 0;
+  const perWorkgroup = Math.min(tuning.workgroupSize, inTeams ? teamShare(wiring, tuning) : Infinity);
+  return Math.min(inBinding, tuning.maxWorkgroups * perWorkgroup);
+}
+
+/** Splits each body between its pieces. */
+export function planPartitions(scene: Scene, tuning: Tuning, maxSize: number): PartitionPlan[] {
+  let firstId = 0;
+  return scene.bodies.flatMap((body, bodyIndex) => {
+    const range = { firstId, count: bodySize(body) };
+    firstId += range.count;
+    const refuse = (found: number, what: string, most: number): never => {
+      throw new InputError(
+        `bodies.${body.name ?? bodyIndex}: found ${found} ${what}; allowed on the GPU with iterations = ${scene.iterations}: at most ${most}`,
+      );
+    };
+    if (listedLinkBytes(body) > tuning.maxBindingBytes)
+      refuse(linkCount(body), 'links', Math.floor(tuning.maxBindingBytes / LINK_BYTES));
+    const wiring = isLinked(body) ? wiringOf(body) : undefined;
+    const [capacity, piece] = [capacityOf(scene, body, tuning, wiring), pieceSize(body)];
+    if (piece > capacity) refuse(piece, 'particles linked together', capacity);
+    const size = piece * Math.max(1, Math.floor(Math.min(maxSize, capacity) / piece));
+    return [...pieces(range, size)].map((part) => ({
+      ...part,
+      bodyIndex,
+      firstIndex: part.firstId - range.firstId,
+      wiring,
+    }));
+  });
+}

@@ -1,0 +1,84 @@
+import type { Body } from '../scene/bodies/index.ts';
+import { kindsOf, linkCount, pieceSize } from '../scene/links/linkage.ts';
+import { networkOf, type Network } from '../scene/links/network.ts';
+import type { Scene } from '../scene/schema.ts';
+import { pieces } from '../simulation/simulation.ts';
+import { contactRounds, MESA_ROUNDS, type Tuning } from './tuning.ts';
+
+/** The size of `ListedLink` in links/listed.wgsl, and of a link's multipliers. */
+export const LINK_BYTES = 16;
+/** One thread takes no more links than this in turn. */
+const LONGEST_RUN = 16_384;
+const SHEET_STAGES = 6;
+
+/** `Stage` in links/plan.wgsl. */
+export type Stage = { firstLink: number; items: number; run: number };
+
+/** How the GPU goes over a body's links. Ropes and cloth store none: their shaders work them out. */
+export interface Wiring {
+  /** A module under links/. */
+  topology: 'chain' | 'sheet' | 'graph';
+  pieceSize: number;
+  kindCount: number;
+  /** For one piece. A cloth's `items` are an upper bound. */
+  stages: Stage[];
+  /** An array of `ListedLink`, for a graph. */
+  listed?: Uint32Array<ArrayBuffer>;
+}
+
+function packLinks({ count, ends, kinds, startLengths }: Network): Uint32Array<ArrayBuffer> {
+  const words = new Uint32Array((count * LINK_BYTES) / 4);
+  const reals = new Float32Array(words.buffer);
+  for (let link = 0; link < count; link++) {
+    words.set([ends[2 * link]!, ends[2 * link + 1]!, kinds[link]!], 4 * link);
+    reals[4 * link + 3] = startLengths[link]!;
+  }
+  return words;
+}
+
+export function wiringOf(body: Body): Wiring {
+  const size = { pieceSize: pieceSize(body), kindCount: kindsOf(body).length };
+  const alike = (length: number, items: number): Stage[] =>
+    Array.from({ length }, () => ({ firstLink: 0, items, run: 1 }));
+  if (body.type === 'cloth') {
+    const squares = ((body.columns + 5) >> 1) * ((body.rows + 5) >> 1);
+    return { ...size, topology: 'sheet', stages: alike(SHEET_STAGES, squares) };
+  }
+  if (body.type !== 'points') return { ...size, topology: 'chain', stages: alike(2, size.pieceSize >> 1) };
+  const network = networkOf(body, size.pieceSize);
+  const stages = network.stages.flatMap(({ firstLink, links, serial }) =>
+    serial
+      ? [...pieces({ firstId: firstLink, count: links }, LONGEST_RUN)].map(({ firstId, count }) => ({
+          firstLink: firstId,
+          items: 1,
+          run: count,
+        }))
+      : [{ firstLink, items: links, run: 1 }],
+  );
+  return { ...size, topology: 'graph', stages, listed: packLinks(network) };
+}
+
+/** The size of the multipliers of `particles` of a body's particles. A single iteration needs none. */
+export function multiplierBytes({ iterations }: Scene, body: Body, particles: number): number {
+  if (iterations === 1) return 0;
+  return LINK_BYTES * (body.type === 'points' ? linkCount(body) : particles * kindsOf(body).length);
+}
+
+/** The particles that one workgroup of links/together.wgsl takes: whole pieces. */
+export function teamShare({ pieceSize: size, topology }: Wiring, tuning: Tuning): number {
+  return size * (topology === 'chain' ? Math.max(1, Math.floor(tuning.teamShare / size)) : 1);
+}
+
+/** How many steps one dispatch of links/together.wgsl may take; 0 if the pieces need a dispatch for each pass. */
+export function teamSteps(wiring: Wiring, { colliders, iterations }: Scene, tuning: Tuning): number {
+  if (wiring.pieceSize > tuning.largestTeamPiece) return 0;
+  const share = teamShare(wiring, tuning);
+  const turns = (items: number): number => Math.ceil(items / tuning.teamSize);
+  const linkRounds = wiring.stages.reduce(
+    (sum, { items, run }) => sum + 2 + turns((items * share) / wiring.pieceSize) * (2 + run),
+    0,
+  );
+  const rounds = turns(share) * contactRounds(colliders) + iterations * linkRounds;
+  // The last pass over the particles costs up to a step.
+  return Math.max(0, Math.min(tuning.maxStepsPerDispatch, Math.floor(MESA_ROUNDS / rounds) - 1));
+}

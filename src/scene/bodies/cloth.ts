@@ -1,0 +1,104 @@
+import * as z from 'zod';
+import { quantity, vector, whole, type FieldInfo } from '../fields.ts';
+import { name, pinned, refuseStrayPins } from './common.ts';
+import { linkMaterial } from './link-fields.ts';
+import { material, particleRadius } from './material.ts';
+
+const SIDE = { min: 2, max: 4096 };
+const PLACES = [
+  'top',
+  'bottom',
+  'left',
+  'right',
+  'top-left',
+  'top-right',
+  'bottom-left',
+  'bottom-right',
+] as const;
+
+function links(
+  initial: { springConstant?: number },
+  info: FieldInfo,
+): z.ZodPrefault<z.ZodObject<typeof linkMaterial, z.core.$strict>> {
+  return z
+    .strictObject(linkMaterial)
+    .prefault(initial)
+    .meta({ ...info });
+}
+
+export const clothSchema = z
+  .strictObject({
+    type: z.literal('cloth'),
+    name,
+    columns: whole(32, SIDE, { title: 'Columns', description: 'Particles along the top edge.' }),
+    rows: whole(32, SIDE, {
+      title: 'Rows',
+      description: 'Particles along the left edge. Indices run along the top row first.',
+    }),
+    airDrag: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Air drag',
+        unit: 'kg/m³',
+        slider: [0, 3],
+        description:
+          'The pressure on a face per square of its speed through the air, whose wind is that of `forces.drag`.',
+      },
+    ),
+    stretch: links({}, { title: 'Stretch links', description: 'Between neighbours in a row or a column.' }),
+    shear: links({ springConstant: 100 }, { title: 'Shear links', description: 'Across each face.' }),
+    bend: links(
+      { springConstant: 10 },
+      { title: 'Bend links', description: 'To the next particle but one in a row or a column.' },
+    ),
+    pinnedAt: z
+      .array(z.enum(PLACES))
+      .default(() => [])
+      .meta({ title: 'Pinned at', advanced: true, description: 'Edges and corners that are pinned.' }),
+    pinned,
+    corner: vector([0, 0, 0], { title: 'Corner', unit: 'm', advanced: true, description: 'The top left.' }),
+    across: vector([1, 0, 0], {
+      title: 'Across',
+      unit: 'm',
+      advanced: true,
+      description: 'From the top left corner to the top right.',
+    }),
+    down: vector([0, 0, -1], {
+      title: 'Down',
+      unit: 'm',
+      advanced: true,
+      description: 'From the top left corner to the bottom left.',
+    }),
+    velocity: vector([0, 0, 0], {
+      title: 'Velocity',
+      unit: 'm/s',
+      advanced: true,
+      description: 'Of every particle at the start.',
+    }),
+    radius: particleRadius,
+    ...material,
+  })
+  .superRefine((cloth, context) => refuseStrayPins(cloth.pinned, cloth.columns * cloth.rows, context))
+  .meta({ title: 'Cloth', description: 'A grid of particles that starts flat, with every link at rest.' });
+
+export type Cloth = z.output<typeof clothSchema>;
+
+function line(first: number, stride: number, length: number): number[] {
+  return Array.from({ length }, (_, step) => first + stride * step);
+}
+
+export function clothPins({ columns, rows, pinned: listed, pinnedAt }: Cloth): number[] {
+  const lastRow = columns * (rows - 1);
+  const indices: Record<(typeof PLACES)[number], number[]> = {
+    top: line(0, 1, columns),
+    bottom: line(lastRow, 1, columns),
+    left: line(0, columns, rows),
+    right: line(columns - 1, columns, rows),
+    'top-left': [0],
+    'top-right': [columns - 1],
+    'bottom-left': [lastRow],
+    'bottom-right': [lastRow + columns - 1],
+  };
+  return [...listed, ...[...new Set(pinnedAt)].flatMap((place) => indices[place])];
+}

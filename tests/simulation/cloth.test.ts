@@ -1,0 +1,166 @@
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { readRows } from '../../src/lab/validate/sample.ts';
+import { kindsOf, linkCount } from '../../src/scene/links/linkage.ts';
+import { networkOf } from '../../src/scene/links/network.ts';
+import { BACKENDS, distance, fly, gpu, gpuBackend, sceneOf } from '../support/backends.ts';
+import { intercept } from '../support/spies.ts';
+
+const gravity = {};
+const level = { type: 'cloth', across: [1, 0, 0], down: [0, 1, 0] };
+
+test.each([
+  [2, 2],
+  [3, 2],
+  [2, 7],
+  [8, 8],
+  [9, 6],
+  [11, 13],
+])('a cloth of %i × %i has each link and face once', (columns, rows) => {
+  const [cloth] = sceneOf({
+    bodies: [{ ...level, columns, rows, across: [columns - 1, 0, 0], down: [0, rows - 1, 0] }],
+  }).bodies;
+  const { ends, kinds, stages, count } = networkOf(cloth, columns * rows);
+  const apart = (one: number, other: number) =>
+    Math.hypot((one % columns) - (other % columns), Math.floor(one / columns) - Math.floor(other / columns));
+  const expected = [];
+  for (let one = 0; one < columns * rows; one++)
+    for (let other = one + 1; other < columns * rows; other++)
+      if (apart(one, other) <= 2) expected.push(`${one} ${other}`);
+
+  const links = Array.from(kinds, (_, link) =>
+    [...ends.subarray(2 * link, 2 * link + 2)].toSorted((one, other) => one - other),
+  );
+  expect(new Set(links.map((link) => link.join(' ')))).toEqual(new Set(expected));
+  expect([count, linkCount(cloth)]).toEqual([expected.length, expected.length]);
+  for (const [link, [one, other]] of links.entries())
+    expect(kindsOf(cloth)[kinds[link]].restLength).toBeCloseTo(apart(one, other), 12);
+  const faces = stages.flatMap((stage) => stage.faces.filter((_, at) => at % 4 === 0));
+  expect([faces.length, new Set(faces).size]).toEqual(Array(2).fill((columns - 1) * (rows - 1)));
+});
+
+describe.each(BACKENDS)('$kind', (backend) => {
+  test('pins are where the user chooses', async () => {
+    const bodies = [{ ...level, columns: 5, rows: 9, pinnedAt: ['right', 'bottom-left'], pinned: [32] }];
+    const rows = await fly(backend, { forces: { gravity }, bodies }, 0.1);
+    const still = rows.filter(({ position }) => position.z === 0).map(({ id }) => id);
+    expect(still).toEqual([4, 9, 14, 19, 24, 29, 32, 34, 39, 40, 44]);
+  });
+
+  test('air slows a face that falls flat to √(m g / k A), and one that falls edge on not at all', async () => {
+    const face = { columns: 2, rows: 2, mass: 0.1, airDrag: 0.5 };
+    const bodies = [
+      { ...level, ...face, across: [2, 0, 0] },
+      { type: 'cloth', ...face },
+    ];
+    const rows = await fly(backend, { dt: 0.001, forces: { gravity }, bodies }, 2);
+    expect(-rows[0].velocity.z / Math.sqrt((0.4 * 9.81) / (0.5 * 2))).toBeCloseTo(1, 2);
+    expect(rows[4].velocity.z).toBeCloseTo(-9.81 * 2, 1);
+  });
+
+  test('wind pushes every face along its normal', async () => {
+    const bodies = [{ ...level, columns: 6, rows: 5, mass: 100, airDrag: 2 }];
+    const rows = await fly(backend, { forces: { drag: { wind: [7, 0, 3] } }, bodies }, 0.04);
+    const impulse = (axis: string) => rows.reduce((sum, { velocity }) => sum + 100 * velocity[axis], 0);
+    expect(impulse('z') / (2 * 3 * 3 * 0.04)).toBeCloseTo(1, 3);
+    expect(impulse('x')).toBeCloseTo(0, 3);
+  });
+
+  test('a flag flutters only because the air pushes on its faces', async () => {
+    const sway = async (airDrag: number) => {
+      const flag = {
+        type: 'cloth',
+        columns: 12,
+        rows: 8,
+        across: [1.5, 0, 0],
+        mass: 0.003,
+        airDrag,
+        pinnedAt: ['left'],
+      };
+      const links = { shear: { springConstant: 10 }, bend: { springConstant: 0.1 } };
+      const simulation = await backend.create(
+        sceneOf({
+          dt: 0.002,
+          forces: { gravity, drag: { linear: 0.004, wind: [9, 0.5, 0] } },
+          bodies: [{ ...flag, ...links }],
+        }),
+      );
+      await simulation.step(2500);
+      const speeds = [];
+      for (let look = 0; look < 20; look++) {
+        await simulation.step(20);
+        speeds.push((await readRows(simulation))[11].velocity.y);
+      }
+      return Math.min(Math.max(...speeds), -Math.min(...speeds));
+    };
+    expect(await sway(1)).toBeGreaterThan(0.3);
+    expect(await sway(0)).toBeLessThan(0.1);
+  });
+
+  test('a cloth comes to rest on a sphere, outside it', async () => {
+    const colliders = [{ type: 'sphere', center: [0.5, 0.5, -0.35], radius: 0.3, kineticFriction: 0.6 }];
+    const bodies = [
+      {
+        ...level,
+        columns: 11,
+        rows: 11,
+        radius: 0.02,
+        shear: { springConstant: 20 },
+        bend: { springConstant: 1 },
+      },
+    ];
+    const rows = await fly(
+      backend,
+      { dt: 0.002, forces: { gravity, drag: { linear: 5 } }, colliders, bodies },
+      4,
+    );
+    const gaps = rows.map(({ position }) => distance(position, colliders[0].center));
+    expect(Math.min(...gaps)).toBeCloseTo(0.32, 4);
+    expect(rows[60].position.z).toBeCloseTo(-0.03, 2);
+    expect(rows[0].position.z).toBeLessThan(-0.4);
+    expect(Math.max(...rows.map(({ velocity }) => velocity.length()))).toBeLessThan(0.002);
+  });
+});
+
+test('a cloth of 1024 × 1024 runs within 32 bytes a link, and its far corner moves as a small one does', async () => {
+  let bytes = 0;
+  intercept(gpu.device, 'createBuffer', (create, descriptor) => {
+    bytes += descriptor.size;
+    return create(descriptor);
+  });
+  const cornerOf = async (side: number) => {
+    const span = (side - 1) / 64;
+    const cloth = {
+      type: 'cloth',
+      columns: side,
+      rows: side,
+      pinnedAt: ['bottom-right'],
+      velocity: [1, 2, 3],
+    };
+    const placed = { corner: [-span, -span, 0], across: [span, 0, 0], down: [0, span, 0] };
+    const simulation = await gpuBackend.create(
+      sceneOf({ iterations: 2, forces: { gravity }, bodies: [{ ...cloth, ...placed }] }),
+    );
+    onTestFinished(() => simulation.dispose());
+    await simulation.step(1);
+    const rows = await readRows(simulation, [{ firstId: side * side - 4, count: 4 }]);
+    return { links: linkCount(simulation.scene.bodies[0]), positions: rows.map(({ position }) => position) };
+  };
+  const large = await cornerOf(1024);
+  // Even with the particles' own state counted in.
+  expect(bytes / large.links).toBeLessThan(32);
+  const small = await cornerOf(64);
+  expect(large.positions).toEqual(small.positions);
+  // The pin holds its neighbour back from the 12 mm that it would rise alone.
+  expect(small.positions[2].z).toBeGreaterThan(0.001);
+  expect(small.positions[2].z).toBeLessThan(0.011);
+});
+
+test('a cloth beyond one binding is refused by name', async () => {
+  const scene = sceneOf({
+    iterations: 2,
+    bodies: [{ type: 'cloth', name: 'sail', columns: 2000, rows: 2000 }],
+  });
+  await expect(gpuBackend.create(scene)).rejects.toThrow(
+    /bodies.sail: found 4000000 particles.*at most 1398101/,
+  );
+});
