@@ -13,21 +13,23 @@ struct Frame {
   eye: vec3f,
   stripRadius: f32,
   stripHalfWidth: f32,
-  // Of a particle's dot, in pixels.
+  // Of a particle's dot and of a link's line, in pixels.
   dotRadius: f32,
+  lineRadius: f32,
   // What one particle adds at its centre.
   weight: f32,
   // The share of the counts that the last frame hands on to this one.
   trailShare: f32,
   size: vec2u,
   cells: vec2u,
-  // The pixels that the strip and colliders can cover: from the top left, up to but not including the end.
+  // The pixels that the strip, colliders and cloth can cover: from the top left, up to but not including the end.
   solidCorner: vec2i,
   solidEnd: vec2i,
   cellSize: u32,
   // Pixels from one row of the finished picture to the next.
   rowPitch: u32,
   inverseTopSpeed: f32, // s/m
+  inverseTopStrain: f32,
   exposureGain: f32,
   // How far the automatic exposure moves toward its goal in this frame, 0 to 1.
   adaptation: f32,

@@ -1,7 +1,7 @@
 // Listed links, sorted by colour.
 import package::links::link::solveLink;
-import package::links::listed::ListedLink;
 import package::links::plan::{Span, plan};
+import package::links::weave::ListedLink;
 
 @group(1) @binding(3) var<storage, read> listedLinks: array<ListedLink>;
 

@@ -1,6 +1,7 @@
 // One link as an XPBD constraint (Macklin, Müller and Chentanez 2016). It corrects its ends' displacements.
 import package::bindings::{places, motions};
-import package::links::plan::{Kind, multipliers};
+import package::links::plan::multipliers;
+import package::links::weave::Kind;
 
 struct End {
   position: vec3f,

@@ -21,7 +21,7 @@ fn overhangIn(stage: u32) -> vec2u {
 }
 
 fn squaresIn(stage: u32) -> vec2u {
-  let reach = vec2u(plan.columns, plan.rows) + overhangIn(stage);
+  let reach = vec2u(plan.weave.columns, plan.weave.rows) + overhangIn(stage);
   return select((reach + 1u) >> vec2u(1u), ((reach + 3u) >> vec2u(2u)) * 2u, stage < 2u);
 }
 
@@ -35,8 +35,8 @@ fn airOn(topLeft: End, topRight: End, bottomLeft: End, bottomRight: End) -> vec3
   let area = 0.5 * cross(between(topLeft, bottomRight), between(bottomLeft, topRight));
   let drift = 0.25 * (topLeft.displacement + topRight.displacement + bottomLeft.displacement + bottomRight.displacement);
   let lightness = 0.25 * (topLeft.lightness + topRight.lightness + bottomLeft.lightness + bottomRight.lightness);
-  let swept = dot(drift - plan.windStep, area);
-  let resistance = plan.airDrag * abs(swept);
+  let swept = dot(drift - plan.weave.windStep, area);
+  let resistance = plan.weave.airDrag * abs(swept);
   return area * (-resistance * swept / ((dot(area, area) + 1e-36) * (1.0 + resistance * lightness)));
 }
 
@@ -46,7 +46,7 @@ fn solveItem(stage: u32, item: u32, span: Span, firstIteration: bool) {
   let square = vec2u(item % perRow, item / perRow);
   // Squares of side 2 interleave in blocks of four. Before the first column or row, this wraps round.
   let near = 2u * square - (square & vec2u(side - 1u)) - overhangIn(stage);
-  let size = vec2u(plan.columns, plan.rows);
+  let size = vec2u(plan.weave.columns, plan.weave.rows);
   let hasNear = near < size;
   let hasFar = near + side < size;
   let has = vec4(hasNear.x, hasFar.x, hasNear.x, hasFar.x) & vec4(hasNear.yy, hasFar.yy);
@@ -63,7 +63,7 @@ fn solveItem(stage: u32, item: u32, span: Span, firstIteration: bool) {
   let links = KINDS * slots;
 
   if ((side == 1u) & has.x & has.w) {
-    if (firstIteration & (plan.airDrag > 0.0)) {
+    if (firstIteration & (plan.weave.airDrag > 0.0)) {
       let blown = airOn(topLeft, topRight, bottomLeft, bottomRight);
       topLeft.displacement += topLeft.lightness * blown;
       topRight.displacement += topRight.lightness * blown;

@@ -1,6 +1,8 @@
 import { orbited, panned, zoomed } from '../render/camera.ts';
 import type { Camera } from '../scene/view.ts';
+import type { Grip } from './grab.ts';
 
+type Grab = (down: PointerEvent) => Promise<Grip | undefined> | undefined;
 type Move = (change: (camera: Camera) => Camera) => void;
 
 /** For a drag across the picture's shorter side. */
@@ -25,17 +27,33 @@ function dragged(camera: Camera, right: number, down: number, pans: boolean): Ca
     : orbited(camera, -right * DEGREES_PER_SPAN, down * DEGREES_PER_SPAN);
 }
 
-/** One pointer orbits, or pans with Shift or another button. Two fingers pan and pinch. */
-export function listenToPointers(stage: HTMLElement, move: Move): void {
+/** One pointer grabs what is under it or else orbits, and pans with Shift or another button. Two fingers pan and pinch. */
+export function listenToPointers(stage: HTMLElement, move: Move, grab: Grab): void {
   const pointers = new Map<number, { x: number; y: number }>();
-  stage.addEventListener('pointerdown', ({ pointerId, clientX: x, clientY: y }) => {
+  /** A pointer's events wait, in order, until it is known whether it has grabbed something. */
+  const grips = new Map<number, Promise<Grip | undefined>>();
+  const route = (event: PointerEvent, verb: keyof Grip, otherwise: (event: PointerEvent) => void): void => {
+    const pending = grips.get(event.pointerId);
+    if (pending) void pending.then((grip) => (grip ? grip[verb](event) : otherwise(event)));
+    else otherwise(event);
+  };
+  stage.addEventListener('pointerdown', (event) => {
+    const { pointerId, clientX: x, clientY: y } = event;
     stage.setPointerCapture(pointerId);
+    const pending = pointers.size === 0 && event.button === 0 && !event.shiftKey ? grab(event) : undefined;
+    if (pending) grips.set(pointerId, pending);
     pointers.set(pointerId, { x, y });
+    void pending?.then((grip) => grip && pointers.delete(pointerId));
   });
   for (const ending of ['pointerup', 'pointercancel'] as const) {
-    stage.addEventListener(ending, ({ pointerId }) => pointers.delete(pointerId));
+    stage.addEventListener(ending, (event) => {
+      route(event, 'release', ({ pointerId }) => pointers.delete(pointerId));
+      grips.delete(event.pointerId);
+    });
   }
-  stage.addEventListener('pointermove', ({ pointerId, clientX: x, clientY: y, shiftKey, buttons }) => {
+  stage.addEventListener('pointermove', (event) => route(event, 'move', moveCamera));
+
+  function moveCamera({ pointerId, clientX: x, clientY: y, shiftKey, buttons }: PointerEvent): void {
     const from = pointers.get(pointerId);
     if (!from) return;
     pointers.set(pointerId, { x, y });
@@ -47,7 +65,7 @@ export function listenToPointers(stage: HTMLElement, move: Move): void {
     move((camera) =>
       zoomed(dragged(camera, (x - from.x) / span, (y - from.y) / span, pans), gap(from) / gap({ x, y })),
     );
-  });
+  }
   stage.addEventListener('contextmenu', (event) => event.preventDefault());
   stage.addEventListener(
     'wheel',

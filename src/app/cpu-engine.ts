@@ -1,8 +1,9 @@
 import type { Size } from '../render/passes.ts';
+import type { Picked, Pointer } from '../render/pointing.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Camera } from '../scene/view.ts';
 import type { Reply, Request, State } from './cpu-worker.ts';
-import { resize, type Engine, type Reading } from './engine.ts';
+import { resize, type Engine, type Handling, type Reading, type Sample } from './engine.ts';
 import { paintFlat } from './flat-picture.ts';
 
 /** A slower fade would never finish in a canvas's 8 bits. */
@@ -49,7 +50,7 @@ export class CpuEngine implements Engine {
     this.busy = true;
     this.latest = this.stateAfter(steps);
     this.latest
-      .then(({ dots, time }) => {
+      .then(({ dots, lines, time }) => {
         const { camera, trails } = this.scene.view;
         const continues = trails > 0 && time > this.painted.time && camera === this.painted.camera;
         const trailShare = continues
@@ -57,7 +58,7 @@ export class CpuEngine implements Engine {
           : 0;
         this.painted = { time, camera };
         resize(this.canvas, size);
-        paintFlat(this.canvas.getContext('2d', { alpha: false })!, this.scene, dots, trailShare);
+        paintFlat(this.canvas.getContext('2d', { alpha: false })!, this.scene, { dots, lines }, trailShare);
         this.busy = false;
       })
       .catch(this.onFailure);
@@ -65,6 +66,18 @@ export class CpuEngine implements Engine {
 
   read(): Promise<Reading> {
     return this.latest;
+  }
+
+  async sample(): Promise<Sample> {
+    return (await this.ask({ sample: true })).sample!;
+  }
+
+  async pick(pointer: Pointer): Promise<Picked | undefined> {
+    return (await this.ask({ pick: pointer })).picked;
+  }
+
+  handle(handling: Handling): void {
+    this.ask({ handle: handling }).catch(this.onFailure);
   }
 
   private async stateAfter(steps: number): Promise<State> {

@@ -6,3 +6,14 @@ export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
 export function textElement(tag: string, text: string, className = ''): HTMLElement {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
+
+export function legendItem(label: string, colour: string): HTMLElement {
+  const item = textElement('li', label);
+  item.style.setProperty('--colour', colour);
+  return item;
+}
+
+/** Wider than a phone, as the style sheets count it. */
+export function isRoomy(): boolean {
+  return matchMedia('(min-width: 721px)').matches;
+}

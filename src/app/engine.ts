@@ -1,11 +1,28 @@
 import type { Size } from '../render/passes.ts';
+import type { Picked, Pointer } from '../render/pointing.ts';
+import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Census } from '../simulation/simulation.ts';
+import type { Snapshot } from '../simulation/snapshot.ts';
 
 export interface Reading extends Census {
   steps: number;
   /** s */
   time: number;
+}
+
+export interface Sample {
+  /** s */
+  time: number;
+  snapshot: Snapshot;
+}
+
+/** A call of one of the simulation's methods for moving particles by hand. */
+export interface Handling {
+  verb: 'hold' | 'release' | 'moveAnchor';
+  id: number;
+  vector: Vector;
+  seconds?: number;
 }
 
 /** What the page runs a scene on: the GPU, or the CPU in a worker. */
@@ -28,6 +45,10 @@ export interface Engine {
   /** Takes steps and draws, without waiting for either. */
   frame(steps: number, size: Size): void;
   read(): Promise<Reading>;
+  /** Every particle as it is after the last frame. */
+  sample(): Promise<Sample>;
+  pick(pointer: Pointer): Promise<Picked | undefined>;
+  handle(handling: Handling): void;
 }
 
 /** Setting a canvas's size clears it, even to the same size. */

@@ -3,6 +3,7 @@ import { Vec3 } from '../cpu/vector.ts';
 import { viewProjectionOf } from '../render/camera.ts';
 import { legendOf } from '../render/palettes.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { Marks } from './cpu-view.ts';
 import { outlineOf, slats, type Project } from './flat-solids.ts';
 
 const sprites = new Map<string, OffscreenCanvas>();
@@ -26,14 +27,11 @@ function spriteOf(colour: string): OffscreenCanvas {
   return sprite;
 }
 
-/**
- * Paints the strip and a small cloud from back to front, over `trailShare` of the last picture.
- * `dots` holds x, y, z and a legend index for each particle.
- */
+/** Paints the solids and a small cloud from back to front, over `trailShare` of the last picture. */
 export function paintFlat(
   context: CanvasRenderingContext2D,
   { view, forces, colliders }: Scene,
-  dots: Float32Array,
+  { dots, lines }: Marks,
   trailShare: number,
 ): void {
   const { width, height } = context.canvas;
@@ -43,15 +41,30 @@ export function paintFlat(
     const [right = 0, up = 0, , depth = 0] = vec4d.transformMat4([x, y, z, 1], viewProjection);
     return { x: (0.5 + right / (2 * depth)) * width, y: (0.5 - up / (2 * depth)) * height, depth };
   };
-  const colours = legendOf(view).map(({ colour }) => spriteOf(colour));
-  const size = 14 * unit * 2 ** (view.exposure / 2);
+  const colours = legendOf(view).map(({ colour }) => colour);
+  const few = dots.length + lines.length < 100;
+  const size = (few ? 44 : 14) * unit * 2 ** (view.exposure / 2);
 
   const strokes = forces.mobius ? slats(context, forces.mobius, project, unit) : [];
   strokes.push(...colliders.flatMap((collider) => outlineOf(context, collider, view.camera, project)));
-  for (let at = 0; at < dots.length; at += 4) {
-    const { x, y, depth } = project(new Vec3(dots[at], dots[at + 1], dots[at + 2]));
-    const sprite = colours[dots[at + 3]!];
-    if (!sprite || !(depth > 0)) continue;
+  for (const [from, to, channel] of lines) {
+    const [start, end] = [project(new Vec3(...from)), project(new Vec3(...to))];
+    if (!(start.depth > 0 && end.depth > 0)) continue;
+    const paint = (): void => {
+      context.globalCompositeOperation = 'source-over';
+      context.strokeStyle = colours[channel]!;
+      context.lineWidth = (few ? 3 : 1.5) * unit;
+      context.beginPath();
+      context.moveTo(start.x, start.y);
+      context.lineTo(end.x, end.y);
+      context.stroke();
+    };
+    strokes.push({ depth: Math.min(start.depth, end.depth), paint });
+  }
+  for (const dot of dots) {
+    const { x, y, depth } = project(new Vec3(dot[0], dot[1], dot[2]));
+    if (!(depth > 0)) continue;
+    const sprite = spriteOf(colours[dot[3]]!);
     const paint = (): void => {
       context.globalCompositeOperation = 'screen';
       context.drawImage(sprite, x - size / 2, y - size / 2, size, size);

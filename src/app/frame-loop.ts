@@ -1,8 +1,8 @@
 import type { Size } from '../render/passes.ts';
-import { particleCount } from '../scene/bodies/index.ts';
-import { stepCost } from '../scene/colliders.ts';
+import { sceneCost } from '../scene/cost.ts';
 import type { Reading } from './engine.ts';
 import { Pacer } from './pacer.ts';
+import { samplerOf } from './sampling.ts';
 import type { Session } from './session.ts';
 
 const READING_EVERY_MS = 400;
@@ -36,6 +36,8 @@ export function startFrameLoop(
 ): void {
   const { engine } = session;
   const pacer = new Pacer(engine.frameWork);
+  const sample = samplerOf(session, onFailure);
+  let played = { run: -1, seconds: 0 };
   let stale = true;
   let lastFrameAt = performance.now();
   let frames = 0;
@@ -68,12 +70,19 @@ export function startFrameLoop(
       const pace = {
         dt: scene.dt,
         playbackSpeed: scene.view.playbackSpeed,
-        count: particleCount(scene.bodies) * stepCost(scene.colliders),
+        count: sceneCost(scene),
       };
-      engine.frame(
-        session.stepsAsked + (paused ? 0 : pacer.stepsAfter((now - lastFrameAt) / 1000, pace)),
-        size,
-      );
+      // A run's first frame shows its start.
+      const fresh = played.run !== session.run;
+      const steps =
+        session.stepsAsked + (paused || fresh ? 0 : pacer.stepsAfter((now - lastFrameAt) / 1000, pace));
+      played = { run: session.run, seconds: (fresh ? 0 : played.seconds) + steps * scene.dt };
+      engine.frame(steps, size);
+      sample();
+      if (!paused && scene.view.repeatAfter > 0 && played.seconds >= scene.view.repeatAfter) {
+        played.seconds = 0;
+        session.reset().catch(onFailure);
+      }
       session.stepsAsked = 0;
       stale = false;
       lastFrameAt = now;

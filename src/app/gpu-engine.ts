@@ -2,9 +2,11 @@ import { GpuBackend } from '../gpu/backend.ts';
 import type { GpuContext } from '../gpu/context.ts';
 import type { GpuSimulation } from '../gpu/simulation.ts';
 import type { Size } from '../render/passes.ts';
+import { pick } from '../render/picker.ts';
+import type { Picked, Pointer } from '../render/pointing.ts';
 import { MAX_PIXELS, Renderer } from '../render/renderer.ts';
 import type { Scene } from '../scene/schema.ts';
-import { resize, type Engine, type Reading } from './engine.ts';
+import { resize, type Engine, type Handling, type Reading, type Sample } from './engine.ts';
 
 const FRAME_MS = 1000 / 60;
 
@@ -79,6 +81,18 @@ export class GpuEngine implements Engine {
     this.inFlight++;
     const landed = (): number => this.inFlight--;
     this.backend.gpu.device.queue.onSubmittedWorkDone().then(landed, landed);
+  }
+
+  async sample(): Promise<Sample> {
+    return { time: this.simulation.time, snapshot: await this.simulation.read() };
+  }
+
+  pick(pointer: Pointer): Promise<Picked | undefined> {
+    return pick(this.backend.gpu, this.simulation, pointer);
+  }
+
+  handle({ verb, id, vector, seconds }: Handling): void {
+    this.simulation[verb](id, vector, seconds);
   }
 
   async read(): Promise<Reading> {

@@ -3,6 +3,7 @@ import { Address } from './address.ts';
 import { listenToPointers } from './camera-input.ts';
 import { byId } from './dom.ts';
 import { startFrameLoop } from './frame-loop.ts';
+import { grab } from './grab.ts';
 import { attempt, notify } from './notices.ts';
 import { openEngine } from './open-engine.ts';
 import { showReading, showScene } from './readout.ts';
@@ -30,7 +31,11 @@ async function start(): Promise<void> {
   session.addEventListener('change', () => showScene(session));
   addEventListener('hashchange', () => attempt(openAddress()));
   connectToolbar(session, address);
-  listenToPointers(stage, (move) => attempt(session.moveCamera(move)));
+  listenToPointers(
+    stage,
+    (move) => attempt(session.moveCamera(move)),
+    (down) => grab(session, stage, down),
+  );
   session.setPaused(matchMedia('(prefers-reduced-motion: reduce)').matches);
   startFrameLoop(session, stage, (reading, rates) => showReading(session, reading, rates), showFailure);
 

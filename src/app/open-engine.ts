@@ -21,7 +21,7 @@ export async function openEngine(onFailure: (error: unknown) => void): Promise<E
       const count = engine.fluidCount.toLocaleString('en');
       notify(
         'adapter',
-        `${gpu.adapter} is a software adapter, so built-in scenes start with ${count} particles. Type any count under Particles.`,
+        `${gpu.adapter} is a software adapter, so built-in clouds start with ${count} particles. Type any count under Particles.`,
       );
     }
     return engine;

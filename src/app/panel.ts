@@ -3,6 +3,7 @@ import { particleCount } from '../scene/bodies/index.ts';
 import { withSettings } from '../scene/edit.ts';
 import { InputError } from '../scene/errors.ts';
 import { activeForces, FORCE_NAMES } from '../scene/forces/index.ts';
+import { kindsOf } from '../scene/links/linkage.ts';
 import { outlineAt, valueAt, type Outline, type Path } from '../scene/outline.ts';
 import type { Scene } from '../scene/schema.ts';
 import {
@@ -14,12 +15,14 @@ import {
   type Field,
   type Refresh,
 } from './controls.ts';
+import { isRoomy } from './dom.ts';
 import { attempt } from './notices.ts';
 import type { Session } from './session.ts';
 
 /** More folders than this would make the panel slow and no more useful. */
 const MOST_BODIES_SHOWN = 32;
-const ROOMY = '(min-width: 721px)';
+/** A link has a meaning without these, so each has a switch. */
+const OPTIONAL_NUMBERS = ['springConstant', 'restLength'];
 
 /** What decides which controls there are. */
 function layoutOf({ forces, colliders, fates, bodies }: Scene): string {
@@ -27,12 +30,27 @@ function layoutOf({ forces, colliders, fates, bodies }: Scene): string {
     activeForces(forces),
     colliders.map(({ type }) => type),
     fates !== undefined,
-    bodies.map(({ type, name, mass }) => [type, name, typeof mass]),
+    bodies.map((body) => [
+      body.type,
+      body.name,
+      typeof body.mass,
+      kindsOf(body).map(({ path }) =>
+        OPTIONAL_NUMBERS.map((key) => valueAt(body, [...path, key]) === undefined),
+      ),
+    ]),
   ]);
 }
 
-function startsOpen({ forces }: Scene, folder: string): boolean {
-  return folder === 'view' || folder === (forces.mobius ? 'forces.mobius' : 'colliders.0');
+function startsOpen({ forces, colliders }: Scene, folder: string): boolean {
+  const windy = forces.drag?.wind.some(Boolean);
+  const main = forces.mobius
+    ? 'forces.mobius'
+    : windy
+      ? 'forces.drag'
+      : colliders.length > 0
+        ? 'colliders.0'
+        : 'forces.gravity';
+  return folder === 'view' || folder === main;
 }
 
 /** Every control comes from the scene schema, with its title, unit, range and tooltip. */
@@ -48,7 +66,7 @@ export class Panel {
 
   constructor(container: HTMLElement, session: Session) {
     this.session = session;
-    this.pane = new Pane({ container, title: 'Parameters', expanded: matchMedia(ROOMY).matches });
+    this.pane = new Pane({ container, title: 'Parameters', expanded: isRoomy() });
   }
 
   attach(): void {
@@ -137,14 +155,39 @@ export class Panel {
     return advanced;
   }
 
-  /** Constants, text, nested objects and lists of points get no control. */
+  /** Switches a number on or off. When off, a link is rigid or keeps its starting length. */
+  private addOptionalNumber(folder: FolderApi, path: Path, outline: Outline): void {
+    const key = path.join('.');
+    const value = (): unknown => valueAt(this.session.scene, path);
+    const toggle = (on: string): void => {
+      if (value() !== undefined) this.switchedOff.set(key, JSON.stringify(value()));
+      this.set(path, on === 'true' ? (this.switchedOff.get(key) ?? String(outline.slider![1] / 10)) : 'null');
+    };
+    const title = path.at(-1) === 'springConstant' ? 'Springy' : 'Own rest length';
+    this.refreshes.push(
+      addSwitch(folder, {
+        outline: { ...outline, title, unit: undefined },
+        read: () => value() !== undefined,
+        write: toggle,
+      }),
+    );
+  }
+
+  /** Constants, text and lists of points get no control. */
   private addField(folder: FolderApi, path: Path, outline: Outline): void {
     const field = <Value>(): Field<Value> => ({
       outline,
       read: () => valueAt(this.session.scene, path) as Value,
       write: (text) => this.set(path, text),
     });
-    if (outline.const !== undefined) return;
+    const value = valueAt(this.session.scene, path);
+    if (OPTIONAL_NUMBERS.includes(String(path.at(-1)))) this.addOptionalNumber(folder, path, outline);
+    if (outline.const !== undefined || value === undefined) return;
+    if (path[0] === 'bodies' && outline.properties) this.addSection(folder, path);
+    if (outline.items && outline.items.properties) {
+      for (const index of (value as unknown[]).slice(0, MOST_BODIES_SHOWN).keys())
+        this.addSection(folder, [...path, index], { name: String(index) });
+    }
     if (outline.type === 'number' || outline.type === 'integer')
       this.refreshes.push(addNumber(folder, field()));
     else if (outline.enum) this.refreshes.push(addChoice(folder, field()));

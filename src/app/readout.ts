@@ -2,7 +2,7 @@ import { legendOf } from '../render/palettes.ts';
 import { particleCount } from '../scene/bodies/index.ts';
 import { sceneWarnings } from '../scene/warnings.ts';
 import { FATES } from '../simulation/simulation.ts';
-import { byId, textElement } from './dom.ts';
+import { byId, legendItem } from './dom.ts';
 import type { Reading } from './engine.ts';
 import type { Rates } from './frame-loop.ts';
 import { notify } from './notices.ts';
@@ -31,13 +31,7 @@ export function showScene({ scene, engine, paused }: Session): void {
   const legend = byId('legend');
   if (legend.dataset.entries === JSON.stringify(entries)) return;
   legend.dataset.entries = JSON.stringify(entries);
-  legend.replaceChildren(
-    ...entries.map(({ label, colour }) => {
-      const item = textElement('li', label + unit);
-      item.style.setProperty('--colour', colour);
-      return item;
-    }),
-  );
+  legend.replaceChildren(...entries.map(({ label, colour }) => legendItem(label + unit, colour)));
 }
 
 export function showReading({ scene, paused }: Session, { fates, steps, time }: Reading, rates: Rates): void {

@@ -1,9 +1,10 @@
 import { isGenerated, particleCount, type Body } from '../scene/bodies/index.ts';
 import { withCount } from '../scene/edit.ts';
+import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
-import { sameStructure } from '../scene/structure.ts';
+import { samePhysics, sameStructure } from '../scene/structure.ts';
 import type { Camera } from '../scene/view.ts';
-import type { Engine } from './engine.ts';
+import type { Engine, Handling } from './engine.ts';
 
 /** What the user has asked for, and its way into the engine. It fires `change` when anything differs. */
 export class Session extends EventTarget {
@@ -15,6 +16,12 @@ export class Session extends EventTarget {
   countChosen = false;
   /** Single steps that the next frame is to take. */
   stepsAsked = 0;
+  /** Grows whenever the particles start again. */
+  run = 0;
+  /** This run's physics has been changed, or a particle moved by hand. */
+  disturbed = false;
+  /** By particle id. */
+  readonly movedAnchors = new Map<number, Vector>();
   /** The bodies whose counts give the shares of a total, which a detour through a tiny total would round away. */
   private shares: readonly Body[] = [];
   private queue: Promise<unknown> = Promise.resolve();
@@ -39,6 +46,7 @@ export class Session extends EventTarget {
       const scene = change(this.scene);
       if (sameStructure(this.scene, scene)) {
         this.engine.update(scene);
+        this.disturbed ||= !samePhysics(this.scene, scene);
         this.scene = scene;
         return;
       }
@@ -82,8 +90,18 @@ export class Session extends EventTarget {
 
   reset(): Promise<void> {
     return this.inTurn(async () => {
-      this.stepsAsked = 0;
       this.engine.reset();
+      this.beginRun();
+    });
+  }
+
+  /** Does nothing once the run in which the particle was grabbed is over. */
+  handle(run: number, handling: Handling): Promise<void> {
+    return this.inTurn(async () => {
+      if (run !== this.run) return;
+      this.engine.handle(handling);
+      this.disturbed = true;
+      if (handling.verb === 'moveAnchor') this.movedAnchors.set(handling.id, handling.vector);
     });
   }
 
@@ -95,7 +113,14 @@ export class Session extends EventTarget {
   private async start(scene: Scene): Promise<void> {
     await this.engine.load(scene);
     this.scene = scene;
+    this.beginRun();
+  }
+
+  private beginRun(): void {
     this.stepsAsked = 0;
+    this.run++;
+    this.disturbed = false;
+    this.movedAnchors.clear();
   }
 
   /** Loading takes time, and an edit made meanwhile must apply to what was loaded. */

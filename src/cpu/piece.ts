@@ -12,6 +12,7 @@ import { azimuthOf, Vec3 } from './vector.ts';
 /** Particles that links may join, and that therefore take each step together. */
 export class Piece {
   readonly particles: readonly Particle[];
+  readonly network: Network;
   /** Any others are left to the stepper. */
   private readonly linked: readonly Particle[];
   private readonly firstIndex: number;
@@ -19,6 +20,7 @@ export class Piece {
 
   constructor(particles: readonly Particle[], network: Network) {
     this.particles = particles;
+    this.network = network;
     this.linked = particles.filter(({ linked }) => linked);
     this.firstIndex = particles[0]!.index;
     this.solver = new LinkSolver(particles, network);

@@ -44,6 +44,10 @@ export class Vec3 {
     return Math.sqrt(this.dot(this));
   }
 
+  distanceTo({ x, y, z }: Vec3): number {
+    return Math.sqrt((this.x - x) ** 2 + (this.y - y) ** 2 + (this.z - z) ** 2);
+  }
+
   /** Reads the `index`th vector of a packed array. */
   load(packed: ArrayLike<number>, index: number): this {
     return this.set(packed[3 * index]!, packed[3 * index + 1]!, packed[3 * index + 2]!);

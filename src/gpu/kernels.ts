@@ -101,7 +101,7 @@ function topologyModule({ topology }: Wiring): string {
 }
 
 /** Rounding up to a power of two lets bodies share their kernels. */
-export function linkConstants({ kindCount, stages, topology, pieceSize }: Wiring): Record<string, string> {
+function linkConstants({ kindCount, stages, topology, pieceSize }: Wiring): Record<string, string> {
   const roomFor = (length: number): string => `${2 ** Math.ceil(Math.log2(length))}u`;
   return {
     KIND_COUNT: roomFor(kindCount),

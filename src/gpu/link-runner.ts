@@ -54,7 +54,7 @@ export class LinkRunner {
     this.tuning = tuning;
     this.partition = partition;
     this.wiring = wiring;
-    this.plan = new Uniform(device, 'plan', (together ?? stage)!.shader.layouts().uniforms.plan!);
+    this.plan = new Uniform(device, 'plan', (together ?? stage)!.shader.layouts().uniforms.plan!, STORAGE);
     this.goals = buffer('goals', GOAL_BYTES * partition.count);
     this.listed = buffer('links', wiring.listed?.byteLength ?? 0);
     if (wiring.listed) device.queue.writeBuffer(this.listed, 0, wiring.listed);

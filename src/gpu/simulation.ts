@@ -38,6 +38,7 @@ export class GpuSimulation implements Simulation {
   readonly readbacks: Readbacks;
   /** Grows whenever the particles change, so that a picture of them knows when it is stale. */
   revision = 0;
+  disposed = false;
   private readonly gpu: GpuContext;
   private readonly tuning: Tuning;
   private readonly world: Uniform | undefined;
@@ -49,7 +50,6 @@ export class GpuSimulation implements Simulation {
   private allStopped = false;
   /** Counts what may set a stopped particle going again. */
   private restarts = 0;
-  private disposed = false;
 
   constructor(
     gpu: GpuContext,
@@ -110,9 +110,12 @@ export class GpuSimulation implements Simulation {
     }
     const physicsChanged =
       scene.dt !== this.scene.dt || JSON.stringify(scene.forces) !== JSON.stringify(this.scene.forces);
+    // Rest lengths and tethers show in the picture.
+    const bodiesChanged = scene.bodies !== this.scene.bodies;
     this.scene = scene;
     this.writeUniforms();
     if (physicsChanged) this.refreshColours();
+    else if (bodiesChanged) this.revision++;
   }
 
   /** Queues steps and returns at once. The caller keeps the queue short. */

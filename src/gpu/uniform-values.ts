@@ -8,7 +8,7 @@ import { shapeOf, type Collider } from '../scene/colliders.ts';
 import { LARGEST_NUMBER, type Vector } from '../scene/fields.ts';
 import type { UniformValues } from '../scene/forces/definition.ts';
 import { activeForces, allowsEscape, forceUniforms } from '../scene/forces/index.ts';
-import { kindsOf } from '../scene/links/linkage.ts';
+import { kindsOf, pieceSize } from '../scene/links/linkage.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Clock } from '../simulation/clock.ts';
 
@@ -131,7 +131,8 @@ export function fabricValues({ dt, forces }: Scene, body: Body): UniformValues {
       slip: 1 / (1 + friction),
     };
   });
-  const { columns, rows, airDrag } = body.type === 'cloth' ? body : { columns: 0, rows: 0, airDrag: 0 };
+  const { columns, rows, airDrag } =
+    body.type === 'cloth' ? body : { columns: pieceSize(body), rows: 1, airDrag: 0 };
   const windStep = (forces.drag?.wind ?? [0, 0, 0]).map((speed) => speed * dt);
-  return { kinds, columns, rows, windStep, airDrag: (airDrag * inverseMass) / 4 };
+  return { kinds, weave: { columns, rows, windStep, airDrag: (airDrag * inverseMass) / 4 } };
 }

@@ -27,14 +27,14 @@ export class Uniform {
   private readonly view: ReturnType<typeof makeStructuredView>;
   private checked = false;
 
-  constructor(device: GPUDevice, label: string, definition: VariableDefinition) {
+  constructor(device: GPUDevice, label: string, definition: VariableDefinition, furtherUsage = 0) {
     this.device = device;
     this.definition = definition;
     this.view = makeStructuredView(definition);
     this.buffer = device.createBuffer({
       label,
       size: definition.size,
-      usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
+      usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST | furtherUsage,
     });
   }
 

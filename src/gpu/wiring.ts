@@ -5,7 +5,7 @@ import type { Scene } from '../scene/schema.ts';
 import { pieces } from '../simulation/simulation.ts';
 import { contactRounds, MESA_ROUNDS, type Tuning } from './tuning.ts';
 
-/** The size of `ListedLink` in links/listed.wgsl, and of a link's multipliers. */
+/** The size of `ListedLink` in links/weave.wgsl, and of a link's multipliers. */
 export const LINK_BYTES = 16;
 /** One thread takes no more links than this in turn. */
 const LONGEST_RUN = 16_384;

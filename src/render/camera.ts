@@ -31,9 +31,9 @@ export function viewProjectionOf(camera: Camera, aspect: number): Float64Array {
   return mat4d.multiply(projection, mat4d.lookAt(eyeOf(camera), camera.target, axesOf(camera).up));
 }
 
-/** Between a floor's lines, in m: the power of ten that puts a few dozen in view. */
+/** Between a floor's lines, in m: the power of ten that puts a dozen or more in view. */
 export function gridSpacing({ distance }: Camera): number {
-  return 10 ** Math.round(Math.log10(distance / 25));
+  return 10 ** Math.round(Math.log10(distance / 12));
 }
 
 function clamp(value: number, least: number, most: number): number {

@@ -1,6 +1,7 @@
-import type { Partition } from '../gpu/partition.ts';
+import type { GpuSimulation } from '../gpu/simulation.ts';
+import { isLinked } from '../scene/links/linkage.ts';
 import {
-  bindGroupOf,
+  BodyGroups,
   ComputeStage,
   DRAW_CONSTANTS,
   type Allocations,
@@ -8,6 +9,7 @@ import {
   type Size,
 } from './passes.ts';
 import type { SolidLayer } from './solid-layer.ts';
+import { Strokes } from './strokes.ts';
 
 const COMPOSE_WORKGROUP_SIZE = 256;
 
@@ -17,7 +19,7 @@ export interface CloudSetup {
   cells: Size;
   /** Of colour channels. */
   pairs: number;
-  /** As numbered in splat.wgsl. */
+  /** As numbered in channel.wgsl. */
   colourBy: number;
   dots: boolean;
 }
@@ -32,9 +34,8 @@ function workgroupsFor(items: number): number {
   return Math.ceil(items / DRAW_CONSTANTS.ITEMS_PER_WORKGROUP);
 }
 
-/** Counts particles per pixel, then shades the counts. */
+/** Counts particles and lines per pixel, then shades the counts. */
 export class CloudLayer {
-  private readonly device: GPUDevice;
   private readonly cells: Size;
   private readonly counts: GPUBufferBinding;
   private readonly fade: ComputeStage;
@@ -44,7 +45,8 @@ export class CloudLayer {
   private readonly blurs: ComputeStage[];
   private readonly compose: ComputeStage;
   private readonly picture: GPUBufferBinding;
-  private readonly particleGroups = new WeakMap<Partition, GPUBindGroup>();
+  private readonly particleGroups: BodyGroups;
+  private readonly strokes: Strokes;
 
   constructor(
     device: GPUDevice,
@@ -64,13 +66,17 @@ export class CloudLayer {
     const exposure = memory.storage('exposure', storages.exposure!.size);
     const backdrop = memory.storage('backdrop', cellSums.buffer.size);
 
-    this.device = device;
     this.cells = cells;
     this.counts = counts;
     this.picture = memory.storage('picture', 4 * rowPitchOf(size) * size.height);
     this.fade = new ComputeStage(device, shaders.fade, [frame, counts]);
     this.splat = new ComputeStage(device, shaders.splat, [frame, counts, solids.depth], {
       constants: { ...constants, COLOUR_BY: colourBy, DOTS: Number(dots) },
+    });
+    this.particleGroups = new BodyGroups(device, this.splat.pipeline, [0]);
+    this.strokes = new Strokes(device, shaders.strokes, [frame, counts, solids.depth], {
+      ...constants,
+      COLOUR_BY: colourBy,
     });
     this.survey = new ComputeStage(device, shaders.survey, [frame, counts, cellSums, histogram], {
       constants,
@@ -88,12 +94,15 @@ export class CloudLayer {
     );
   }
 
-  count(encoder: GPUCommandEncoder, partitions: readonly Partition[], keepsTrails: boolean): void {
+  count(encoder: GPUCommandEncoder, simulation: GpuSimulation, keepsTrails: boolean): void {
     if (!keepsTrails) encoder.clearBuffer(this.counts.buffer);
     const pass = encoder.beginComputePass({ label: 'count' });
     if (keepsTrails) this.fade.run(pass, workgroupsFor(this.counts.buffer.size / 4));
-    for (const partition of partitions) {
-      pass.setBindGroup(1, this.groupFor(partition));
+    for (const partition of simulation.partitions) {
+      const body = simulation.scene.bodies[partition.bodyIndex]!;
+      this.strokes.count(pass, simulation, partition);
+      if (isLinked(body) && body.type !== 'points') continue;
+      pass.setBindGroup(1, this.particleGroups.of(simulation, partition));
       this.splat.run(pass, workgroupsFor(partition.count));
     }
     pass.end();
@@ -111,13 +120,5 @@ export class CloudLayer {
       { texture: target },
       [target.width, target.height],
     );
-  }
-
-  private groupFor(partition: Partition): GPUBindGroup {
-    const group =
-      this.particleGroups.get(partition) ??
-      bindGroupOf(this.device, this.splat.pipeline, 1, [{ buffer: partition.places }]);
-    this.particleGroups.set(partition, group);
-    return group;
   }
 }

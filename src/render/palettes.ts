@@ -44,7 +44,7 @@ export interface LegendEntry {
   colour: string;
 }
 
-/** One entry for each channel of the picture, in the order of `channelOf` in splat.wgsl. */
+/** One entry for each channel of the picture, in the order of `channelOf` in channel.wgsl. */
 export function legendOf({ colorBy, palette, topSpeed, topStrain }: View): LegendEntry[] {
   const { cool, warm, third, fourth, neutral, ramp } = PALETTES[palette];
   const pair = (labels: readonly string[], colours: readonly string[]): LegendEntry[] =>
@@ -63,7 +63,12 @@ export function legendOf({ colorBy, palette, topSpeed, topStrain }: View): Legen
       );
     case 'strain':
       return pair(
-        ramp.map((_, stop) => `${Number((50 * topStrain * (stop - 1)).toPrecision(3))}%`.replace('-', '−')),
+        ramp.map((_, stop) =>
+          `${Number((50 * topStrain * (stop - 1)).toPrecision(3))}%${stop === 3 ? ' strain' : ''}`.replace(
+            '-',
+            '−',
+          ),
+        ),
         ramp,
       );
   }

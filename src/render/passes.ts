@@ -1,5 +1,7 @@
 import type { VariableDefinition } from 'webgpu-utils';
 import type { GpuContext } from '../gpu/context.ts';
+import type { Partition } from '../gpu/partition.ts';
+import type { GpuSimulation } from '../gpu/simulation.ts';
 import { Uniform } from '../gpu/uniform.ts';
 import { MAX_COLLIDERS } from '../scene/colliders.ts';
 import { cached, loadShader, type Shader } from '../gpu/shaders.ts';
@@ -7,9 +9,11 @@ import { cached, loadShader, type Shader } from '../gpu/shaders.ts';
 const SHADER_NAMES = [
   'strip',
   'colliders',
+  'cloth',
   'flatten',
   'fade',
   'splat',
+  'strokes',
   'survey',
   'expose',
   'glow',
@@ -19,6 +23,7 @@ export type Shaders = Record<(typeof SHADER_NAMES)[number], Shader>;
 
 export const DRAW_CONSTANTS = {
   ITEMS_PER_WORKGROUP: 2048,
+  STROKE_WORKGROUP_SIZE: 256,
   SEGMENTS: 192,
   SURFACE_LANES: 6,
   WIRE_SIDES: 6,
@@ -60,6 +65,31 @@ export function bindGroupOf(
     layout: pipeline.getBindGroupLayout(group),
     entries: Object.entries(resources).map(([binding, resource]) => ({ binding: Number(binding), resource })),
   });
+}
+
+/** A pipeline's group 1 for each partition: those of the bindings in body.wgsl that it reads. */
+export class BodyGroups {
+  private readonly groups = new WeakMap<Partition, GPUBindGroup>();
+  private readonly groupOf: (buffers: (GPUBuffer | undefined)[]) => GPUBindGroup;
+
+  constructor(device: GPUDevice, pipeline: GPUPipelineBase, bindings: readonly number[]) {
+    this.groupOf = (buffers) =>
+      bindGroupOf(
+        device,
+        pipeline,
+        1,
+        Object.fromEntries(bindings.map((binding) => [binding, { buffer: buffers[binding]! }])),
+      );
+  }
+
+  of({ linkRunners }: GpuSimulation, partition: Partition): GPUBindGroup {
+    const links = linkRunners.get(partition);
+    const group =
+      this.groups.get(partition) ??
+      this.groupOf([partition.places, links?.planBuffer, links?.listed, partition.anchors]);
+    this.groups.set(partition, group);
+    return group;
+  }
 }
 
 /** A compute pipeline with its group 0. */

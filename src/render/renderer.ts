@@ -1,32 +1,41 @@
 import type { GpuContext } from '../gpu/context.ts';
 import type { GpuSimulation } from '../gpu/simulation.ts';
 import { Uniform } from '../gpu/uniform.ts';
+import { linkCount } from '../scene/links/linkage.ts';
 import type { View } from '../scene/view.ts';
 import { eyeOf, viewProjectionOf } from './camera.ts';
 import { CloudLayer, rowPitchOf, type CloudSetup } from './cloud-layer.ts';
 import { channelsOf, legendOf } from './palettes.ts';
 import { Allocations, loadDrawShaders, type Shaders, type Size } from './passes.ts';
-import { solidBox, SolidLayer } from './solid-layer.ts';
+import { hasCloth, solidBox, SolidLayer } from './solid-layer.ts';
 
 /** Three pairs of counts then fit the default binding limit of 128 MiB. */
 export const MAX_PIXELS = 5_500_000;
-const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit'];
+const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit', 'strain'];
 /** The glow's cells along the picture's shorter side. */
 const CELLS_ACROSS = 52;
 /** With fewer pixels than this for each particle, dots would only blur the picture. */
 const PIXELS_PER_DOT = 6;
 /** A trail then sums to at most 64 frames, which the weight leaves room for. */
 const MAX_TRAIL_SHARE = 1 - 1 / 64;
+/** What a link and a pin at its end may add to one pixel, in particles. */
+const MOST_PER_LINK = 3;
 const ADAPTATION_PER_FRAME = 0.15;
 
 function cellSizeOf({ width, height }: Size): number {
   return 2 * Math.max(1, Math.round(Math.min(width, height) / (2 * CELLS_ACROSS)));
 }
 
-/** In pixels: about 3.5 for a thousand particles at 720p, shrinking as they crowd. */
+/** In pixels: about 3.5 for a thousand particles at 720p, shrinking as they crowd, and swelling under a hundred. */
 function dotRadiusOf({ width, height }: Size, count: number): number {
   const pixels = width * height;
-  return Math.max(1, Math.min((pixels / Math.max(count, 1)) ** 0.165, Math.sqrt(pixels) / 220));
+  const swell = Math.max(1, 100 / Math.max(count, 1)) ** 0.27;
+  return swell * Math.max(1, Math.min((pixels / Math.max(count, 1)) ** 0.165, Math.sqrt(pixels) / 220));
+}
+
+/** A thinner line would flicker between pixels. */
+function lineRadiusOf(size: Size, count: number): number {
+  return Math.max(1.2, 1.4 * Math.min(1, (100 / count) ** 0.15) * dotRadiusOf(size, Math.max(count, 100)));
 }
 
 /** As fine as possible, while every particle on one pixel still fits an i32. */
@@ -88,14 +97,20 @@ export class Renderer {
     });
 
     const { mobius } = simulation.scene.forces;
-    const weight = weightOf(count, view.trails > 0);
+    const links = simulation.scene.bodies.reduce(
+      (sum, body) => sum + (body.type === 'cloth' ? 0 : linkCount(body)),
+      0,
+    );
+    const weight = weightOf(count + MOST_PER_LINK * links, view.trails > 0);
+    const withCloth = hasCloth(simulation.scene);
     const framing = JSON.stringify([
       view.camera,
       mobius?.radius,
       mobius?.halfWidth,
       simulation.scene.colliders,
+      withCloth && view.palette,
     ]);
-    const scale = `${weight} ${view.topSpeed} ${view.trails > 0}`;
+    const scale = `${weight} ${view.topSpeed} ${view.topStrain} ${view.trails > 0}`;
     const last = this.shown;
     const continues = last?.simulation === simulation && last.scale === scale && time >= last.time;
     const sameView = continues && last.framing === framing;
@@ -113,6 +128,7 @@ export class Renderer {
       stripRadius: mobius?.radius ?? 0,
       stripHalfWidth: mobius?.halfWidth ?? 0,
       dotRadius: dotRadiusOf(size, count),
+      lineRadius: lineRadiusOf(size, count),
       weight,
       trailShare: keepsTrails ? Math.min(Math.exp((last.time - time) / view.trails), MAX_TRAIL_SHARE) : 0,
       size: [size.width, size.height],
@@ -120,6 +136,7 @@ export class Renderer {
       cellSize,
       rowPitch: rowPitchOf(size),
       inverseTopSpeed: 1 / view.topSpeed,
+      inverseTopStrain: 1 / view.topStrain,
       exposureGain: 2 ** view.exposure,
       // Easing hides flicker from frame to frame. After any other change it would only show as lag.
       adaptation: sameView && view.trails === 0 && time > last.time ? ADAPTATION_PER_FRAME : 1,
@@ -127,8 +144,9 @@ export class Renderer {
     });
 
     const encoder = this.device.createCommandEncoder();
-    if (last?.framing !== framing) solids.draw(encoder, simulation.scene, view.camera, box);
-    if (!sameView || last.revision !== revision) cloud.count(encoder, simulation.partitions, keepsTrails);
+    const moved = !sameView || last.revision !== revision;
+    if (last?.framing !== framing || (moved && withCloth)) solids.draw(encoder, simulation, view.camera, box);
+    if (moved) cloud.count(encoder, simulation, keepsTrails);
     cloud.shade(encoder, target);
     this.device.queue.submit([encoder.finish()]);
   }
@@ -146,7 +164,7 @@ export class Renderer {
     const { device, shaders } = this;
     const frame = { buffer: this.frame.buffer };
     const memory = new Allocations(device);
-    const solids = new SolidLayer(device, shaders, memory, frame, setup.size);
+    const solids = new SolidLayer(device, shaders, memory, frame, setup);
     const cloud = new CloudLayer(device, shaders, memory, frame, solids, setup);
     return (this.layers = { key, memory, solids, cloud });
   }

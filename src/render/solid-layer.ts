@@ -1,5 +1,6 @@
 import { vec4d } from 'wgpu-matrix';
 import { cached, type Shader } from '../gpu/shaders.ts';
+import type { GpuSimulation } from '../gpu/simulation.ts';
 import { colliderValues } from '../gpu/uniform-values.ts';
 import type { Uniform } from '../gpu/uniform.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -7,6 +8,7 @@ import type { Camera } from '../scene/view.ts';
 import { gridSpacing } from './camera.ts';
 import {
   bindGroupOf,
+  BodyGroups,
   ComputeStage,
   DRAW_CONSTANTS,
   type Allocations,
@@ -26,13 +28,14 @@ export interface Box extends Size {
   corner: [x: number, y: number];
 }
 
-/** The pixels that the strip and colliders can cover. */
-export function solidBox(
-  { forces: { mobius }, colliders }: Scene,
-  viewProjection: Float64Array,
-  { width, height }: Size,
-): Box {
-  if (colliders.length > 0) return { corner: [0, 0], width, height };
+export function hasCloth({ bodies }: Scene): boolean {
+  return bodies.some(({ type }) => type === 'cloth');
+}
+
+/** The pixels that the solids can cover. */
+export function solidBox(scene: Scene, viewProjection: Float64Array, { width, height }: Size): Box {
+  const { mobius } = scene.forces;
+  if (scene.colliders.length > 0 || hasCloth(scene)) return { corner: [0, 0], width, height };
   if (!mobius) return { corner: [0, 0], width: 0, height: 0 };
   const halfHeight = MARGIN * mobius.halfWidth;
   const reach = (mobius.radius + halfHeight) / Math.cos(Math.PI / 8);
@@ -59,17 +62,25 @@ interface Mesh {
   bindGroup: GPUBindGroup;
 }
 
-/** The colour and depth of the strip and the colliders. They are drawn again only when they or the camera move. */
+/** The colour and depth of the strip, the colliders and cloth. They are drawn again only when they or the camera move. */
 export class SolidLayer {
   readonly colour: GPUBufferBinding;
   readonly depth: GPUBufferBinding;
   private readonly strip: Mesh;
   private readonly colliders: Mesh;
+  private readonly makeCloth: () => Mesh & { groups: BodyGroups };
+  private cloth: (Mesh & { groups: BodyGroups }) | undefined;
   private readonly solids: Uniform;
   private readonly attachments: GPURenderPassDescriptor;
   private readonly flatten: ComputeStage;
 
-  constructor(device: GPUDevice, shaders: Shaders, memory: Allocations, frame: GPUBufferBinding, size: Size) {
+  constructor(
+    device: GPUDevice,
+    shaders: Shaders,
+    memory: Allocations,
+    frame: GPUBufferBinding,
+    { size, colourBy }: { size: Size; colourBy: number },
+  ) {
     const { RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
     const target = (format: GPUTextureFormat, sampleCount: number): GPUTextureView =>
       memory.texture({ size, format, sampleCount, usage: RENDER_ATTACHMENT | TEXTURE_BINDING });
@@ -78,12 +89,18 @@ export class SolidLayer {
 
     this.colour = memory.storage('solid colour', 4 * size.width * size.height);
     this.depth = memory.storage('solid depth', 4 * size.width * size.height);
-    const meshOf = ({ label, module }: Shader, resources: Resources): Mesh => {
-      const pipeline = cached(module, 'render', () =>
+    const meshOf = (
+      { label, module }: Shader,
+      resources: Resources,
+      topology?: GPUPrimitiveTopology,
+      constants?: Record<string, number>,
+    ): Mesh => {
+      const pipeline = cached(module, JSON.stringify({ constants }), () =>
         device.createRenderPipeline({
           label,
           layout: 'auto',
-          vertex: { module },
+          vertex: { module, constants },
+          primitive: { topology },
           fragment: { module, targets: [{ format: COLOUR_FORMAT }] },
           depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater' },
           multisample: { count: SAMPLES },
@@ -94,6 +111,10 @@ export class SolidLayer {
     this.solids = memory.uniform('solids', shaders.colliders.layouts().uniforms.solids!);
     this.strip = meshOf(shaders.strip, [frame]);
     this.colliders = meshOf(shaders.colliders, [frame, { buffer: this.solids.buffer }]);
+    this.makeCloth = () => {
+      const mesh = meshOf(shaders.cloth, [frame], 'triangle-strip', { COLOUR_BY: colourBy });
+      return { ...mesh, groups: new BodyGroups(device, mesh.pipeline, [0, 1]) };
+    };
     this.attachments = {
       colorAttachments: [
         {
@@ -119,7 +140,8 @@ export class SolidLayer {
     ]);
   }
 
-  draw(encoder: GPUCommandEncoder, { forces, colliders }: Scene, camera: Camera, box: Size): void {
+  draw(encoder: GPUCommandEncoder, simulation: GpuSimulation, camera: Camera, box: Size): void {
+    const { forces, colliders, bodies } = simulation.scene;
     encoder.clearBuffer(this.colour.buffer);
     encoder.clearBuffer(this.depth.buffer);
     if (box.width === 0 || box.height === 0) return;
@@ -129,6 +151,13 @@ export class SolidLayer {
       raster.setPipeline(pipeline);
       raster.setBindGroup(0, bindGroup);
     };
+    for (const partition of simulation.partitions) {
+      const body = bodies[partition.bodyIndex]!;
+      if (body.type !== 'cloth') continue;
+      use((this.cloth ??= this.makeCloth()));
+      raster.setBindGroup(1, this.cloth.groups.of(simulation, partition));
+      raster.draw(2 * body.columns, body.rows - 1);
+    }
     if (forces.mobius) {
       use(this.strip);
       raster.draw(6 * SEGMENTS * SURFACE_LANES);

@@ -44,6 +44,15 @@ export function sameStructure(one: Scene, other: Scene): boolean {
   return structureOf(one, withParticles) === structureOf(other, withParticles);
 }
 
+/** True if two scenes differ at most in their view. */
+export function samePhysics(one: Scene, other: Scene): boolean {
+  const keys = Object.keys({ ...one, ...other }) as (keyof Scene)[];
+  return keys.every(
+    (key) =>
+      key === 'view' || one[key] === other[key] || JSON.stringify(one[key]) === JSON.stringify(other[key]),
+  );
+}
+
 export function requireSameStructure(running: Scene, next: Scene): void {
   if (sameStructure(running, next)) return;
   throw new Error(

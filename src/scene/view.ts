@@ -89,6 +89,23 @@ export const viewSchema = z
         description: "The end of the scale when colouring by strain, as a share of a link's rest length.",
       },
     ),
+    plot: choice(['z', 'x', 'y', 'off'], {
+      title: 'Plot',
+      advanced: true,
+      description:
+        'The coordinate that a scene of up to 256 particles plots against time, beside the energy.',
+    }),
+    repeatAfter: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Repeat after',
+        unit: 's',
+        slider: [0, 30],
+        advanced: true,
+        description: 'The page starts the scene again after this much simulated time; 0 is never.',
+      },
+    ),
     camera: cameraSchema.prefault({}),
   })
   .meta({ title: 'View', description: 'How the page shows the scene. Nothing here affects the physics.' });

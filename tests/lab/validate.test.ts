@@ -162,7 +162,7 @@ describe('a planted fault fails', () => {
     ['no axial damping', linked, 'kind.damping * dot(parting, direction)', '0.0'],
     ['no inner friction', linked, 'pull * direction + drag', 'pull * direction'],
     ['links in another order', linked, '% ITEMS_PER_PIECE) + stage', '% ITEMS_PER_PIECE) + 1u - stage'],
-    ['cloth that ignores the wind', linked, 'drift - plan.windStep', 'drift'],
+    ['cloth that ignores the wind', linked, 'drift - plan.weave.windStep', 'drift'],
     [
       'cloth whose last row is not solved',
       linked,

@@ -1,7 +1,7 @@
 import type { Particle } from '../../cpu/particle.ts';
+import type { Piece } from '../../cpu/piece.ts';
 import { massOf } from '../../scene/bodies/index.ts';
 import { kindsOf } from '../../scene/links/linkage.ts';
-import { networkOf } from '../../scene/links/network.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { ULP } from './check.ts';
 import { separation } from './sample.ts';
@@ -14,10 +14,12 @@ const MOTION_ULPS = 8;
  * What rounding in the links may add to one step of any particle of a piece, in m. Links pass errors on
  * without enlarging them, so the piece's worst particle sets the bound for all.
  */
-export function linkRounding({ bodies, dt, iterations, forces }: Scene, piece: readonly Particle[]): number {
+export function linkRounding(
+  { bodies, dt, iterations, forces }: Scene,
+  { particles: piece, network }: Piece,
+): number {
   const body = bodies[piece[0]!.bodyIndex]!;
   const kinds = kindsOf(body);
-  const network = networkOf(body, piece.length);
   const windStep = body.type === 'cloth' && forces.drag ? Math.hypot(...forces.drag.wind) * dt : 0;
   const sums = new Float64Array(piece.length);
   for (let link = 0; link < network.count; link++) {

@@ -62,7 +62,7 @@ export function idsOf(rows: readonly Row[]): number[] {
 }
 
 export function separation(one: Vec3, other: Vec3): number {
-  return new Vec3().copy(one).add(other, -1).length();
+  return one.distanceTo(other);
 }
 
 export async function withSimulation<Result>(

@@ -95,7 +95,7 @@ async function allowForLinks(
     );
     const worst = linked.reduce((most, { displacement }) => Math.max(most, displacement), 0);
     const shared = {
-      displacement: worst + linkRounding(scene, piece.particles),
+      displacement: worst + linkRounding(scene, piece),
       nearJump: linked.some((each) => each.nearJump),
     };
     for (const expectation of linked) Object.assign(expectation, shared);

@@ -1,0 +1,73 @@
+// A cloth as a surface lit from both sides. Each instance is the strip of triangles below one row.
+import package::draw::body::{places, fabric, isLost};
+import package::draw::channel::{channelOf, strainOf};
+import package::draw::frame::frame;
+import package::draw::surface::KEY_LIGHT;
+
+// Along the longer side. They show how the cloth folds and stretches.
+const CHECKS = 16.0;
+// Toward the eye, in the strip's half widths. It covers the wire, which is drawn on the edge but is not solid.
+const LIFT = 0.09;
+
+struct Corner {
+  @builtin(position) clip: vec4f,
+  @location(0) toEye: vec3f,
+  @location(1) normal: vec3f,
+  @location(2) paint: vec3f,
+  // In checks, and above 0 beside a particle that has turned invalid.
+  @location(3) chart: vec3f,
+}
+
+fn paintOf(channel: f32) -> vec3f {
+  let shares = saturate(1.0 - abs(channel - vec4f(0.0, 1.0, 2.0, 3.0)));
+  let colours = frame.colours;
+  return (colours.first * shares.xy + colours.second * shares.zw + colours.third[0] * saturate(channel - 3.0)).rgb;
+}
+
+// The tangent from the neighbour before to the one after, and in w the mean strain of the links to them.
+fn alongThread(slot: u32, stride: u32, at: u32, count: u32, restLength: f32) -> vec4f {
+  let has = vec2(at > 0u, at + 1u < count);
+  let here = places[slot].position;
+  let before = places[slot - select(0u, stride, has.x)].position;
+  let after = places[slot + select(0u, stride, has.y)].position;
+  let strains = vec2f(strainOf(before, here, restLength), strainOf(here, after, restLength));
+  return vec4f(after - before, dot(strains, vec2f(has)) / dot(vec2f(has), vec2f(1.0)));
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) strip: u32) -> Corner {
+  let size = vec2u(fabric.weave.columns, fabric.weave.rows);
+  let grid = vec2u(index / 2u, strip + index % 2u);
+  let slot = grid.y * size.x + grid.x;
+  let place = places[slot];
+  let spacing = vec2f(fabric.kinds[0].restLength, fabric.kinds[1].restLength);
+  let across = alongThread(slot, 1u, grid.x, size.x, spacing.x);
+  let down = alongThread(slot, size.x, grid.y, size.y, spacing.y);
+  let normal = cross(across.xyz, down.xyz);
+  let sides = vec2f(size - 1u) * spacing;
+  let checks = max(round(CHECKS * sides / (max(sides.x, sides.y) + 1e-30)), vec2f(1.0));
+  let toEye = frame.eye - place.position;
+  let lifted = place.position + min(LIFT * frame.stripHalfWidth / length(toEye), 0.5) * toEye;
+  return Corner(
+    frame.viewProjection * vec4f(lifted, 1.0),
+    toEye,
+    normal * inverseSqrt(dot(normal, normal) + 1e-36),
+    paintOf(channelOf(place.status, select(across.w, down.w, abs(down.w) > abs(across.w)))),
+    vec3f(checks * vec2f(grid) / vec2f(size - 1u), f32(isLost(place))),
+  );
+}
+
+@fragment
+fn fragment(corner: Corner) -> @location(0) vec4f {
+  let wave = (abs(fract(0.5 * corner.chart.xy + 0.25) - 0.5) - 0.25) / max(fwidth(corner.chart.xy), vec2f(1e-5));
+  let edges = clamp(4.0 * wave, vec2f(-1.0), vec2f(1.0));
+  if (corner.chart.z > 0.0) { discard; }
+  let toEye = normalize(corner.toEye);
+  let normal = faceForward(corner.normal, -toEye, corner.normal) * inverseSqrt(dot(corner.normal, corner.normal) + 1e-12);
+  let facing = dot(normal, toEye);
+  let key = dot(normal, KEY_LIGHT);
+  // Some of the light comes through from behind.
+  let light = 0.1 + 0.7 * max(key, -0.3 * key) + 0.75 * facing * facing * facing;
+  let sheen = 0.12 * pow(saturate(dot(normal, normalize(KEY_LIGHT + toEye))), 24.0);
+  return vec4f(sqrt(saturate(corner.paint * (light * (0.91 + 0.09 * edges.x * edges.y)) + sheen)), 1.0);
+}

@@ -1,0 +1,80 @@
+import { vec3d } from 'wgpu-matrix';
+import { viewProjectionOf } from '../render/camera.ts';
+import { isGrabbable, slid, type Picked } from '../render/pointing.ts';
+import { messageOf } from '../scene/errors.ts';
+import type { Vector } from '../scene/fields.ts';
+import { attempt, notify } from './notices.ts';
+import type { Session } from './session.ts';
+
+/** In CSS pixels. A finger is less exact than a mouse. */
+const REACH = { touch: 30, other: 18 };
+/** A linked particle trails the pointer by about this much real time, which spares its links a jerk. */
+const GLIDE_SECONDS = 0.08;
+/** The pointer's speed over this long before it lets go is the speed of the throw. */
+const THROW_MS = 120;
+
+/** A particle or an anchor in the user's hand. */
+export interface Grip {
+  move(event: PointerEvent): void;
+  release(event: PointerEvent): void;
+}
+
+function gripOn(
+  session: Session,
+  stage: HTMLElement,
+  down: PointerEvent,
+  { id, isAnchor, position }: Picked,
+): Grip {
+  const { run } = session;
+  const { clientWidth: width, clientHeight: height } = stage;
+  const { camera, playbackSpeed } = session.scene.view;
+  const viewProjection = viewProjectionOf(camera, width / height);
+  let path: { at: number; place: Vector }[] = [];
+
+  const move = ({ clientX, clientY, timeStamp }: PointerEvent): void => {
+    const place = slid(
+      position,
+      viewProjection,
+      (2 * (clientX - down.clientX)) / width,
+      (2 * (down.clientY - clientY)) / height,
+    );
+    path = [...path.filter(({ at }) => at > timeStamp - THROW_MS), { at: timeStamp, place }];
+    const verb = isAnchor ? 'moveAnchor' : 'hold';
+    attempt(session.handle(run, { verb, id, vector: place, seconds: GLIDE_SECONDS * playbackSpeed }));
+  };
+  move(down);
+  stage.classList.add('holding');
+  return {
+    move,
+    release(event): void {
+      stage.classList.remove('holding');
+      if (isAnchor) return;
+      const last = path.at(-1)!;
+      const first = path.find(({ at }) => at > event.timeStamp - THROW_MS) ?? last;
+      const seconds = (Math.max(event.timeStamp - first.at, THROW_MS / 2) / 1000) * playbackSpeed;
+      const velocity = [...vec3d.divScalar(vec3d.subtract(last.place, first.place), seconds)] as Vector;
+      attempt(session.handle(run, { verb: 'release', id, vector: velocity }));
+    },
+  };
+}
+
+/** Looks under a pointer that has just gone down. Returns nothing at once where there is nothing to look for. */
+export function grab(
+  session: Session,
+  stage: HTMLElement,
+  down: PointerEvent,
+): Promise<Grip | undefined> | undefined {
+  const { scene, engine, run } = session;
+  if (!scene.bodies.some((body) => isGrabbable(body, down.altKey))) return undefined;
+  const { clientWidth: width, clientHeight: height } = stage;
+  const reach = down.pointerType === 'touch' ? REACH.touch : REACH.other;
+  return engine
+    .pick({
+      viewProjection: viewProjectionOf(scene.view.camera, width / height),
+      place: [(2 * down.clientX) / width - 1, 1 - (2 * down.clientY) / height],
+      reach: [(2 * reach) / width, (2 * reach) / height],
+      grabsClouds: down.altKey,
+    })
+    .then((picked) => (picked && session.run === run ? gripOn(session, stage, down, picked) : undefined))
+    .catch((error: unknown) => void notify('problem', messageOf(error)));
+}

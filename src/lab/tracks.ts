@@ -1,0 +1,130 @@
+import { startOf } from '../cpu/bodies/index.ts';
+import { Solids } from '../cpu/contact.ts';
+import { ForceSum } from '../cpu/field.ts';
+import { Vec3 } from '../cpu/vector.ts';
+import { bodySize, massOf, pinsOf, radiusOf, type Body } from '../scene/bodies/index.ts';
+import type { Vector } from '../scene/fields.ts';
+import { isLinked, kindsOf, pieceSize } from '../scene/links/linkage.ts';
+import { networkOf, type Network } from '../scene/links/network.ts';
+import type { Scene } from '../scene/schema.ts';
+import type { Snapshot } from '../simulation/snapshot.ts';
+import { closedForm, type State } from './closed-form.ts';
+
+export interface Point {
+  position: Vec3;
+  /** J */
+  energy: number;
+}
+
+/** A free particle, or a linked piece with the place of its last particle that is no pin. */
+export class Track {
+  readonly label: string;
+  private readonly scene: Scene;
+  private readonly body: Body;
+  private readonly bodyIndex: number;
+  /** Of the body's first particle. */
+  private readonly firstId: number;
+  /** The piece's particles within the body, pins too. */
+  private readonly indices: number[];
+  private readonly moving: number[];
+  private readonly network: Network | undefined;
+  private readonly forces: ForceSum;
+  private readonly solids: Solids;
+  private exact: ((time: number) => State) | undefined;
+  private lastExact: Vec3 | undefined;
+
+  constructor(scene: Scene, bodyIndex: number, firstId: number, indices: number[]) {
+    const body = scene.bodies[bodyIndex]!;
+    const name = body.name ?? `body ${bodyIndex}`;
+    this.label = indices.length === bodySize(body) ? name : `${name}, ${indices[0]}`;
+    this.scene = scene;
+    this.body = body;
+    this.bodyIndex = bodyIndex;
+    this.firstId = firstId;
+    this.indices = indices;
+    this.moving = indices.filter((index) => !pinsOf(body).has(index));
+    this.network = isLinked(body) ? networkOf(body, indices.length) : undefined;
+    this.forces = new ForceSum(scene.forces);
+    this.solids = new Solids(scene.colliders);
+    this.exact =
+      body.type === 'points' && this.moving.length === 1
+        ? closedForm(scene, body, this.moving[0]!)
+        : undefined;
+  }
+
+  /** `anchors` holds those that have been moved, by id. */
+  measure({ position, velocity, life }: Snapshot, anchors: ReadonlyMap<number, Vector>): Point {
+    const { firstId } = this;
+    return this.pointOf(
+      (index) => ({
+        position: new Vec3().load(position, firstId + index),
+        velocity: new Vec3().load(velocity, firstId + index),
+      }),
+      (index) => {
+        const moved = anchors.get(firstId + index);
+        return moved ? new Vec3(...moved) : this.startOf(index, life[firstId + index]!).position;
+      },
+    );
+  }
+
+  /** The closed form, for rising times. It ends where it meets a collider. */
+  predict(time: number): Point | undefined {
+    if (!this.exact) return undefined;
+    const state = this.exact(time);
+    const from = this.lastExact ?? this.exact(0).position;
+    const path = new Vec3().copy(state.position).add(from, -1);
+    if (this.solids.contactOf(from, path, radiusOf(this.body), new Vec3(), this.scene.dt).touched)
+      return (this.exact = undefined);
+    this.lastExact = state.position;
+    return this.pointOf(
+      (index) => (index === this.moving[0] ? state : this.startOf(index, 0)),
+      (index) => this.startOf(index, 0).position,
+    );
+  }
+
+  private startOf(index: number, life: number): State {
+    return startOf(this.scene, this.forces, {
+      seed: this.scene.seed,
+      bodyIndex: this.bodyIndex,
+      index,
+      life,
+    });
+  }
+
+  /** Kinetic energy, with the potentials of the field, of uniform gravity from the origin, of tethers and of springs. */
+  private pointOf(stateOf: (index: number) => State, anchorOf: (index: number) => Vec3): Point {
+    const { body, network, indices } = this;
+    const gravity = new Vec3(...(this.scene.forces.gravity?.acceleration ?? []));
+    let energy = 0;
+    for (const index of this.moving) {
+      const { position, velocity } = stateOf(index);
+      const perMass =
+        velocity.dot(velocity) / 2 + this.forces.sample(position).potential - gravity.dot(position);
+      energy += massOf(body, index) * perMass;
+      if (body.elasticity > 0) energy += (body.elasticity * anchorOf(index).distanceTo(position) ** 2) / 2;
+    }
+    const kinds = kindsOf(body);
+    for (const [link, kind] of network?.kinds.entries() ?? []) {
+      const { springConstant = 0, restLength = network!.startLengths[link]! } = kinds[kind]!;
+      const endOf = (end: number): Vec3 => stateOf(indices[network!.ends[2 * link + end]!]!).position;
+      energy += (springConstant * (endOf(0).distanceTo(endOf(1)) - restLength) ** 2) / 2;
+    }
+    return { position: stateOf(this.moving.at(-1)!).position, energy };
+  }
+}
+
+/** The first `most` things in a scene that can move. */
+export function tracksOf(scene: Scene, most: number): Track[] {
+  const tracks: Track[] = [];
+  let firstId = 0;
+  for (const [bodyIndex, body] of scene.bodies.entries()) {
+    const [size, piece] = [bodySize(body), pieceSize(body)];
+    for (let first = 0; first < size && tracks.length < most; first += piece) {
+      const indices = Array.from({ length: Math.min(piece, size - first) }, (_, offset) => first + offset);
+      if (indices.some((index) => !pinsOf(body).has(index)))
+        tracks.push(new Track(scene, bodyIndex, firstId, indices));
+    }
+    firstId += size;
+  }
+  return tracks;
+}
