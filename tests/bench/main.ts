@@ -3,6 +3,7 @@ import { REVISION } from 'three/webgpu';
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { openDawn } from '../../src/node/dawn.ts';
 import { compareDrawing } from './drawing.ts';
+import { compareCloth, compareRopes } from './links.ts';
 import { ROUNDS, type Rate } from './measure.ts';
 import { checkFates, compareStepping } from './stepping.ts';
 import { threeRenderer } from './three-renderer.ts';
@@ -19,6 +20,8 @@ const fates = await checkFates(backend, three);
 const comparisons = [
   await compareStepping(backend, three, count, 4),
   await compareStepping(backend, three, count, 64),
+  await compareRopes(backend, three, count),
+  await compareCloth(backend, three, count),
   await compareDrawing(backend, three, count, false),
   await compareDrawing(backend, three, count, true),
 ];
@@ -26,14 +29,20 @@ backend.gpu.requireHealthy();
 
 const spread = ({ median, least, most }: Rate, unit = 1): string =>
   `${(median / unit).toFixed(1)} (${(least / unit).toFixed(1)} to ${(most / unit).toFixed(1)})`;
-const lines = comparisons.flatMap(({ workload, unit, peer, ours, theirs, ratio, agreement, hash }) => [
-  '',
-  `${workload}, against ${peer}`,
-  `  Halftwist  ${spread(ours, 1e6)} million ${unit}, state ${hash}`,
-  `  three.js   ${spread(theirs, 1e6)}`,
-  `  ratio      ${spread(ratio)}`,
-  `  checked    ${agreement}`,
-]);
+const percent = (share: number): string => `${(100 * share).toPrecision(2)}%`;
+const lines = comparisons.flatMap(
+  ({ workload, unit, peer, ours, theirs, ratio, agreement, hash, stretch }) => [
+    '',
+    `${workload}, against ${peer}`,
+    `  Halftwist  ${spread(ours, 1e6)} million ${unit}, state ${hash}`,
+    `  three.js   ${spread(theirs, 1e6)}`,
+    `  ratio      ${spread(ratio)}`,
+    ...(stretch
+      ? [`  stretch    ${percent(stretch.ours)} left by Halftwist, ${percent(stretch.theirs)} by three.js`]
+      : []),
+    `  checked    ${agreement}`,
+  ],
+);
 const report = values.json
   ? JSON.stringify(
       { adapter: backend.adapter, three: REVISION, count, rounds: ROUNDS, fates, comparisons },

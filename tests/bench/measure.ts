@@ -15,6 +15,8 @@ export interface Comparison {
   /** How the peer's result was found to be ours. */
   agreement: string;
   hash: string;
+  /** The most that a link is left too long, as a share of its rest length. */
+  stretch?: { ours: number; theirs: number };
 }
 
 export const ROUNDS = 7;

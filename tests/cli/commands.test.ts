@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { SCENE_NAMES } from '../../src/scene/catalogue.ts';
 import { COMMAND, halftwist, serve } from '../support/command.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'halftwist-'));
@@ -25,7 +26,7 @@ const NO_ADAPTER = tampered('no-adapter', 'globals.GPU.prototype.requestAdapter 
 const JUMPS = 'run edge-jumps --count 400 --time 5.001 --set fates.after=stop';
 
 test('scenes lists the built-in scenes, and one that is printed runs the same from a file', () => {
-  expect(run('scenes').stdout).toMatch(/^orbits .*\nedge-jumps .*\nhooke .*\nslope .*\n$/);
+  expect(run('scenes').stdout).toMatch(new RegExp(`^${SCENE_NAMES.map((name) => `${name} .+\n`).join('')}$`));
   writeFileSync(join(folder, 'mine.json'), run('scenes hooke').stdout);
   const hashOf = (source) => json(`run ${source} --count 99 --steps 9`).hash;
   expect(hashOf('mine.json')).toBe(hashOf('hooke'));

@@ -40,7 +40,16 @@ test('a particle is drawn where the camera sees it', async () => {
   const picture = await pictureOf(sceneOf({ bodies: point([-10, 5, 0]), view: { camera: fromAbove } }));
   const [x, y] = [320 + 10 * PIXELS_PER_METRE, 180 - 5 * PIXELS_PER_METRE];
   expect(LOOKS.blue(...pixelAt(picture, x, y))).toBe(true);
-  expect(pixelAt(picture, x + 4, y)[2]).toBeLessThan(pixelAt(picture, x, y)[2] / 2);
+  // A lone particle is a disc with a radius of 7.6 pixels.
+  for (const [right, down] of [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ]) {
+    const blueAt = (pixels: number) => pixelAt(picture, x + pixels * right, y + pixels * down)[2];
+    expect(blueAt(9)).toBeLessThan(blueAt(5) / 2);
+  }
 });
 
 test.each([1, 100_000])(

@@ -1,0 +1,137 @@
+import { expect, test } from 'vitest';
+import { pickOn } from '../../src/app/cpu-view.ts';
+import { cpuBackend } from '../../src/cpu/simulation.ts';
+import { viewProjectionOf } from '../../src/render/camera.ts';
+import { pick } from '../../src/render/picker.ts';
+import { Renderer } from '../../src/render/renderer.ts';
+import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
+import { LOOKS, offscreen, pixelAt, shares } from '../support/picture.ts';
+
+const renderer = await Renderer.create(gpu);
+const target = offscreen(gpu.device, 640, 360);
+
+/** Looks down on the origin, with +X to the right and +Y up, at 100 pixels a metre. */
+const camera = { distance: 1.8 / Math.tan(Math.PI / 9), azimuthDeg: -90, elevationDeg: 90 };
+const colourAt = (picture, x: number, y: number) => pixelAt(picture, 320 + 100 * x, 180 - 100 * y);
+/** Without strain a link is cyan, and at the top of the scale orange. */
+const STRAINS = {
+  cyan: (r, g, b) => g > 130 && g > 1.3 * r && b >= g,
+  orange: LOOKS.orange,
+  dark: LOOKS.dark,
+};
+const looks = (picture, x: number, y: number) =>
+  Object.keys(STRAINS).filter((name) => STRAINS[name](...colourAt(picture, x, y)));
+const sheet = { type: 'cloth', columns: 9, rows: 9, corner: [-1, 1, 0], across: [2, 0, 0], down: [0, -2, 0] };
+
+async function shown(bodies, more = {}) {
+  const simulation = await gpuBackend.create(
+    sceneOf({ bodies, view: { camera, colorBy: 'strain' }, ...more }),
+  );
+  const picture = () => {
+    renderer.draw(target.texture, simulation, simulation.scene.view);
+    return target.read();
+  };
+  return { simulation, picture };
+}
+
+test.each([
+  [
+    'a rope',
+    (y, restLength) => ({ type: 'rope', particles: 2, from: [-900, y, 0], to: [100, y, 0], restLength }),
+  ],
+  [
+    'a listed link',
+    (y, restLength) => ({
+      type: 'points',
+      positions: [
+        [-900, y, 0],
+        [100, y, 0],
+      ],
+      links: [{ pairs: [[0, 1]], restLength }],
+    }),
+  ],
+])('%s is a line in the colour of its strain, though both ends are out of view', async (_, line) => {
+  const picture = await (await shown([line(1, undefined), line(-1, 900)])).picture();
+  for (const x of [-3, 0.123, 3])
+    expect([looks(picture, x, 1), looks(picture, x, 0), looks(picture, x, -1)]).toEqual([
+      ['cyan'],
+      ['dark'],
+      ['orange'],
+    ]);
+});
+
+test('no line joins one rope of a swarm to the next', async () => {
+  const ring = { shape: 'ring', radius: 1.5, thickness: 0, speedUnit: 'm/s', lay: 'outward', length: 0.4 };
+  const picture = await (
+    await shown([{ type: 'ropes', count: 1000, particlesPerRope: 4, ...ring }])
+  ).picture();
+  expect(shares(picture).dark).toBeLessThan(0.9);
+  for (let x = -1; x < 1; x += 0.05) expect(looks(picture, x, 0)).toEqual(['dark']);
+});
+
+test('cloth is a lit surface on both sides, hides what is behind it, and is drawn again when it moves', async () => {
+  const tilted = { ...sheet, across: [2, 0, -4], corner: [-1, 1, 2] };
+  const brightness = async (cloth) => colourAt(await (await shown([cloth])).picture(), 0.06, 0.06)[2];
+  const [facing, flipped] = [
+    await brightness(sheet),
+    await brightness({ ...sheet, corner: [1, 1, 0], across: [-2, 0, 0] }),
+  ];
+  expect(Math.min(facing, flipped)).toBeGreaterThan(220);
+  expect(await brightness(tilted)).toBeLessThan(facing - 50);
+
+  const behind = {
+    type: 'rope',
+    particles: 2,
+    from: [-9, 0, -1],
+    to: [9, 0, -1],
+    restLength: 17,
+    springConstant: 0,
+  };
+  const { simulation, picture } = await shown([{ ...sheet, velocity: [2, 0, 0] }, behind]);
+  const before = await picture();
+  expect([looks(before, 0, 0), looks(before, 2, 0)]).toEqual([['cyan'], ['orange']]);
+  await simulation.step(250);
+  const after = await picture();
+  expect([looks(after, 0, 0), looks(after, 2, 0)]).toEqual([['orange'], ['cyan']]);
+});
+
+test('a stretched cloth changes colour, and one that has blown up is not drawn', async () => {
+  const { simulation, picture } = await shown([
+    { ...sheet, columns: 2, rows: 2, pinnedAt: ['top', 'bottom'] },
+  ]);
+  simulation.moveAnchor(1, [2, 1, 0]);
+  simulation.moveAnchor(3, [2, -1, 0]);
+  await simulation.step(1);
+  expect(looks(await picture(), 1.5, 0)).toEqual(['orange']);
+
+  const wild = await shown([
+    { ...sheet, velocity: [1e30, 0, 0] },
+    { type: 'rope', velocity: [0, 1e30, 0] },
+  ]);
+  await wild.simulation.step(1);
+  expect(shares(await wild.picture()).dark).toBe(1);
+});
+
+test.each([
+  ['the nearest particle', [0.27, 0.04], false, { id: 41, isAnchor: false }],
+  ['a pin before a slightly nearer particle', [-0.87, 1], false, { id: 0 }],
+  ['the particle in front', [0.5, 0.5], false, { id: 81 }],
+  ['an anchor', [2, 1], false, { id: 82, isAnchor: true, position: [2, 1, 0] }],
+  ['nothing out of reach', [-1.3, 0], false, undefined],
+  ['no cloud unless asked', [2.5, 0], false, undefined],
+  ['a cloud when asked', [2.5, 0], true, { isAnchor: false }],
+])('a pointer picks %s, with or without a GPU', async (_, [x, y], grabsClouds, expected) => {
+  const bodies = [
+    { ...sheet, pinned: [0] },
+    ...point([0.42, 0.42, 1]),
+    { ...point([2, -1, 0])[0], elasticity: 1 },
+    { type: 'cloud', count: 5000, shape: 'ring', radius: 2.5, thickness: 0 },
+  ];
+  const [{ simulation }, reference] = [await shown(bodies), await cpuBackend.create(sceneOf({ bodies }))];
+  for (const each of [simulation, reference]) each.moveAnchor(82, [2, 1, 0]);
+  const viewProjection = viewProjectionOf(simulation.scene.view.camera, 640 / 360);
+  const pointer = { viewProjection, place: [x / 3.2, y / 1.8], reach: [0.2 / 3.2, 0.2 / 1.8], grabsClouds };
+  const picked = [await pick(gpu, simulation, pointer), pickOn(reference, pointer)];
+  expect(picked).toEqual(Array(2).fill(expected && expect.objectContaining(expected)));
+  expect(picked[0]?.id).toBe(picked[1]?.id);
+});
