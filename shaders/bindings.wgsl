@@ -11,6 +11,8 @@ struct World {
   // The step and time at which dt last changed.
   epochStep: u32,
   epochTime: f32,
+  // The scene's duration in steps, for flights alone.
+  lastStep: u32,
   @align(16) forces: Forces,
 }
 

@@ -2,6 +2,7 @@
 import constants::{COLLIDER_COUNT, CONTACT_PASSES, CONTACT_SKIN};
 import package::arithmetic::positivePart;
 import package::collider::Collider;
+import package::variation::colliderOf;
 
 // Newton's method on a convex distance. A step that is short beside the solid needs two or three rounds.
 const SEARCH_ROUNDS = 12u;
@@ -86,13 +87,14 @@ fn collide(collider: Collider, before: Contact, position: vec3f, radius: f32, pu
   return after;
 }
 
-fn contactOf(position: vec3f, displacement: vec3f, radius: f32, push: vec3f, dt: f32) -> Contact {
+fn contactOf(slot: u32, position: vec3f, displacement: vec3f, radius: f32, push: vec3f, dt: f32) -> Contact {
   var contact = Contact(displacement, displacement, false, vec3f(), NO_IMPACT);
   var touched = false;
   var satisfied = 0u;
   for (var visit = 0u; (visit < CONTACT_PASSES * COLLIDER_COUNT) & (satisfied < COLLIDER_COUNT); visit++) {
     contact.touched = false;
-    contact = collide(colliders.all[visit % COLLIDER_COUNT], contact, position, radius, push, dt);
+    let index = visit % COLLIDER_COUNT;
+    contact = collide(colliderOf(slot, colliders.all[index], index), contact, position, radius, push, dt);
     satisfied = select(satisfied + 1u, 1u, contact.touched);
     touched |= contact.touched;
   }

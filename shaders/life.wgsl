@@ -1,8 +1,7 @@
-import package::bindings::{World, batch, anchors};
+import package::bindings::{World, anchors};
 import package::matter::displacementFor;
 import package::particle::{Place, Motion, Anchor, EXIT_SHIFT, STOPPED, HELD, LINKED};
-import package::random::LifeKey;
-import package::scene::start;
+import package::variation::startOf;
 
 struct Life {
   place: Place,
@@ -10,7 +9,7 @@ struct Life {
 }
 
 fn beginLife(world: World, slot: u32, life: u32) -> Life {
-  let begun = start(world.forces, LifeKey(world.seed, batch.bodyIndex, batch.firstIndex + slot, life));
+  let begun = startOf(world, slot, life);
   @if(restrained) anchors[slot] = Anchor(begun.position, begun.lightness);
   let status = (begun.exit << EXIT_SHIFT) | select(0u, LINKED, begun.linked);
   if (begun.lightness == 0.0) {

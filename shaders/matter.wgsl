@@ -1,8 +1,9 @@
 // The forces on one particular particle: the field, and what depends on its mass, tether and velocity.
-import package::bindings::{World, Material, batch, anchors};
+import package::bindings::{World, Material, anchors};
 import package::field::{Field, Pace};
 import package::particle::{IN_CONTACT, HELD, LINKED};
 import package::scene::{fieldAt, addResponses};
+import package::variation::materialOf;
 import package::verlet::{kick, velocityFrom, displacementFrom};
 
 struct Matter {
@@ -16,7 +17,7 @@ fn lightnessOf(slot: u32) -> f32 {
 }
 
 fn matterOf(slot: u32) -> Matter {
-  var matter = Matter(batch.material, vec3f());
+  var matter = Matter(materialOf(slot), vec3f());
   @if(restrained) matter.anchor = anchors[slot].position;
   matter.material.inverseMass *= lightnessOf(slot);
   return matter;

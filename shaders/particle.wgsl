@@ -1,4 +1,5 @@
 // A particle is three 16-byte structs in three buffers, and a fourth if its body is restrained.
+import package::circle::azimuthTurns;
 
 struct Place {
   position: vec3f, // m
@@ -51,3 +52,8 @@ const LINKED = 0x200u;
 const ZONE_SHIFT = 10u;
 // The upper half of the f32 speed², which is enough to colour by.
 const SPEED_BITS = 0xffff0000u;
+
+fn turnsOf(place: Place, record: Record) -> f32 {
+  let flying = (place.status & FATE_BITS) == FLYING;
+  return f32(record.laps) + (record.turnOffset + select(0.0, azimuthTurns(place.position), flying));
+}

@@ -1,9 +1,8 @@
 // Unpacks particles for reading back.
 import constants::WORKGROUP_SIZE;
 import package::bindings::{sharedWorld, batch, places, motions, records};
-import package::circle::azimuthTurns;
 import package::matter::{matterOf, fieldAfterStep, isConstrained, reportedVelocity};
-import package::particle::{FLYING, FATE_BITS, STOPPED, UNBOUND, HELD, LINKED};
+import package::particle::{FATE_BITS, STOPPED, UNBOUND, HELD, LINKED, turnsOf};
 
 struct Report {
   position: vec3f,
@@ -44,7 +43,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     u32(stopped),
     record.fateTime,
     sqrt(record.farthestSquared),
-    f32(record.laps) + (record.turnOffset + select(0.0, azimuthTurns(place.position), fate == FLYING)),
+    turnsOf(place, record),
     u32((place.status & UNBOUND) != 0u),
   );
 }

@@ -1,12 +1,14 @@
 // Takes a batch of Verlet steps for each free particle, in registers.
 import constants::{WORKGROUP_SIZE, SKIPS_UNTAKEN_BRANCHES};
-import package::bindings::{sharedWorld, batch, places, motions, records};
+import package::bindings::{batch, places, motions, records};
 import package::contact::{contactOf, NO_IMPACT};
 import package::fates::{Step, Outcome, outcomeOf, colliderLanding};
 import package::field::{OUT_OF_RANGE, STRUCK_COLLIDER};
 import package::life::beginLife;
+import package::live::live;
 import package::matter::{matterOf, fieldAfterStep, restrainedStep};
 import package::particle::{Place, Motion, FLYING, INVALID, FATE_BITS, STOPPED, EXIT_BITS, IN_CONTACT, LINKED};
+import package::variation::worldOf;
 import package::verlet::{kick, velocityFrom};
 import package::zones::{REMEMBERED_ZONES, ALL_ZONES, zoneOf, extendRecord, colourBits};
 
@@ -23,13 +25,18 @@ fn watchedZones(status: u32) -> u32 {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
   if (thread.x >= batch.count) { return; }
-  let slot = batch.firstSlot + thread.x;
+  var slot = batch.firstSlot + thread.x;
+  @if(compacted) {
+    if (slot >= atomicLoad(&live.count)) { return; }
+    slot = live.slots[slot];
+  }
   let place = places[slot];
   var status = place.status;
   if ((status & (STOPPED | LINKED)) != 0u) { return; }
 
-  let world = sharedWorld;
-  let lastStep = batch.firstStep + batch.steps;
+  let world = worldOf(slot);
+  var lastStep = batch.firstStep + batch.steps;
+  @if(compacted) lastStep = min(lastStep, world.lastStep);
   var position = place.position;
   var motion = motions[slot];
   var matter = matterOf(slot);
@@ -61,7 +68,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
       @else motion.displacement += gain;
       @if(colliders) {
         let push = field.push - motion.displacement * (field.dragRate / world.dt);
-        let contact = contactOf(position, motion.displacement, matter.material.radius, push, world.dt);
+        let contact = contactOf(slot, position, motion.displacement, matter.material.radius, push, world.dt);
         unhindered = motion.displacement;
         shift = contact.shift;
         impact = select(contact.impact, NO_IMPACT, (status & IN_CONTACT) != 0u);

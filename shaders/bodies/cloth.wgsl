@@ -4,7 +4,7 @@ import package::particle::NO_EXIT;
 import package::random::LifeKey;
 import package::scene::Forces;
 
-struct Cloth {
+struct Parameters {
   corner: vec3f, // m
   columns: u32,
   // From one particle to the next, in m.
@@ -13,9 +13,7 @@ struct Cloth {
   velocity: vec3f, // m/s
 }
 
-@group(0) @binding(5) var<uniform> body: Cloth;
-
-fn start(forces: Forces, key: LifeKey) -> Start {
+fn start(body: Parameters, forces: Forces, key: LifeKey) -> Start {
   let offset = f32(key.index % body.columns) * body.across + f32(key.index / body.columns) * body.down;
   return Start(body.corner + offset, body.velocity, NO_EXIT, true, pinLightness(key.index));
 }

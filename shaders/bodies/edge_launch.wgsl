@@ -4,19 +4,19 @@ import package::circle::unitCircle;
 import package::random::{LifeKey, uniforms};
 import package::scene::Forces;
 
-struct EdgeLaunch {
+struct Parameters {
   // One lane for each exit in use, in the body's order. Speeds are in m/s.
   exits: vec4u,
   groundSpeeds: vec4f,
   jumpSpeeds: vec4f,
+  // What replaces each of the four random draws; negative for none.
+  fixedDraws: vec4f,
   exitCount: u32,
 }
 
-@group(0) @binding(5) var<uniform> body: EdgeLaunch;
-
-fn start(forces: Forces, key: LifeKey) -> Start {
+fn start(body: Parameters, forces: Forces, key: LifeKey) -> Start {
   let strip = forces.mobius.strip;
-  let random = uniforms(key, 0u);
+  let random = select(uniforms(key, 0u), body.fixedDraws, body.fixedDraws >= vec4f());
   let face = select(-1.0, 1.0, random.y < 0.5);
   let heading = unitCircle(0.5 * (random.z - 0.5));
   let lane = key.index % body.exitCount;

@@ -4,7 +4,7 @@ import package::particle::NO_EXIT;
 import package::random::LifeKey;
 import package::scene::Forces;
 
-struct Rope {
+struct Parameters {
   first: vec3f, // m
   lastIndex: u32,
   // From one particle to the next, in m.
@@ -13,9 +13,7 @@ struct Rope {
   endVelocity: vec3f,
 }
 
-@group(0) @binding(5) var<uniform> body: Rope;
-
-fn start(forces: Forces, key: LifeKey) -> Start {
+fn start(body: Parameters, forces: Forces, key: LifeKey) -> Start {
   let velocity = body.velocity + select(vec3f(), body.endVelocity, key.index == body.lastIndex);
   return Start(body.first + f32(key.index) * body.spacing, velocity, NO_EXIT, true, pinLightness(key.index));
 }

@@ -1,4 +1,3 @@
-import package::bodies::launch::{Cloud, launch};
 import package::bodies::start::Start;
 import package::circle::unitCircle;
 import package::particle::NO_EXIT;
@@ -8,18 +7,16 @@ import package::scene::Forces;
 const RANDOM_LAY = 0u;
 const ALONG = 1u;
 
-struct Ropes {
-  cloud: Cloud,
+struct Parameters {
+  cloud: package::bodies::cloud::Parameters,
   @align(16) particlesPerRope: u32,
   lay: u32,
   length: f32, // m
 }
 
-@group(0) @binding(5) var<uniform> body: Ropes;
-
-fn start(forces: Forces, key: LifeKey) -> Start {
+fn start(body: Parameters, forces: Forces, key: LifeKey) -> Start {
   let rope = LifeKey(key.seed, key.bodyIndex, key.index / body.particlesPerRope, key.life);
-  let middle = launch(body.cloud, forces, rope);
+  let middle = package::bodies::cloud::start(body.cloud, forces, rope);
   let random = uniforms(rope, 2u);
   var direction = vec3f(2.0 * sqrt(random.y * (1.0 - random.y)) * unitCircle(random.x), 2.0 * random.y - 1.0);
   let guide = select(middle.position, middle.velocity, body.lay == ALONG);

@@ -1,4 +1,4 @@
-// Every body's module has `fn start(forces: Forces, key: LifeKey) -> Start`.
+// Every body's module has `struct Parameters` and `fn start(body: Parameters, forces: Forces, key: LifeKey) -> Start`.
 struct Start {
   position: vec3f,
   velocity: vec3f,

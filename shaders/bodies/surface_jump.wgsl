@@ -5,17 +5,17 @@ import package::particle::NO_EXIT;
 import package::random::{LifeKey, uniforms};
 import package::scene::Forces;
 
-struct SurfaceJump {
+struct Parameters {
+  // What replaces each of the four random draws; negative for none.
+  fixedDraws: vec4f,
   groundSpeed: f32, // m/s
   jumpSpeed: f32, // m/s
   clearance: f32, // m above contact
 }
 
-@group(0) @binding(5) var<uniform> body: SurfaceJump;
-
-fn start(forces: Forces, key: LifeKey) -> Start {
+fn start(body: Parameters, forces: Forces, key: LifeKey) -> Start {
   let strip = forces.mobius.strip;
-  let random = uniforms(key, 0u);
+  let random = select(uniforms(key, 0u), body.fixedDraws, body.fixedDraws >= vec4f());
   let place = vec2f(strip.halfWidth * (2.0 * random.y - 1.0), strip.contactHeight + body.clearance);
   return takeOff(strip, random.x, place, vec3f(body.groundSpeed * unitCircle(random.z), body.jumpSpeed), NO_EXIT);
 }

@@ -35,7 +35,9 @@ fn remember(link: u32, multiplier: vec4f) {
 
 // Takes the link's multipliers so far in this step, and returns them as they are afterwards.
 fn relax(one: ptr<function, End>, other: ptr<function, End>, kind: Kind, before: vec4f) -> vec4f {
-  let weight = (*one).lightness + (*other).lightness;
+  // Between two pins nothing moves, and any weight will do.
+  let lightness = (*one).lightness + (*other).lightness;
+  let weight = select(lightness, 1.0, lightness == 0.0);
   let parting = (*one).displacement - (*other).displacement;
   let span = between(*other, *one);
   let lengthSquared = dot(span, span);
@@ -45,11 +47,11 @@ fn relax(one: ptr<function, End>, other: ptr<function, End>, kind: Kind, before:
 
   let stretch = lengthSquared * inverseLength - kind.restLength;
   let residual = kind.stiffness * stretch + kind.damping * dot(parting, direction) + kind.give * before.w;
-  let pull = -residual / ((kind.stiffness + kind.damping) * weight + kind.give + 1e-20);
+  let pull = -residual / ((kind.stiffness + kind.damping) * weight + kind.give);
 
   // Friction comes second, so it finds no motion in a spring that is at rest under a load.
   let sliding = parting + (weight * pull) * direction;
-  let drag = (kind.friction * sliding + kind.slip * before.xyz) * (-1.0 / (kind.friction * weight + kind.slip + 1e-20));
+  let drag = (kind.friction * sliding + kind.slip * before.xyz) * (-1.0 / (kind.friction * weight + kind.slip));
 
   let correction = pull * direction + drag;
   (*one).displacement += (*one).lightness * correction;

@@ -36,7 +36,7 @@ fn passParticle(slot: u32, done: u32) {
   @if(colliders)
   if ((done > 0u) & !held) {
     let push = fieldAt(world.forces, place.position).push;
-    let contact = contactOf(place.position, unhindered, matter.material.radius, push, world.dt);
+    let contact = contactOf(slot, place.position, unhindered, matter.material.radius, push, world.dt);
     shift = contact.shift;
     displacement = contact.displacement;
     impact = select(contact.impact, NO_IMPACT, (status & IN_CONTACT) != 0u);

@@ -2,6 +2,7 @@ import { decodeShareCode, encodeShareCode, isShareCode } from '../io/share-link.
 import { isGenerated, particleCount } from '../scene/bodies/index.ts';
 import { builtInScene, DEFAULT_SCENE } from '../scene/catalogue.ts';
 import type { Scene } from '../scene/schema.ts';
+import { cropped } from '../scene/thinning.ts';
 import { notify } from './notices.ts';
 import type { Session } from './session.ts';
 
@@ -39,7 +40,8 @@ export class Address extends EventTarget {
     const { session } = this;
     const { fluidCount, kind } = session.engine;
     const name = isShareCode(fragment) ? undefined : fragment || DEFAULT_SCENE;
-    const scene = name ? builtInScene(name) : await decodeShareCode(fragment.replace(FIT, ''));
+    const whole = name ? builtInScene(name) : await decodeShareCode(fragment.replace(FIT, ''));
+    const scene = kind === 'cpu' ? cropped(whole, fluidCount) : whole;
     const fits = name !== undefined || fragment.endsWith(FIT);
     const generated = particleCount(scene.bodies.filter(isGenerated));
     const crowded = generated > fluidCount;
@@ -47,11 +49,10 @@ export class Address extends EventTarget {
     const thins = crowded && (fits || kind === 'cpu');
     await session.open(scene, thins ? particleCount(scene.bodies) - generated + fluidCount : undefined);
 
-    const outcome = thins ? 'are cut to what the CPU can run' : 'will be slow on this adapter';
-    notify(
-      'count',
-      crowded && !fits ? `The link's ${generated.toLocaleString('en')} particles ${outcome}.` : '',
-    );
+    const total = particleCount(whole.bodies);
+    const outcome = kind === 'cpu' ? 'are cut to what the CPU can run' : 'will be slow on this adapter';
+    const tells = (crowded && !fits) || particleCount(scene.bodies) < total;
+    notify('count', tells ? `The link's ${total.toLocaleString('en')} particles ${outcome}.` : '');
     this.fits = fits;
     this.saved = session.scene;
     this.builtIn = name ? { name, scene: session.scene } : undefined;

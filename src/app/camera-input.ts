@@ -2,7 +2,7 @@ import { orbited, panned, zoomed } from '../render/camera.ts';
 import type { Camera } from '../scene/view.ts';
 import type { Grip } from './grab.ts';
 
-type Grab = (down: PointerEvent) => Promise<Grip | undefined> | undefined;
+type Grab = (down: PointerEvent) => Promise<Grip | undefined>;
 type Move = (change: (camera: Camera) => Camera) => void;
 
 /** For a drag across the picture's shorter side. */
@@ -30,28 +30,33 @@ function dragged(camera: Camera, right: number, down: number, pans: boolean): Ca
 /** One pointer grabs what is under it or else orbits, and pans with Shift or another button. Two fingers pan and pinch. */
 export function listenToPointers(stage: HTMLElement, move: Move, grab: Grab): void {
   const pointers = new Map<number, { x: number; y: number }>();
-  /** A pointer's events wait, in order, until it is known whether it has grabbed something. */
-  const grips = new Map<number, Promise<Grip | undefined>>();
-  const route = (event: PointerEvent, verb: keyof Grip, otherwise: (event: PointerEvent) => void): void => {
-    const pending = grips.get(event.pointerId);
-    if (pending) void pending.then((grip) => (grip ? grip[verb](event) : otherwise(event)));
-    else otherwise(event);
-  };
-  stage.addEventListener('pointerdown', (event) => {
-    const { pointerId, clientX: x, clientY: y } = event;
-    stage.setPointerCapture(pointerId);
-    const pending = pointers.size === 0 && event.button === 0 && !event.shiftKey ? grab(event) : undefined;
-    if (pending) grips.set(pointerId, pending);
-    pointers.set(pointerId, { x, y });
-    void pending?.then((grip) => grip && pointers.delete(pointerId));
+  const grips = new Map<number, Grip>();
+  // Finding what is under a pointer takes a moment, and the events after it wait their turn.
+  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = (
+    type: `pointer${'down' | 'move' | 'up' | 'cancel'}`,
+    handle: (event: PointerEvent) => unknown,
+  ): void =>
+    stage.addEventListener(
+      type,
+      (event) => void (queue = queue.then(() => handle(event)).catch(reportError)),
+    );
+
+  stage.addEventListener('pointerdown', ({ pointerId }) => stage.setPointerCapture(pointerId));
+  inTurn('pointerdown', async (event) => {
+    const { pointerId, clientX: x, clientY: y, button, shiftKey } = event;
+    const grip =
+      pointers.size + grips.size === 0 && button === 0 && !shiftKey ? await grab(event) : undefined;
+    if (grip) grips.set(pointerId, grip);
+    else pointers.set(pointerId, { x, y });
   });
+  inTurn('pointermove', (event) => (grips.get(event.pointerId)?.move ?? moveCamera)(event));
   for (const ending of ['pointerup', 'pointercancel'] as const) {
-    stage.addEventListener(ending, (event) => {
-      route(event, 'release', ({ pointerId }) => pointers.delete(pointerId));
-      grips.delete(event.pointerId);
+    inTurn(ending, (event) => {
+      grips.get(event.pointerId)?.release(event);
+      for (const known of [grips, pointers]) known.delete(event.pointerId);
     });
   }
-  stage.addEventListener('pointermove', (event) => route(event, 'move', moveCamera));
 
   function moveCamera({ pointerId, clientX: x, clientY: y, shiftKey, buttons }: PointerEvent): void {
     const from = pointers.get(pointerId);

@@ -15,7 +15,7 @@ const THROW_MS = 120;
 
 /** A particle or an anchor in the user's hand. */
 export interface Grip {
-  move(event: PointerEvent): void;
+  move: (event: PointerEvent) => void;
   release(event: PointerEvent): void;
 }
 
@@ -25,7 +25,7 @@ function gripOn(
   down: PointerEvent,
   { id, isAnchor, position }: Picked,
 ): Grip {
-  const { run } = session;
+  const { run, paused } = session;
   const { clientWidth: width, clientHeight: height } = stage;
   const { camera, playbackSpeed } = session.scene.view;
   const viewProjection = viewProjectionOf(camera, width / height);
@@ -43,11 +43,14 @@ function gripOn(
     attempt(session.handle(run, { verb, id, vector: place, seconds: GLIDE_SECONDS * playbackSpeed }));
   };
   move(down);
+  // Only steps can take a linked particle to the pointer.
+  if (paused) session.setPaused(false);
   stage.classList.add('holding');
   return {
     move,
     release(event): void {
       stage.classList.remove('holding');
+      if (paused) session.setPaused(true);
       if (isAnchor) return;
       const last = path.at(-1)!;
       const first = path.find(({ at }) => at > event.timeStamp - THROW_MS) ?? last;
@@ -58,23 +61,26 @@ function gripOn(
   };
 }
 
-/** Looks under a pointer that has just gone down. Returns nothing at once where there is nothing to look for. */
-export function grab(
+/** Looks under a pointer that has just gone down. */
+export async function grab(
   session: Session,
   stage: HTMLElement,
   down: PointerEvent,
-): Promise<Grip | undefined> | undefined {
+): Promise<Grip | undefined> {
   const { scene, engine, run } = session;
   if (!scene.bodies.some((body) => isGrabbable(body, down.altKey))) return undefined;
-  const { clientWidth: width, clientHeight: height } = stage;
+  const { left, top, width, height } = stage.getBoundingClientRect();
   const reach = down.pointerType === 'touch' ? REACH.touch : REACH.other;
-  return engine
-    .pick({
+  try {
+    const picked = await engine.pick({
       viewProjection: viewProjectionOf(scene.view.camera, width / height),
-      place: [(2 * down.clientX) / width - 1, 1 - (2 * down.clientY) / height],
+      place: [(2 * (down.clientX - left)) / width - 1, 1 - (2 * (down.clientY - top)) / height],
       reach: [(2 * reach) / width, (2 * reach) / height],
       grabsClouds: down.altKey,
-    })
-    .then((picked) => (picked && session.run === run ? gripOn(session, stage, down, picked) : undefined))
-    .catch((error: unknown) => void notify('problem', messageOf(error)));
+    });
+    return picked && session.run === run ? gripOn(session, stage, down, picked) : undefined;
+  } catch (error) {
+    notify('problem', messageOf(error));
+    return undefined;
+  }
 }

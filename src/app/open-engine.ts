@@ -11,19 +11,12 @@ function whyNoGpu(error: unknown): string {
   return 'WebGPU found no graphics adapter. Turn on graphics acceleration in the browser and update the driver; in Chrome on Linux, enable chrome://flags/#enable-unsafe-webgpu and #enable-vulkan.';
 }
 
-/** The GPU if there is one, and otherwise the CPU. Anything less than real hardware is said so. */
+/** The GPU if there is one, and otherwise the CPU. The page then says why. */
 export async function openEngine(onFailure: (error: unknown) => void): Promise<Engine> {
   try {
     const gpu = await openGpu(navigator.gpu);
     const engine = await GpuEngine.create(gpu);
     void gpu.failed.then(onFailure);
-    if (!gpu.hardware) {
-      const count = engine.fluidCount.toLocaleString('en');
-      notify(
-        'adapter',
-        `${gpu.adapter} is a software adapter, so built-in clouds start with ${count} particles. Type any count under Particles.`,
-      );
-    }
     return engine;
   } catch (error) {
     notify('adapter', `${whyNoGpu(error)}\nMeanwhile a small cloud runs on the CPU.`);

@@ -21,8 +21,6 @@ import type { Session } from './session.ts';
 
 /** More folders than this would make the panel slow and no more useful. */
 const MOST_BODIES_SHOWN = 32;
-/** A link has a meaning without these, so each has a switch. */
-const OPTIONAL_NUMBERS = ['springConstant', 'restLength'];
 
 /** What decides which controls there are. */
 function layoutOf({ forces, colliders, fates, bodies }: Scene): string {
@@ -34,8 +32,9 @@ function layoutOf({ forces, colliders, fates, bodies }: Scene): string {
       body.type,
       body.name,
       typeof body.mass,
-      kindsOf(body).map(({ path }) =>
-        OPTIONAL_NUMBERS.map((key) => valueAt(body, [...path, key]) === undefined),
+      // A number that is left out has only its switch.
+      [body, ...kindsOf(body).map(({ path }) => valueAt(body, path))].map((part) =>
+        Object.keys(part as object),
       ),
     ]),
   ]);
@@ -155,7 +154,6 @@ export class Panel {
     return advanced;
   }
 
-  /** Switches a number on or off. When off, a link is rigid or keeps its starting length. */
   private addOptionalNumber(folder: FolderApi, path: Path, outline: Outline): void {
     const key = path.join('.');
     const value = (): unknown => valueAt(this.session.scene, path);
@@ -163,10 +161,9 @@ export class Panel {
       if (value() !== undefined) this.switchedOff.set(key, JSON.stringify(value()));
       this.set(path, on === 'true' ? (this.switchedOff.get(key) ?? String(outline.slider![1] / 10)) : 'null');
     };
-    const title = path.at(-1) === 'springConstant' ? 'Springy' : 'Own rest length';
     this.refreshes.push(
       addSwitch(folder, {
-        outline: { ...outline, title, unit: undefined },
+        outline: { ...outline, title: outline.toggle, unit: undefined },
         read: () => value() !== undefined,
         write: toggle,
       }),
@@ -181,7 +178,7 @@ export class Panel {
       write: (text) => this.set(path, text),
     });
     const value = valueAt(this.session.scene, path);
-    if (OPTIONAL_NUMBERS.includes(String(path.at(-1)))) this.addOptionalNumber(folder, path, outline);
+    if (outline.toggle) this.addOptionalNumber(folder, path, outline);
     if (outline.const !== undefined || value === undefined) return;
     if (path[0] === 'bodies' && outline.properties) this.addSection(folder, path);
     if (outline.items && outline.items.properties) {

@@ -1,5 +1,5 @@
 import { legendOf } from '../render/palettes.ts';
-import { particleCount } from '../scene/bodies/index.ts';
+import { isGenerated, particleCount } from '../scene/bodies/index.ts';
 import { sceneWarnings } from '../scene/warnings.ts';
 import { FATES } from '../simulation/simulation.ts';
 import { byId, legendItem } from './dom.ts';
@@ -19,6 +19,10 @@ export function showScene({ scene, engine, paused }: Session): void {
   show('scene-name', scene.name ?? 'Untitled scene');
   show('scene-description', scene.description ?? '');
   show('adapter', engine.adapter);
+  if (engine.kind === 'software') {
+    const words = `${engine.adapter} is a software adapter, so built-in clouds start with ${engine.fluidCount.toLocaleString('en')} particles. Type any count under Particles.`;
+    notify('adapter', scene.bodies.some(isGenerated) && particleCount(scene.bodies) > 1 ? words : '');
+  }
   notify('warning', sceneWarnings(scene).join('\n'));
   if (paused) {
     show('frame-rate', 'paused');

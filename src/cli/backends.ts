@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { cpuBackend } from '../cpu/simulation.ts';
+import { cpuBackend } from '../cpu/backend.ts';
 import { GpuBackend } from '../gpu/backend.ts';
 import { NoAdapterError } from '../gpu/context.ts';
 import { openDawn } from '../node/dawn.ts';
@@ -8,7 +8,7 @@ import { tell } from './output.ts';
 
 export type BackendChoice = 'auto' | 'gpu' | 'cpu';
 
-export function backendOption(description: string): Option {
+export function backendOption(description = 'auto falls back to the CPU, and says so'): Option {
   return new Option('--backend <kind>', description).choices(['auto', 'gpu', 'cpu']).default('auto');
 }
 

@@ -1,16 +1,29 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { readScene } from '../io/scene-file.ts';
 import { builtInScene, SCENE_NAMES } from '../scene/catalogue.ts';
 import { withCount, withSettings } from '../scene/edit.ts';
 import { InputError, messageOf, suggestion } from '../scene/errors.ts';
 import type { Scene } from '../scene/schema.ts';
 import { sceneWarnings } from '../scene/warnings.ts';
+import { backendOption, type BackendChoice } from './backends.ts';
 import { tell } from './output.ts';
 
 export interface SceneOptions {
   set?: string[];
   count?: number;
+}
+
+export interface LabOptions extends SceneOptions {
+  backend: BackendChoice;
+  out?: string[];
+  json?: boolean;
+}
+
+export const SCENE_ARGUMENT = ['<scene>', 'a file or the name of a built-in scene'] as const;
+
+export function repeatable(text: string, earlier: string[] | undefined): string[] {
+  return [...(earlier ?? []), text];
 }
 
 export function parseAmount(text: string): number {
@@ -29,7 +42,7 @@ export function setOption(): Option {
   return new Option(
     '--set <PATH=VALUE>',
     'change a field, such as forces.mobius.gm=80; repeatable',
-  ).argParser((setting, earlier: string[] | undefined) => [...(earlier ?? []), setting]);
+  ).argParser(repeatable);
 }
 
 export function countOption(): Option {
@@ -41,6 +54,16 @@ export function countOption(): Option {
 
 export function jsonOption(): Option {
   return new Option('--json', 'print the result as JSON');
+}
+
+/** Adds the scene, and the options that every command which flies its launches has. */
+export function withSceneOptions(command: Command): Command {
+  return command
+    .argument(...SCENE_ARGUMENT)
+    .addOption(countOption())
+    .addOption(backendOption())
+    .addOption(setOption())
+    .addOption(jsonOption());
 }
 
 function openScene(source: string): Scene {

@@ -3,10 +3,16 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { NoAdapterError } from '../gpu/context.ts';
 import { InputError, messageOf } from '../scene/errors.ts';
+import { compareCommand } from './compare.ts';
+import { mapCommand } from './map.ts';
+import { mergeCommand } from './merge.ts';
 import { EXIT, tell } from './output.ts';
 import { runCommand } from './run.ts';
 import { scenesCommand } from './scenes.ts';
 import { serveCommand } from './serve.ts';
+import { solveCommand } from './solve.ts';
+import { sweepCommand } from './sweep.ts';
+import { trustCommand } from './trust.ts';
 import { validateCommand } from './validate.ts';
 
 function statusOf(error: unknown): number {
@@ -18,7 +24,8 @@ function statusOf(error: unknown): number {
 }
 
 const program = new Command('halftwist').description(description).version(version).exitOverride();
-for (const command of [serveCommand, scenesCommand, runCommand, validateCommand]) {
+const laboratory = [sweepCommand, solveCommand, mapCommand, trustCommand, compareCommand, mergeCommand];
+for (const command of [serveCommand, scenesCommand, runCommand, validateCommand, ...laboratory]) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 

@@ -14,7 +14,10 @@ export function requireWritable(path: string): void {
 }
 
 /** Writes beside the target and renames, so that a failure or Ctrl-C leaves an older file whole. */
-export async function writeWhole(path: string, chunks: AsyncIterable<string>): Promise<void> {
+export async function writeWhole(
+  path: string,
+  chunks: Iterable<string | Uint8Array> | AsyncIterable<string>,
+): Promise<void> {
   const draft = `${path}.${process.pid}.partial`;
   const removeDraft = (): void => rmSync(draft, { force: true });
   process.once('exit', removeDraft);

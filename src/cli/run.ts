@@ -14,6 +14,7 @@ import {
   loadScene,
   parseAmount,
   parseWhole,
+  SCENE_ARGUMENT,
   setOption,
   type SceneOptions,
 } from './inputs.ts';
@@ -117,14 +118,14 @@ async function run(source: string, options: RunOptions): Promise<void> {
 
 export const runCommand = new Command('run')
   .description('simulate a scene and report its fates')
-  .argument('<scene>', 'a file or the name of a built-in scene')
+  .argument(...SCENE_ARGUMENT)
   .addOption(
     new Option('--time <S>', "simulated seconds; the scene's duration by default").argParser(parseAmount),
   )
   .addOption(new Option('--steps <N>', 'the number of steps').argParser(parseWhole).conflicts('time'))
   .addOption(countOption())
   .option('--out <FILE>', 'write the final state as .csv')
-  .addOption(backendOption('auto falls back to the CPU, and says so'))
+  .addOption(backendOption())
   .addOption(setOption())
   .addOption(jsonOption())
   .action(run);

@@ -9,7 +9,6 @@ import {
   FLYING,
   INVALID,
   requireRange,
-  type Backend,
   type Census,
   type IdRange,
   type Simulation,
@@ -150,10 +149,3 @@ export class CpuSimulation implements Simulation {
     this.population = { chosen: [], all: [], pieces: [] };
   }
 }
-
-export const cpuBackend: Backend = {
-  kind: 'cpu',
-  adapter: 'f64 reference',
-  hardware: false,
-  create: async (scene) => new CpuSimulation(scene),
-};

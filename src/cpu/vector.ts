@@ -1,3 +1,5 @@
+export const DEGREE = Math.PI / 180;
+
 /** Mutable, so that the step allocates nothing. */
 export class Vec3 {
   // Starting as doubles, not undefined, lets the engine update them in place.

@@ -1,5 +1,5 @@
-import { particleCount } from '../scene/bodies/index.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { Flyer } from '../simulation/flights.ts';
 import type { Backend, SimulationOptions } from '../simulation/simulation.ts';
 import type { GpuContext } from './context.ts';
 import { loadKernels } from './kernels.ts';
@@ -27,7 +27,6 @@ export class GpuBackend implements Backend {
   ): Promise<GpuSimulation> {
     const { gpu } = this;
     const tuning = withColliders(this.tuning, scene.colliders);
-    const count = particleCount(scene.bodies);
     requireMemory(scene, tuning, this.adapter);
     const plans = await Promise.all(
       planPartitions(scene, tuning, maxPartitionSize).map(async (plan) => ({
@@ -36,17 +35,11 @@ export class GpuBackend implements Backend {
       })),
     );
 
-    let simulation: GpuSimulation | undefined;
-    try {
-      const made = await gpu.allocating(
-        `${count} particles`,
-        () => (simulation = new GpuSimulation(gpu, tuning, scene, plans)),
-      );
-      made.reset();
-      return made;
-    } catch (error) {
-      simulation?.dispose();
-      throw error;
-    }
+    return GpuSimulation.start(gpu, tuning, scene, plans);
+  }
+
+  async flyer(): Promise<Flyer> {
+    const { GpuFlyer } = await import('./flyer.ts');
+    return new GpuFlyer(this.gpu, this.tuning);
   }
 }

@@ -1,28 +1,45 @@
 import { isRestrained, type Body } from '../scene/bodies/index.ts';
 import { CONTACT_PASSES, CONTACT_SKIN } from '../scene/colliders.ts';
-import { activeForces, respondsToMotion, type ForceName } from '../scene/forces/index.ts';
+import { activeForces } from '../scene/forces/index.ts';
 import { linkedPoints } from '../scene/links/linkage.ts';
 import type { Scene } from '../scene/schema.ts';
 import { FINITE_RANGE, PARKING_DISTANCE } from '../simulation/simulation.ts';
+import { BINS } from '../simulation/tally.ts';
 import type { GpuContext } from './context.ts';
+import { sceneModule, topologyModule, variationModule } from './generated.ts';
 import { cached, computePipeline, loadShader, type Shader } from './shaders.ts';
 import type { Tuning } from './tuning.ts';
+import type { Variation } from './variation.ts';
 import { teamSteps, type Wiring } from './wiring.ts';
 
-const COMMON_KERNELS = ['seed', 'retime', 'report', 'census', 'grip'] as const;
-/** Under links/. */
-const LINK_KERNELS = ['together', 'particles', 'stage'] as const;
-export type KernelName = (typeof COMMON_KERNELS)[number] | 'step';
-type LinkKernelName = (typeof LINK_KERNELS)[number];
+/** Each kernel's shader, and the bind groups that it has beside group 0. */
+const KERNELS = {
+  seed: { root: 'seed', groups: [] },
+  step: { root: 'step', groups: [] },
+  retime: { root: 'retime', groups: [] },
+  grip: { root: 'grip', groups: [] },
+  report: { root: 'report', groups: ['output'] },
+  census: { root: 'census', groups: ['output'] },
+  together: { root: 'links/together', groups: ['links', 'cue'] },
+  particles: { root: 'links/particles', groups: ['links', 'cue'] },
+  stage: { root: 'links/stage', groups: ['links', 'cue'] },
+  fly: { root: 'step', groups: ['output'] },
+  compact: { root: 'compact', groups: ['output'] },
+  tally: { root: 'tally', groups: ['output'] },
+} as const;
+export type KernelName = keyof typeof KERNELS;
 
 export interface Kernel {
   shader: Shader;
   pipeline: GPUComputePipeline;
 }
 
-/** Of those that take steps, a body has only the ones that it needs. */
-export type Kernels = Record<(typeof COMMON_KERNELS)[number], Kernel> &
-  Partial<Record<'step' | LinkKernelName, Kernel>>;
+/** A body has only those that it needs. */
+export interface Kernels extends Partial<Record<KernelName, Kernel>> {
+  seed: Kernel;
+  /** Whether they read a buffer of anchors. */
+  restrained: boolean;
+}
 
 export interface Layouts {
   /** Group 0, as in bindings.wgsl. */
@@ -63,43 +80,6 @@ export function layoutsOf({ device }: GpuContext): Layouts {
   }));
 }
 
-/** `package::scene`: the sum of exactly the forces that act, and the start of one type of body. */
-function sceneModule(forces: readonly ForceName[], bodyType: Body['type']): string {
-  const members = forces.map((name) => `@align(16) ${name}: package::forces::${name}::Parameters,`);
-  const fields = forces
-    .filter((name) => !respondsToMotion(name))
-    .map((name) => `package::forces::${name}::field(forces.${name}, position)`);
-  const sum = fields.length === 0 ? 'Field()' : fields.reduce((one, other) => `addFields(${one}, ${other})`);
-  const responses = forces
-    .filter(respondsToMotion)
-    .map(
-      (name) =>
-        `sum = addFields(sum, package::forces::${name}::response(forces.${name}, sum, pace, inverseMass));`,
-    );
-  return `
-    import package::bodies::start::Start;
-    import package::field::{Field, Pace, addFields};
-    import package::random::LifeKey;
-    struct Forces { ${members.join(' ') || 'none: u32'} }
-    fn fieldAt(forces: Forces, position: vec3f) -> Field { return ${sum}; }
-    fn addResponses(forces: Forces, field: Field, pace: Pace, inverseMass: f32) -> Field {
-      var sum = field; ${responses.join(' ')} return sum;
-    }
-    fn start(forces: Forces, key: LifeKey) -> Start {
-      return package::bodies::${bodyType.replaceAll('-', '_')}::start(forces, key);
-    }`;
-}
-
-/** `package::topology`: one way of finding a body's links. */
-function topologyModule({ topology }: Wiring): string {
-  return `
-    import package::links::plan::Span;
-    fn itemsIn(stage: u32, span: Span) -> u32 { return package::links::${topology}::itemsIn(stage, span); }
-    fn solveItem(stage: u32, item: u32, span: Span, firstIteration: bool) {
-      package::links::${topology}::solveItem(stage, item, span, firstIteration);
-    }`;
-}
-
 /** Rounding up to a power of two lets bodies share their kernels. */
 function linkConstants({ kindCount, stages, topology, pieceSize }: Wiring): Record<string, string> {
   const roomFor = (length: number): string => `${2 ** Math.ceil(Math.log2(length))}u`;
@@ -110,7 +90,7 @@ function linkConstants({ kindCount, stages, topology, pieceSize }: Wiring): Reco
   };
 }
 
-function steppersOf(scene: Scene, body: Body, tuning: Tuning, wiring?: Wiring): ('step' | LinkKernelName)[] {
+function steppersOf(scene: Scene, body: Body, tuning: Tuning, wiring?: Wiring): KernelName[] {
   if (!wiring) return ['step'];
   // More than one iteration may become any number while the scene runs.
   const iterates = scene.iterations > 1;
@@ -122,25 +102,29 @@ function steppersOf(scene: Scene, body: Body, tuning: Tuning, wiring?: Wiring): 
   ];
 }
 
-/** The kernels for one body, specialised to the scene's structure. Its numbers stay uniforms. */
-export async function loadKernels(
+/** Specialised to the scene's structure. Its numbers stay uniforms. */
+async function load(
   gpu: GpuContext,
   tuning: Tuning,
   scene: Scene,
   body: Body,
-  wiring: Wiring | undefined,
+  names: readonly KernelName[],
+  { wiring, variation }: { wiring?: Wiring; variation?: Variation },
 ): Promise<Kernels> {
   const forces = activeForces(scene.forces);
+  const restrained = variation?.restrained ?? isRestrained(body);
   const variant = {
     generated: {
-      'scene.wgsl': sceneModule(forces, body.type),
+      'scene.wgsl': sceneModule(forces),
+      'variation.wgsl': variationModule(body.type, variation),
       ...(wiring && { 'topology.wgsl': topologyModule(wiring) }),
     },
     conditions: {
       ...Object.fromEntries(forces.map((name) => [name, true])),
-      restrained: isRestrained(body),
+      restrained,
       linked: wiring !== undefined,
       iterates: wiring !== undefined && scene.iterations > 1,
+      compacted: names.includes('compact'),
       colliders: scene.colliders.length > 0,
       fates: scene.fates !== undefined,
       stopsAtFate: scene.fates?.after === 'stop',
@@ -155,17 +139,51 @@ export async function loadKernels(
       SKIPS_UNTAKEN_BRANCHES: String(tuning.skipsUntakenBranches),
       PARKING_DISTANCE: PARKING_DISTANCE.toExponential(),
       TEAM_SIZE: `${tuning.teamSize}u`,
+      BIN_COUNT: `${BINS.count}u`,
+      BIN_SHIFT: `${BINS.shift}u`,
+      FIRST_BIN: `${BINS.first}u`,
       ...(wiring && linkConstants(wiring)),
     },
   };
-  const { particles, output, links, cue } = layoutsOf(gpu);
-  const entries = [...COMMON_KERNELS, ...steppersOf(scene, body, tuning, wiring)].map(async (name) => {
-    const solvesLinks = LINK_KERNELS.includes(name as LinkKernelName);
-    const shader = await loadShader(gpu, { root: solvesLinks ? `links/${name}` : name, ...variant });
-    const readsBack = name === 'report' || name === 'census';
-    const bindGroupLayouts = [particles, ...(solvesLinks ? [links, cue] : readsBack ? [output] : [])];
+  const layouts = layoutsOf(gpu);
+  const entries = names.map(async (name) => {
+    const { root, groups } = KERNELS[name];
+    const shader = await loadShader(gpu, { root, ...variant });
+    const bindGroupLayouts = [layouts.particles, ...groups.map((group) => layouts[group])];
     const layout = gpu.device.createPipelineLayout({ bindGroupLayouts });
     return [name, { shader, pipeline: await computePipeline(gpu, shader, layout) }];
   });
-  return Object.fromEntries(await Promise.all(entries)) as Kernels;
+  return { ...Object.fromEntries(await Promise.all(entries)), restrained } as Kernels;
+}
+
+/** The kernels that simulate one body. */
+export function loadKernels(
+  gpu: GpuContext,
+  tuning: Tuning,
+  scene: Scene,
+  body: Body,
+  wiring?: Wiring,
+): Promise<Kernels> {
+  const names: KernelName[] = [
+    'seed',
+    'retime',
+    'report',
+    'census',
+    'grip',
+    ...steppersOf(scene, body, tuning, wiring),
+  ];
+  return load(gpu, tuning, scene, body, names, { wiring });
+}
+
+/** The kernels that fly a body's launches, or the cells of a map, to their ends. */
+export function loadFlightKernels(
+  gpu: GpuContext,
+  tuning: Tuning,
+  scene: Scene,
+  body: Body,
+  variation?: Variation,
+): Promise<Kernels> {
+  return load(gpu, tuning, scene, body, ['seed', 'fly', 'compact', variation ? 'report' : 'tally'], {
+    variation,
+  });
 }

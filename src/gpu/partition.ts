@@ -1,4 +1,4 @@
-import { isRestrained, type Body } from '../scene/bodies/index.ts';
+import type { Body } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { UniformValues } from '../scene/forces/definition.ts';
 import type { IdRange } from '../simulation/simulation.ts';
@@ -17,6 +17,8 @@ export interface PartitionPlan extends IdRange {
   /** The index within the body of the first particle. */
   firstIndex: number;
   wiring: Wiring | undefined;
+  /** In place of what the body lists: a map's table and cells. */
+  listed?: Uint32Array<ArrayBuffer>;
 }
 
 /** A run of slots within a partition. */
@@ -48,7 +50,7 @@ export class Partition implements IdRange {
   readonly anchors: GPUBuffer;
   private readonly firstIndex: number;
   private readonly batch: Uniform;
-  private readonly body: Uniform | undefined;
+  private readonly body: Uniform;
   private readonly bindGroup: GPUBindGroup;
   private readonly buffers: GPUBuffer[];
   private material: UniformValues = {};
@@ -74,10 +76,10 @@ export class Partition implements IdRange {
     const { uniforms } = kernels.seed.shader.layouts();
 
     this.batch = new Uniform(device, 'batch', uniforms.batch!);
-    this.body = uniforms.body && new Uniform(device, 'body', uniforms.body);
+    this.body = new Uniform(device, 'body', uniforms.sharedBody!);
     this.places = storage('places', plan.count * PART_BYTES);
-    this.anchors = storage('anchors', (isRestrained(body) ? plan.count : 1) * PART_BYTES);
-    const data = listedData(body, plan.firstIndex, plan.count);
+    this.anchors = storage('anchors', (kernels.restrained ? plan.count : 1) * PART_BYTES);
+    const data = plan.listed ?? listedData(body, plan.firstIndex, plan.count);
     const listed = storage('listed', data.byteLength);
     device.queue.writeBuffer(listed, 0, data);
 
@@ -86,10 +88,10 @@ export class Partition implements IdRange {
       this.places,
       storage('motions', plan.count * PART_BYTES),
       storage('records', plan.count * PART_BYTES),
-      // The shared layout wants a uniform bound even where there is none to read.
-      (this.body ?? this.batch).buffer,
+      this.body.buffer,
       listed,
     ];
+    // The shared layout wants a uniform bound for the colliders even where there is none to read.
     this.bindGroup = device.createBindGroup({
       layout: layoutsOf(gpu).particles,
       entries: [world.buffer, ...this.buffers, (colliders ?? world).buffer, this.anchors].map(
@@ -100,7 +102,7 @@ export class Partition implements IdRange {
 
   updateBody(body: Body): void {
     this.material = materialValues(body);
-    if (body.type !== 'points') this.body?.write(bodyValues(body));
+    this.body.write(bodyValues(body));
   }
 
   /** The batch uniform holds one value per submission, so this may be called only once for each. */

@@ -1,4 +1,3 @@
-import { particleCount } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../scene/structure.ts';
@@ -17,18 +16,18 @@ import { decodeCensus, decodeReports } from './decode.ts';
 import type { KernelName, Kernels } from './kernels.ts';
 import { LinkRunner } from './link-runner.ts';
 import { PART_BYTES, Partition, type PartitionPlan, type Task } from './partition.ts';
-import { Readbacks, type Readback } from './readback.ts';
+import { Readbacks } from './readback.ts';
 import { stepsPerDispatch, submissions, type Dispatch } from './schedule.ts';
 import type { Tuning } from './tuning.ts';
 import { colliderValues, worldValues } from './uniform-values.ts';
 import { Uniform } from './uniform.ts';
 
-/** Enough queued to hide a slow round trip, and little enough that stopping is prompt. */
-const SUBMISSIONS_IN_FLIGHT = 4;
 /** 4 MiB of reports. */
 const REPORTS_PER_READ = 65_536;
 const COUNTED_PER_THREAD = 64;
 const EFFICIENT_FREE_STEPS = 128;
+
+type Plan = PartitionPlan & { kernels: Kernels };
 
 export class GpuSimulation implements Simulation {
   scene: Scene;
@@ -51,20 +50,38 @@ export class GpuSimulation implements Simulation {
   /** Counts what may set a stopped particle going again. */
   private restarts = 0;
 
-  constructor(
+  /** Allocates the partitions and seeds them. If the device has no room, it throws and leaves nothing behind. */
+  static async start(
     gpu: GpuContext,
     tuning: Tuning,
     scene: Scene,
-    plans: readonly (PartitionPlan & { kernels: Kernels })[],
-  ) {
+    plans: readonly Plan[],
+  ): Promise<GpuSimulation> {
+    let simulation: GpuSimulation | undefined;
+    try {
+      const what = `${plans.reduce((sum, { count }) => sum + count, 0)} particles`;
+      const made = await gpu.allocating(
+        what,
+        () => (simulation = new GpuSimulation(gpu, tuning, scene, plans)),
+      );
+      made.reset();
+      return made;
+    } catch (error) {
+      simulation?.dispose();
+      throw error;
+    }
+  }
+
+  private constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, plans: readonly Plan[]) {
     this.gpu = gpu;
     this.tuning = tuning;
     this.scene = scene;
-    this.count = particleCount(scene.bodies);
+    this.count = plans.reduce((sum, { count }) => sum + count, 0);
     this.clock = new Clock(scene.dt);
     this.readbacks = new Readbacks(gpu);
-    const { step, together, particles } = plans[0]?.kernels ?? {};
-    const { sharedWorld, colliders } = (step ?? together ?? particles)?.shader.layouts().uniforms ?? {};
+    const { step, together, particles, fly } = plans[0]?.kernels ?? {};
+    const { sharedWorld, colliders } =
+      (step ?? together ?? particles ?? fly)?.shader.layouts().uniforms ?? {};
     this.world = sharedWorld && new Uniform(gpu.device, 'world', sharedWorld);
     this.colliders = colliders && new Uniform(gpu.device, 'colliders', colliders);
     this.partitions = plans.map(
@@ -129,7 +146,7 @@ export class GpuSimulation implements Simulation {
     const inFlight: Promise<unknown>[] = [];
     for (let left = steps; left > 0;) {
       left -= this.submitBatch(left, () => inFlight.push(this.gpu.device.queue.onSubmittedWorkDone()));
-      while (inFlight.length > SUBMISSIONS_IN_FLIGHT) await inFlight.shift();
+      while (inFlight.length > this.tuning.submissionsInFlight) await inFlight.shift();
     }
     await this.gpu.idle();
   }
@@ -159,7 +176,7 @@ export class GpuSimulation implements Simulation {
 
   async census(): Promise<Census> {
     this.requireUsable();
-    const layout = this.partitions[0]?.kernels.census.shader.layouts().structs.Totals;
+    const layout = this.partitions[0]?.kernels.census!.shader.layouts().structs.Totals;
     if (!layout)
       return { fates: { flying: 0, landed: 0, escaped: 0, invalid: 0 }, moving: 0, particleSteps: 0 };
     const { steps, restarts } = this;
@@ -204,7 +221,7 @@ export class GpuSimulation implements Simulation {
     { firstId, count }: IdRange,
     snapshot: Snapshot,
   ): Promise<void> {
-    const layout = partition.kernels.report.shader.layouts().structs.Report!;
+    const layout = partition.kernels.report!.shader.layouts().structs.Report!;
     const dispatch = { partition, firstSlot: firstId - partition.firstId, count };
     await this.readbacks.read(
       count * layout.size,
@@ -255,7 +272,7 @@ export class GpuSimulation implements Simulation {
     // Large linked bodies take few steps at a time, so that the caller can wait in between.
     const batches = Array.from(
       this.linkRunners.values(),
-      ({ batchSteps }) => SUBMISSIONS_IN_FLIGHT * batchSteps,
+      ({ batchSteps }) => this.tuning.submissionsInFlight * batchSteps,
     );
     const steps = this.allStopped
       ? most
@@ -280,11 +297,12 @@ export class GpuSimulation implements Simulation {
       for (const runner of this.linkRunners.values()) runner.submit(firstStep, steps, afterEach);
   }
 
-  private submit(
+  /** `output` is the kernel's group 1, if it has one. */
+  submit(
     kernel: KernelName,
     dispatches: readonly Dispatch<Partition>[],
     task: Task,
-    output?: Readback,
+    output?: { bindGroup: GPUBindGroup },
   ): void {
     const { device } = this.gpu;
     const perWorkgroup = this.tuning.workgroupSize * (kernel === 'census' ? COUNTED_PER_THREAD : 1);

@@ -6,6 +6,10 @@ export interface Tuning {
   workgroupSize: number;
   /** The most particle-steps in one submission. Work that runs for about 2 s can lose the device. */
   submissionWork: number;
+  /** Enough queued to hide a slow round trip, and little enough that stopping is prompt. */
+  submissionsInFlight: number;
+  /** The most flights of a sweep or a map that are in memory at once. */
+  flightsPerBatch: number;
   /** The fewest particles worth a dispatch: enough to fill the adapter. */
   fullDispatch: number;
   /** The most steps in one dispatch. Mesa silently ends a thread's loops after 65,535 rounds in all. */
@@ -28,6 +32,8 @@ export function tuningFor({ device: { limits }, hardware }: GpuContext): Tuning 
   return {
     workgroupSize: 128,
     submissionWork: hardware ? 2 ** 28 : 2 ** 24,
+    submissionsInFlight: 4,
+    flightsPerBatch: hardware ? 2 ** 21 : 2 ** 18,
     fullDispatch: hardware ? 2 ** 21 : 2 ** 14,
     maxStepsPerDispatch: 1024,
     largestTeamPiece: hardware ? 1024 : 512,

@@ -1,7 +1,6 @@
 import { CLOUD_SHAPES, SPEED_UNITS, type Launch } from '../scene/bodies/cloud.ts';
 import { EXITS } from '../scene/bodies/edge-launch.ts';
 import { radiusOf, type Body } from '../scene/bodies/index.ts';
-import type { Points } from '../scene/bodies/points.ts';
 import { LAYS } from '../scene/bodies/ropes.ts';
 import { TAKE_OFF_CLEARANCE } from '../scene/bodies/surface-jump.ts';
 import { shapeOf, type Collider } from '../scene/colliders.ts';
@@ -10,11 +9,12 @@ import type { UniformValues } from '../scene/forces/definition.ts';
 import { activeForces, allowsEscape, forceUniforms } from '../scene/forces/index.ts';
 import { kindsOf, pieceSize } from '../scene/links/linkage.ts';
 import type { Scene } from '../scene/schema.ts';
-import type { Clock } from '../simulation/clock.ts';
+import { MAX_STEPS, type Clock } from '../simulation/clock.ts';
+import { stepsFor } from '../simulation/run.ts';
 
 /** `World` in bindings.wgsl. */
 export function worldValues(
-  { dt, seed, fates, forces }: Scene,
+  { dt, duration, seed, fates, forces }: Scene,
   { epochStep, epochTime }: Clock,
 ): UniformValues {
   return {
@@ -22,6 +22,7 @@ export function worldValues(
     seed,
     epochStep,
     epochTime,
+    lastStep: Math.min(stepsFor(duration, dt), MAX_STEPS),
     escapeRadiusSquared: Math.min((fates?.escapeRadius ?? Infinity) ** 2, LARGEST_NUMBER),
     escapeEnergy: allowsEscape(forces) ? 0 : LARGEST_NUMBER,
     // WGSL has no empty struct.
@@ -52,7 +53,12 @@ export function materialValues(body: Body): UniformValues {
   };
 }
 
-/** `Cloud` in bodies/launch.wgsl. */
+/** The random draw that gives an angle, where draws from 0 to 1 span `span` degrees; −1 for an angle left out. */
+function drawFor(angleDeg: number | undefined, span: number, offsetDeg = 0, period = span): number {
+  return angleDeg === undefined ? -1 : ((((angleDeg + offsetDeg) % period) + period) % period) / span;
+}
+
+/** `Parameters` in bodies/cloud.wgsl. */
 function launchValues(body: Launch): UniformValues {
   const { speed, speedSpread, radius, innerRadius, thickness, arms, armWidth, headStart } = body;
   return {
@@ -66,6 +72,7 @@ function launchValues(body: Launch): UniformValues {
     headStart,
     shape: CLOUD_SHAPES.indexOf(body.shape),
     speedUnit: SPEED_UNITS.indexOf(body.speedUnit),
+    azimuth: drawFor(body.azimuthDeg, 360),
     tilt: (body.tiltDeg / 360) % 1,
     heading: (body.headingDeg / 360) % 1,
     climb: (body.climbDeg / 360) % 1,
@@ -74,12 +81,20 @@ function launchValues(body: Launch): UniformValues {
   };
 }
 
-/** The `body` uniform of the shader of the same name under bodies/. */
-export function bodyValues(body: Exclude<Body, Points>): UniformValues {
+/** `Parameters` in the shader of the same name under bodies/. */
+export function bodyValues(body: Body): UniformValues {
   switch (body.type) {
+    case 'points':
+      return { position: body.positions[0]!, velocity: body.velocities?.[0] ?? [0, 0, 0] };
     case 'edge-launch': {
       const { exits, walkSpeed, runSpeed, jumpSpeed } = body;
       return {
+        fixedDraws: [
+          drawFor(body.azimuthDeg, 720),
+          { either: -1, plus: 0, minus: 1 }[body.face],
+          drawFor(body.headingDeg, 180, 90, 360),
+          -1,
+        ],
         exitCount: exits.length,
         exits: exits.map((exit) => EXITS.indexOf(exit)),
         groundSpeeds: exits.map((exit) =>
@@ -89,7 +104,12 @@ export function bodyValues(body: Exclude<Body, Points>): UniformValues {
       };
     }
     case 'surface-jump':
-      return { groundSpeed: body.groundSpeed, jumpSpeed: body.jumpSpeed, clearance: TAKE_OFF_CLEARANCE };
+      return {
+        fixedDraws: [drawFor(body.azimuthDeg, 720), -1, drawFor(body.headingDeg, 360), -1],
+        groundSpeed: body.groundSpeed,
+        jumpSpeed: body.jumpSpeed,
+        clearance: TAKE_OFF_CLEARANCE,
+      };
     case 'cloud':
       return launchValues(body);
     case 'ropes': {

@@ -4,7 +4,7 @@ import type { Snapshot } from '../simulation/snapshot.ts';
 export const CSV_HEADER = 'id,x,y,z,vx,vy,vz,fate,fate_time,max_distance,turns\n';
 
 /** The fewest digits that read back as the same f32. */
-function singleText(value: number): string {
+export function singleText(value: number): string {
   for (let digits = 7; ; digits++) {
     const rounded = Number(value.toPrecision(digits));
     if (digits === 9 || Math.fround(rounded) === value) return String(rounded);

@@ -4,7 +4,7 @@ import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
 
 /** Windows tools write UTF-16, or UTF-8 with a byte-order mark, which the decoder drops. */
-function decode(bytes: Uint8Array): string {
+export function decodeText(bytes: Uint8Array): string {
   const mark = `${bytes[0]},${bytes[1]}`;
   const encoding = mark === '255,254' ? 'utf-16le' : mark === '254,255' ? 'utf-16be' : 'utf-8';
   try {
@@ -43,7 +43,7 @@ function refuseRepeatedKeys(text: string): void {
 
 /** Reads JSON that may have comments and trailing commas. */
 export function readScene(bytes: Uint8Array): Scene {
-  const text = decode(bytes);
+  const text = decodeText(bytes);
   const errors: ParseError[] = [];
   let document: unknown;
   try {

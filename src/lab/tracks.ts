@@ -2,11 +2,12 @@ import { startOf } from '../cpu/bodies/index.ts';
 import { Solids } from '../cpu/contact.ts';
 import { ForceSum } from '../cpu/field.ts';
 import { Vec3 } from '../cpu/vector.ts';
-import { bodySize, massOf, pinsOf, radiusOf, type Body } from '../scene/bodies/index.ts';
+import { bodySize, massOf, particleCount, pinsOf, radiusOf, type Body } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
 import { isLinked, kindsOf, pieceSize } from '../scene/links/linkage.ts';
 import { networkOf, type Network } from '../scene/links/network.ts';
 import type { Scene } from '../scene/schema.ts';
+import { pieces } from '../simulation/simulation.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
 import { closedForm, type State } from './closed-form.ts';
 
@@ -16,7 +17,7 @@ export interface Point {
   energy: number;
 }
 
-/** A free particle, or a linked piece with the place of its last particle that is no pin. */
+/** A free particle, or particles that pull on one another, with the place of the last of them. */
 export class Track {
   readonly label: string;
   private readonly scene: Scene;
@@ -33,16 +34,22 @@ export class Track {
   private exact: ((time: number) => State) | undefined;
   private lastExact: Vec3 | undefined;
 
-  constructor(scene: Scene, bodyIndex: number, firstId: number, indices: number[]) {
+  constructor(
+    scene: Scene,
+    bodyIndex: number,
+    firstId: number,
+    indices: number[],
+    moving: number[],
+    label: string,
+  ) {
     const body = scene.bodies[bodyIndex]!;
-    const name = body.name ?? `body ${bodyIndex}`;
-    this.label = indices.length === bodySize(body) ? name : `${name}, ${indices[0]}`;
+    this.label = label;
     this.scene = scene;
     this.body = body;
     this.bodyIndex = bodyIndex;
     this.firstId = firstId;
     this.indices = indices;
-    this.moving = indices.filter((index) => !pinsOf(body).has(index));
+    this.moving = moving;
     this.network = isLinked(body) ? networkOf(body, indices.length) : undefined;
     this.forces = new ForceSum(scene.forces);
     this.solids = new Solids(scene.colliders);
@@ -105,26 +112,55 @@ export class Track {
     }
     const kinds = kindsOf(body);
     for (const [link, kind] of network?.kinds.entries() ?? []) {
+      const ends = [0, 1].map((end) => indices[network!.ends[2 * link + end]!]!);
+      if (!ends.some((end) => this.moving.includes(end))) continue;
       const { springConstant = 0, restLength = network!.startLengths[link]! } = kinds[kind]!;
-      const endOf = (end: number): Vec3 => stateOf(indices[network!.ends[2 * link + end]!]!).position;
-      energy += (springConstant * (endOf(0).distanceTo(endOf(1)) - restLength) ** 2) / 2;
+      const [one, other] = ends.map((end) => stateOf(end).position);
+      energy += (springConstant * (one!.distanceTo(other!) - restLength) ** 2) / 2;
     }
     return { position: stateOf(this.moving.at(-1)!).position, energy };
   }
 }
 
-/** The first `most` things in a scene that can move. */
-export function tracksOf(scene: Scene, most: number): Track[] {
-  const tracks: Track[] = [];
-  let firstId = 0;
-  for (const [bodyIndex, body] of scene.bodies.entries()) {
-    const [size, piece] = [bodySize(body), pieceSize(body)];
-    for (let first = 0; first < size && tracks.length < most; first += piece) {
-      const indices = Array.from({ length: Math.min(piece, size - first) }, (_, offset) => first + offset);
-      if (indices.some((index) => !pinsOf(body).has(index)))
-        tracks.push(new Track(scene, bodyIndex, firstId, indices));
-    }
-    firstId += size;
+/** Splits a piece's particles that are no pins into those that pull on one another. Nothing pulls through a pin. */
+function groupsOf(body: Body, indices: readonly number[]): number[][] {
+  const moving = indices.filter((index) => !pinsOf(body).has(index));
+  if (body.type !== 'points') return moving.length > 0 ? [moving] : [];
+  let groups = moving.map((index) => [index]);
+  for (const pair of body.links.flatMap(({ pairs }) => pairs)) {
+    const joined = groups.filter((group) => pair.some((end) => group.includes(end)));
+    if (joined.length > 1) groups = [...groups.filter((group) => !joined.includes(group)), joined.flat()];
   }
-  return tracks;
+  return groups
+    .map((group) => group.toSorted((one, other) => one - other))
+    .toSorted((one, other) => one[0]! - other[0]!);
+}
+
+/** The first `most` things in a small scene that can move. */
+export function tracksOf(scene: Scene, most: number): Track[] {
+  return scene.bodies
+    .flatMap((body, bodyIndex) => {
+      const name = body.name ?? `body ${bodyIndex}`;
+      const firstId = particleCount(scene.bodies.slice(0, bodyIndex));
+      const parts = [...pieces({ firstId: 0, count: bodySize(body) }, pieceSize(body))].flatMap(
+        ({ firstId: first, count }) => {
+          const indices = Array.from({ length: count }, (_, offset) => first + offset);
+          return groupsOf(body, indices).map((moving) => ({ indices, moving }));
+        },
+      );
+      return parts
+        .slice(0, most)
+        .map(
+          ({ indices, moving }) =>
+            new Track(
+              scene,
+              bodyIndex,
+              firstId,
+              indices,
+              moving,
+              parts.length > 1 ? `${name}, ${moving.at(-1)}` : name,
+            ),
+        );
+    })
+    .slice(0, most);
 }

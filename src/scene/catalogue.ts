@@ -8,6 +8,7 @@ const DOCUMENTS = import.meta.glob<unknown>('./catalogue/*.json', { eager: true,
 export const SCENE_NAMES = [
   'orbits',
   'edge-jumps',
+  'compare',
   'hooke',
   'swarm',
   'drape',

@@ -17,7 +17,7 @@ function resolveIndex(list: readonly unknown[], parent: Path, part: string): num
 }
 
 /** Turns `bodies.halo.speed` into keys and indices, or says which part names nothing. */
-function resolvePath(document: unknown, text: string): Path {
+export function resolvePath(document: unknown, text: string): Path {
   const path: (string | number)[] = [];
   for (const part of text.split('.')) {
     const parent = outlineAt(document, path);
@@ -47,14 +47,19 @@ export function replaced(document: unknown, path: Path, value: unknown, depth = 
   return child === undefined ? rest : { ...(parent as object), [key]: child };
 }
 
+/** A number or a fraction such as 1/240; otherwise NaN. */
+export function parseNumber(text: string): number {
+  const parts = text.split('/').map((part) => (part.trim() === '' ? NaN : Number(part)));
+  return parts.length > 2 ? NaN : parts[0]! / (parts[1] ?? 1);
+}
+
 function parseValue(text: string, wantsList: boolean, wantsText: boolean): unknown {
   const trimmed = text.trim();
   if (wantsText && !trimmed.startsWith('"')) return text;
   if (wantsList && !trimmed.startsWith('['))
     return trimmed.split(',').map((item) => parseValue(item, false, false));
-  const fraction = /^([^/]+)\/([^/]+)$/.exec(trimmed);
-  const number = fraction ? Number(fraction[1]) / Number(fraction[2]) : Number(trimmed);
-  if (trimmed !== '' && !Number.isNaN(number)) return number;
+  const number = parseNumber(trimmed);
+  if (!Number.isNaN(number)) return number;
   try {
     return JSON.parse(trimmed) ?? undefined;
   } catch {

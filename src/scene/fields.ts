@@ -9,6 +9,8 @@ export interface FieldInfo {
   unit?: string;
   /** The range worth exploring. Values outside it are still valid. */
   slider?: [min: number, max: number];
+  /** The title of the panel's switch, for a number that may be left out. */
+  toggle?: string;
   /** The panel keeps the field in a closed folder. */
   advanced?: boolean;
 }

@@ -106,6 +106,18 @@ export const viewSchema = z
         description: 'The page starts the scene again after this much simulated time; 0 is never.',
       },
     ),
+    compare: z
+      .array(z.string().max(1000))
+      .max(4)
+      .refine((entries) => entries.length !== 1, {
+        message: 'found one entry; allowed: none, or two to four',
+      })
+      .default(() => [])
+      .meta({
+        title: 'Compare',
+        description:
+          'Shows the scene two to four times side by side. Each entry is `PATH=VALUE`, or several with `;` between them.',
+      }),
     camera: cameraSchema.prefault({}),
   })
   .meta({ title: 'View', description: 'How the page shows the scene. Nothing here affects the physics.' });

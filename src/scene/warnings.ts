@@ -1,4 +1,5 @@
 import { massOf, pinsOf, type Body } from './bodies/index.ts';
+import type { LinkMaterial } from './bodies/link-fields.ts';
 import type { Points } from './bodies/points.ts';
 import { isLinked, kindsOf } from './links/linkage.ts';
 import type { Scene } from './schema.ts';
@@ -7,6 +8,8 @@ import type { Scene } from './schema.ts';
 const STEP_LIMIT = 1;
 /** The share by which unfinished iterations may overstretch a chain of springs. */
 const OVERSTRETCH_LIMIT = 0.02;
+/** In s. The square of a shorter step is lost to an f32. */
+const SHORTEST_STEP = 1e-18;
 
 function roundedDown(dt: number): number {
   const unit = 10 ** (Math.floor(Math.log10(dt)) - 1);
@@ -20,41 +23,66 @@ function stepWarning(dt: number, rate: number, spring: string): string[] {
   return [`dt = ${dt} s is too long for ${spring}, which may throw particles off. dt = ${enough} would do.`];
 }
 
-/** One iteration overstretches by k dt²/m, and each further one leaves the Gauss–Seidel share of the rest. */
+/** One iteration overstretches by (k dt² + c dt)/m, and each further one leaves the Gauss–Seidel share of the rest. */
 function overstretch(stiffness: number, iterations: number): number {
   return stiffness * (1 - 1 / (1 + 2 * stiffness)) ** (2 * (iterations - 1));
 }
 
-const listedRates = new WeakMap<Points, number>();
+/** A particle's springs per unit of its mass: k/m in 1/s², and (damping + innerFriction)/m in 1/s. */
+type Rates = [spring: number, damper: number];
+
+function ratesOf({ springConstant, damping, innerFriction }: LinkMaterial, mass: number): Rates {
+  return springConstant === undefined ? [0, 0] : [springConstant / mass, (damping + innerFriction) / mass];
+}
+
+const listedRates = new WeakMap<Points, Rates>();
 
 /** A particle of a chain has two springs, so a hub counts with half the sum of its own. */
-function listedRate(points: Points): number {
-  const sums = new Float64Array(points.positions.length);
-  for (const { pairs, springConstant = 0 } of points.links)
-    for (const pair of pairs) for (const end of pair) sums[end]! += springConstant / 2;
+function worstListed(points: Points): Rates {
+  const sums = [0, 1].map(() => new Float64Array(points.positions.length));
   const pins = pinsOf(points);
-  return sums.reduce(
-    (most, sum, index) => Math.max(most, pins.has(index) ? 0 : sum / massOf(points, index)),
-    0,
-  );
+  for (const group of points.links) {
+    for (const end of group.pairs.flat().filter((index) => !pins.has(index)))
+      for (const [which, rate] of ratesOf(group, 2 * massOf(points, end)).entries())
+        sums[which]![end]! += rate;
+  }
+  return sums.map((rates) => rates.reduce((most, rate) => Math.max(most, rate), 0)) as Rates;
 }
 
-/** k/m of a body's stiffest springs, in 1/s². */
-function linkRate(body: Body): number {
-  if (body.type !== 'points')
-    return Math.max(...kindsOf(body).map((kind) => kind.springConstant ?? 0)) / body.mass;
-  if (!listedRates.has(body)) listedRates.set(body, listedRate(body));
-  return listedRates.get(body)!;
+function springRates(body: Body): Rates[] {
+  if (body.type !== 'points') return kindsOf(body).map((kind) => ratesOf(kind, body.mass));
+  if (!listedRates.has(body)) listedRates.set(body, worstListed(body));
+  return [listedRates.get(body)!];
 }
 
-function linkWarning({ dt, iterations }: Scene, rate: number, label: string): string[] {
-  const isTooLong = (step: number): boolean =>
-    overstretch(rate * step * step, iterations) > OVERSTRETCH_LIMIT;
+/** The mean strain per dt² of a pinned rope or cloth of rigid links that hangs by its longest side, in 1/s². */
+function sagRate({ forces, iterations }: Scene, body: Body): number {
+  if ((body.type !== 'rope' && body.type !== 'cloth') || pinsOf(body).size === 0) return 0;
+  const lengths = body.type === 'rope' ? [body.particles] : [body.columns, body.rows];
+  const loads = lengths.map((particles, direction) => {
+    const { springConstant, restLength } = kindsOf(body)[direction]!;
+    return springConstant === undefined && restLength ? particles / (2 * restLength) : 0;
+  });
+  return (Math.hypot(...(forces.gravity?.acceleration ?? [])) * Math.max(...loads)) / (2 * iterations - 1);
+}
+
+function linkWarning(scene: Scene, body: Body, label: string): string[] {
+  const { dt, iterations } = scene;
+  const [rates, sag] = [springRates(body), sagRate(scene, body)];
+  const springsYield = (step: number): boolean =>
+    rates.some(
+      ([spring, damper]) => !(overstretch((spring * step + damper) * step, iterations) <= OVERSTRETCH_LIMIT),
+    );
+  const isTooLong = (step: number): boolean => springsYield(step) || sag * step * step > OVERSTRETCH_LIMIT;
   if (!isTooLong(dt)) return [];
-  let enough = Math.sqrt(OVERSTRETCH_LIMIT / rate);
-  while (enough > 0 && !isTooLong(1.01 * enough)) enough *= 1.01;
+  let enough = dt;
+  while (enough > SHORTEST_STEP && isTooLong(enough)) enough *= 0.98;
+  const remedy = isTooLong(enough)
+    ? 'No step would do: soften them or add mass.'
+    : `dt = ${roundedDown(enough)} would do, or more iterations.`;
+  const links = springsYield(dt) ? 'springs' : 'rigid links';
   return [
-    `dt = ${dt} s is too long for the springs of ${label} at iterations = ${iterations}, so they will stretch too far. dt = ${roundedDown(enough)} would do, or more iterations.`,
+    `dt = ${dt} s is too long for the ${links} of ${label} at iterations = ${iterations}, so they will stretch too far. ${remedy}`,
   ];
 }
 
@@ -67,7 +95,7 @@ export function sceneWarnings(scene: Scene): string[] {
     const lightest = masses.reduce((least, other) => Math.min(least, other), Infinity);
     return [
       ...stepWarning(dt, body.elasticity / lightest, `the elasticity of ${label}`),
-      ...(isLinked(body) ? linkWarning(scene, linkRate(body), label) : []),
+      ...(isLinked(body) ? linkWarning(scene, body, label) : []),
     ];
   });
   const onJump = forces.mobius?.contactHeight === 0 && bodies.some(({ type }) => type === 'edge-launch');

@@ -1,5 +1,6 @@
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { Flyer } from './flights.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** A fate's code is its index here, on both backends. */
@@ -71,6 +72,8 @@ export interface Backend {
   /** True if a real GPU computes. */
   readonly hardware: boolean;
   create(scene: Scene, options?: SimulationOptions): Promise<Simulation>;
+  /** Loaded on demand, since the page's first frame needs none of it. */
+  flyer(): Promise<Flyer>;
 }
 
 export function requireRange({ firstId, count }: IdRange, total: number): void {

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { cpuBackend } from '../../src/cpu/simulation.ts';
+import { cpuBackend } from '../../src/cpu/backend.ts';
 import { tracksOf } from '../../src/lab/tracks.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
+import { parseScene } from '../../src/scene/parse.ts';
 
 const NONE_MOVED = new Map();
 const trackOf = (name: string, ...settings: string[]) =>
@@ -59,4 +60,29 @@ test("a rope's energy counts its springs, and a tether's its moved anchor", asyn
 
   const tethers = await (await cpuBackend.create(builtInScene('tethers'))).read();
   expect(trackOf('tethers').measure(tethers, new Map([[0, [-1.2, 0, 2]]])).energy).toBeCloseTo(40, 6);
+});
+
+test('points of one body that do not pull on one another have a track each', () => {
+  const positions = [0, 1, 2, 3, 4, 5].map((x) => [x, 0, 0]);
+  const links = [
+    {
+      pairs: [
+        [0, 1],
+        [2, 0],
+        [3, 4],
+      ],
+      springConstant: 2,
+      restLength: 0,
+    },
+  ];
+  const scene = parseScene({
+    version: 1,
+    bodies: [{ type: 'points', name: 'p', positions, pinned: [0], links }],
+  });
+  expect(tracksOf(scene, 8).map((track) => [track.label, track.predict(0)?.energy])).toEqual([
+    ['p, 1', 1],
+    ['p, 2', 4],
+    ['p, 4', undefined],
+    ['p, 5', 0],
+  ]);
 });

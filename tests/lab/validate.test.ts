@@ -12,7 +12,7 @@ import { describeFinding } from '../../src/lab/validate/report.ts';
 import { sampleOf } from '../../src/lab/validate/sample.ts';
 import { shortFlights } from '../../src/lab/validate/short-flights.ts';
 import { standardSuite, suiteFor } from '../../src/lab/validate/suite.ts';
-import { thinned } from '../../src/lab/validate/thinning.ts';
+import { thinned } from '../../src/scene/thinning.ts';
 import { validate } from '../../src/lab/validate/validate.ts';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
@@ -48,6 +48,15 @@ describe('a correct GPU passes', () => {
   test.each([
     ['no forces', { bodies: point([0, 0, 0]) }],
     ['a throw', { bodies: point([0, 0, 0], [10, 0, 15]), forces: { gravity: {} }, fates: {} }],
+    ['a start on the axis', { bodies: point([0, 0, 0], [1, 2, 0]), forces: { gravity: {} } }],
+    ['the default rope, pinned', { bodies: [{ type: 'rope', pinned: [0] }], forces: { gravity: {} } }],
+    [
+      'a cloth that folds within its plane',
+      {
+        bodies: [{ type: 'cloth', columns: 16, rows: 16, pinnedAt: ['top-left', 'top-right'] }],
+        forces: { gravity: {} },
+      },
+    ],
     ['a runaway', { bodies: point([30, 0, 0], [1e30, 0, 0]), forces: { mobius: {} }, fates: {} }],
     [
       'points on jumps in the field',
@@ -171,6 +180,13 @@ describe('a planted fault fails', () => {
     ],
   ])('%s', async (_, scene, text, fault) => {
     expect(describeFinding(await check(sabotaged(text, fault), scene, oneStep))).toMatch(
+      /^FAIL[^]*worst: particle/,
+    );
+  });
+
+  test('links that are stepped only in short batches, by their flights', async () => {
+    const backend = sabotaged('done == batch.steps)', 'done == batch.steps || done == 3u)');
+    expect(describeFinding(await check(backend, linked, shortFlights(200)))).toMatch(
       /^FAIL[^]*worst: particle/,
     );
   });

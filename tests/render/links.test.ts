@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { pickOn } from '../../src/app/cpu-view.ts';
-import { cpuBackend } from '../../src/cpu/simulation.ts';
+import { cpuBackend } from '../../src/cpu/backend.ts';
 import { viewProjectionOf } from '../../src/render/camera.ts';
 import { pick } from '../../src/render/picker.ts';
 import { Renderer } from '../../src/render/renderer.ts';
@@ -132,6 +132,6 @@ test.each([
   const viewProjection = viewProjectionOf(simulation.scene.view.camera, 640 / 360);
   const pointer = { viewProjection, place: [x / 3.2, y / 1.8], reach: [0.2 / 3.2, 0.2 / 1.8], grabsClouds };
   const picked = [await pick(gpu, simulation, pointer), pickOn(reference, pointer)];
-  expect(picked).toEqual(Array(2).fill(expected && expect.objectContaining(expected)));
+  expect(picked).toMatchObject([expected, expected]);
   expect(picked[0]?.id).toBe(picked[1]?.id);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cpuBackend } from '../../src/cpu/simulation.ts';
+import { cpuBackend } from '../../src/cpu/backend.ts';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { colourLinks, MOST_COLOURS } from '../../src/scene/links/colouring.ts';
@@ -68,8 +68,40 @@ test.each([1, 3, 8])(
   },
 );
 
+test.each([
+  ['springs', { springConstant: 50, damping: 5 }, 10 + (55 * 0.05 * 9.81) / 50, 0.02 * 0.54],
+  ['rigid links', { to: [0, 0, -0.1] }, 0.1, 0.002],
+])(
+  '%s that give way through their damping or their load get a step that would do',
+  async (links, fields, length, tolerance) => {
+    const rope = {
+      type: 'rope',
+      particles: 11,
+      to: [0, 0, -10],
+      pinned: [0],
+      mass: 0.05,
+      stepDamping: 0.002,
+      ...fields,
+    };
+    const scene = sceneWith(rope, { forces: { gravity: {} } });
+    const [warning] = sceneWarnings(scene);
+    expect(warning).toContain(`too long for the ${links}`);
+    const simulation = await cpuBackend.create(
+      withSettings(scene, [`dt=${/dt = (\S+) would do/.exec(warning)[1]}`]),
+    );
+    await simulation.step(60_000);
+    expect(Math.abs(-(await simulation.read()).position[32] - length)).toBeLessThan(tolerance);
+  },
+);
+
+test('springs that no step can resolve are said to be so', () => {
+  expect(sceneWarnings(sceneWith({ type: 'rope', mass: 1e-300, springConstant: 1e30 }))[0]).toContain(
+    'No step would do',
+  );
+});
+
 test.each(SCENE_NAMES)('the scene %s needs no warning', (name) => {
-  expect(sceneWarnings(builtInScene(name)).filter((warning) => warning.includes('springs'))).toEqual([]);
+  expect(sceneWarnings(builtInScene(name)).filter((warning) => warning.includes('stretch'))).toEqual([]);
 });
 
 test('no particle has two links of one colour, short of the last', () => {

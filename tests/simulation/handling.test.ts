@@ -1,10 +1,21 @@
 import { describe, expect, test } from 'vitest';
+import { createSimulation } from '../../src/index.ts';
 import { readRows } from '../../src/lab/validate/sample.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
-import { BACKENDS, distance, point, sceneOf } from '../support/backends.ts';
+import { BACKENDS, distance, gpu, point, sceneOf } from '../support/backends.ts';
 
 const gravity = { acceleration: [0, 0, -10] };
 const rope = { type: 'rope', particles: 5, to: [0, 0, -1], pinned: [0] };
+
+test.each([
+  [{ device: gpu.device }, Float32Array],
+  [undefined, Float64Array],
+])('the library moves a pin', async (options, Reals) => {
+  const simulation = await createSimulation({ version: 1, bodies: [rope] }, options);
+  simulation.moveAnchor(0, [0, 0, 0.5]);
+  await simulation.step(1);
+  expect((await simulation.read()).position.slice(0, 3)).toEqual(Reals.of(0, 0, 0.5));
+});
 
 describe.each(BACKENDS)('$kind', (backend) => {
   const begin = (bodies, more = {}) =>

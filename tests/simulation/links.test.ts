@@ -46,6 +46,15 @@ describe.each(BACKENDS)('$kind', (backend) => {
     expect(-whole.position.z).toBeCloseTo(Math.exp(-dt * 2 * period), 3);
   });
 
+  test('a rigid link holds a very heavy mass among light ones', async () => {
+    const [, weight] = await fly(
+      backend,
+      { forces: { gravity }, bodies: [pair({}, { mass: [1, 1e25] })] },
+      1,
+    );
+    expect(weight.position.z).toBeCloseTo(-1, 6);
+  });
+
   test('a rigid link makes a pendulum', async () => {
     const bodies = [
       pair(

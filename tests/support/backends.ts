@@ -1,5 +1,5 @@
 import { afterAll } from 'vitest';
-import { cpuBackend } from '../../src/cpu/simulation.ts';
+import { cpuBackend } from '../../src/cpu/backend.ts';
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { readRows, withSimulation } from '../../src/lab/validate/sample.ts';
 import { openDawn } from '../../src/node/dawn.ts';

@@ -1,10 +1,8 @@
 import type { Launch } from '../../scene/bodies/cloud.ts';
 import type { ForceSum } from '../field.ts';
 import { uniforms, type LifeKey } from '../random.ts';
-import { Vec3 } from '../vector.ts';
+import { DEGREE, Vec3 } from '../vector.ts';
 import type { Start } from './start.ts';
-
-const DEGREE = Math.PI / 180;
 
 interface MeridianPlace {
   /** m from the cloud's axis */
@@ -65,7 +63,7 @@ export function cloudStart(cloud: Launch, forces: ForceSum, key: LifeKey): Start
   const { arms, armWidth } = cloud;
   // The product of two draws gives an arm a bright core and soft sides.
   const turns = arms > 0 ? ((key.index % arms) + armWidth * (around - 0.5) * narrowing) / arms : around;
-  const azimuth = 2 * Math.PI * turns + twist;
+  const azimuth = (cloud.azimuthDeg ?? 360 * turns) * DEGREE + twist;
 
   const level = new Vec3(Math.cos(azimuth), Math.sin(azimuth), 0);
   const pole = new Vec3(0, 0, 1);

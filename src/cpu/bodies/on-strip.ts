@@ -3,7 +3,7 @@ import { TAKE_OFF_CLEARANCE, type SurfaceJump } from '../../scene/bodies/surface
 import type { Mobius } from '../../scene/forces/mobius.ts';
 import { uniforms, type LifeKey } from '../random.ts';
 import { StripFrame } from '../strip.ts';
-import { Vec3 } from '../vector.ts';
+import { DEGREE, Vec3 } from '../vector.ts';
 import type { Start } from './start.ts';
 
 interface TakeOff {
@@ -39,11 +39,11 @@ export function edgeLaunchStart(body: EdgeLaunch, mobius: Mobius, key: LifeKey):
   const [place, face, heading] = uniforms(key, 0);
   const exit = exitOf(body, key.index);
   return takeOff(mobius, {
-    azimuth: 4 * Math.PI * place,
+    azimuth: (body.azimuthDeg ?? 720 * place) * DEGREE,
     across: mobius.halfWidth,
-    face: face < 0.5 ? 1 : -1,
+    face: { either: face < 0.5 ? 1 : -1, plus: 1, minus: -1 }[body.face],
     height: mobius.contactHeight,
-    heading: Math.PI * (heading - 0.5),
+    heading: (body.headingDeg ?? 180 * (heading - 0.5)) * DEGREE,
     groundSpeed: { walk: body.walkSpeed, run: body.runSpeed, jump: 0, 'running-jump': body.runSpeed }[exit],
     jumpSpeed: exit === 'jump' || exit === 'running-jump' ? body.jumpSpeed : 0,
   });
@@ -53,11 +53,11 @@ export function surfaceJumpStart(body: SurfaceJump, mobius: Mobius, key: LifeKey
   const [place, across, heading] = uniforms(key, 0);
   return takeOff(mobius, {
     // The second lap is the other face.
-    azimuth: 4 * Math.PI * place,
+    azimuth: (body.azimuthDeg ?? 720 * place) * DEGREE,
     across: mobius.halfWidth * (2 * across - 1),
     face: 1,
     height: mobius.contactHeight + TAKE_OFF_CLEARANCE,
-    heading: 2 * Math.PI * heading,
+    heading: (body.headingDeg ?? 360 * heading) * DEGREE,
     groundSpeed: body.groundSpeed,
     jumpSpeed: body.jumpSpeed,
   });

@@ -4,7 +4,7 @@ import { runSteps } from '../../simulation/run.ts';
 import { INVALID } from '../../simulation/simulation.ts';
 import { severity, ULP, worstOf, type Check, type Miss } from './check.ts';
 import { readRows, sampleOf, withSimulation, type Row } from './sample.ts';
-import { thinned, withoutLinkedBodies } from './thinning.ts';
+import { thinned, withoutLinkedBodies } from '../../scene/thinning.ts';
 
 const MOMENTUM_PARTICLES = 512;
 const MOMENTUM_LOOKS = 16;

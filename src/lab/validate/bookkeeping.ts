@@ -7,7 +7,7 @@ import { FATES, INVALID, type Simulation } from '../../simulation/simulation.ts'
 import { readBlocks } from '../../simulation/snapshot.ts';
 import { judge, lengthScale, ULP, worstOf, type Check, type Miss } from './check.ts';
 import { readRows, sampleOf, separation, withSimulation, type Row } from './sample.ts';
-import { thinned } from './thinning.ts';
+import { thinned } from '../../scene/thinning.ts';
 
 const PARTICLES = 3000;
 const STEPS = 400;

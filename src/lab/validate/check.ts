@@ -28,7 +28,8 @@ export interface Check {
 
 /** The share of its tolerance that a miss uses. A NaN can never pass. */
 export function severity({ error, tolerance }: Miss): number {
-  return error === 0 ? 0 : error / tolerance || Infinity;
+  const share = error === 0 ? 0 : error / tolerance;
+  return Number.isNaN(share) ? Infinity : share;
 }
 
 export function worstOf(misses: Iterable<Miss>): Miss | undefined {

@@ -6,7 +6,7 @@ import { runSteps } from '../../simulation/run.ts';
 import { FATES } from '../../simulation/simulation.ts';
 import type { Check } from './check.ts';
 import { idsOf, readRows, sampleOf, separation, withSimulation, type Row } from './sample.ts';
-import { thinned, withoutLinkedBodies } from './thinning.ts';
+import { thinned, withoutLinkedBodies } from '../../scene/thinning.ts';
 import { flyShadows, MOST_SHADOWS } from './shadows.ts';
 
 /** Long flights are chaotic, so the share of running jumps with the same fate is what is bounded. */

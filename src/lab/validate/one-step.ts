@@ -4,7 +4,7 @@ import type { IdRange, Simulation } from '../../simulation/simulation.ts';
 import { judge, worstOf, type Check, type Miss } from './check.ts';
 import { readRows, sampleOf, separation, withSimulation } from './sample.ts';
 import { referenceAt, stepTolerances } from './step-tolerance.ts';
-import { thinned } from './thinning.ts';
+import { thinned } from '../../scene/thinning.ts';
 
 const PARTICLES = 4096;
 /** Later moments find particles in the torus, on the ground and far out. */

@@ -1,7 +1,7 @@
 import { stateHash } from '../../simulation/hash.ts';
 import type { Check } from './check.ts';
 import { withSimulation } from './sample.ts';
-import { thinned } from './thinning.ts';
+import { thinned } from '../../scene/thinning.ts';
 
 const PARTICLES = 3000;
 const BATCHES = [1, 2, 63, 64, 65, 1, 1304];

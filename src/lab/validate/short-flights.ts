@@ -19,6 +19,8 @@ interface Flight {
   found: Row;
   expected: Row;
   shadows: Row[];
+  /** Set if it is linked: the farthest that a shadow of any sampled particle of its piece has strayed. */
+  piece?: Record<'position' | 'velocity', number>;
 }
 
 /** What the additions of a flight may lose if every one of them rounds the same way, in m. */
@@ -29,7 +31,7 @@ function roundingOf(scene: Scene, steps: number, { start, expected }: Flight): n
 }
 
 function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
-  const { start, found, expected, shadows } = flight;
+  const { start, found, expected, shadows, piece } = flight;
   const miss = (
     quantity: string,
     unit: string,
@@ -56,7 +58,12 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
     };
   }
 
-  const rounding = roundingOf(scene, steps, flight);
+  // What strays anywhere in a piece travels along its links, and they turn each rounding of x into speed.
+  const own = roundingOf(scene, steps, flight);
+  const rounding = own + SHADOW_FACTOR * (piece?.position ?? 0);
+  const jitter = (Math.sqrt(steps) * ULP * lengthScale(scene, expected.maxDistance)) / scene.dt;
+  const speedRounding =
+    (2 * own) / (steps * scene.dt) + (piece ? jitter + SHADOW_FACTOR * piece.velocity : 0);
   const { position, velocity } = start;
   // A flight through the axis may pass on either side, a whole turn apart.
   const aimedAtAxis =
@@ -67,9 +74,7 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
   );
   const misses = [
     miss('position', 'm', rounding, (one, other) => separation(one.position, other.position)),
-    miss('velocity', 'm/s', (2 * rounding) / (steps * scene.dt), (one, other) =>
-      separation(one.velocity, other.velocity),
-    ),
+    miss('velocity', 'm/s', speedRounding, (one, other) => separation(one.velocity, other.velocity)),
     miss('greatest distance', 'm', rounding, (one, other) => Math.abs(one.maxDistance - other.maxDistance)),
     miss('turns', 'turns', rounding / (2 * Math.PI * fromAxis), (one, other) => {
       const difference = one.turns - other.turns;
@@ -83,6 +88,13 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
     );
   }
   return worstOf(misses)!;
+}
+
+function addShadow(flight: Flight, shadow: Row): void {
+  const { shadows, piece, expected } = flight;
+  shadows.push(shadow);
+  for (const key of ['position', 'velocity'] as const)
+    if (piece) piece[key] = Math.max(piece[key], separation(shadow[key], expected[key]) || 0);
 }
 
 /** Flies one particle and its piece again, to see whether any of their steps began within `rounding` of a jump. */
@@ -117,23 +129,27 @@ export function shortFlights(steps: number, maxPartitionSize?: number): Check {
           const reference = new CpuSimulation(scene, ids);
           const starts = await readRows(reference);
           await runSteps(reference, steps);
-          const [expected, shadows] = [await readRows(reference), await flyShadows(scene, ids, steps, 0)];
+          const expected = await readRows(reference);
+          const pieces = new Map(
+            reference.population.pieces.flatMap(({ particles }) => {
+              const piece = { position: 0, velocity: 0 };
+              return particles.filter(({ linked }) => linked).map((particle) => [particle, piece] as const);
+            }),
+          );
           const flights = new Map(
-            ids.map((id, slot): [number, Flight] => [
-              id,
-              {
-                start: starts[slot]!,
-                found: found[slot]!,
-                expected: expected[slot]!,
-                shadows: [shadows[slot]!],
-              },
-            ]),
+            ids.map((id, slot): [number, Flight] => {
+              const piece = pieces.get(reference.particles[slot]!);
+              return [
+                id,
+                { start: starts[slot]!, found: found[slot]!, expected: expected[slot]!, shadows: [], piece },
+              ];
+            }),
           );
           // One shadow may happen to be nudged in a direction that does not grow.
-          for (let shadow = 1; shadow < MOST_SHADOWS; shadow++) {
-            const doubtful = ids.filter((id) => severity(worstMiss(scene, steps, flights.get(id)!)) > 1);
+          for (let shadow = 0, doubtful = ids; shadow < MOST_SHADOWS; shadow++) {
             for (const [slot, row] of (await flyShadows(scene, doubtful, steps, shadow)).entries())
-              flights.get(doubtful[slot]!)!.shadows.push(row);
+              addShadow(flights.get(doubtful[slot]!)!, row);
+            doubtful = doubtful.filter((id) => severity(worstMiss(scene, steps, flights.get(id)!)) > 1);
           }
           const buffers = simulation.partitions.length;
           return judge(

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { choice, quantity, whole } from '../fields.ts';
-import { count, name } from './common.ts';
+import { count, fixedAngle, name } from './common.ts';
 import { material, particleRadius } from './material.ts';
 
 export const CLOUD_SHAPES = ['disc', 'ring', 'shell'] as const;
@@ -77,6 +77,7 @@ export const launchFields = {
       description: 'Turns the whole cloud about the X axis.',
     },
   ),
+  azimuthDeg: fixedAngle('Azimuth', [0, 360], "The place about the cloud's axis."),
   headingDeg: quantity(
     0,
     {},

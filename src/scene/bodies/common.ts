@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { LARGEST_NUMBER, whole } from '../fields.ts';
+import { LARGEST_NUMBER, optionalQuantity, whole } from '../fields.ts';
 
 export const MAX_PARTICLES = 1_000_000_000;
 
@@ -39,4 +39,17 @@ export function refuseStrayPins(pins: readonly number[], size: number, context: 
       message: `found ${pin}; allowed: an index below the body's ${size} particles`,
     });
   }
+}
+
+/** An angle of a launch that is drawn at random unless it is given. */
+export function fixedAngle(
+  title: string,
+  slider: [number, number],
+  meaning: string,
+): z.ZodOptional<z.ZodNumber> {
+  const description = `${meaning} Random if left out.`;
+  return optionalQuantity(
+    {},
+    { title, unit: '°', slider, toggle: `One ${title.toLowerCase()}`, advanced: true, description },
+  );
 }

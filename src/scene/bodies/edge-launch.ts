@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { quantity } from '../fields.ts';
-import { count, name } from './common.ts';
+import { choice, quantity } from '../fields.ts';
+import { count, fixedAngle, name } from './common.ts';
 import { material, particleRadius } from './material.ts';
 
 export const EXITS = ['walk', 'run', 'jump', 'running-jump'] as const;
@@ -49,6 +49,17 @@ export const edgeLaunchSchema = z
         description: 'Speed off the surface in the `jump` and `running-jump` exits.',
       },
     ),
+    azimuthDeg: fixedAngle('Azimuth', [0, 720], 'The place on the edge, which takes two laps.'),
+    headingDeg: fixedAngle(
+      'Heading',
+      [-90, 90],
+      '0 is straight off the edge, and 90 counter-clockwise along it.',
+    ),
+    face: choice(['either', 'plus', 'minus'], {
+      title: 'Face',
+      advanced: true,
+      description: 'The side of the strip that the player stands on, as the sign of h.',
+    }),
     ...material,
     particleRadius,
   })

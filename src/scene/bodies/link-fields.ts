@@ -9,6 +9,7 @@ export const linkMaterial = {
       title: 'Spring constant',
       unit: 'N/m',
       slider: [0, 1000],
+      toggle: 'Springy',
       description: 'Of each link. Without it the link is rigid.',
     },
   ),
@@ -40,6 +41,7 @@ export const restLength = optionalQuantity(
     title: 'Rest length',
     unit: 'm',
     slider: [0, 2],
+    toggle: 'Own rest length',
     description: 'Of each link; its starting length if left out.',
   },
 );

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { quantity } from '../fields.ts';
-import { count, name } from './common.ts';
+import { count, fixedAngle, name } from './common.ts';
 import { material, particleRadius } from './material.ts';
 
 /** Height of the start above contact, in m: far more than rounding, so no jump starts on the ground. */
@@ -18,7 +18,7 @@ export const surfaceJumpSchema = z
         title: 'Ground speed',
         unit: 'm/s',
         slider: [0, 20],
-        description: 'Speed along the surface, in a random direction.',
+        description: 'Speed along the surface, along the heading.',
       },
     ),
     jumpSpeed: quantity(
@@ -30,6 +30,16 @@ export const surfaceJumpSchema = z
         slider: [0, 25],
         description: 'Take-off speed, before the drag inside the torus takes its part.',
       },
+    ),
+    azimuthDeg: fixedAngle(
+      'Azimuth',
+      [0, 720],
+      'The place along the strip; the second lap is the other side.',
+    ),
+    headingDeg: fixedAngle(
+      'Heading',
+      [-180, 180],
+      '0 is across the strip, and 90 counter-clockwise along it.',
     ),
     ...material,
     particleRadius,

@@ -1,11 +1,11 @@
-import type { Cloth } from '../../scene/bodies/cloth.ts';
-import { isGenerated, particleCount, type Body } from '../../scene/bodies/index.ts';
-import type { Rope } from '../../scene/bodies/rope.ts';
-import { withCount } from '../../scene/edit.ts';
-import type { Vector } from '../../scene/fields.ts';
-import { isLinked } from '../../scene/links/linkage.ts';
-import { parseScene } from '../../scene/parse.ts';
-import type { Scene } from '../../scene/schema.ts';
+import type { Cloth } from './bodies/cloth.ts';
+import { isGenerated, particleCount, type Body } from './bodies/index.ts';
+import type { Rope } from './bodies/rope.ts';
+import { withCount } from './edit.ts';
+import type { Vector } from './fields.ts';
+import { isLinked } from './links/linkage.ts';
+import { parseScene } from './parse.ts';
+import type { Scene } from './schema.ts';
 
 function croppedRope(rope: Rope, most: number): Rope {
   const particles = Math.min(rope.particles, most);
@@ -32,11 +32,18 @@ function croppedCloth(cloth: Cloth, most: number): Cloth {
   };
 }
 
-/** Shortens the generated bodies, and cuts each rope and cloth down to its first end or corner. */
+/** Cuts each rope and cloth down to its first end or corner, of at most `most` particles. */
+export function cropped(scene: Scene, most: number): Scene {
+  const bodies = scene.bodies.map((body): Body => {
+    if (body.type === 'rope') return croppedRope(body, most);
+    return body.type === 'cloth' ? croppedCloth(body, most) : body;
+  });
+  return { ...scene, bodies };
+}
+
+/** Also shortens the generated bodies, to `most` particles in all. */
 export function thinned(whole: Scene, most: number): Scene {
-  const cropped = (body: Body): Body =>
-    body.type === 'rope' ? croppedRope(body, most) : body.type === 'cloth' ? croppedCloth(body, most) : body;
-  const scene = { ...whole, bodies: whole.bodies.map(cropped) };
+  const scene = cropped(whole, most);
   const generated = particleCount(scene.bodies.filter(isGenerated));
   return generated <= most ? scene : withCount(scene, particleCount(scene.bodies) - generated + most);
 }

@@ -1,0 +1,141 @@
+import { extname } from 'node:path';
+import { Option } from 'commander';
+import { MAP_COLOURINGS, paintMap, type MapColouring } from '../figures/map-figure.ts';
+import { sweepFigure, type SweepView } from '../figures/sweep-figure.ts';
+import { mapCsv, mapJson, type MapResult } from '../io/map-file.ts';
+import { sweepCsv, sweepDocument, type SweepResult } from '../io/sweep-file.ts';
+import { basinsOf, describeBasins } from '../lab/map/basins.ts';
+import { exitsIn, figuresOf, overall, percent, type Estimate, type Spread } from '../lab/statistics.ts';
+import { describeRecheck, describeTrust, type Recheck } from '../lab/trust.ts';
+import { InputError } from '../scene/errors.ts';
+import { emptyGroup, tallyOf, type GroupTally, type Tally } from '../simulation/tally.ts';
+import { repeatable } from './inputs.ts';
+import { requireWritable, writeWhole } from './output-file.ts';
+import { table } from './output.ts';
+
+export const SWEEP_ENDINGS = ['.csv', '.json', '.svg'];
+export const MAP_ENDINGS = ['.png', '.csv', '.json'];
+
+export function outOption(description: string): Option {
+  return new Option('--out <FILE>', `${description}; repeatable`).argParser(repeatable);
+}
+
+export function colourOption(): Option {
+  return new Option('--color-by <WHAT>', "what a map's PNG shows").choices(MAP_COLOURINGS).default('fate');
+}
+
+function endingOf(path: string): string {
+  return extname(path).toLowerCase();
+}
+
+/** A map's picture always comes with its raw grid: as a CSV of the same name, unless another file holds it. */
+export function withRawGrid(paths: readonly string[]): string[] {
+  const picture = paths.every((path) => endingOf(path) === '.png') ? paths[0] : undefined;
+  return picture === undefined ? [...paths] : [...paths, `${picture.slice(0, -4)}.csv`];
+}
+
+export function requireOutputs(paths: readonly string[], endings: readonly string[], isShard = false): void {
+  const allowed = isShard ? ['.json', '.csv'] : endings;
+  const purpose = isShard ? ' for a shard, which merge can then draw' : '';
+  if (isShard && paths.length === 0)
+    throw new InputError('--shard needs --out, with a name that ends in .json or .csv');
+  for (const path of paths) {
+    if (!allowed.includes(endingOf(path)))
+      throw new InputError(
+        `--out: found ${path}; allowed${purpose}: a name that ends in ${allowed.join(' or ')}`,
+      );
+    requireWritable(path);
+  }
+}
+
+export async function writeSweep(
+  paths: readonly string[],
+  result: SweepResult,
+  marks: Partial<SweepView> = {},
+  more: object = {},
+): Promise<void> {
+  const writers: Record<string, () => string> = {
+    '.csv': () => sweepCsv(result),
+    '.json': () => `${JSON.stringify({ ...sweepDocument(result), ...more }, null, result.shard ? 0 : 2)}\n`,
+    '.svg': () => sweepFigure({ ...result, ...marks }),
+  };
+  for (const path of paths) await writeWhole(path, [writers[endingOf(path)]!()]);
+}
+
+export async function writeMap(
+  paths: readonly string[],
+  result: MapResult,
+  colouring: MapColouring,
+): Promise<void> {
+  for (const path of paths) {
+    if (endingOf(path) === '.png') {
+      const { mapPng } = await import('../node/map-png.ts');
+      await writeWhole(path, [await mapPng(result.plan, paintMap(result.plan, result.outcomes, colouring))]);
+    } else {
+      await writeWhole(path, endingOf(path) === '.csv' ? mapCsv(result) : mapJson(result));
+    }
+  }
+}
+
+/** A line for each tally, and one under it for each exit if there are several. */
+export function figuresTable(heading: string, rows: readonly { label: string; tally: Tally }[]): string {
+  const exits = exitsIn(rows.map(({ tally }) => tally));
+  const anyInvalid = rows.some(({ tally }) => figuresOf(overall(tally)).fates.invalid > 0);
+  const share = ({ value, low, high }: Estimate): string =>
+    `${percent(value).padStart(6)} (${percent(low).slice(0, -1)}–${percent(high).slice(0, -1)})`;
+  const number = (value?: number): string =>
+    value === undefined ? '' : String(Number(value.toPrecision(3)));
+  const spread = (of: Spread | null): string =>
+    of ? `${number(of.median)} (${number(of.p10)}–${number(of.p90)})` : '';
+  const line = (label: string, group: GroupTally): string[] => {
+    const { count, shares, flightTime, maxDistance, turns } = figuresOf(group);
+    const fates = [shares.escaped, shares.landed, shares.flying, ...(anyInvalid ? [shares.invalid] : [])];
+    return [
+      label,
+      String(count),
+      ...fates.map(share),
+      spread(flightTime),
+      number(maxDistance?.median),
+      number(turns?.median),
+    ];
+  };
+  return `${table([
+    [
+      heading,
+      'flights',
+      'escaped',
+      'landed',
+      'flying',
+      ...(anyInvalid ? ['invalid'] : []),
+      'time (s)',
+      'distance (m)',
+      'turns',
+    ],
+    ...rows.flatMap(({ label, tally }) => [
+      line(label, overall(tally)),
+      ...(exits.length > 1 ? exits : []).map((exit) => line(`  ${exit}`, tally[exit] ?? emptyGroup())),
+    ]),
+  ])}\nShares have 95% intervals. The rest are medians, the time with its 10th and 90th percentiles.`;
+}
+
+export function sweepTable({ plan, rows }: SweepResult): string {
+  return figuresTable(
+    plan.path,
+    rows.map(({ value, tally }) => ({ label: String(value), tally })),
+  );
+}
+
+export function mapTable({ plan: { scene, size }, outcomes, shard }: MapResult): string {
+  const figures = figuresTable('map', [
+    { label: `${size} × ${size}`, tally: tallyOf(outcomes, scene.bodies[0]!, 0) },
+  ]);
+  return shard ? figures : `${figures}\n${describeBasins(basinsOf(outcomes.fate, size))}.`;
+}
+
+/** The figures that moved, each after its label, and the verdict. */
+export function trustReport(checks: readonly { label: string; rechecks: Recheck[] }[]): string {
+  const moved = checks.flatMap(({ label, rechecks }) =>
+    rechecks.filter((each) => each.moved).map((each) => `MOVED  ${label}${describeRecheck(each)}`),
+  );
+  return [...moved, describeTrust(checks.flatMap(({ rechecks }) => rechecks))].join('\n');
+}

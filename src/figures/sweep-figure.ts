@@ -1,0 +1,208 @@
+import { parameterOf } from '../lab/parameter.ts';
+import { exitsIn, figuresOf, overall, percent, type Estimate } from '../lab/statistics.ts';
+import { lostShare, type Solution } from '../lab/sweep/solve.ts';
+import type { SweepPlan, SweepRow } from '../lab/sweep/sweep.ts';
+import { legendOf, PALETTES } from '../render/palettes.ts';
+import { FATES } from '../simulation/simulation.ts';
+import { emptyGroup, GROUPS, type GroupTally, type Measure, type Tally } from '../simulation/tally.ts';
+import { axes, legend, picture, tag, text, THEME, tooltip, xOf, yOf, type Box, type Scale } from './svg.ts';
+
+/** Each panel's title, which is also its y axis's label. */
+export const PANELS = {
+  fates: 'Fates, with 95% intervals',
+  exits: 'Escaped by exit, with 95% intervals',
+  flightTime: 'Flight time (s): median, 10% to 90%',
+  landingTime: 'Time to landing (s): median, 10% to 90%',
+  maxDistance: 'Greatest distance (m): median, 10% to 90%',
+  turns: 'Turns: median, 10% to 90%',
+};
+export type Panel = keyof typeof PANELS;
+
+export interface SweepView {
+  plan: SweepPlan;
+  rows: readonly SweepRow[];
+  solution?: Solution;
+  /** The values at which some figure moved when it was checked again. */
+  doubted?: readonly number[];
+}
+
+interface Series {
+  label: string;
+  colour: string;
+  estimateOf(tally: Tally): Estimate | undefined;
+}
+
+function inPercent({ value, low, high }: Estimate): Estimate {
+  return { value: 100 * value, low: 100 * low, high: 100 * high };
+}
+
+function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel): Series[] {
+  const { cool, warm, third, fourth } = PALETTES[scene.view.palette];
+  if (panel === 'fates') {
+    const fates = FATES.map((fate, code) => ({
+      label: fate,
+      colour: [cool, third, warm, fourth][code]!,
+      estimateOf: (tally: Tally) => inPercent(figuresOf(overall(tally)).shares[fate]),
+    }));
+    const lost = {
+      label: 'lost',
+      colour: THEME.ink,
+      estimateOf: (tally: Tally) => inPercent(lostShare(tally, solution!)),
+    };
+    const anyInvalid = rows.some(({ tally }) => figuresOf(overall(tally)).fates.invalid > 0);
+    return [...fates.slice(0, anyInvalid ? 4 : 3), ...(solution?.flyingIsLost ? [lost] : [])];
+  }
+  const estimate = (group: GroupTally): Estimate | undefined => {
+    const figures = figuresOf(group);
+    if (panel === 'exits') return figures.count > 0 ? inPercent(figures.shares.escaped) : undefined;
+    const spread = figures[panel satisfies Measure];
+    return spread ? { value: spread.median, low: spread.p10, high: spread.p90 } : undefined;
+  };
+  const exits = exitsIn(rows.map(({ tally }) => tally));
+  if (exits.length === 0)
+    return [{ label: 'all flights', colour: warm, estimateOf: (tally) => estimate(overall(tally)) }];
+  const colours = legendOf({ ...scene.view, colorBy: 'exit' });
+  return exits.map((exit) => ({
+    label: exit,
+    colour: colours[GROUPS.indexOf(exit)]!.colour,
+    estimateOf: (tally) => estimate(tally[exit] ?? emptyGroup()),
+  }));
+}
+
+function curve(
+  box: Box,
+  x: Scale,
+  y: Scale,
+  colour: string,
+  points: readonly (Estimate & { at: number })[],
+): string {
+  const along = (key: keyof Estimate): string[] =>
+    points.map((point) => `${xOf(box, x, point.at).toFixed(1)},${yOf(box, y, point[key]).toFixed(1)}`);
+  const band = [...along('low'), ...along('high').toReversed()].join(' ');
+  return [
+    tag('polygon', { points: band, fill: colour, stroke: colour, opacity: 0.2 }),
+    tag('polyline', {
+      points: along('value').join(' '),
+      fill: 'none',
+      stroke: colour,
+      'stroke-width': 2,
+      'stroke-linejoin': 'round',
+    }),
+    ...(points.length > 80 ? [] : points).map(({ at, value }) =>
+      tag('circle', { cx: xOf(box, x, at), cy: yOf(box, y, value), r: 2.6, fill: colour }),
+    ),
+  ].join('');
+}
+
+function targetMarks(box: Box, x: Scale, y: Scale, { ranges, lostAtMost }: Solution): string {
+  const level = yOf(box, y, 100 * lostAtMost);
+  return [
+    ...ranges.map(({ from, to }) =>
+      tag('rect', {
+        x: xOf(box, x, from) - 1,
+        y: box.top,
+        width: xOf(box, x, to) - xOf(box, x, from) + 2,
+        height: box.height,
+        fill: '#8fe6c0',
+        opacity: 0.13,
+      }),
+    ),
+    tag('line', {
+      x1: box.left,
+      x2: box.left + box.width,
+      y1: level,
+      y2: level,
+      stroke: THEME.ink,
+      'stroke-dasharray': '4 4',
+    }),
+  ].join('');
+}
+
+/** A strip for each value, which the page makes clickable. */
+function targets(box: Box, x: Scale, rows: readonly SweepRow[]): string[] {
+  const places = rows.map(({ value }) => xOf(box, x, value));
+  return rows.map(({ value, tally }, at) => {
+    const [left, right] = [-1, 1].map(
+      (side) => (places[at]! + (places[at + side] ?? places[at]! + 16 * side)) / 2,
+    ) as [number, number];
+    const { shares } = figuresOf(overall(tally));
+    const words = `${value}: ${FATES.slice(0, 3)
+      .map((fate) => `${percent(shares[fate].value)} ${fate}`)
+      .join(', ')}`;
+    const strip = {
+      x: left,
+      y: box.top,
+      width: right - left,
+      height: box.height,
+      fill: '#fff',
+      'fill-opacity': 0,
+    };
+    return tag('rect', { ...strip, 'data-value': String(value) }, tooltip(words));
+  });
+}
+
+function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }: Box): string {
+  const { plan, solution, doubted = [] } = view;
+  const rows = view.rows.toSorted((one, other) => one.value - other.value);
+  const box = { left: left + 50, top: top + 26, width: width - 66, height: height - 92 };
+  const series = seriesOf(view, panel).map((each) => ({
+    ...each,
+    points: rows.flatMap(({ value: at, tally }) => {
+      const estimate = each.estimateOf(tally);
+      return estimate ? [{ at, ...estimate }] : [];
+    }),
+  }));
+
+  const [least, most] = [Math.min(...plan.values), Math.max(...plan.values)];
+  const margin = least === most ? Math.abs(least) / 10 || 1 : 0;
+  const x = { from: least - margin, to: most + margin, label: parameterOf(plan.scene, plan.path).label };
+  const highest = Math.max(0, ...series.flatMap(({ points }) => points.map(({ high }) => high)));
+  const isShare = panel === 'fates' || panel === 'exits';
+  const y = {
+    from: 0,
+    to: isShare ? 100 : 1.05 * highest || 1,
+    label: PANELS[panel],
+    suffix: isShare ? '%' : '',
+  };
+  return [
+    axes(box, x, y, true),
+    solution && panel === 'fates' ? targetMarks(box, x, y, solution) : '',
+    ...series.map(({ colour, points }) => curve(box, x, y, colour, points)),
+    ...doubted.map((value) =>
+      tag('path', { d: `M${xOf(box, x, value).toFixed(1)} ${box.top + 11}l-5 -10h10z`, fill: THEME.warning }),
+    ),
+    legend(left + 12, top + height - 10, series),
+    ...targets(box, x, rows),
+  ].join('');
+}
+
+/** One panel, for the page. */
+export function sweepPanel(view: SweepView, panel: Panel, width: number, height: number): string {
+  return picture(width, height, panelMarkup(view, panel, { left: 0, top: 0, width, height }));
+}
+
+/** Every panel on one sheet. */
+export function sweepFigure(view: SweepView): string {
+  const [width, height, heading] = [480, 290, 40];
+  const hasExits = exitsIn(view.rows.map(({ tally }) => tally)).length > 1;
+  const panels = (Object.keys(PANELS) as Panel[]).filter((panel) => panel !== 'exits' || hasExits);
+  const { name = 'Sweep', duration, dt } = view.plan.scene;
+  const launches = view.rows[0] ? figuresOf(overall(view.rows[0].tally)).count : 0;
+  const constants = Object.entries({ duration, dt }).filter(([key]) => key !== view.plan.path);
+  const title = `${name}: ${launches.toLocaleString('en')} launches a value, ${constants.map(([key, value]) => `${key} ${Number(value.toPrecision(4))} s`).join(', ')}`;
+  const [fullWidth, fullHeight] = [2 * width + 16, heading + Math.ceil(panels.length / 2) * height + 8];
+  return `${picture(
+    fullWidth,
+    fullHeight,
+    tag('rect', { width: fullWidth, height: fullHeight, fill: THEME.paper }),
+    text(20, 27, title, { fill: THEME.ink, 'font-size': 15 }),
+    ...panels.map((panel, at) =>
+      panelMarkup(view, panel, {
+        left: 8 + (at % 2) * width,
+        top: heading + (at >> 1) * height,
+        width,
+        height,
+      }),
+    ),
+  )}\n`;
+}

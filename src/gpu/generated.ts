@@ -1,0 +1,67 @@
+import type { Body } from '../scene/bodies/index.ts';
+import { respondsToMotion, type ForceName } from '../scene/forces/index.ts';
+import type { Variation } from './variation.ts';
+import type { Wiring } from './wiring.ts';
+
+/** `package::scene`: the sum of exactly the forces that act. */
+export function sceneModule(forces: readonly ForceName[]): string {
+  const members = forces.map((name) => `@align(16) ${name}: package::forces::${name}::Parameters,`);
+  const fields = forces
+    .filter((name) => !respondsToMotion(name))
+    .map((name) => `package::forces::${name}::field(forces.${name}, position)`);
+  const sum = fields.length === 0 ? 'Field()' : fields.reduce((one, other) => `addFields(${one}, ${other})`);
+  const responses = forces
+    .filter(respondsToMotion)
+    .map(
+      (name) =>
+        `sum = addFields(sum, package::forces::${name}::response(forces.${name}, sum, pace, inverseMass));`,
+    );
+  return `
+    import package::field::{Field, Pace, addFields};
+    struct Forces { ${members.join(' ') || 'none: u32'} }
+    fn fieldAt(forces: Forces, position: vec3f) -> Field { return ${sum}; }
+    fn addResponses(forces: Forces, field: Field, pace: Pace, inverseMass: f32) -> Field {
+      var sum = field; ${responses.join(' ')} return sum;
+    }`;
+}
+
+/** `package::variation`: the numbers and the start of the particle in a slot. Outside a map all slots share theirs. */
+export function variationModule(bodyType: Body['type'], variation: Variation | undefined): string {
+  const type = variation && bodyType === 'points' ? 'point' : bodyType.replaceAll('-', '_');
+  const members = [...(variation?.members ?? [])];
+  const changes = (owner: string): string =>
+    members
+      .map(([member, value]) => (member.startsWith(`${owner}.`) ? `${member} = ${value};` : ''))
+      .join('');
+  const colliderChanges = members.map(([member, value]) => {
+    const [, index, rest] = /^colliders\[(\d+)\](.*)/.exec(member) ?? [];
+    return index ? `if (index == ${index}u) { collider${rest} = ${value}; }` : '';
+  });
+  return `
+    import package::bindings::{World, Material, sharedWorld, batch};
+    import package::bodies::start::Start;
+    import package::collider::Collider;
+    import package::random::LifeKey;
+    @group(0) @binding(5) var<uniform> sharedBody: package::bodies::${type}::Parameters;
+    @group(0) @binding(6) var<storage, read> table: array<u32>;
+    fn worldOf(slot: u32) -> World { var world = sharedWorld; ${changes('world')} return world; }
+    fn materialOf(slot: u32) -> Material { var material = batch.material; ${changes('material')} return material; }
+    fn colliderOf(slot: u32, unvaried: Collider, index: u32) -> Collider {
+      var collider = unvaried; ${colliderChanges.join('')} return collider;
+    }
+    fn startOf(world: World, slot: u32, life: u32) -> Start {
+      var body = sharedBody; ${changes('body')}
+      let key = LifeKey(world.seed, batch.bodyIndex, ${variation ? '0u' : 'batch.firstIndex + slot'}, life);
+      return package::bodies::${type}::start(body, world.forces, key);
+    }`;
+}
+
+/** `package::topology`: one way of finding a body's links. */
+export function topologyModule({ topology }: Wiring): string {
+  return `
+    import package::links::plan::Span;
+    fn itemsIn(stage: u32, span: Span) -> u32 { return package::links::${topology}::itemsIn(stage, span); }
+    fn solveItem(stage: u32, item: u32, span: Span, firstIteration: bool) {
+      package::links::${topology}::solveItem(stage, item, span, firstIteration);
+    }`;
+}

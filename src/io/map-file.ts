@@ -1,0 +1,119 @@
+import * as z from 'zod';
+import { basinsOf } from '../lab/map/basins.ts';
+import { cellsOf } from '../lab/map/map.ts';
+import { planMap, valueAlong, type MapPlan } from '../lab/map/plan.ts';
+import { WHOLE } from '../lab/shard.ts';
+import { figuresOf, overall } from '../lab/statistics.ts';
+import { parseScene } from '../scene/parse.ts';
+import { emptyOutcomes, OUTCOME_COLUMNS } from '../simulation/flights.ts';
+import { FATES, pieces, type Fate } from '../simulation/simulation.ts';
+import { tallyOf, type Outcomes } from '../simulation/tally.ts';
+import { singleText } from './csv.ts';
+import { checked, headFields, RESULT_VERSION, TRAILER, type Origin } from './result-head.ts';
+
+export const MAP_FORMAT = 'halftwist-map';
+const CSV_HEADER = 'column,row,x,y,fate,fate_time,max_distance,turns';
+const CELLS_PER_CHUNK = 16_384;
+
+export interface MapResult extends Origin {
+  plan: MapPlan;
+  /** Of the shard's cells in order, or of all. */
+  outcomes: Outcomes;
+}
+
+/** Everything but the grid. A shard has no figures. */
+export function mapSummary({ backend, adapter, shard, plan, outcomes }: MapResult): object {
+  const figures = shard
+    ? {}
+    : {
+        ...figuresOf(overall(tallyOf(outcomes, plan.scene.bodies[0]!, 0))),
+        ...basinsOf(outcomes.fate, plan.size),
+      };
+  return { format: MAP_FORMAT, version: RESULT_VERSION, backend, adapter, shard, ...plan, ...figures };
+}
+
+function realText(value: number, missing: string): string {
+  return Number.isNaN(value) ? missing : singleText(value);
+}
+
+export function* mapJson(result: MapResult): Generator<string> {
+  yield `${JSON.stringify(mapSummary(result)).slice(0, -1)},"grid":{`;
+  for (const column of OUTCOME_COLUMNS) {
+    const values = result.outcomes[column];
+    yield `${column === OUTCOME_COLUMNS[0] ? '' : ','}\n"${column}":[`;
+    for (const { firstId, count } of pieces({ firstId: 0, count: values.length }, CELLS_PER_CHUNK))
+      yield (
+        (firstId > 0 ? ',' : '') +
+        Array.from(values.subarray(firstId, firstId + count), (value) => realText(value, 'null')).join()
+      );
+    yield ']';
+  }
+  yield '}}\n';
+}
+
+export function* mapCsv(result: MapResult): Generator<string> {
+  const { plan, shard, outcomes } = result;
+  const { size } = plan;
+  const cells = cellsOf(size, shard ?? WHOLE);
+  const [xs, ys] = [plan.x, plan.y].map((axis) =>
+    Array.from({ length: size }, (_, at) => valueAlong(axis, size, at)),
+  );
+  yield `${CSV_HEADER}\n`;
+  for (const { firstId, count } of pieces({ firstId: 0, count: cells.length }, CELLS_PER_CHUNK)) {
+    let lines = '';
+    for (let at = firstId; at < firstId + count; at++) {
+      const [column, row] = [cells[at]! % size, Math.floor(cells[at]! / size)];
+      const records = [outcomes.fateTime, outcomes.maxDistance, outcomes.turns].map((values) =>
+        realText(values[at]!, ''),
+      );
+      lines += `${column},${row},${xs![column]},${ys![row]},${FATES[outcomes.fate[at]!]},${records.join()}\n`;
+    }
+    yield lines;
+  }
+  if (shard) yield `${TRAILER}${JSON.stringify(mapSummary(result))}\n`;
+}
+
+type GridColumns = Record<(typeof OUTCOME_COLUMNS)[number], unknown[]>;
+
+/** The grid of a shard's CSV, as its JSON would hold it. */
+export function gridOfCsv(lines: readonly string[]): GridColumns {
+  if (lines[0] !== CSV_HEADER) throw new Error(`found a damaged result: its first line is not ${CSV_HEADER}`);
+  const grid: GridColumns = { fate: [], fateTime: [], maxDistance: [], turns: [] };
+  for (const [at, line] of lines.slice(1).entries()) {
+    const [fate, ...records] = line.split(',').slice(4);
+    if (records.length !== 3) throw new Error(`found a damaged result, in line ${at + 2}`);
+    grid.fate.push(FATES.indexOf(fate as Fate));
+    for (const [column, cell] of records.entries())
+      grid[OUTCOME_COLUMNS[column + 1]!].push(cell === '' ? null : Number(cell));
+  }
+  return grid;
+}
+
+const axis = z.object({ path: z.string(), from: z.number(), to: z.number() });
+const reals = z.array(z.number().nullable());
+const mapSchema = z.object({
+  ...headFields,
+  x: axis,
+  y: axis,
+  size: z.int(),
+  grid: z.object({
+    fate: z.array(z.int().min(0).lt(FATES.length)),
+    fateTime: reals,
+    maxDistance: reals,
+    turns: reals,
+  }),
+});
+
+export function readMap(document: unknown): MapResult {
+  const { backend, adapter, shard, scene, x, y, size, grid } = checked(mapSchema, document);
+  const plan = planMap(parseScene(scene), x, y, size);
+  const outcomes = emptyOutcomes(cellsOf(size, shard ?? WHOLE).length);
+  for (const column of OUTCOME_COLUMNS) {
+    if (grid[column].length !== outcomes.fate.length)
+      throw new Error(
+        `found a damaged result: ${grid[column].length} flights where there should be ${outcomes.fate.length}`,
+      );
+    outcomes[column].set(grid[column].map((value) => value ?? NaN));
+  }
+  return { backend, adapter, shard, plan, outcomes };
+}

@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import type { Shard } from '../lab/shard.ts';
+import type { Backend } from '../simulation/simulation.ts';
+
+/** What computed a result, and which part of it this is. */
+export interface Origin {
+  backend: string;
+  adapter: string;
+  shard?: Shard | undefined;
+}
+
+export function originOf({ kind, adapter }: Backend, shard?: Shard): Origin {
+  return { backend: kind, adapter, shard };
+}
+
+export const RESULT_VERSION = 1;
+
+/** What the files of sweeps and maps begin with. The scene is checked apart, for its better messages. */
+export const headFields = {
+  version: z.literal(RESULT_VERSION),
+  backend: z.string(),
+  adapter: z.string(),
+  shard: z
+    .object({ index: z.int().min(0), of: z.int().min(1) })
+    .refine(({ index, of }) => index < of)
+    .optional(),
+  scene: z.unknown(),
+};
+
+/** A shard's CSV ends with this and its JSON on one line, which also shows that the file is whole. */
+export const TRAILER = '# halftwist shard ';
+
+/** Leaves the path of the first problem for the message. */
+export function checked<Schema extends z.ZodType>(schema: Schema, document: unknown): z.output<Schema> {
+  const result = schema.safeParse(document);
+  if (result.success) return result.data;
+  throw new Error(`found a damaged result, at ${result.error.issues[0]!.path.join('.')}`);
+}

@@ -1,0 +1,136 @@
+import { cellsOf } from '../lab/map/map.ts';
+import { overall } from '../lab/statistics.ts';
+import { sceneAtValue } from '../lab/sweep/sweep.ts';
+import { particleCount } from '../scene/bodies/index.ts';
+import { InputError, messageOf } from '../scene/errors.ts';
+import { childOf } from '../scene/outline.ts';
+import { emptyOutcomes, scatter } from '../simulation/flights.ts';
+import { sumOfTallies } from '../simulation/tally.ts';
+import { gridOfCsv, MAP_FORMAT, readMap, type MapResult } from './map-file.ts';
+import { RESULT_VERSION, TRAILER } from './result-head.ts';
+import { decodeText } from './scene-file.ts';
+import { readSweep, SWEEP_FORMAT, type SweepResult } from './sweep-file.ts';
+
+export type Result = SweepResult | MapResult;
+
+export interface NamedShard {
+  name: string;
+  result: Result;
+}
+
+const NOT_A_SHARD =
+  'found no whole shard; allowed: a .json or .csv file that sweep or map wrote with --shard';
+
+function parseShardText(text: string): Result {
+  const lines = text.trimStart().startsWith('{') ? undefined : text.trimEnd().split(/\r?\n/);
+  if (lines && !lines.at(-1)!.startsWith(TRAILER)) throw new Error(NOT_A_SHARD);
+  let document: unknown;
+  try {
+    document = JSON.parse(lines ? lines.pop()!.slice(TRAILER.length) : text);
+  } catch {
+    throw new Error(NOT_A_SHARD);
+  }
+  const [format, version] = [childOf(document, 'format'), childOf(document, 'version')];
+  if ((format !== SWEEP_FORMAT && format !== MAP_FORMAT) || childOf(document, 'shard') === undefined)
+    throw new Error(NOT_A_SHARD);
+  if (version !== RESULT_VERSION)
+    throw new Error(`found version ${JSON.stringify(version)}; allowed: ${RESULT_VERSION}`);
+  if (format === MAP_FORMAT)
+    return readMap(lines ? { ...(document as object), grid: gridOfCsv(lines) } : document);
+  const result = readSweep(document);
+  if (result.rows.length < result.plan.values.length)
+    throw new Error('found a sweep that is not finished; run its command again to finish it');
+  return result;
+}
+
+export function readShard(name: string, bytes: Uint8Array): NamedShard {
+  try {
+    return { name, result: parseShardText(decodeText(bytes)) };
+  } catch (error) {
+    throw new InputError(`${name}: ${messageOf(error)}`);
+  }
+}
+
+/** The path of the first place where two documents differ. */
+function firstDifference(one: unknown, other: unknown, path: string[] = []): string | undefined {
+  if (typeof one !== 'object' || typeof other !== 'object' || !one || !other)
+    return one === other ? undefined : path.join('.');
+  for (const key of Object.keys({ ...one, ...other })) {
+    const difference =
+      key === 'view' ? undefined : firstDifference(childOf(one, key), childOf(other, key), [...path, key]);
+    if (difference !== undefined) return difference;
+  }
+  return undefined;
+}
+
+function requireOneOfEach(shards: readonly NamedShard[]): void {
+  const { name: firstName, result: first } = shards[0]!;
+  const { of } = first.shard!;
+  const names = new Map<number, string>();
+  for (const { name, result } of shards) {
+    const { index } = result.shard!;
+    const difference =
+      'rows' in result !== 'rows' in first
+        ? 'being a sweep or a map'
+        : result.shard!.of === of
+          ? firstDifference(first.plan, result.plan)
+          : 'the number of shards';
+    if (difference)
+      throw new InputError(
+        `${name}: found a foreign shard, from another job than ${firstName}. They differ in ${difference}.`,
+      );
+    if (names.has(index))
+      throw new InputError(`${name}: found shard ${index}/${of} a second time, after ${names.get(index)}`);
+    names.set(index, name);
+  }
+  const missing: string[] = [];
+  for (let index = 0; index < of && missing.length < 20; index++)
+    if (!names.has(index)) missing.push(`${index}/${of}`);
+  const more = of - names.size - missing.length;
+  if (missing.length > 0)
+    throw new InputError(
+      `found no file for ${missing.length > 1 ? 'shards' : 'shard'} ${missing.join(', ')}${more > 0 ? ` and ${more} more` : ''}, missing from the job of ${firstName}`,
+    );
+}
+
+function mergeSweeps(parts: readonly SweepResult[]): Pick<SweepResult, 'plan' | 'rows'> {
+  const { plan } = parts[0]!;
+  const rows = plan.values.map((value, at) => {
+    const tally = sumOfTallies(parts.map((part) => part.rows[at]!.tally));
+    const [found, expected] = [
+      overall(tally).fates.reduce((sum, count) => sum + count),
+      particleCount(sceneAtValue(plan, value).bodies),
+    ];
+    if (found !== expected)
+      throw new InputError(
+        `found ${found} flights at the value ${value} where there should be ${expected}, so a shard is damaged`,
+      );
+    return { value, tally };
+  });
+  return { plan, rows };
+}
+
+function mergeMaps(parts: readonly MapResult[]): Pick<MapResult, 'plan' | 'outcomes'> {
+  const { plan } = parts[0]!;
+  const outcomes = emptyOutcomes(plan.size ** 2);
+  for (const part of parts) {
+    const cells = cellsOf(plan.size, part.shard!);
+    scatter(part.outcomes, outcomes, (row) => cells[row]!);
+  }
+  return { plan, outcomes };
+}
+
+/** The result as it would have been unsplit. It names every adapter that took part. */
+export function mergeShards(shards: readonly NamedShard[]): Result {
+  requireOneOfEach(shards);
+  const parts = shards
+    .map(({ result }) => result)
+    .toSorted((one, other) => one.shard!.index - other.shard!.index);
+  const all = (key: 'backend' | 'adapter'): string =>
+    [...new Set(parts.map((part) => part[key]))].join(' + ');
+  const origin = { backend: all('backend'), adapter: all('adapter') };
+  return {
+    ...origin,
+    ...('rows' in parts[0]! ? mergeSweeps(parts as SweepResult[]) : mergeMaps(parts as MapResult[])),
+  };
+}

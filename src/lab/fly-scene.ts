@@ -1,0 +1,77 @@
+import { bodySize, particleCount } from '../scene/bodies/index.ts';
+import { InputError } from '../scene/errors.ts';
+import { isLinked } from '../scene/links/linkage.ts';
+import { parseScene } from '../scene/parse.ts';
+import type { Scene } from '../scene/schema.ts';
+import { MAX_STEPS } from '../simulation/clock.ts';
+import { partOf, type Watch } from '../simulation/flights.ts';
+import { runSteps, stepsFor } from '../simulation/run.ts';
+import type { Backend } from '../simulation/simulation.ts';
+import { readBlocks } from '../simulation/snapshot.ts';
+import { sumOfTallies, tallyOf, type Tally } from '../simulation/tally.ts';
+import { shareOf, WHOLE, type Shard } from './shard.ts';
+
+/** Refuses a scene in which there would be no flights to tell apart. */
+export function requireFlyable(scene: Scene): Scene {
+  if (!scene.fates) {
+    throw new InputError(
+      'fates: found nothing, so no flight can land or escape; allowed: a scene with fates. Add "fates": {} to the scene, pass --set fates={}, or switch Fates on in the panel.',
+    );
+  }
+  if (particleCount(scene.bodies) === 0)
+    throw new InputError('bodies: found no particles; allowed: at least one');
+  const steps = stepsFor(scene.duration, scene.dt);
+  if (steps > MAX_STEPS)
+    throw new InputError(`duration: found ${steps} steps of dt; allowed: at most ${MAX_STEPS}`);
+  return scene;
+}
+
+/** Linked particles never stop, so they are simulated as usual, alone and for the whole duration. */
+async function tallyLinked(
+  backend: Backend,
+  scene: Scene,
+  bodyIndex: number,
+  { signal, onProgress }: Watch,
+): Promise<Tally> {
+  const bodies = scene.bodies.map((body, index) =>
+    index === bodyIndex ? body : { type: 'points', positions: [] },
+  );
+  const simulation = await backend.create(parseScene({ ...scene, bodies }));
+  try {
+    await runSteps(simulation, stepsFor(scene.duration, scene.dt), (share) => {
+      signal?.throwIfAborted();
+      onProgress?.(share);
+    });
+    let tally: Tally = {};
+    for await (const block of readBlocks(simulation))
+      tally = sumOfTallies([tally, tallyOf(block, scene.bodies[bodyIndex]!, block.firstId)]);
+    return tally;
+  } finally {
+    simulation.dispose();
+  }
+}
+
+/**
+ * Flies every particle's first life. A shard takes its share of each body's launches. A linked body cannot be
+ * shared out, and goes whole to the shard that `turn` picks.
+ */
+export async function flyScene(
+  backend: Backend,
+  scene: Scene,
+  watch: Watch = {},
+  shard: Shard = WHOLE,
+  turn = 0,
+): Promise<Tally> {
+  const flyer = await backend.flyer();
+  const total = particleCount(scene.bodies);
+  const tallies: Tally[] = [];
+  let done = 0;
+  for (const [bodyIndex, body] of scene.bodies.entries()) {
+    const part = partOf(watch, done / total, (done += bodySize(body)) / total);
+    const { first: firstIndex, count } = shareOf(shard, bodySize(body));
+    if (!isLinked(body)) tallies.push(await flyer.tally(scene, { bodyIndex, firstIndex, count }, part));
+    else if ((turn + bodyIndex) % shard.of === shard.index)
+      tallies.push(await tallyLinked(backend, scene, bodyIndex, part));
+  }
+  return sumOfTallies(tallies);
+}

@@ -1,0 +1,77 @@
+import {
+  emptyOutcomes,
+  OUTCOME_COLUMNS,
+  partOf,
+  scatter,
+  type Grid,
+  type Watch,
+} from '../../simulation/flights.ts';
+import type { Backend } from '../../simulation/simulation.ts';
+import { tallyOf, type Outcomes } from '../../simulation/tally.ts';
+import { WHOLE, type Shard } from '../shard.ts';
+import { recheck, stricter, type Recheck } from '../trust.ts';
+import { gridOf, type MapPlan } from './plan.ts';
+
+/** A sharpening map starts with about this many flights a side. */
+const FIRST_SIDE = 16;
+
+/** Every `of`th cell, which spreads the long flights evenly over the shards. */
+export function cellsOf(size: number, { index, of }: Shard): Uint32Array {
+  return Uint32Array.from({ length: Math.ceil((size * size - index) / of) }, (_, at) => index + at * of);
+}
+
+/** The outcomes of a shard's cells, in order. */
+export async function flyMap(
+  backend: Backend,
+  plan: MapPlan,
+  watch: Watch = {},
+  shard: Shard = WHOLE,
+): Promise<Outcomes> {
+  return (await backend.flyer()).chart(gridOf(plan), cellsOf(plan.size, shard), watch);
+}
+
+/** Flies a whole map again at half the step and twice the duration. */
+export async function recheckMap(
+  backend: Backend,
+  plan: MapPlan,
+  outcomes: Outcomes,
+  watch: Watch = {},
+): Promise<Recheck[]> {
+  const grid = gridOf(plan);
+  const strict: Grid = { ...grid, sceneAt: (column, row) => stricter(grid.sceneAt(column, row)) };
+  const again = await (await backend.flyer()).chart(strict, cellsOf(plan.size, WHOLE), watch);
+  const body = plan.scene.bodies[0]!;
+  return recheck(tallyOf(outcomes, body, 0), tallyOf(again, body, 0));
+}
+
+/**
+ * Yields the whole map again and again, each time twice as sharp, and flies no cell twice. Until `stride` is 1,
+ * each flight stands in for a square of that many cells a side.
+ */
+export async function* sharpenMap(
+  backend: Backend,
+  plan: MapPlan,
+  watch: Watch = {},
+): AsyncGenerator<{ stride: number; outcomes: Outcomes }> {
+  const { size } = plan;
+  const [grid, flyer] = [gridOf(plan), await backend.flyer()];
+  const outcomes = emptyOutcomes(size * size);
+  const firstStride = 2 ** Math.max(0, Math.floor(Math.log2(size / FIRST_SIDE)));
+  const cornerOf = (cell: number, stride: number): number =>
+    cell - ((cell % size) % stride) - size * (Math.floor(cell / size) % stride);
+  const all = cellsOf(size, WHOLE);
+  let flown = 0;
+  for (let stride = firstStride; stride >= 1; stride /= 2) {
+    const isNew = (cell: number): boolean =>
+      cornerOf(cell, stride) === cell && (stride === firstStride || cornerOf(cell, 2 * stride) !== cell);
+    const cells = all.filter(isNew);
+    const part = partOf(watch, flown / all.length, (flown += cells.length) / all.length);
+    scatter(await flyer.chart(grid, cells, part), outcomes, (row) => cells[row]!);
+    for (const column of OUTCOME_COLUMNS) {
+      const values = outcomes[column];
+      for (let cell = 0; stride > 1 && cell < values.length; cell++)
+        values[cell] = values[cornerOf(cell, stride)]!;
+    }
+    yield { stride, outcomes };
+  }
+}

@@ -1,0 +1,58 @@
+import { parseNumber } from '../scene/edit.ts';
+import { InputError } from '../scene/errors.ts';
+
+export const MOST_VALUES = 10_000;
+
+/** Drops the noise that spacing leaves in the last digits. */
+export function tidy(value: number): number {
+  return Number(value.toPrecision(12));
+}
+
+/** Both ends are included. */
+export function evenlySpaced(from: number, to: number, count: number): number[] {
+  const found = `found ${count} values from ${from} to ${to}`;
+  if (!Number.isFinite(from) || !Number.isFinite(to))
+    throw new InputError(`${found}; allowed: a number at each end`);
+  if (!Number.isInteger(count) || count < 1 || count > MOST_VALUES)
+    throw new InputError(`${found}; allowed: from 1 to ${MOST_VALUES} values, such as 50:150:21`);
+  if ((from === to) !== (count === 1))
+    throw new InputError(`${found}; allowed: two different ends and at least 2 values, such as 50:150:21`);
+  return Array.from({ length: count }, (_, at) =>
+    at === 0 ? from : at === count - 1 ? to : tidy((from * (count - 1 - at) + to * at) / (count - 1)),
+  );
+}
+
+function split(text: string, allowed: string): { path: string; right: string; refuse: () => never } {
+  const equals = text.indexOf('=');
+  const refuse = (): never => {
+    throw new InputError(`found ${JSON.stringify(text)}; allowed: ${allowed}`);
+  };
+  if (equals < 1) refuse();
+  return { path: text.slice(0, equals).trim(), right: text.slice(equals + 1), refuse };
+}
+
+/** `PATH=80,100,113` or `PATH=FROM:TO:COUNT`. */
+export function parseValues(text: string): { path: string; values: number[] } {
+  const { path, right, refuse } = split(
+    text,
+    'PATH=A,B,C or PATH=FROM:TO:COUNT, such as forces.mobius.gm=50:150:21',
+  );
+  const spaced = right.includes(':');
+  const numbers = right.split(spaced ? ':' : ',').map(parseNumber);
+  if (!numbers.every(Number.isFinite) || (spaced && numbers.length !== 3)) refuse();
+  return { path, values: spaced ? evenlySpaced(numbers[0]!, numbers[1]!, numbers[2]!) : numbers };
+}
+
+export interface Axis {
+  path: string;
+  from: number;
+  to: number;
+}
+
+/** `PATH=FROM:TO`. */
+export function parseAxis(text: string): Axis {
+  const { path, right, refuse } = split(text, 'PATH=FROM:TO, such as azimuthDeg=0:720');
+  const numbers = right.split(':').map(parseNumber);
+  if (!numbers.every(Number.isFinite) || numbers.length !== 2) refuse();
+  return { path, from: numbers[0]!, to: numbers[1]! };
+}

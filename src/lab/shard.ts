@@ -1,0 +1,24 @@
+import { InputError } from '../scene/errors.ts';
+
+/** One of `of` equal parts of a job, counted from 0. */
+export interface Shard {
+  index: number;
+  of: number;
+}
+
+export const WHOLE: Shard = { index: 0, of: 1 };
+export const MOST_SHARDS = 100_000;
+
+export function parseShard(text: string): Shard {
+  const [, index, of] = (/^(\d+)\/(\d+)$/.exec(text.trim()) ?? []).map(Number);
+  if (index !== undefined && of !== undefined && index < of && of <= MOST_SHARDS) return { index, of };
+  throw new InputError(
+    `--shard: found ${JSON.stringify(text)}; allowed: I/N with I from 0 to N − 1 and N at most ${MOST_SHARDS}, such as 0/4`,
+  );
+}
+
+/** A shard's run of `total` things. */
+export function shareOf({ index, of }: Shard, total: number): { first: number; count: number } {
+  const first = Math.floor((total * index) / of);
+  return { first, count: Math.floor((total * (index + 1)) / of) - first };
+}

@@ -1,0 +1,66 @@
+import { InputError } from '../../scene/errors.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { partOf, type Watch } from '../../simulation/flights.ts';
+import type { Backend } from '../../simulation/simulation.ts';
+import type { Tally } from '../../simulation/tally.ts';
+import { flyScene, requireFlyable } from '../fly-scene.ts';
+import { parameterOf, withValues } from '../parameter.ts';
+import { MOST_VALUES } from '../ranges.ts';
+import { WHOLE, type Shard } from '../shard.ts';
+import { recheck, stricter, type Recheck } from '../trust.ts';
+
+export interface SweepPlan {
+  scene: Scene;
+  path: string;
+  values: number[];
+}
+
+export interface SweepRow {
+  value: number;
+  tally: Tally;
+}
+
+export function sceneAtValue({ scene, path }: Pick<SweepPlan, 'scene' | 'path'>, value: number): Scene {
+  return requireFlyable(withValues(scene, [parameterOf(scene, path).path, value]));
+}
+
+/** Checks everything, so that no sweep fails halfway for its input. The path comes back in its full form. */
+export function planSweep(scene: Scene, path: string, values: number[]): SweepPlan {
+  if (values.length === 0 || values.length > MOST_VALUES)
+    throw new InputError(`${path}: found ${values.length} values; allowed: from 1 to ${MOST_VALUES}`);
+  const plan = { scene, path: parameterOf(scene, path).path.join('.'), values };
+  for (const value of values) sceneAtValue(plan, value);
+  return plan;
+}
+
+/** Yields each value's row as it is finished, from the value at index `first` on. Every value has the same launches. */
+export async function* sweep(
+  backend: Backend,
+  plan: SweepPlan,
+  watch: Watch = {},
+  { shard = WHOLE, first = 0 }: { shard?: Shard; first?: number } = {},
+): AsyncGenerator<SweepRow> {
+  const values = plan.values.slice(first);
+  for (const [at, value] of values.entries()) {
+    const part = partOf(watch, at / values.length, (at + 1) / values.length);
+    yield { value, tally: await flyScene(backend, sceneAtValue(plan, value), part, shard, first + at) };
+  }
+}
+
+/** Flies each row again at half the step and twice the duration. */
+export async function recheckSweep(
+  backend: Backend,
+  plan: SweepPlan,
+  rows: readonly SweepRow[],
+  watch: Watch = {},
+): Promise<{ value: number; rechecks: Recheck[] }[]> {
+  const checks = [];
+  for (const [at, { value, tally }] of rows.entries()) {
+    const part = partOf(watch, at / rows.length, (at + 1) / rows.length);
+    checks.push({
+      value,
+      rechecks: recheck(tally, await flyScene(backend, stricter(sceneAtValue(plan, value)), part)),
+    });
+  }
+  return checks;
+}

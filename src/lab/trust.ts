@@ -1,0 +1,88 @@
+import { parseScene } from '../scene/parse.ts';
+import type { Scene } from '../scene/schema.ts';
+import { FATES } from '../simulation/simulation.ts';
+import { emptyGroup, type Group, type GroupTally, type Measure, type Tally } from '../simulation/tally.ts';
+import { requireFlyable } from './fly-scene.ts';
+import {
+  exitsIn,
+  figuresOf,
+  overall,
+  percent,
+  QUANTILES,
+  quantileEstimate,
+  type Estimate,
+} from './statistics.ts';
+
+/** Extremes have no interval, so they are not among these. */
+const CHECKED_QUANTILES: [Measure, keyof typeof QUANTILES, string, string][] = [
+  ['flightTime', 'p10', '10th percentile of flight time', 's'],
+  ['flightTime', 'median', 'median flight time', 's'],
+  ['flightTime', 'p90', '90th percentile of flight time', 's'],
+  ['maxDistance', 'median', 'median greatest distance', 'm'],
+  ['turns', 'median', 'median turns', ''],
+];
+
+export interface Recheck {
+  /** Absent for all flights together. */
+  exit?: Group;
+  figure: string;
+  /** '%' for a share from 0 to 1. */
+  unit: string;
+  before: Estimate;
+  after: number;
+  /** By more than the width of its interval. */
+  moved: boolean;
+}
+
+/** Half the step and twice the duration. A fraction per step is rescaled to take as much per second as before. */
+export function stricter(scene: Scene): Scene {
+  const halved = (fraction: number): number => 1 - Math.sqrt(1 - fraction);
+  const bodies = scene.bodies.map((body) => ({
+    ...body,
+    stepDamping: halved(body.stepDamping),
+    holdBack: halved(body.holdBack),
+  }));
+  return requireFlyable(parseScene({ ...scene, dt: scene.dt / 2, duration: 2 * scene.duration, bodies }));
+}
+
+function recheckGroup(first: GroupTally, second: GroupTally): Omit<Recheck, 'moved'>[] {
+  const [before, after] = [figuresOf(first).shares, figuresOf(second).shares];
+  return [
+    ...FATES.map((fate) => ({ figure: fate, unit: '%', before: before[fate], after: after[fate].value })),
+    ...CHECKED_QUANTILES.flatMap(([measure, key, figure, unit]) => {
+      const [one, other] = [first.measures[measure], second.measures[measure]];
+      if (!one || !other) return [];
+      return {
+        figure,
+        unit,
+        before: quantileEstimate(one, QUANTILES[key]),
+        after: quantileEstimate(other, QUANTILES[key]).value,
+      };
+    }),
+  ];
+}
+
+/** Every figure that has an interval, beside what became of it in the stricter scene. */
+export function recheck(first: Tally, second: Tally): Recheck[] {
+  const exits = exitsIn([first]);
+  const byExit = (exits.length > 1 ? exits : []).flatMap((exit) =>
+    recheckGroup(first[exit]!, second[exit] ?? emptyGroup()).map((figure) => ({ exit, ...figure })),
+  );
+  return [...recheckGroup(overall(first), overall(second)), ...byExit].map((figure) => ({
+    ...figure,
+    moved: Math.abs(figure.after - figure.before.value) > figure.before.high - figure.before.low,
+  }));
+}
+
+export function describeRecheck({ exit, figure, unit, before, after }: Recheck): string {
+  const text = (value: number): string =>
+    unit === '%' ? percent(value) : `${Number(value.toPrecision(3))} ${unit}`.trim();
+  return `${exit ? `${exit}, ` : ''}${figure}: ${text(before.value)} (${text(before.low)} to ${text(before.high)}) became ${text(after)}`;
+}
+
+export function describeTrust(rechecks: readonly Recheck[]): string {
+  const moved = rechecks.filter((each) => each.moved).length;
+  return moved === 0
+    ? `At half the step and twice the duration, none of ${rechecks.length} figures moved by more than its interval.`
+    : `At half the step and twice the duration, ${moved} of ${rechecks.length} figures moved by more than their intervals. Shorten dt or lengthen the duration before you rely on those.`;
+}

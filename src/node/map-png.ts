@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { initWasm, Resvg } from '@resvg/resvg-wasm';
+import { PNG } from 'pngjs';
+import { mapFrame, mapLayout, type MapImage } from '../figures/map-figure.ts';
+import { THEME } from '../figures/svg.ts';
+import type { MapPlan } from '../lab/map/plan.ts';
+
+/** A smaller map is enlarged, by a whole factor, to at least this many pixels a side. */
+const LEAST_SIDE = 512;
+
+function packaged(path: string): Buffer {
+  return readFileSync(createRequire(import.meta.url).resolve(path));
+}
+
+let ready: Promise<void> | undefined;
+
+/** The map within labelled axes. It brings its own font, since a server may have none. */
+export async function mapPng(plan: MapPlan, image: MapImage): Promise<Buffer> {
+  await (ready ??= initWasm(packaged('@resvg/resvg-wasm/index_bg.wasm')));
+  const side = image.size * Math.ceil(LEAST_SIDE / image.size);
+  const zoom = Math.floor(side / LEAST_SIDE);
+  const frame = new Resvg(mapFrame(plan, image, side / zoom), {
+    background: THEME.paper,
+    fitTo: { mode: 'zoom', value: zoom },
+    font: {
+      fontBuffers: [packaged('@fontsource/inter/files/inter-latin-400-normal.woff2')],
+      defaultFontFamily: 'Inter',
+    },
+  }).render();
+
+  const png = new PNG({ width: frame.width, height: frame.height });
+  png.data.set(frame.pixels);
+  const { left, top } = mapLayout(side / zoom).box;
+  const [from, to] = [
+    new Uint32Array(image.pixels.buffer),
+    new Uint32Array(png.data.buffer, png.data.byteOffset, png.width * png.height),
+  ];
+  const cellAt = (pixel: number): number => Math.floor((pixel * image.size) / side);
+  for (let y = 0; y < side; y++)
+    for (let x = 0; x < side; x++)
+      to[(zoom * top + y) * png.width + zoom * left + x] = from[cellAt(y) * image.size + cellAt(x)]!;
+  return PNG.sync.write(png, { colorType: 2 });
+}
