@@ -38,9 +38,11 @@ export class Address extends EventTarget {
 
   async open(fragment: string): Promise<void> {
     const { session } = this;
-    const { fluidCount, kind } = session.engine;
+    const { kind } = session.engine;
     const name = isShareCode(fragment) ? undefined : fragment || DEFAULT_SCENE;
     const whole = name ? builtInScene(name) : await decodeShareCode(fragment.replace(FIT, ''));
+    // Each tile of a comparison has all the particles.
+    const fluidCount = Math.floor(session.engine.fluidCount / Math.max(1, whole.view.compare.length));
     const scene = kind === 'cpu' ? cropped(whole, fluidCount) : whole;
     const fits = name !== undefined || fragment.endsWith(FIT);
     const generated = particleCount(scene.bodies.filter(isGenerated));
@@ -57,6 +59,12 @@ export class Address extends EventTarget {
     this.saved = session.scene;
     this.builtIn = name ? { name, scene: session.scene } : undefined;
     this.dispatchEvent(new Event('open'));
+  }
+
+  /** Opens a built-in scene as a new entry in the history. */
+  go(name: string): Promise<void> {
+    history.pushState(null, '', `#${name}`);
+    return this.open(name);
   }
 
   /** Returns the link. */

@@ -13,7 +13,7 @@ const MAX_TRAIL_SHARE = 0.9;
 export class CpuEngine implements Engine {
   readonly kind = 'cpu';
   readonly adapter = 'CPU, f64';
-  readonly canvas = document.createElement('canvas');
+  readonly element = document.createElement('canvas');
   readonly maxPixels = 2_100_000;
   readonly fluidCount = 3000;
   readonly frameWork = 2 ** 17;
@@ -57,8 +57,8 @@ export class CpuEngine implements Engine {
           ? Math.min(Math.exp((this.painted.time - time) / trails), MAX_TRAIL_SHARE)
           : 0;
         this.painted = { time, camera };
-        resize(this.canvas, size);
-        paintFlat(this.canvas.getContext('2d', { alpha: false })!, this.scene, { dots, lines }, trailShare);
+        resize(this.element, size);
+        paintFlat(this.element.getContext('2d', { alpha: false })!, this.scene, { dots, lines }, trailShare);
         this.busy = false;
       })
       .catch(this.onFailure);

@@ -29,7 +29,8 @@ export interface Handling {
 export interface Engine {
   readonly kind: 'hardware' | 'software' | 'cpu';
   readonly adapter: string;
-  readonly canvas: HTMLCanvasElement;
+  /** Where it draws. */
+  readonly element: HTMLElement;
   /** A larger picture is drawn smaller and stretched. */
   readonly maxPixels: number;
   /** A built-in scene starts with no more particles than this. */

@@ -37,7 +37,7 @@ export function startFrameLoop(
   const { engine } = session;
   const pacer = new Pacer(engine.frameWork);
   const sample = samplerOf(session, onFailure);
-  let played = { run: -1, seconds: 0 };
+  let shownRun = -1;
   let stale = true;
   let lastFrameAt = performance.now();
   let frames = 0;
@@ -70,17 +70,18 @@ export function startFrameLoop(
       const pace = {
         dt: scene.dt,
         playbackSpeed: scene.view.playbackSpeed,
-        count: sceneCost(scene),
+        count: sceneCost(scene) * Math.max(1, scene.view.compare.length),
       };
       // A run's first frame shows its start.
-      const fresh = played.run !== session.run;
+      const fresh = shownRun !== session.run;
       const steps =
         session.stepsAsked + (paused || fresh ? 0 : pacer.stepsAfter((now - lastFrameAt) / 1000, pace));
-      played = { run: session.run, seconds: (fresh ? 0 : played.seconds) + steps * scene.dt };
+      shownRun = session.run;
+      session.time += steps * scene.dt;
       engine.frame(steps, size);
       sample();
-      if (!paused && scene.view.repeatAfter > 0 && played.seconds >= scene.view.repeatAfter) {
-        played.seconds = 0;
+      if (!paused && scene.view.repeatAfter > 0 && session.time >= scene.view.repeatAfter) {
+        session.time = 0;
         session.reset().catch(onFailure);
       }
       session.stepsAsked = 0;

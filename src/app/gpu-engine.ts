@@ -10,18 +10,10 @@ import { resize, type Engine, type Handling, type Reading, type Sample } from '.
 
 const FRAME_MS = 1000 / 60;
 
-/** Firefox has answered even an idle queue only after 100 ms. */
-async function roundTripMs(gpu: GpuContext): Promise<number> {
-  await gpu.idle();
-  const began = performance.now();
-  await gpu.idle();
-  return performance.now() - began;
-}
-
 export class GpuEngine implements Engine {
   readonly kind: Engine['kind'];
   readonly adapter: string;
-  readonly canvas = document.createElement('canvas');
+  readonly element = document.createElement('canvas');
   readonly maxPixels: number;
   readonly fluidCount: number;
   readonly frameWork: number;
@@ -34,7 +26,7 @@ export class GpuEngine implements Engine {
 
   static async create(gpu: GpuContext): Promise<GpuEngine> {
     const renderer = await Renderer.create(gpu);
-    return new GpuEngine(gpu, renderer, await roundTripMs(gpu));
+    return new GpuEngine(gpu, renderer, await gpu.roundTripMs());
   }
 
   private constructor(gpu: GpuContext, renderer: Renderer, latencyMs: number) {
@@ -47,7 +39,7 @@ export class GpuEngine implements Engine {
     this.mostInFlight = 2 + Math.min(Math.floor(latencyMs / FRAME_MS), 8);
     this.backend = new GpuBackend(gpu);
     this.renderer = renderer;
-    this.context = this.canvas.getContext('webgpu') as GPUCanvasContext;
+    this.context = this.element.getContext('webgpu') as GPUCanvasContext;
     this.context.configure({
       device,
       format: 'rgba8unorm',
@@ -75,7 +67,7 @@ export class GpuEngine implements Engine {
 
   frame(steps: number, size: Size): void {
     const { simulation } = this;
-    resize(this.canvas, size);
+    resize(this.element, size);
     simulation.enqueueSteps(steps);
     this.renderer.draw(this.context.getCurrentTexture(), simulation, simulation.scene.view);
     this.inFlight++;

@@ -27,7 +27,7 @@ async function start(): Promise<void> {
     notify('problem', `${messageOf(error)}\nThis is the default scene instead.`);
   });
 
-  stage.append(session.engine.canvas);
+  stage.append(session.engine.element);
   session.addEventListener('change', () => showScene(session));
   addEventListener('hashchange', () => attempt(openAddress()));
   connectToolbar(session, address);

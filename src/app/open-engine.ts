@@ -3,6 +3,7 @@ import { messageOf } from '../scene/errors.ts';
 import type { Engine } from './engine.ts';
 import { GpuEngine } from './gpu-engine.ts';
 import { notify } from './notices.ts';
+import { SplitEngine } from './split-engine.ts';
 
 function whyNoGpu(error: unknown): string {
   if (!isSecureContext) return 'WebGPU needs HTTPS or localhost, so open the page from one of those.';
@@ -17,10 +18,10 @@ export async function openEngine(onFailure: (error: unknown) => void): Promise<E
     const gpu = await openGpu(navigator.gpu);
     const engine = await GpuEngine.create(gpu);
     void gpu.failed.then(onFailure);
-    return engine;
+    return new SplitEngine(engine, () => GpuEngine.create(gpu));
   } catch (error) {
     notify('adapter', `${whyNoGpu(error)}\nMeanwhile a small cloud runs on the CPU.`);
     const { CpuEngine } = await import('./cpu-engine.ts');
-    return new CpuEngine(onFailure);
+    return new SplitEngine(new CpuEngine(onFailure), async () => new CpuEngine(onFailure));
   }
 }

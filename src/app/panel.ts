@@ -70,6 +70,8 @@ export class Panel {
 
   attach(): void {
     this.session.addEventListener('change', () => this.show());
+    // There is seldom room for both.
+    this.session.addEventListener('laboratory', () => (this.pane.expanded = false));
     this.show();
   }
 

@@ -17,7 +17,8 @@ export function samplerOf(session: Session, onFailure: (error: unknown) => void)
   return () => {
     const { scene, run, engine } = session;
     const count = particleCount(scene.bodies);
-    const shown = count > 0 && count <= MOST_PLOTTED && scene.view.plot !== 'off';
+    const shown =
+      count > 0 && count <= MOST_PLOTTED && scene.view.plot !== 'off' && scene.view.compare.length === 0;
     byId('plots').hidden = !shown;
     if (!shown || inFlight >= MOST_IN_FLIGHT) return;
     plots ??= import('./plots.ts').then(({ Plots }) => new Plots(session));

@@ -18,6 +18,8 @@ export class Session extends EventTarget {
   stepsAsked = 0;
   /** Grows whenever the particles start again. */
   run = 0;
+  /** The simulated seconds of this run that frames have shown. */
+  time = 0;
   /** This run's physics has been changed, or a particle moved by hand. */
   disturbed = false;
   /** By particle id. */
@@ -44,7 +46,10 @@ export class Session extends EventTarget {
   edit(change: (scene: Scene) => Scene): Promise<void> {
     return this.inTurn(async () => {
       const scene = change(this.scene);
-      if (sameStructure(this.scene, scene)) {
+      if (
+        sameStructure(this.scene, scene) &&
+        scene.view.compare.join('\n') === this.scene.view.compare.join('\n')
+      ) {
         this.engine.update(scene);
         this.disturbed ||= !samePhysics(this.scene, scene);
         this.scene = scene;
@@ -119,6 +124,7 @@ export class Session extends EventTarget {
   private beginRun(): void {
     this.stepsAsked = 0;
     this.run++;
+    this.time = 0;
     this.disturbed = false;
     this.movedAnchors.clear();
   }

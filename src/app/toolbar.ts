@@ -26,8 +26,7 @@ function connectPicker(session: Session, address: Address): void {
   picker.addEventListener('pointerdown', () => (clicked = true));
   picker.addEventListener('keydown', () => (clicked = false));
   picker.addEventListener('change', () => {
-    history.pushState(null, '', `#${picker.value}`);
-    attempt(address.open(picker.value));
+    attempt(address.go(picker.value));
     // Someone at the keyboard may still be leafing through the list.
     if (clicked) byId('stage').focus();
   });
@@ -43,11 +42,18 @@ function connectPicker(session: Session, address: Address): void {
 
 /** The buttons, and the keys that work wherever no control needs them. */
 export function connectToolbar(session: Session, address: Address): void {
+  let laboratory: Promise<() => void> | undefined;
   const actions = {
     pause: () => session.setPaused(!session.paused),
     step: () => session.stepOnce(),
     reset: () => attempt(session.reset()),
     share: () => attempt(copyLink(address)),
+    'open-laboratory': () => {
+      laboratory ??= import('./lab/laboratory.ts').then(({ buildLaboratory }) =>
+        buildLaboratory(session, address),
+      );
+      attempt(laboratory.then((toggle) => toggle()));
+    },
     validate: () => attempt(import('./validation.ts').then(({ showValidation }) => showValidation(session))),
   };
   for (const [id, action] of Object.entries(actions)) byId(id).addEventListener('click', action);

@@ -5,6 +5,7 @@ import { sweepFigure, type SweepView } from '../figures/sweep-figure.ts';
 import { mapCsv, mapJson, type MapResult } from '../io/map-file.ts';
 import { sweepCsv, sweepDocument, type SweepResult } from '../io/sweep-file.ts';
 import { basinsOf, describeBasins } from '../lab/map/basins.ts';
+import { describeFlight } from '../lab/map/plan.ts';
 import { exitsIn, figuresOf, overall, percent, type Estimate, type Spread } from '../lab/statistics.ts';
 import { describeRecheck, describeTrust, type Recheck } from '../lab/trust.ts';
 import { InputError } from '../scene/errors.ts';
@@ -125,11 +126,13 @@ export function sweepTable({ plan, rows }: SweepResult): string {
   );
 }
 
-export function mapTable({ plan: { scene, size }, outcomes, shard }: MapResult): string {
+export function mapTable({ plan, outcomes, shard }: MapResult): string {
+  const { scene, size } = plan;
   const figures = figuresTable('map', [
     { label: `${size} × ${size}`, tally: tallyOf(outcomes, scene.bodies[0]!, 0) },
   ]);
-  return shard ? figures : `${figures}\n${describeBasins(basinsOf(outcomes.fate, size))}.`;
+  const notes = [describeFlight(plan), shard ? '' : describeBasins(basinsOf(outcomes.fate, size))];
+  return [figures, ...notes.filter(Boolean).map((note) => `${note}.`)].join('\n');
 }
 
 /** The figures that moved, each after its label, and the verdict. */

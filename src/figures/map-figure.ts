@@ -11,7 +11,7 @@ export type MapColouring = (typeof MAP_COLOURINGS)[number];
 const LEVELS = 256;
 const NO_VALUE = '#39405e';
 /** Under `fate`, the longest flights are this much darker than the shortest. */
-const SHADING = 0.6;
+const SHADING = 0.45;
 
 export interface MapImage {
   size: number;
@@ -65,7 +65,9 @@ export function paintMap(
   const colourOf = (cell: number): number[] => {
     const code = fate[cell]!;
     if (colouring === 'fate')
-      return shades[code]![code === FLYING ? 0 : Math.round(SHADING * levelOf(Math.log(fateTime[cell]!)))]!;
+      return shades[code]![
+        code === FLYING ? 0 : Math.round((SHADING * levelOf(Math.log(fateTime[cell]!)) ** 3) / LEVELS ** 2)
+      ]!;
     if (code === INVALID || (colouring === 'time' && code === FLYING)) return blank!;
     return scale[levelOf(colouring === 'time' ? Math.log(fateTime[cell]!) : turns[cell]!)]!;
   };

@@ -46,7 +46,7 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
     }));
     const lost = {
       label: 'lost',
-      colour: THEME.ink,
+      colour: '#ff7ad9',
       estimateOf: (tally: Tally) => inPercent(lostShare(tally, solution!)),
     };
     const anyInvalid = rows.some(({ tally }) => figuresOf(overall(tally)).fates.invalid > 0);
@@ -189,7 +189,7 @@ export function sweepFigure(view: SweepView): string {
   const { name = 'Sweep', duration, dt } = view.plan.scene;
   const launches = view.rows[0] ? figuresOf(overall(view.rows[0].tally)).count : 0;
   const constants = Object.entries({ duration, dt }).filter(([key]) => key !== view.plan.path);
-  const title = `${name}: ${launches.toLocaleString('en')} launches a value, ${constants.map(([key, value]) => `${key} ${Number(value.toPrecision(4))} s`).join(', ')}`;
+  const title = `${name}: ${launches.toLocaleString('en')} ${launches === 1 ? 'launch' : 'launches'} a value, ${constants.map(([key, value]) => `${key} ${Number(value.toPrecision(4))} s`).join(', ')}`;
   const [fullWidth, fullHeight] = [2 * width + 16, heading + Math.ceil(panels.length / 2) * height + 8];
   return `${picture(
     fullWidth,

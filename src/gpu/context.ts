@@ -42,6 +42,14 @@ export class GpuContext {
     this.requireHealthy();
   }
 
+  /** Firefox has answered even an idle queue only after 100 ms. */
+  async roundTripMs(): Promise<number> {
+    await this.idle();
+    const began = performance.now();
+    await this.idle();
+    return performance.now() - began;
+  }
+
   /** Runs `allocate`, and throws if the device had no room for what it created. */
   async allocating<Result>(what: string, allocate: () => Result): Promise<Result> {
     this.device.pushErrorScope('out-of-memory');

@@ -27,7 +27,7 @@ export function sceneModule(forces: readonly ForceName[]): string {
 
 /** `package::variation`: the numbers and the start of the particle in a slot. Outside a map all slots share theirs. */
 export function variationModule(bodyType: Body['type'], variation: Variation | undefined): string {
-  const type = variation && bodyType === 'points' ? 'point' : bodyType.replaceAll('-', '_');
+  const type = bodyType.replaceAll('-', '_');
   const members = [...(variation?.members ?? [])];
   const changes = (owner: string): string =>
     members

@@ -124,6 +124,7 @@ async function load(
       restrained,
       linked: wiring !== undefined,
       iterates: wiring !== undefined && scene.iterations > 1,
+      varied: variation !== undefined,
       compacted: names.includes('compact'),
       colliders: scene.colliders.length > 0,
       fates: scene.fates !== undefined,

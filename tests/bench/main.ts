@@ -6,6 +6,7 @@ import { compareDrawing } from './drawing.ts';
 import { compareCloth, compareRopes } from './links.ts';
 import { ROUNDS, type Rate } from './measure.ts';
 import { checkFates, compareStepping } from './stepping.ts';
+import { compareSweeping } from './sweeping.ts';
 import { threeRenderer } from './three-renderer.ts';
 
 const { values } = parseArgs({
@@ -13,6 +14,8 @@ const { values } = parseArgs({
 });
 const count = Number(values.count);
 const backend = new GpuBackend(await openDawn());
+// A flight is 75,000 steps.
+const launches = backend.hardware ? count : count >> 8;
 const three = await threeRenderer(backend.gpu.device);
 
 console.error(`Measuring ${count} particles on ${backend.adapter} against three.js r${REVISION}…`);
@@ -22,6 +25,8 @@ const comparisons = [
   await compareStepping(backend, three, count, 64),
   await compareRopes(backend, three, count),
   await compareCloth(backend, three, count),
+  await compareSweeping(backend, launches, 'continue'),
+  await compareSweeping(backend, launches, 'stop'),
   await compareDrawing(backend, three, count, false),
   await compareDrawing(backend, three, count, true),
 ];
@@ -29,13 +34,14 @@ backend.gpu.requireHealthy();
 
 const spread = ({ median, least, most }: Rate, unit = 1): string =>
   `${(median / unit).toFixed(1)} (${(least / unit).toFixed(1)} to ${(most / unit).toFixed(1)})`;
+const scaleOf = ({ median }: Rate): number => (median >= 1e6 ? 1e6 : 1e3);
 const percent = (share: number): string => `${(100 * share).toPrecision(2)}%`;
 const lines = comparisons.flatMap(
   ({ workload, unit, peer, ours, theirs, ratio, agreement, hash, stretch }) => [
     '',
     `${workload}, against ${peer}`,
-    `  Halftwist  ${spread(ours, 1e6)} million ${unit}, state ${hash}`,
-    `  three.js   ${spread(theirs, 1e6)}`,
+    `  Halftwist  ${spread(ours, scaleOf(ours))} ${scaleOf(ours) === 1e6 ? 'million' : 'thousand'} ${unit}, state ${hash}`,
+    `  the peer   ${spread(theirs, scaleOf(ours))}`,
     `  ratio      ${spread(ratio)}`,
     ...(stretch
       ? [`  stretch    ${percent(stretch.ours)} left by Halftwist, ${percent(stretch.theirs)} by three.js`]

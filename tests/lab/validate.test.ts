@@ -5,6 +5,7 @@ import { tuningFor } from '../../src/gpu/tuning.ts';
 import { judge } from '../../src/lab/validate/check.ts';
 import { angularMomentum } from '../../src/lab/validate/angular-momentum.ts';
 import { bookkeeping } from '../../src/lab/validate/bookkeeping.ts';
+import { fateMap, tallies } from '../../src/lab/validate/laboratory.ts';
 import { longFates } from '../../src/lab/validate/long-fates.ts';
 import { oneStep } from '../../src/lab/validate/one-step.ts';
 import { repeatability } from '../../src/lab/validate/repeatability.ts';
@@ -188,6 +189,23 @@ describe('a planted fault fails', () => {
     const backend = sabotaged('done == batch.steps)', 'done == batch.steps || done == 3u)');
     expect(describeFinding(await check(backend, linked, shortFlights(200)))).toMatch(
       /^FAIL[^]*worst: particle/,
+    );
+  });
+
+  test.each([
+    ['a compaction that drops flights', tallies, 'atomicLoad(&live.count)', 'atomicLoad(&live.count) / 2u'],
+    [
+      'a histogram that is shifted',
+      tallies,
+      'sqrt(record.farthestSquared))',
+      '1.1 * sqrt(record.farthestSquared))',
+    ],
+    ['a map whose rows are all alike', fateMap, '/ 16u)', '/ 256u)'],
+  ])('%s', async (_, only, text, fault) => {
+    const scene = withSettings(mixed, ['duration=10']);
+    expect((await check(gpuBackend, scene, only)).passed).toBe(true);
+    expect(describeFinding(await check(sabotaged(text, fault), scene, only))).toMatch(
+      /^FAIL[^]*(tallied|flights, of which)/,
     );
   });
 

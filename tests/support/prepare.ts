@@ -2,7 +2,7 @@ import { execSync, spawnSync } from 'node:child_process';
 import { findBrowser } from '../../src/node/swiftshader.ts';
 
 const INSTALL =
-  'apt-get update && apt-get install -y --no-install-recommends chromium libvulkan1 fonts-dejavu-core';
+  'apt-get update && apt-get install -y --no-install-recommends chromium libvulkan1 fonts-dejavu-core parallel';
 const NO_ADAPTER = 3;
 
 function whatIsMissing(): string {
@@ -10,12 +10,16 @@ function whatIsMissing(): string {
     process.execPath,
     'dist/node/cli.js run orbits --count 0 --steps 0 --backend gpu'.split(' '),
   );
-  return [probe.status === NO_ADAPTER && 'a WebGPU adapter', !findBrowser() && 'Chromium']
+  return [
+    probe.status === NO_ADAPTER && 'a WebGPU adapter',
+    !findBrowser() && 'Chromium',
+    spawnSync('parallel', ['--version']).error && 'GNU parallel',
+  ]
     .filter(Boolean)
     .join(' and ');
 }
 
-/** Before any test: builds what the command line and page tests run, and sees to an adapter and a browser. */
+/** Before any test: builds what the command line and page tests run, and sees to the programs that they need. */
 export function setup(): void {
   for (const mode of ['production', 'node']) {
     execSync(`npx vite build --mode ${mode} --logLevel warn`, {

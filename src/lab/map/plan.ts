@@ -1,7 +1,7 @@
 import { bodySize, isGenerated, pinsOf, type Body } from '../../scene/bodies/index.ts';
 import { InputError } from '../../scene/errors.ts';
 import { isLinked } from '../../scene/links/linkage.ts';
-import type { Path } from '../../scene/outline.ts';
+import { childOf, type Path } from '../../scene/outline.ts';
 import { parseScene } from '../../scene/parse.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Grid } from '../../simulation/flights.ts';
@@ -109,4 +109,14 @@ export function planMap(whole: Scene, x: Axis, y: Axis, size: number): MapPlan {
   for (const column of [0, size - 1])
     for (const row of [0, size - 1]) requireFlyable(grid.sceneAt(column, row));
   return plan;
+}
+
+/** What the map holds fixed about a launch that is otherwise random; empty if there is nothing. */
+export function describeFlight({ scene, x, y }: MapPlan): string {
+  const fixed = ['exits', 'azimuthDeg', 'headingDeg', 'face'].flatMap((key) => {
+    const value = childOf(scene.bodies[0], key) as string[] | number | string | undefined;
+    const varies = [x.path, y.path].includes(`bodies.0.${key}`);
+    return value === undefined || varies ? [] : `${key} = ${value.toString()}`;
+  });
+  return fixed.length > 0 ? `Every flight has ${fixed.join(', ')}` : '';
 }

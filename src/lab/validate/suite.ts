@@ -8,6 +8,7 @@ import { stepsFor } from '../../simulation/run.ts';
 import type { Check } from './check.ts';
 import { angularMomentum } from './angular-momentum.ts';
 import { bookkeeping } from './bookkeeping.ts';
+import { fateMap, tallies } from './laboratory.ts';
 import { longFates } from './long-fates.ts';
 import { oneStep } from './one-step.ts';
 import { repeatability } from './repeatability.ts';
@@ -45,7 +46,8 @@ export function suiteFor(name: string, scene: Scene): Case[] {
   ];
   const hasFree = scene.bodies.some((body) => !isLinked(body) && bodySize(body) > 0);
   if (hasFree && scene.forces.mobius) checks.push(angularMomentum(Math.min(steps, MOMENTUM_STEPS)));
-  if (hasFree && scene.fates) checks.push(longFates(clamp(LONG_FLIGHT_WORK / steps, 1, 2048), steps));
+  if (hasFree && scene.fates)
+    checks.push(tallies, longFates(clamp(LONG_FLIGHT_WORK / steps, 1, 2048), steps));
   return [{ name, scene, checks }];
 }
 
@@ -66,7 +68,7 @@ export function standardSuite(): Case[] {
     {
       name: 'Newton, stop',
       scene: sceneOf({ forces: { mobius: {} }, bodies, fates: { escapeRadius: 40 } }),
-      checks: [...closeChecks, angularMomentum(MOMENTUM_STEPS)],
+      checks: [...closeChecks, angularMomentum(MOMENTUM_STEPS), tallies],
     },
     {
       name: 'Newton, respawn',
@@ -159,6 +161,16 @@ export function standardSuite(): Case[] {
         fates: {},
       }),
       checks: [shortFlights(128, 300_001)],
+    },
+    {
+      name: 'edge launches',
+      scene: sceneOf({
+        duration: 10,
+        forces: { mobius: {} },
+        bodies: [{ type: 'edge-launch', headingDeg: 40 }],
+        fates: { escapeRadius: 40 },
+      }),
+      checks: [fateMap],
     },
     runningJumps(100, 1000),
     runningJumps(113, 1000),

@@ -1,0 +1,62 @@
+import type { Origin } from '../../io/result-head.ts';
+import type { Replay } from '../../lab/map/replay.ts';
+import { particleCount } from '../../scene/bodies/index.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { byId } from '../dom.ts';
+import type { Session } from '../session.ts';
+import { showTrails } from './trails.ts';
+
+/** A scene with its full counts, and the total that the live view ran it with. */
+export interface Kept {
+  scene: Scene;
+  count: number;
+}
+
+/** The scene under study. It is the live one, except while a single flight is replayed in its place. */
+export class Subject {
+  readonly session: Session;
+  readonly origin: Origin;
+  private aside: Kept | undefined;
+  private trails: AbortController | undefined;
+
+  constructor(session: Session) {
+    this.session = session;
+    const { kind, adapter } = session.engine;
+    this.origin = { backend: kind === 'cpu' ? 'cpu' : 'gpu', adapter };
+    byId('map-back').addEventListener('click', () => void this.show(this.keep()));
+  }
+
+  get scene(): Scene {
+    return this.keep().scene;
+  }
+
+  keep(): Kept {
+    const { session } = this;
+    return this.aside ?? { scene: session.withFullCounts(), count: particleCount(session.scene.bodies) };
+  }
+
+  /** Starts a scene in the live view, alone. */
+  async show({ scene, count }: Kept, compare: string[] = []): Promise<void> {
+    const { camera } = this.scene.name === scene.name ? this.scene.view : scene.view;
+    await this.session.open({ ...scene, view: { ...scene.view, camera, compare } }, count);
+    this.endReplay();
+  }
+
+  async replay(flight: Replay): Promise<void> {
+    this.aside = this.keep();
+    byId('map-back').hidden = false;
+    const description = "The flight of one pixel of the map, with the f64 reference's path dashed over it.";
+    const scene = { ...flight.scene, description };
+    await this.session.open(scene);
+    this.trails?.abort();
+    this.trails = new AbortController();
+    showTrails(this.session, { ...flight, scene }, this.trails.signal);
+  }
+
+  endReplay(): void {
+    this.aside = undefined;
+    this.trails?.abort();
+    byId('map-back').hidden = true;
+    byId('map-replay').textContent = '';
+  }
+}

@@ -1,0 +1,112 @@
+import { cpuBackend } from '../../cpu/backend.ts';
+import { GpuBackend } from '../../gpu/backend.ts';
+import { openGpu } from '../../gpu/context.ts';
+import { basinsOf, type Basins } from '../../lab/map/basins.ts';
+import { recheckMap, sharpenMap } from '../../lab/map/map.ts';
+import type { MapPlan } from '../../lab/map/plan.ts';
+import { replay } from '../../lab/map/replay.ts';
+import { refineEdges } from '../../lab/sweep/solve.ts';
+import { recheckSweep, sweep, type SweepPlan } from '../../lab/sweep/sweep.ts';
+import { messageOf } from '../../scene/errors.ts';
+import type { Watch } from '../../simulation/flights.ts';
+import type { Backend } from '../../simulation/simulation.ts';
+import { tallyOf, type Outcomes, type Tally } from '../../simulation/tally.ts';
+
+/** About what one submission takes at the sizes below. */
+const SUBMISSION_MS = 40;
+const PROGRESS_EVERY_MS = 150;
+
+export interface MapNews {
+  stride: number;
+  outcomes: Outcomes;
+  /** Once the map is whole. */
+  figures?: { basins: Basins; tally: Tally };
+}
+
+async function* mapWithFigures(backend: Backend, plan: MapPlan, watch: Watch): AsyncGenerator<MapNews> {
+  for await (const news of sharpenMap(backend, plan, watch)) {
+    const { stride, outcomes } = news;
+    if (stride > 1) yield news;
+    else
+      yield {
+        ...news,
+        figures: {
+          basins: basinsOf(outcomes.fate, plan.size),
+          tally: tallyOf(outcomes, plan.scene.bodies[0]!, 0),
+        },
+      };
+  }
+}
+
+/** Each takes a backend, its own arguments and a watch, and gives one result or a stream of them. */
+const JOBS = {
+  sweep: (backend: Backend, plan: SweepPlan, first: number, watch: Watch) =>
+    sweep(backend, plan, watch, { first }),
+  refineEdges,
+  recheckSweep,
+  map: mapWithFigures,
+  recheckMap,
+  replay,
+};
+export type Jobs = typeof JOBS;
+
+export type Request =
+  | { id: number; job: keyof Jobs; parts: unknown[]; onGpu: boolean }
+  | { id: number; cancel: true };
+export type Reply = { id: number } & (
+  | { share: number }
+  | { result: unknown }
+  | { problem: string }
+  | { done: true }
+);
+
+/** Short submissions let the page's frames in between. */
+async function openBackend(): Promise<Backend> {
+  const gpu = await openGpu(navigator.gpu);
+  return new GpuBackend(gpu, {
+    submissionWork: gpu.hardware ? 2 ** 27 : 2 ** 21,
+    submissionsInFlight: 2 + Math.min(Math.floor((await gpu.roundTripMs()) / SUBMISSION_MS), 6),
+  });
+}
+
+let opened: Promise<Backend> | undefined;
+const running = new Map<number, AbortController>();
+
+function send(reply: Reply): void {
+  postMessage(reply);
+}
+
+async function work(
+  id: number,
+  job: keyof Jobs,
+  parts: unknown[],
+  onGpu: boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  const backend = onGpu ? await (opened ??= openBackend()) : cpuBackend;
+  let told = 0;
+  const onProgress = (share: number): void => {
+    if (performance.now() - told < PROGRESS_EVERY_MS) return;
+    told = performance.now();
+    send({ id, share });
+  };
+  const start = JOBS[job] as (...all: unknown[]) => Promise<unknown> | AsyncGenerator;
+  const results = start(backend, ...parts, { signal, onProgress });
+  for await (const result of results instanceof Promise ? [await results] : results) send({ id, result });
+}
+
+addEventListener('message', ({ data }: MessageEvent<Request>) => {
+  const { id } = data;
+  if ('cancel' in data) return running.get(id)?.abort();
+  const { signal } = running.set(id, new AbortController()).get(id)!;
+  void work(id, data.job, data.parts, data.onGpu, signal)
+    .then(
+      () => send({ id, done: true }),
+      (error: unknown) => {
+        // The device may be lost, so the next job opens another.
+        if (!signal.aborted) opened = undefined;
+        send({ id, problem: messageOf(error) });
+      },
+    )
+    .finally(() => running.delete(id));
+});
