@@ -242,5 +242,5 @@ test('the Validate button runs the suite, or checks the scene', async () => {
   await click('This scene');
   await expect
     .poll(() => text('validation-status'), { timeout: 180_000 })
-    .toBe('SwiftShader agrees with the CPU reference in all 6 checks.');
+    .toBe('SwiftShader agrees with the CPU reference in all 7 checks.');
 });

@@ -110,7 +110,7 @@ test('validate passes the standard suite', () => {
   const { status, stdout } = run('validate --json');
   const { findings } = JSON.parse(stdout);
   expect(findings.filter(({ passed }) => !passed)).toEqual([]);
-  expect(new Set(findings.map(({ check }) => check)).size).toBe(6);
+  expect(new Set(findings.map(({ check }) => check)).size).toBe(8);
   expect(status).toBe(0);
 });
 

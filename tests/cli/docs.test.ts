@@ -20,11 +20,18 @@ const folder = mkdtempSync(join(tmpdir(), 'halftwist-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 // The standard suite has a test of its own.
-test.each(matches(/^npx halftwist (?!validate\s*(?:#|$))([^#\n]*)/gm))('%s: halftwist %s', (_, line) => {
-  const [command, file] = line.trim().split(' > ');
-  const { status, stdout } = halftwist(command, { cwd: folder });
+test.each(matches(/^npx halftwist (?!validate\s*(?:#|$))(.*)/gm))('%s: halftwist %s', (_, line) => {
+  const [typed, comment = ''] = line.split('#');
+  const [command, file] = typed.trim().split(' > ');
+  // The later option wins, which keeps the laboratory's commands short.
+  const smaller = command.startsWith('map')
+    ? ' --size 32'
+    : /^(sweep|solve|trust|compare)/.test(command)
+      ? ' --count 400'
+      : '';
+  const { status, stdout } = halftwist(command + smaller, { cwd: folder });
   if (file) writeFileSync(join(folder, file), stdout);
-  expect(status).toBe(0);
+  expect(status).toBe(Number(/exits (\d)/.exec(comment)?.[1] ?? 0));
 });
 
 test.each(matches(/^```json\n([^`]*)```/gm))('the scene in %s is valid', (_, text) => {

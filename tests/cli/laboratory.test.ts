@@ -145,8 +145,10 @@ test('solve, trust and compare answer in JSON', () => {
     /^MOVED +at 0.8, landed: 0.0%.* became 100.0%\n.* 2 of 15 figures/m,
   );
 
-  const { rows } = JSON.parse(run('compare compare --count 200 --json').stdout);
-  expect(rows.map(({ shares }) => Math.round(4 * shares.escaped.value))).toEqual([4, 3, 0, 0]);
+  const { rows } = JSON.parse(run('compare compare --count 600 --json').stdout);
+  expect(rows.map(({ shares }) => shares.escaped.value)).toEqual(
+    [0.885, 0.744, 0.09, 0].map((share) => expect.closeTo(share, 1)),
+  );
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { uniforms } from '../../src/cpu/random.ts';
-import { CpuSimulation, cpuBackend } from '../../src/cpu/simulation.ts';
+import { cpuBackend } from '../../src/cpu/backend.ts';
+import { CpuSimulation } from '../../src/cpu/simulation.ts';
 import { Vec3 } from '../../src/cpu/vector.ts';
 import { ESCAPED, FLYING } from '../../src/simulation/simulation.ts';
 import { BACKENDS, fly, gpuBackend, sceneOf } from '../support/backends.ts';
