@@ -47,3 +47,13 @@ struct Batch {
 @group(0) @binding(4) var<storage, read_write> records: array<Record>;
 // Bindings 5 and 6 belong to the body (bodies/), and 7 to the colliders (contact.wgsl).
 @group(0) @binding(8) var<storage, read_write> anchors: array<Anchor>;
+
+// The world after this many steps, for the forces that change with time.
+fn atStep(world: World, stepsTaken: u32) -> World {
+  @if(timed) {
+    var timed = world;
+    timed.forces.steps = stepsTaken - world.epochStep;
+    return timed;
+  }
+  @else return world;
+}

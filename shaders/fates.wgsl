@@ -55,9 +55,10 @@ fn landing(strip: Strip, step: Step, overSeam: bool) -> f32 {
 }
 
 // Each of these is positive for a particle that has escaped.
-fn escapeConditions(world: World, position: vec3f, velocity: vec3f, potential: f32) -> vec3f {
+fn escapeConditions(world: World, position: vec3f, velocity: vec3f, field: Field) -> vec3f {
+  let free = velocity + field.frameVelocity;
   let beyond = length(position) - sqrt(world.escapeRadiusSquared);
-  return vec3f(beyond, dot(position, velocity), 0.5 * dot(velocity, velocity) + potential);
+  return vec3f(beyond, dot(position, velocity), 0.5 * dot(free, free) + (field.potential + field.outerPotential));
 }
 
 // The state at a fraction of a step that moves by `displacement` from `start`. d/dt is the velocity at
@@ -77,13 +78,13 @@ fn colliderLanding(world: World, matter: Matter, start: vec3f, displacement: vec
   return outcomeWithin(world, fieldAtStart(world, matter, start, displacement), start, displacement, LANDED, fraction);
 }
 
-// `velocity` and `potential` are those at the step's end.
-fn outcomeOf(world: World, matter: Matter, step: Step, velocity: vec3f, potential: f32) -> Outcome {
+// `velocity` and `endField` are those at the step's end, and `world` is at its start.
+fn outcomeOf(world: World, matter: Matter, step: Step, velocity: vec3f, endField: Field) -> Outcome {
   let start = step.end - step.displacement;
   let field = fieldAtStart(world, matter, start, step.displacement);
   let velocityBefore = outcomeWithin(world, field, start, step.displacement, FLYING, 0.0).velocity;
-  let before = escapeConditions(world, start, velocityBefore, field.potential);
-  let after = escapeConditions(world, step.end, velocity, potential);
+  let before = escapeConditions(world, start, velocityBefore, field);
+  let after = escapeConditions(world, step.end, velocity, endField);
   var fraction = max(onset(before.x, after.x), max(onset(before.y, after.y), onset(before.z, after.z)));
   var fate = select(FLYING, ESCAPED, (step.zone & ESCAPING) != 0u);
 

@@ -6,6 +6,10 @@ struct Field {
   // The long-range attraction alone, in m/s²: what a cloud's circular speed is measured against.
   attraction: vec3f,
   zone: u32,
+  // Of what the strip itself falls around: its part of the push, its potential, and the strip's velocity about it.
+  outerPush: vec3f,
+  outerPotential: f32,
+  frameVelocity: vec3f,
 }
 
 // How a force learns a particle's velocity: it is drift + lead × acceleration.
@@ -29,5 +33,8 @@ fn addFields(one: Field, other: Field) -> Field {
     one.potential + other.potential,
     one.attraction + other.attraction,
     one.zone | other.zone,
+    one.outerPush + other.outerPush,
+    one.outerPotential + other.outerPotential,
+    one.frameVelocity + other.frameVelocity,
   );
 }

@@ -1,5 +1,5 @@
 // Takes hold of one particle, or lets it go.
-import package::bindings::{sharedWorld, batch, places, motions, records};
+import package::bindings::{atStep, sharedWorld, batch, places, motions, records};
 import package::fates::seamCrossing;
 import package::matter::{lightnessOf, isConstrained, displacementFor};
 import package::particle::{Place, Motion, FLYING, FATE_BITS, STOPPED, EXIT_BITS, IN_CONTACT, HELD, LINKED};
@@ -8,7 +8,7 @@ fn release(slot: u32, place: Place) {
   let status = place.status & ~(HELD | STOPPED | IN_CONTACT);
   places[slot].status = status;
   motions[slot].displacement = select(
-    displacementFor(sharedWorld, slot, place.position, batch.aim),
+    displacementFor(atStep(sharedWorld, batch.firstStep), slot, place.position, batch.aim),
     batch.aim * sharedWorld.dt,
     isConstrained(status, batch.firstStep),
   );

@@ -50,6 +50,8 @@ const HELD = 0x100u;
 const LINKED = 0x200u;
 // A linked particle's zone, from one pass to the next.
 const ZONE_SHIFT = 10u;
+// It has the energy to leave the strip and the attractors, or a Sun's tide outweighs their pull.
+const DETACHED = 0x2000u;
 // The upper half of the f32 speed², which is enough to colour by.
 const SPEED_BITS = 0xffff0000u;
 

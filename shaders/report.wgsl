@@ -1,6 +1,6 @@
 // Unpacks particles for reading back.
 import constants::WORKGROUP_SIZE;
-import package::bindings::{sharedWorld, batch, places, motions, records};
+import package::bindings::{atStep, sharedWorld, batch, places, motions, records};
 import package::matter::{matterOf, fieldAfterStep, isConstrained, reportedVelocity};
 import package::particle::{FATE_BITS, STOPPED, UNBOUND, HELD, LINKED, turnsOf};
 
@@ -28,7 +28,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let record = records[slot];
   let fate = place.status & FATE_BITS;
   let stopped = (place.status & STOPPED) != 0u;
-  let field = fieldAfterStep(sharedWorld, matterOf(slot), place.position, motion.displacement);
+  let field = fieldAfterStep(atStep(sharedWorld, batch.firstStep), matterOf(slot), place.position, motion.displacement);
   let linked = (place.status & LINKED) != 0u;
   // Links can still move a particle that holdBack has frozen.
   let frozen = (batch.material.keptByHoldBack == 0.0) & !(linked & (batch.firstStep > 0u));

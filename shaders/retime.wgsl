@@ -1,6 +1,6 @@
 // Rescales each displacement for a new dt, keeping the velocity.
 import constants::WORKGROUP_SIZE;
-import package::bindings::{sharedWorld, batch, places, motions};
+import package::bindings::{atStep, sharedWorld, batch, places, motions};
 import package::matter::{matterOf, fieldAfterStep, isConstrained};
 import package::particle::STOPPED;
 import package::verlet::{velocityFrom, displacementFrom};
@@ -16,7 +16,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     motions[slot].displacement = motion.displacement * (batch.newDt / sharedWorld.dt);
     return;
   }
-  let field = fieldAfterStep(sharedWorld, matterOf(slot), place.position, motion.displacement);
+  let field = fieldAfterStep(atStep(sharedWorld, batch.firstStep), matterOf(slot), place.position, motion.displacement);
   let velocity = velocityFrom(field, motion.displacement, sharedWorld.dt);
   motions[slot].displacement = displacementFrom(field, velocity, batch.newDt);
 }

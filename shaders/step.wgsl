@@ -1,6 +1,6 @@
 // Takes a batch of Verlet steps for each free particle, in registers.
 import constants::{WORKGROUP_SIZE, SKIPS_UNTAKEN_BRANCHES};
-import package::bindings::{batch, places, motions, records};
+import package::bindings::{atStep, batch, places, motions, records};
 import package::contact::{contactOf, NO_IMPACT};
 import package::fates::{Step, Outcome, outcomeOf, colliderLanding};
 import package::field::{OUT_OF_RANGE, STRUCK_COLLIDER};
@@ -55,7 +55,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     var news: u32;
     // Any bound will do. It spares the loop the guard that compilers add against running for ever.
     for (var round = 0u; round < 4096u; round++) {
-      let field = fieldAfterStep(world, matter, position, motion.displacement);
+      let field = fieldAfterStep(atStep(world, stepNumber), matter, position, motion.displacement);
       let gain = kick(field, motion.displacement, world.dt);
       var zone = zoneOf(world, field, position, motion.displacement + 0.5 * gain);
       @if(colliders && fates) zone |= select(0u, STRUCK_COLLIDER, impact < NO_IMPACT);
@@ -86,17 +86,17 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
 
     if (news == 0u) { continue; }
 
-    let field = fieldAfterStep(world, matter, position, motion.displacement);
+    let field = fieldAfterStep(atStep(world, stepNumber), matter, position, motion.displacement);
     var velocity = velocityFrom(field, motion.displacement, world.dt);
     @if(colliders) if ((status & IN_CONTACT) != 0u) { velocity = motion.displacement * (1.0 / world.dt); }
     if (news != FINISHED) {
       var step = Step(position, motion.displacement, zoneBefore, zoneBefore ^ news);
       @if(colliders) step.displacement = shift;
       var outcome = Outcome(FLYING, 1.0, position, velocity);
-      @if(fates) outcome = outcomeOf(world, matter, step, velocity, field.potential);
+      @if(fates) outcome = outcomeOf(atStep(world, stepNumber - 1u), matter, step, velocity, field);
       @if(colliders && fates)
       if (((news & STRUCK_COLLIDER) != 0u) & (impact <= outcome.fraction)) {
-        outcome = colliderLanding(world, matter, position - shift, unhindered, impact);
+        outcome = colliderLanding(atStep(world, stepNumber - 1u), matter, position - shift, unhindered, impact);
       }
       if ((news & OUT_OF_RANGE) != 0u) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f()); }
 
@@ -110,7 +110,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
 
       @if(respawns)
       if (outcome.fate != FLYING) {
-        let next = beginLife(world, slot, motion.counter + 1u);
+        let next = beginLife(atStep(world, stepNumber), slot, motion.counter + 1u);
         position = next.place.position;
         motion = next.motion;
         @if(restrained) matter = matterOf(slot);
@@ -129,7 +129,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
 
     if ((news == FINISHED) | ((status & STOPPED) != 0u)) {
-      status = (status & (FATE_BITS | STOPPED | EXIT_BITS | IN_CONTACT)) | colourBits(world, velocity, field.potential);
+      status = (status & (FATE_BITS | STOPPED | EXIT_BITS | IN_CONTACT)) | colourBits(world, velocity, field);
       break;
     }
   }

@@ -4,15 +4,16 @@ import package::bindings::World;
 import package::circle::azimuthTurns;
 import package::fates::{Step, Outcome, seamCrossing};
 import package::field::{Field, WEST, BELOW, TOUCHING, ESCAPING, OUT_OF_RANGE, STRUCK_COLLIDER};
-import package::particle::{Record, FLYING, UNBOUND, SPEED_BITS};
+import package::particle::{Record, FLYING, UNBOUND, DETACHED, SPEED_BITS};
 
 // The others are left out, so that they count as a change for as long as they are set.
 const REMEMBERED_ZONES = WEST | BELOW | TOUCHING;
 const ALL_ZONES = REMEMBERED_ZONES | ESCAPING | OUT_OF_RANGE | STRUCK_COLLIDER;
 
 // `stride` is velocity × dt, which the step has at hand.
-fn isUnbound(world: World, stride: vec3f, potential: f32) -> bool {
-  return dot(stride, stride) > (world.escapeEnergy - potential) * (2.0 * world.dt * world.dt);
+fn isUnbound(world: World, stride: vec3f, field: Field) -> bool {
+  let free = stride + field.frameVelocity * world.dt;
+  return dot(free, free) > (world.escapeEnergy - (field.potential + field.outerPotential)) * (2.0 * world.dt * world.dt);
 }
 
 fn zoneOf(world: World, field: Field, position: vec3f, stride: vec3f) -> u32 {
@@ -22,7 +23,7 @@ fn zoneOf(world: World, field: Field, position: vec3f, stride: vec3f) -> u32 {
   var zone = select(0u, WEST, position.x < 0.0) | select(0u, OUT_OF_RANGE, outOfRange);
   @if(fates) {
     let leaving = (distanceSquared > world.escapeRadiusSquared) & (dot(position, stride) > 0.0);
-    zone |= field.zone | select(0u, ESCAPING, leaving & isUnbound(world, stride, field.potential));
+    zone |= field.zone | select(0u, ESCAPING, leaving & isUnbound(world, stride, field));
   }
   return zone;
 }
@@ -39,7 +40,10 @@ fn extendRecord(world: World, old: Record, step: Step, outcome: Outcome, stepNum
 }
 
 // The bits of the status word that drawing colours by.
-fn colourBits(world: World, velocity: vec3f, potential: f32) -> u32 {
-  return select(0u, UNBOUND, isUnbound(world, velocity * world.dt, potential))
+fn colourBits(world: World, velocity: vec3f, field: Field) -> u32 {
+  let outruns = 0.5 * dot(velocity, velocity) + field.potential > world.escapeEnergy;
+  let outweighed = dot(field.outerPush, field.outerPush) > dot(field.attraction, field.attraction);
+  return select(0u, UNBOUND, isUnbound(world, velocity * world.dt, field))
+    | select(0u, DETACHED, outruns | outweighed)
     | (bitcast<u32>(dot(velocity, velocity)) & SPEED_BITS);
 }

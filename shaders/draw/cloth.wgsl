@@ -2,7 +2,6 @@
 import package::draw::body::{places, fabric, isLost};
 import package::draw::channel::{channelOf, strainOf};
 import package::draw::frame::frame;
-import package::draw::surface::KEY_LIGHT;
 
 // Along the longer side. They show how the cloth folds and stretches.
 const CHECKS = 16.0;
@@ -65,9 +64,9 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
   let toEye = normalize(corner.toEye);
   let normal = faceForward(corner.normal, -toEye, corner.normal) * inverseSqrt(dot(corner.normal, corner.normal) + 1e-12);
   let facing = dot(normal, toEye);
-  let key = dot(normal, KEY_LIGHT);
+  let key = dot(normal, frame.keyLight);
   // Some of the light comes through from behind.
   let light = 0.1 + 0.7 * max(key, -0.3 * key) + 0.75 * facing * facing * facing;
-  let sheen = 0.12 * pow(saturate(dot(normal, normalize(KEY_LIGHT + toEye))), 24.0);
+  let sheen = 0.12 * pow(saturate(dot(normal, normalize(frame.keyLight + toEye))), 24.0);
   return vec4f(sqrt(saturate(corner.paint * (light * (0.91 + 0.09 * edges.x * edges.y)) + sheen)), 1.0);
 }

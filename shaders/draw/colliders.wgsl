@@ -3,7 +3,7 @@ import constants::{MAX_COLLIDERS, COLLIDER_GRID};
 import package::circle::unitCircle;
 import package::collider::Collider;
 import package::draw::frame::frame;
-import package::draw::surface::{KEY_LIGHT, gridCorner, lines};
+import package::draw::surface::{facingSquare, gridCorner, lines};
 
 const PAINT = vec3f(0.2, 0.21, 0.3);
 // Of the distance from the eye. It keeps a particle that lies on the surface in front of it.
@@ -32,9 +32,8 @@ struct Corner {
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Corner {
   let collider = solids.all[instance];
   let grid = vec2f(gridCorner(index, COLLIDER_GRID)) / f32(COLLIDER_GRID);
-  let axis = normalize(collider.direction + vec3f(0.0, 0.0, 1e-12));
-  let first = normalize(cross(select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(axis.y) > 0.9), axis));
-  let across = mat2x3f(first, cross(axis, first));
+  let across = facingSquare(collider.direction);
+  let axis = cross(across[0], across[1]);
 
   var normal = axis;
   var position: vec3f;
@@ -56,7 +55,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4f {
-  let key = saturate(0.5 + 0.5 * dot(normalize(corner.normal), KEY_LIGHT));
+  let key = saturate(0.5 + 0.5 * dot(normalize(corner.normal), frame.keyLight));
   let isFloor = any(corner.chart.zw != vec2f());
   let shade = select(1.0, 0.1 + 0.25 * max(lines(corner.chart.x), lines(corner.chart.y)), isFloor);
   let cover = 1.0 - smoothstep(0.3, 1.0, length(corner.chart.zw));

@@ -12,6 +12,8 @@ struct Frame {
   viewProjection: mat4x4f,
   eye: vec3f,
   stripRadius: f32,
+  // Toward what lights the solids.
+  keyLight: vec3f,
   stripHalfWidth: f32,
   // Of a particle's dot and of a link's line, in pixels.
   dotRadius: f32,

@@ -2,7 +2,7 @@
 import constants::{SEGMENTS, SURFACE_LANES, WIRE_SIDES};
 import package::circle::unitCircle;
 import package::draw::frame::frame;
-import package::draw::surface::{KEY_LIGHT, gridCorner, lines};
+import package::draw::surface::{gridCorner, lines};
 import package::strip::fromMeridian;
 
 const WIRE_RADIUS = 0.055; // of the half width
@@ -52,8 +52,8 @@ fn fragment(corner: Corner) -> @location(0) vec4f {
   let side = select(-1.0, 1.0, dot(corner.normal, toEye) > 0.0);
   let normal = side * normalize(corner.normal);
   let facing = dot(normal, toEye);
-  let key = saturate(0.5 + 0.5 * dot(normal, KEY_LIGHT));
-  let glint = pow(saturate(dot(normal, normalize(KEY_LIGHT + toEye))), 48.0);
+  let key = saturate(0.5 + 0.5 * dot(normal, frame.keyLight));
+  let glint = pow(saturate(dot(normal, normalize(frame.keyLight + toEye))), 48.0);
 
   let paint = mix(VIOLET, PEARL, smoothstep(-0.9, 0.9, side * unitCircle(0.5 * corner.chart.x).x));
   var colour = paint * (SHADE + 0.75 * key * key * key + 0.25 * facing * facing) + 0.22 * glint;

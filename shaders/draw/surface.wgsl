@@ -1,7 +1,5 @@
 // What the solids' shaders share.
 
-const KEY_LIGHT = vec3f(-0.64, 0.18, 0.747);
-
 // The row and column of a vertex in a triangle list that covers a grid of quads.
 fn gridCorner(index: u32, columns: u32) -> vec2u {
   let quad = index / 6u;
@@ -12,4 +10,11 @@ fn gridCorner(index: u32, columns: u32) -> vec2u {
 fn lines(coordinate: f32) -> f32 {
   let perPixel = max(fwidth(coordinate), 1e-5);
   return saturate(1.1 - abs(coordinate - round(coordinate)) / perPixel) * saturate(1.2 - 4.0 * perPixel);
+}
+
+// Two unit vectors across a direction.
+fn facingSquare(direction: vec3f) -> mat2x3f {
+  let axis = normalize(direction + vec3f(0.0, 0.0, 1e-12));
+  let first = normalize(cross(select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(axis.y) > 0.9), axis));
+  return mat2x3f(first, cross(axis, first));
 }

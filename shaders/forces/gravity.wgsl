@@ -4,6 +4,8 @@ struct Parameters {
   acceleration: vec3f, // m/s²
 }
 
-fn field(gravity: Parameters, position: vec3f) -> Field {
-  return Field(gravity.acceleration, 0.0, 0.0, vec3f(), 0u);
+fn field(gravity: Parameters, position: vec3f, steps: u32) -> Field {
+  var result: Field;
+  result.push = gravity.acceleration;
+  return result;
 }

@@ -17,7 +17,7 @@ struct Parameters {
 const ROUNDING_OF_HEIGHT = 6.0 / 8388608.0;
 
 // Branch-free: neighbouring particles are seldom in the same region.
-fn field(mobius: Parameters, position: vec3f) -> Field {
+fn field(mobius: Parameters, position: vec3f, steps: u32) -> Field {
   let strip = mobius.strip;
   let place = locate(strip, position);
   let height = abs(place.height);
@@ -42,11 +42,11 @@ fn field(mobius: Parameters, position: vec3f) -> Field {
 
   let well = mobius.gm * inverseRange;
   let rate = well * (inverseRange * inverseRange) + mobius.hookeRate;
-  return Field(
-    rate * fromMeridian(place.outward, toTarget * (1.0 - inside)) + fromMeridian(place.outward, up * surface),
-    dragRate,
-    0.5 * mobius.hookeRate * rangeSquared - well,
-    fromMeridian(place.outward, toTarget * rate),
-    zone,
-  );
+  var result: Field;
+  result.push = rate * fromMeridian(place.outward, toTarget * (1.0 - inside)) + fromMeridian(place.outward, up * surface);
+  result.dragRate = dragRate;
+  result.potential = 0.5 * mobius.hookeRate * rangeSquared - well;
+  result.attraction = fromMeridian(place.outward, toTarget * rate);
+  result.zone = zone;
+  return result;
 }

@@ -1,6 +1,6 @@
 // What a linked particle does between two rounds of links: it completes one step, and predicts the next.
 import constants::PARKING_DISTANCE;
-import package::bindings::{sharedWorld, batch, places, motions, records};
+import package::bindings::{atStep, sharedWorld, batch, places, motions, records};
 import package::contact::{contactOf, NO_IMPACT};
 import package::fates::{Step, Outcome, outcomeOf, colliderLanding};
 import package::field::{OUT_OF_RANGE, STRUCK_COLLIDER};
@@ -24,9 +24,10 @@ fn passParticle(slot: u32, done: u32) {
   let place = places[slot];
   var status = place.status;
   if ((status & (LINKED | STOPPED)) != LINKED) { return; }
-  let world = sharedWorld;
   let matter = matterOf(slot);
   let stepsTaken = batch.firstStep + done;
+  let world = atStep(sharedWorld, stepsTaken);
+  let worldBefore = atStep(sharedWorld, stepsTaken - 1u);
   let held = (status & HELD) != 0u;
   let unhindered = motions[slot].displacement;
   var displacement = unhindered;
@@ -35,7 +36,7 @@ fn passParticle(slot: u32, done: u32) {
 
   @if(colliders)
   if ((done > 0u) & !held) {
-    let push = fieldAt(world.forces, place.position).push;
+    let push = fieldAt(worldBefore.forces, place.position).push;
     let contact = contactOf(slot, place.position, unhindered, matter.material.radius, push, world.dt);
     shift = contact.shift;
     displacement = contact.displacement;
@@ -54,9 +55,9 @@ fn passParticle(slot: u32, done: u32) {
     var outcome = Outcome(FLYING, 1.0, position, vec3f());
     if (zone != zoneBefore) {
       let step = Step(position, shift, zoneBefore, zone);
-      @if(fates) if (!held) { outcome = outcomeOf(world, matter, step, stride * (1.0 / world.dt), field.potential); }
+      @if(fates) if (!held) { outcome = outcomeOf(worldBefore, matter, step, stride * (1.0 / world.dt), field); }
       @if(colliders && fates)
-      if (impact <= outcome.fraction) { outcome = colliderLanding(world, matter, place.position, unhindered, impact); }
+      if (impact <= outcome.fraction) { outcome = colliderLanding(worldBefore, matter, place.position, unhindered, impact); }
       if (lost) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f()); }
       record = extendRecord(world, record, step, outcome, stepsTaken);
       status = (status & ~FATE_BITS) | outcome.fate;
@@ -74,7 +75,7 @@ fn passParticle(slot: u32, done: u32) {
   status = (status & (FATE_BITS | EXIT_BITS | IN_CONTACT | HELD | LINKED)) | ((zone & REMEMBERED_ZONES) << ZONE_SHIFT);
   if (done == batch.steps) {
     let velocity = reportedVelocity(field, displacement, world.dt, isConstrained(status, stepsTaken));
-    status |= colourBits(world, velocity, field.potential);
+    status |= colourBits(world, velocity, field);
   } else if (held) {
     displacement = glide(slot, position, stepsTaken);
   } else {

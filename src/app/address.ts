@@ -27,7 +27,10 @@ export class Address extends EventTarget {
     this.session = session;
     session.addEventListener('change', () => {
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => session.scene !== this.saved && void this.save(), SAVE_AFTER_MS);
+      this.timer = setTimeout(
+        () => session.scene !== this.saved && !session.standsIn && void this.save(),
+        SAVE_AFTER_MS,
+      );
     });
   }
 
@@ -75,7 +78,7 @@ export class Address extends EventTarget {
     const fragment = session.countChosen
       ? await encodeShareCode(scene)
       : (await encodeShareCode(session.withFullCounts())) + (this.fits ? FIT : '');
-    if (scene === session.scene) history.replaceState(null, '', `#${fragment}`);
+    if (scene === session.scene && !session.standsIn) history.replaceState(null, '', `#${fragment}`);
     return new URL(`#${fragment}`, location.href).href;
   }
 }

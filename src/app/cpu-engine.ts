@@ -58,7 +58,13 @@ export class CpuEngine implements Engine {
           : 0;
         this.painted = { time, camera };
         resize(this.element, size);
-        paintFlat(this.element.getContext('2d', { alpha: false })!, this.scene, { dots, lines }, trailShare);
+        paintFlat(
+          this.element.getContext('2d', { alpha: false })!,
+          this.scene,
+          { dots, lines },
+          time,
+          trailShare,
+        );
         this.busy = false;
       })
       .catch(this.onFailure);

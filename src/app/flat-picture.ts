@@ -1,7 +1,9 @@
 import { vec4d } from 'wgpu-matrix';
 import { Vec3 } from '../cpu/vector.ts';
 import { viewProjectionOf } from '../render/camera.ts';
+import { colourOf, keyLightOf } from '../render/lights.ts';
 import { legendOf } from '../render/palettes.ts';
+import { lightsOf } from '../scene/forces/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Marks } from './cpu-view.ts';
 import { outlineOf, slats, type Project } from './flat-solids.ts';
@@ -32,6 +34,7 @@ export function paintFlat(
   context: CanvasRenderingContext2D,
   { view, forces, colliders }: Scene,
   { dots, lines }: Marks,
+  time: number,
   trailShare: number,
 ): void {
   const { width, height } = context.canvas;
@@ -45,7 +48,30 @@ export function paintFlat(
   const few = dots.length + lines.length < 100;
   const size = (few ? 44 : 14) * unit * 2 ** (view.exposure / 2);
 
-  const strokes = forces.mobius ? slats(context, forces.mobius, project, unit) : [];
+  const lights = lightsOf(forces, time);
+  const strokes = forces.mobius
+    ? slats(context, forces.mobius, project, unit, new Vec3(...keyLightOf(lights)))
+    : [];
+  const glow = (place: Vec3, colour: string, across: (depth: number) => number): void => {
+    const { x, y, depth } = project(place);
+    const paint = (): void => {
+      context.globalCompositeOperation = 'screen';
+      context.drawImage(
+        spriteOf(colour),
+        x - across(depth) / 2,
+        y - across(depth) / 2,
+        across(depth),
+        across(depth),
+      );
+    };
+    if (depth > 0) strokes.push({ depth, paint });
+  };
+  for (const light of lights)
+    glow(
+      new Vec3(...light.position),
+      colourOf(light),
+      (depth) => unit * Math.max(40, (8000 * light.radius) / depth),
+    );
   strokes.push(...colliders.flatMap((collider) => outlineOf(context, collider, view.camera, project)));
   for (const [from, to, channel] of lines) {
     const [start, end] = [project(new Vec3(...from)), project(new Vec3(...to))];
@@ -61,16 +87,7 @@ export function paintFlat(
     };
     strokes.push({ depth: Math.min(start.depth, end.depth), paint });
   }
-  for (const dot of dots) {
-    const { x, y, depth } = project(new Vec3(dot[0], dot[1], dot[2]));
-    if (!(depth > 0)) continue;
-    const sprite = spriteOf(colours[dot[3]]!);
-    const paint = (): void => {
-      context.globalCompositeOperation = 'screen';
-      context.drawImage(sprite, x - size / 2, y - size / 2, size, size);
-    };
-    strokes.push({ depth, paint });
-  }
+  for (const [x, y, z, channel] of dots) glow(new Vec3(x, y, z), colours[channel]!, () => size);
 
   context.globalCompositeOperation = 'source-over';
   context.lineCap = 'round';

@@ -7,7 +7,6 @@ import type { Mobius } from '../scene/forces/mobius.ts';
 import type { Camera } from '../scene/view.ts';
 
 const SLATS = 96;
-const KEY_LIGHT = new Vec3(-0.64, 0.18, 0.747);
 
 interface Spot {
   x: number;
@@ -28,6 +27,7 @@ export function slats(
   { radius, halfWidth }: Mobius,
   project: Project,
   unit: number,
+  keyLight: Vec3,
 ): Stroke[] {
   const frames = Array.from({ length: SLATS + 1 }, (_, slat) =>
     new StripFrame().turnTo((2 * Math.PI * slat) / SLATS),
@@ -42,7 +42,7 @@ export function slats(
     const [a, b, c, d] = [corner(slat, -1), corner(slat + 1, -1), corner(slat + 1, 1), corner(slat, 1)];
     if ([a, b, c, d].some(({ depth }) => depth <= 0)) return [];
     const facing = Math.sign((b.x - a.x) * (d.y - a.y) - (b.y - a.y) * (d.x - a.x));
-    const light = (0.5 - 0.5 * facing * normal.dot(KEY_LIGHT)) ** 2;
+    const light = (0.5 - 0.5 * facing * normal.dot(keyLight)) ** 2;
     const paint = (): void => {
       context.globalCompositeOperation = 'source-over';
       context.fillStyle = context.strokeStyle = `hsl(256 ${45 - 15 * light}% ${20 + 58 * light}%)`;

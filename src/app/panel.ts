@@ -2,7 +2,7 @@ import { Pane, type FolderApi } from 'tweakpane';
 import { particleCount } from '../scene/bodies/index.ts';
 import { withSettings } from '../scene/edit.ts';
 import { InputError } from '../scene/errors.ts';
-import { activeForces, FORCE_NAMES } from '../scene/forces/index.ts';
+import { entriesOf, FORCE_NAMES } from '../scene/forces/index.ts';
 import { kindsOf } from '../scene/links/linkage.ts';
 import { outlineAt, valueAt, type Outline, type Path } from '../scene/outline.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -25,7 +25,7 @@ const MOST_BODIES_SHOWN = 32;
 /** What decides which controls there are. */
 function layoutOf({ forces, colliders, fates, bodies }: Scene): string {
   return JSON.stringify([
-    activeForces(forces),
+    FORCE_NAMES.map((name) => [name in forces, entriesOf(forces, name)]),
     colliders.map(({ type }) => type),
     fates !== undefined,
     bodies.map((body) => [
@@ -124,10 +124,11 @@ export class Panel {
   }
 
   private addSection(parent: FolderApi, path: Path, { optional = false, name = '' } = {}): void {
-    const { title = '', description } = outlineAt(this.session.scene, path)!;
+    const { title = '', description, type } = outlineAt(this.session.scene, path)!;
     const folder = this.addFolder(parent, path.join('.'), name ? `${title}: ${name}` : title);
     const present = (): boolean => valueAt(this.session.scene, path) !== undefined;
-    const advanced = present() ? this.addFields(folder, path) : undefined;
+    if (present() && type === 'array') this.addEntries(folder, path);
+    const advanced = present() && type !== 'array' ? this.addFields(folder, path) : undefined;
     if (!optional) return;
     this.refreshes.push(
       addSwitch(advanced ?? folder, {
@@ -136,10 +137,18 @@ export class Panel {
         write: (on) => {
           const key = path.join('.');
           if (present()) this.switchedOff.set(key, JSON.stringify(valueAt(this.session.scene, path)));
-          this.set(path, on === 'true' ? (this.switchedOff.get(key) ?? '{}') : 'null');
+          this.set(
+            path,
+            on === 'true' ? (this.switchedOff.get(key) ?? (type === 'array' ? '[{}]' : '{}')) : 'null',
+          );
         },
       }),
     );
+  }
+
+  private addEntries(folder: FolderApi, path: Path): void {
+    for (const index of (valueAt(this.session.scene, path) as unknown[]).slice(0, MOST_BODIES_SHOWN).keys())
+      this.addSection(folder, [...path, index], { name: String(index) });
   }
 
   /** Returns the folder of advanced fields, if there are any. */
@@ -183,10 +192,7 @@ export class Panel {
     if (outline.toggle) this.addOptionalNumber(folder, path, outline);
     if (outline.const !== undefined || value === undefined) return;
     if (path[0] === 'bodies' && outline.properties) this.addSection(folder, path);
-    if (outline.items && outline.items.properties) {
-      for (const index of (value as unknown[]).slice(0, MOST_BODIES_SHOWN).keys())
-        this.addSection(folder, [...path, index], { name: String(index) });
-    }
+    if (outline.items && outline.items.properties) this.addEntries(folder, path);
     if (outline.type === 'number' || outline.type === 'integer')
       this.refreshes.push(addNumber(folder, field()));
     else if (outline.enum) this.refreshes.push(addChoice(folder, field()));

@@ -16,6 +16,8 @@ export class Session extends EventTarget {
   countChosen = false;
   /** Single steps that the next frame is to take. */
   stepsAsked = 0;
+  /** The scene is only passing, such as a replay, and must not replace the user's own in the address. */
+  standsIn = false;
   /** Grows whenever the particles start again. */
   run = 0;
   /** The simulated seconds of this run that frames have shown. */

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { readScene } from '../io/scene-file.ts';
 import { builtInScene, SCENE_NAMES } from '../scene/catalogue.ts';
@@ -12,6 +13,7 @@ import { tell } from './output.ts';
 export interface SceneOptions {
   set?: string[];
   count?: number;
+  out?: string | string[];
 }
 
 export interface LabOptions extends SceneOptions {
@@ -81,7 +83,9 @@ function openScene(source: string): Scene {
 }
 
 /** A file or a built-in scene, as the options change it. */
-export function loadScene(source: string, { set = [], count }: SceneOptions): Scene {
+export function loadScene(source: string, { set = [], count, out = [] }: SceneOptions): Scene {
+  if (!SCENE_NAMES.includes(source) && [out].flat().some((path) => resolve(path) === resolve(source)))
+    throw new InputError(`--out: found ${source}, which is the scene; allowed: another name`);
   const edited = withSettings(openScene(source), set);
   const scene = count === undefined ? edited : withCount(edited, count);
   for (const warning of sceneWarnings(scene)) tell(`warning: ${warning}`);

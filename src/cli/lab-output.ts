@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import { Option } from 'commander';
 import { MAP_COLOURINGS, paintMap, type MapColouring } from '../figures/map-figure.ts';
 import { sweepFigure, type SweepView } from '../figures/sweep-figure.ts';
-import { mapCsv, mapJson, type MapResult } from '../io/map-file.ts';
+import { MAP_CSV_HEADER, mapCsv, mapJson, type MapResult } from '../io/map-file.ts';
 import { sweepCsv, sweepDocument, type SweepResult } from '../io/sweep-file.ts';
 import { basinsOf, describeBasins } from '../lab/map/basins.ts';
 import { describeFlight } from '../lab/map/plan.ts';
@@ -11,7 +12,7 @@ import { describeRecheck, describeTrust, type Recheck } from '../lab/trust.ts';
 import { InputError } from '../scene/errors.ts';
 import { emptyGroup, tallyOf, type GroupTally, type Tally } from '../simulation/tally.ts';
 import { repeatable } from './inputs.ts';
-import { requireWritable, writeWhole } from './output-file.ts';
+import { beginningOf, requireWritable, writeWhole } from './output-file.ts';
 import { table } from './output.ts';
 
 export const SWEEP_ENDINGS = ['.csv', '.json', '.svg'];
@@ -32,7 +33,13 @@ function endingOf(path: string): string {
 /** A map's picture always comes with its raw grid: as a CSV of the same name, unless another file holds it. */
 export function withRawGrid(paths: readonly string[]): string[] {
   const picture = paths.every((path) => endingOf(path) === '.png') ? paths[0] : undefined;
-  return picture === undefined ? [...paths] : [...paths, `${picture.slice(0, -4)}.csv`];
+  if (picture === undefined) return [...paths];
+  const grid = `${picture.slice(0, -4)}.csv`;
+  if (existsSync(grid) && beginningOf(grid, MAP_CSV_HEADER.length) !== MAP_CSV_HEADER)
+    throw new InputError(
+      `--out: the raw grid would replace ${grid}, which is no map; allowed: another name, or a second --out for the grid`,
+    );
+  return [...paths, grid];
 }
 
 export function requireOutputs(paths: readonly string[], endings: readonly string[], isShard = false): void {

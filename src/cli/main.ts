@@ -37,6 +37,7 @@ for (const stream of streams) {
   });
 }
 // Exiting, and not dying of the signal, lets half-written files be removed.
+process.on('SIGHUP', () => process.exit(129));
 process.on('SIGINT', () => process.exit(130));
 process.on('SIGTERM', () => process.exit(143));
 

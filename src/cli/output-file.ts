@@ -1,4 +1,4 @@
-import { accessSync, constants, rmSync, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { InputError, messageOf } from '../scene/errors.ts';
@@ -27,5 +27,18 @@ export async function writeWhole(
   } finally {
     removeDraft();
     process.off('exit', removeDraft);
+  }
+}
+
+/** The first bytes of a file, as text; empty if it cannot be read. */
+export function beginningOf(path: string, length: number): string {
+  const bytes = Buffer.alloc(length);
+  try {
+    const file = openSync(path, 'r');
+    readSync(file, bytes);
+    closeSync(file);
+    return bytes.toString();
+  } catch {
+    return '';
   }
 }

@@ -18,8 +18,9 @@ interface SolveOptions extends LabOptions {
 
 function parseShare(text: string): number {
   const share = text.trim().endsWith('%') ? parseNumber(text.trim().slice(0, -1)) / 100 : parseNumber(text);
-  if (share >= 0 && share <= 1) return share;
-  throw new InvalidArgumentError('Allowed: a percentage such as 5%, or a share from 0 to 1 such as 0.05.');
+  // A bare 1 is more likely meant as 1%.
+  if (share >= 0 && (share < 1 || (share === 1 && text.includes('%')))) return share;
+  throw new InvalidArgumentError('Allowed: a percentage such as 5%, or a share below 1 such as 0.05.');
 }
 
 async function solve(source: string, options: SolveOptions): Promise<void> {

@@ -26,10 +26,10 @@ export const VARY = [
 
 /** Also warns of the first value that needs a warning which the scene itself does not. */
 export function loadSweep(source: string, options: LabOptions & { vary: string }): SweepPlan {
-  const { path, values } = parseValues(options.vary);
-  const plan = planSweep(loadScene(source, options), path, values);
+  const { path, values, spaced } = parseValues(options.vary);
+  const plan = planSweep(loadScene(source, options), path, values, spaced);
   const known = sceneWarnings(plan.scene);
-  for (const value of values) {
+  for (const value of plan.values) {
     const [warning] = sceneWarnings(sceneAtValue(plan, value)).filter((each) => !known.includes(each));
     if (warning === undefined) continue;
     tell(`warning: at ${plan.path} = ${value}: ${warning}`);

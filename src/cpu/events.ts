@@ -60,7 +60,7 @@ export class Lookout {
   private velocityWithinStep(fraction: number, matter: Matter, displacement: Vec3): Vec3 {
     const { dt } = this.scene;
     const midStep = new Vec3().add(displacement, 1 / dt);
-    const { push, dragRate } = matter.fieldAtVelocity(this.from.position, midStep);
+    const { push, dragRate } = matter.fieldAStepAgo(this.from.position, midStep);
     const acceleration = push.add(midStep, -dragRate);
     return midStep.add(acceleration, (fraction - 0.5) * dt);
   }

@@ -40,8 +40,11 @@ export function landing(mobius: Mobius, from: Field, to: Field): number | undefi
     : undefined;
 }
 
-export function energy({ potential }: Field, velocity: Vec3): number {
-  return velocity.dot(velocity) / 2 + potential;
+/** Per unit mass, in the frame that does not accelerate. */
+export function energy({ potential, outerPotential, frameVelocity }: Field, velocity: Vec3): number {
+  const speedSquared =
+    velocity.dot(velocity) + 2 * velocity.dot(frameVelocity) + frameVelocity.dot(frameVelocity);
+  return speedSquared / 2 + potential + outerPotential;
 }
 
 /** Each of these is positive for a particle that has escaped. */

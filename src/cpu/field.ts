@@ -1,4 +1,6 @@
-import { activeForces, type Forces } from '../scene/forces/index.ts';
+import type { Setting } from '../scene/forces/definition.ts';
+import { activeForces, settingOf } from '../scene/forces/index.ts';
+import type { Scene } from '../scene/schema.ts';
 import { StripPlace } from './strip.ts';
 import { azimuthOf, Vec3 } from './vector.ts';
 
@@ -14,6 +16,10 @@ export class Field {
   potential = 0;
   /** The long-range attraction alone, in m/s²: what a cloud's circular speed is measured against. */
   readonly attraction = new Vec3();
+  /** Of what the strip itself falls around: its part of the push, its potential, and the strip's velocity about it. */
+  readonly outerPush = new Vec3();
+  outerPotential = 0;
+  readonly frameVelocity = new Vec3();
   /** Filled in by the Möbius force. */
   readonly strip = new StripPlace();
 }
@@ -27,23 +33,32 @@ export interface Pace {
 }
 
 export interface Force {
-  addTo?(field: Field): void;
+  addTo?(field: Field, time: number): void;
   /** In place of `addTo`, for a force that depends on the particle. `field` already holds the others. */
-  respond?(field: Field, pace: Pace, mass: number): void;
+  respond?(field: Field, pace: Pace, mass: number, time: number): void;
   /** From a sampled point to the nearest place where this force changes abruptly, in m. */
   distanceToJump?(field: Field): number;
 }
 
-const TWINS = import.meta.glob<(parameters: unknown) => Force>('./forces/*.ts', {
+const TWINS = import.meta.glob<(parameters: unknown, setting: Setting) => Force>('./forces/*.ts', {
   eager: true,
   import: 'create',
 });
 
 export class ForceSum {
+  /** When the forces are taken, in s. Whoever steps moves it on. */
+  time = 0;
   private readonly forces: Force[];
+  private readonly responders: Force[];
+  /** What each responder has added to the field in hand. */
+  private readonly parts: { push: Vec3; dragRate: number }[];
 
-  constructor(forces: Forces) {
-    this.forces = activeForces(forces).map((name) => TWINS[`./forces/${name}.ts`]!(forces[name]));
+  constructor({ forces, dt }: Pick<Scene, 'forces' | 'dt'>) {
+    this.forces = activeForces(forces).map((name) =>
+      TWINS[`./forces/${name}.ts`]!(forces[name], settingOf(forces, dt)),
+    );
+    this.responders = this.forces.filter((force) => 'respond' in force);
+    this.parts = this.responders.map(() => ({ push: new Vec3(), dragRate: 0 }));
   }
 
   /** The forces that depend on the place alone. */
@@ -54,12 +69,28 @@ export class ForceSum {
     field.attraction.set(0, 0, 0);
     field.dragRate = 0;
     field.potential = 0;
-    for (const force of this.forces) force.addTo?.(field);
+    field.outerPush.set(0, 0, 0);
+    field.outerPotential = 0;
+    field.frameVelocity.set(0, 0, 0);
+    for (const force of this.forces) force.addTo?.(field, this.time);
     return field;
   }
 
   addResponses(field: Field, pace: Pace, mass: number): Field {
-    for (const force of this.forces) force.respond?.(field, pace, mass);
+    const { responders, parts, time } = this;
+    // Each changes the velocity that the others see. A second look at all but the last keeps them second order.
+    for (let look = 0; look < 2 * responders.length - 1; look++) {
+      const part = parts[look % parts.length]!;
+      if (look >= parts.length) {
+        field.push.add(part.push, -1);
+        field.dragRate -= part.dragRate;
+      }
+      part.push.copy(field.push);
+      part.dragRate = field.dragRate;
+      responders[look % parts.length]!.respond!(field, pace, mass, time);
+      part.push.scale(-1).add(field.push);
+      part.dragRate = field.dragRate - part.dragRate;
+    }
     return field;
   }
 

@@ -40,6 +40,15 @@ export class Matter {
     return this.fieldOn(position, { drift: velocity, lead: 0 }, field);
   }
 
+  /** At the start of the step that has just been taken. */
+  fieldAStepAgo(position: Vec3, velocity: Vec3): Field {
+    const { time } = this.forces;
+    this.forces.time -= this.dt;
+    const field = this.fieldAtVelocity(position, velocity);
+    this.forces.time = time;
+    return field;
+  }
+
   /** For a particle in flight, whose velocity is known only through its last displacement. */
   fieldAfterStep(position: Vec3, displacement: Vec3, field = new Field()): Field {
     this.pace.drift.copy(displacement).scale(1 / this.dt);

@@ -37,6 +37,7 @@ export class Piece {
       wind: new Vec3(...(forces.drag?.wind ?? [])),
     };
     for (let step = clock.steps; step < clock.steps + steps; step++) {
+      stepper.forces.time = clock.timeAt(step);
       for (const particle of this.linked) {
         const { index, held, stop } = particle;
         matter.become(particle);
@@ -67,6 +68,7 @@ function complete(stepper: Stepper, matter: Matter, particle: Particle, clock: C
   const { position, displacement, held } = particle;
   const awaitsFate = scene.fates !== undefined && particle.fate === FLYING && !held;
   const azimuthBefore = azimuthOf(position);
+  forces.time = clock.timeAt(step);
   if (awaitsFate || scene.colliders.length > 0) forces.sample(position, lookout.from);
 
   lookout.unhindered.copy(displacement);
@@ -75,6 +77,7 @@ function complete(stepper: Stepper, matter: Matter, particle: Particle, clock: C
     : solids.contactOf(position, displacement, matter.radius, lookout.from.push, scene.dt);
   particle.follow(contact);
   particle.solved = true;
+  forces.time = clock.timeAt(step + 1);
 
   if (awaitsFate) matter.fieldAfterStep(position, displacement, lookout.to);
   const event = leftFiniteRange(position) ?? (awaitsFate ? lookout.findFate(matter, contact) : undefined);

@@ -58,6 +58,7 @@ export class CpuSimulation implements Simulation {
 
   reset(): void {
     this.clock = new Clock(this.scene.dt);
+    this.stepper.forces.time = 0;
     this.population = populate(this.scene, this.ids);
     for (const particle of this.population.all) this.stepper.launch(particle);
   }
@@ -67,12 +68,13 @@ export class CpuSimulation implements Simulation {
     for (const particle of this.population.all) this.stepper.advance(particle, this.clock, steps);
     for (const piece of this.population.pieces) piece.advance(this.stepper, this.clock, steps);
     this.clock.steps += steps;
+    this.stepper.forces.time = this.time;
   }
 
   update(scene: Scene): void {
     requireSameStructure(this.scene, scene);
     if (scene.dt !== this.scene.dt) {
-      const retimed = new Stepper({ ...this.scene, dt: scene.dt });
+      const retimed = new Stepper({ ...this.scene, dt: scene.dt }, this.time);
       for (const particle of this.population.all) {
         if (particle.constrained) particle.displacement.scale(scene.dt / this.scene.dt);
         else if (!particle.stop) retimed.setVelocity(particle, this.stepper.velocityOf(particle));
@@ -80,7 +82,13 @@ export class CpuSimulation implements Simulation {
       this.clock.changeStep(scene.dt);
     }
     this.scene = scene;
-    this.stepper = new Stepper(scene);
+    this.stepper = new Stepper(scene, this.time);
+  }
+
+  /** Sets the clock without moving anything, for a state that is copied in from elsewhere. */
+  skipTo(steps: number): void {
+    this.clock.steps = steps;
+    this.stepper.forces.time = this.time;
   }
 
   hold(id: number, position: Vector, seconds = 0): void {

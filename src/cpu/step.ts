@@ -20,9 +20,10 @@ export class Stepper {
   readonly lookout: Lookout;
   private readonly acceleration = new Vec3();
 
-  constructor(scene: Scene) {
+  constructor(scene: Scene, time = 0) {
     this.scene = scene;
-    this.forces = new ForceSum(scene.forces);
+    this.forces = new ForceSum(scene);
+    this.forces.time = time;
     this.solids = new Solids(scene.colliders);
     this.lookout = new Lookout(scene);
   }
@@ -98,6 +99,15 @@ export class Stepper {
     return energy(this.forces.sample(particle.position, to), velocity) > 0;
   }
 
+  /** Whether it has the energy to leave the strip and the attractors, or a Sun's tide outweighs their pull. */
+  isDetached(particle: Particle): boolean {
+    const speed = this.velocityOf(particle).length();
+    const { potential, outerPush, attraction } = this.forces.sample(particle.position, this.lookout.to);
+    return (
+      (this.lookout.canEscape && speed ** 2 / 2 + potential > 0) || outerPush.length() > attraction.length()
+    );
+  }
+
   /** Takes `steps` steps from the clock's present, which the caller then moves on. */
   advance(particle: Particle, clock: Clock, steps: number): void {
     if (particle.stop || particle.linked) return;
@@ -105,6 +115,7 @@ export class Stepper {
     const { position, displacement } = particle;
     const respawns = this.scene.fates?.after === 'respawn';
     const matter = this.matterOf(particle);
+    this.forces.time = clock.time;
     matter.fieldAfterStep(position, displacement, lookout.to);
 
     for (let step = clock.steps; step < clock.steps + steps && !particle.stop; step++) {
@@ -112,6 +123,7 @@ export class Stepper {
       lookout.from = lookout.to;
       const contact = this.stepFrom(matter, lookout.from, displacement);
       particle.follow(contact);
+      this.forces.time = clock.timeAt(step + 1);
       lookout.to = matter.fieldAfterStep(position, displacement, spare);
 
       const awaitsFate = respawns || particle.fate === FLYING;

@@ -87,6 +87,8 @@ export function paintMap(
       note: 'darker: ended later',
     };
   }
+  if (colouring === 'time' && fate.every((code) => code === FLYING))
+    return { size, pixels, legend: [], note: 'all still flying' };
   const entries = stops.map((colour, stop) => {
     const value = low + ((high - low) * stop) / (stops.length - 1);
     const rounded = (shown: number): string => numberText(Number(shown.toPrecision(2)));

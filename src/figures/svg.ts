@@ -67,11 +67,31 @@ export function numberText(value: number): string {
   return (size >= 1e6 || (size > 0 && size < 1e-4) ? value.toExponential() : String(value)).replace('-', '−');
 }
 
+const LONGEST_TICK = 7;
+
+function rebased(scale: Scale): Scale {
+  const [base = 0, ...others] = ticks(scale.from, scale.to, 8);
+  if (
+    Math.abs(base) <= Math.abs(scale.to - scale.from) ||
+    [base, ...others].every((value) => numberText(value).length <= LONGEST_TICK)
+  )
+    return scale;
+  return {
+    ...scale,
+    from: scale.from - base,
+    to: scale.to - base,
+    label: `${scale.label}, less ${numberText(base)}`,
+  };
+}
+
 /** Ticks and labels around a box, with grid lines across it if it is not filled. */
 export function axes(box: Box, x: Scale, y: Scale, withGrid: boolean): string {
   const { left, top, width, height } = box;
   const bottom = top + height;
   const longest = Math.max(...ticks(x.from, x.to, 6).map((value) => numberText(value).length), 4);
+  // After a deep zoom the ticks would not fit, so their common part moves into the axis's label.
+  const [across, up] = [rebased(x), rebased(y)];
+  if (across !== x || up !== y) return axes(box, across, up, withGrid);
   const stroke = withGrid ? THEME.grid : THEME.quiet;
   const marks = [
     ...ticks(x.from, x.to, width / (30 + 9 * longest)).flatMap((value) => {

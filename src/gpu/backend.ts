@@ -5,7 +5,7 @@ import type { GpuContext } from './context.ts';
 import { loadKernels } from './kernels.ts';
 import { planPartitions, requireMemory } from './plan.ts';
 import { GpuSimulation } from './simulation.ts';
-import { tuningFor, withColliders, type Tuning } from './tuning.ts';
+import { tuningFor, forScene, type Tuning } from './tuning.ts';
 
 export class GpuBackend implements Backend {
   readonly kind = 'gpu';
@@ -26,7 +26,7 @@ export class GpuBackend implements Backend {
     { maxPartitionSize = Infinity }: SimulationOptions = {},
   ): Promise<GpuSimulation> {
     const { gpu } = this;
-    const tuning = withColliders(this.tuning, scene.colliders);
+    const tuning = forScene(this.tuning, scene);
     requireMemory(scene, tuning, this.adapter);
     const plans = await Promise.all(
       planPartitions(scene, tuning, maxPartitionSize).map(async (plan) => ({

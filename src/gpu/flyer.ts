@@ -20,7 +20,7 @@ import { loadFlightKernels } from './kernels.ts';
 import { submissions } from './schedule.ts';
 import { cached } from './shaders.ts';
 import { GpuSimulation } from './simulation.ts';
-import { withColliders, type Tuning } from './tuning.ts';
+import { forScene, type Tuning } from './tuning.ts';
 import { variationOf, type Variation } from './variation.ts';
 
 export class GpuFlyer implements Flyer {
@@ -94,7 +94,7 @@ export class GpuFlyer implements Flyer {
   ): Promise<Result> {
     const { gpu } = this;
     const scene = stoppingAtFate(whole);
-    const tuning = withColliders(this.tuning, scene.colliders);
+    const tuning = forScene(this.tuning, scene);
     const kernels = await loadFlightKernels(
       gpu,
       tuning,

@@ -8,20 +8,26 @@ export function sceneModule(forces: readonly ForceName[]): string {
   const members = forces.map((name) => `@align(16) ${name}: package::forces::${name}::Parameters,`);
   const fields = forces
     .filter((name) => !respondsToMotion(name))
-    .map((name) => `package::forces::${name}::field(forces.${name}, position)`);
+    .map((name) => `package::forces::${name}::field(forces.${name}, position, forces.steps)`);
   const sum = fields.length === 0 ? 'Field()' : fields.reduce((one, other) => `addFields(${one}, ${other})`);
-  const responses = forces
-    .filter(respondsToMotion)
-    .map(
-      (name) =>
-        `sum = addFields(sum, package::forces::${name}::response(forces.${name}, sum, pace, inverseMass));`,
-    );
+  const responders = forces.filter(respondsToMotion);
+  const respond = (name: ForceName): string => {
+    const others = responders
+      .filter((other) => other !== name)
+      .reduce((rest, other) => `addFields(${rest}, ${other}Part)`, 'field');
+    return `${name}Part = package::forces::${name}::response(forces.${name}, ${others}, pace, inverseMass, forces.steps);`;
+  };
+  // Each changes the velocity that the others see. A second look at all but the last keeps them second order.
+  const responses = [
+    ...responders.map((name) => `var ${name}Part: Field;`),
+    ...[...responders, ...responders.slice(0, -1)].map(respond),
+  ];
   return `
     import package::field::{Field, Pace, addFields};
-    struct Forces { ${members.join(' ') || 'none: u32'} }
+    struct Forces { ${members.join(' ')} @align(16) steps: u32 }
     fn fieldAt(forces: Forces, position: vec3f) -> Field { return ${sum}; }
     fn addResponses(forces: Forces, field: Field, pace: Pace, inverseMass: f32) -> Field {
-      var sum = field; ${responses.join(' ')} return sum;
+      ${responses.join(' ')} return ${responders.reduce((rest, name) => `addFields(${rest}, ${name}Part)`, 'field')};
     }`;
 }
 

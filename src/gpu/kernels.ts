@@ -1,6 +1,6 @@
 import { isRestrained, type Body } from '../scene/bodies/index.ts';
 import { CONTACT_PASSES, CONTACT_SKIN } from '../scene/colliders.ts';
-import { activeForces } from '../scene/forces/index.ts';
+import { activeForces, dependsOnTime, entriesOf } from '../scene/forces/index.ts';
 import { linkedPoints } from '../scene/links/linkage.ts';
 import type { Scene } from '../scene/schema.ts';
 import { FINITE_RANGE, PARKING_DISTANCE } from '../simulation/simulation.ts';
@@ -121,6 +121,7 @@ async function load(
     },
     conditions: {
       ...Object.fromEntries(forces.map((name) => [name, true])),
+      timed: forces.some(dependsOnTime),
       restrained,
       linked: wiring !== undefined,
       iterates: wiring !== undefined && scene.iterations > 1,
@@ -134,6 +135,9 @@ async function load(
     constants: {
       WORKGROUP_SIZE: `${tuning.workgroupSize}u`,
       COLLIDER_COUNT: `${scene.colliders.length}u`,
+      ...Object.fromEntries(
+        forces.map((name) => [`${name.toUpperCase()}_ENTRIES`, `${entriesOf(scene.forces, name)}u`]),
+      ),
       CONTACT_PASSES: `${CONTACT_PASSES}u`,
       CONTACT_SKIN,
       FINITE_RANGE: FINITE_RANGE.toExponential(),

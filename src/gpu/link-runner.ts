@@ -1,6 +1,5 @@
 import { bodySize } from '../scene/bodies/index.ts';
-import { stepCost } from '../scene/colliders.ts';
-import { bodyCost } from '../scene/cost.ts';
+import { bodyCost, stepCost } from '../scene/cost.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { GpuContext } from './context.ts';
@@ -86,7 +85,7 @@ export class LinkRunner {
   update(scene: Scene): void {
     const { wiring, tuning, partition } = this;
     const body = scene.bodies[partition.bodyIndex]!;
-    const cost = (bodyCost(scene, body) * partition.count) / bodySize(body) / stepCost(scene.colliders);
+    const cost = (bodyCost(scene, body) * partition.count) / bodySize(body) / stepCost(scene);
     const affordable = tuning.submissionWork / cost;
     const inOneDispatch = teamSteps(wiring, scene, tuning);
     const passes = 1 + scene.iterations * wiring.stages.length;

@@ -1,4 +1,6 @@
-import { CONTACT_PASSES, stepCost, type Collider } from '../scene/colliders.ts';
+import { CONTACT_PASSES } from '../scene/colliders.ts';
+import { forceEntries, stepCost } from '../scene/cost.ts';
+import type { Scene } from '../scene/schema.ts';
 import type { GpuContext } from './context.ts';
 
 /** How work is cut up. No setting changes the order of the arithmetic. */
@@ -51,18 +53,16 @@ const ROUNDS_PER_VISIT = 14;
 export const MESA_ROUNDS = 60_000;
 
 /** The most loop rounds in one particle's step. */
-export function contactRounds(colliders: readonly Collider[]): number {
-  return 4 + colliders.length * CONTACT_PASSES * ROUNDS_PER_VISIT;
+export function stepRounds(scene: Scene): number {
+  // A linked particle may take the field four times.
+  return 4 + 4 * forceEntries(scene) + scene.colliders.length * CONTACT_PASSES * ROUNDS_PER_VISIT;
 }
 
-/** Each collider adds work to a step, and loops of its own. */
-export function withColliders(tuning: Tuning, colliders: readonly Collider[]): Tuning {
+/** Each collider and each entry of a list of forces adds work to a step, and loops of its own. */
+export function forScene(tuning: Tuning, scene: Scene): Tuning {
   return {
     ...tuning,
-    submissionWork: Math.ceil(tuning.submissionWork / stepCost(colliders)),
-    maxStepsPerDispatch: Math.min(
-      tuning.maxStepsPerDispatch,
-      Math.floor(MESA_ROUNDS / contactRounds(colliders)),
-    ),
+    submissionWork: Math.ceil(tuning.submissionWork / stepCost(scene)),
+    maxStepsPerDispatch: Math.min(tuning.maxStepsPerDispatch, Math.floor(MESA_ROUNDS / stepRounds(scene))),
   };
 }

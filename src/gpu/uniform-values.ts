@@ -6,7 +6,7 @@ import { TAKE_OFF_CLEARANCE } from '../scene/bodies/surface-jump.ts';
 import { shapeOf, type Collider } from '../scene/colliders.ts';
 import { LARGEST_NUMBER, type Vector } from '../scene/fields.ts';
 import type { UniformValues } from '../scene/forces/definition.ts';
-import { activeForces, allowsEscape, forceUniforms } from '../scene/forces/index.ts';
+import { allowsEscape, forceUniforms, settingOf } from '../scene/forces/index.ts';
 import { kindsOf, pieceSize } from '../scene/links/linkage.ts';
 import type { Scene } from '../scene/schema.ts';
 import { MAX_STEPS, type Clock } from '../simulation/clock.ts';
@@ -25,8 +25,7 @@ export function worldValues(
     lastStep: Math.min(stepsFor(duration, dt), MAX_STEPS),
     escapeRadiusSquared: Math.min((fates?.escapeRadius ?? Infinity) ** 2, LARGEST_NUMBER),
     escapeEnergy: allowsEscape(forces) ? 0 : LARGEST_NUMBER,
-    // WGSL has no empty struct.
-    forces: activeForces(forces).length > 0 ? forceUniforms(forces) : { none: 0 },
+    forces: { ...forceUniforms(forces, settingOf(forces, dt, epochTime)), steps: 0 },
   };
 }
 

@@ -3,7 +3,7 @@ import { kindsOf, linkCount, pieceSize } from '../scene/links/linkage.ts';
 import { networkOf, type Network } from '../scene/links/network.ts';
 import type { Scene } from '../scene/schema.ts';
 import { pieces } from '../simulation/simulation.ts';
-import { contactRounds, MESA_ROUNDS, type Tuning } from './tuning.ts';
+import { MESA_ROUNDS, stepRounds, type Tuning } from './tuning.ts';
 
 /** The size of `ListedLink` in links/weave.wgsl, and of a link's multipliers. */
 export const LINK_BYTES = 16;
@@ -70,7 +70,7 @@ export function teamShare({ pieceSize: size, topology }: Wiring, tuning: Tuning)
 }
 
 /** How many steps one dispatch of links/together.wgsl may take; 0 if the pieces need a dispatch for each pass. */
-export function teamSteps(wiring: Wiring, { colliders, iterations }: Scene, tuning: Tuning): number {
+export function teamSteps(wiring: Wiring, scene: Scene, tuning: Tuning): number {
   if (wiring.pieceSize > tuning.largestTeamPiece) return 0;
   const share = teamShare(wiring, tuning);
   const turns = (items: number): number => Math.ceil(items / tuning.teamSize);
@@ -78,7 +78,7 @@ export function teamSteps(wiring: Wiring, { colliders, iterations }: Scene, tuni
     (sum, { items, run }) => sum + 2 + turns((items * share) / wiring.pieceSize) * (2 + run),
     0,
   );
-  const rounds = turns(share) * contactRounds(colliders) + iterations * linkRounds;
+  const rounds = turns(share) * stepRounds(scene) + scene.iterations * linkRounds;
   // The last pass over the particles costs up to a step.
   return Math.max(0, Math.min(tuning.maxStepsPerDispatch, Math.floor(MESA_ROUNDS / rounds) - 1));
 }

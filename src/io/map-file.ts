@@ -12,7 +12,7 @@ import { singleText } from './csv.ts';
 import { checked, headFields, RESULT_VERSION, TRAILER, type Origin } from './result-head.ts';
 
 export const MAP_FORMAT = 'halftwist-map';
-const CSV_HEADER = 'column,row,x,y,fate,fate_time,max_distance,turns';
+export const MAP_CSV_HEADER = 'column,row,x,y,fate,fate_time,max_distance,turns';
 const CELLS_PER_CHUNK = 16_384;
 
 export interface MapResult extends Origin {
@@ -58,7 +58,7 @@ export function* mapCsv(result: MapResult): Generator<string> {
   const [xs, ys] = [plan.x, plan.y].map((axis) =>
     Array.from({ length: size }, (_, at) => valueAlong(axis, size, at)),
   );
-  yield `${CSV_HEADER}\n`;
+  yield `${MAP_CSV_HEADER}\n`;
   for (const { firstId, count } of pieces({ firstId: 0, count: cells.length }, CELLS_PER_CHUNK)) {
     let lines = '';
     for (let at = firstId; at < firstId + count; at++) {
@@ -76,12 +76,15 @@ export function* mapCsv(result: MapResult): Generator<string> {
 type GridColumns = Record<(typeof OUTCOME_COLUMNS)[number], unknown[]>;
 
 /** The grid of a shard's CSV, as its JSON would hold it. */
-export function gridOfCsv(lines: readonly string[]): GridColumns {
-  if (lines[0] !== CSV_HEADER) throw new Error(`found a damaged result: its first line is not ${CSV_HEADER}`);
+export function gridOfCsv(lines: readonly string[], document: unknown): GridColumns {
+  const { size, shard = WHOLE } = checked(z.object({ size: z.int(), shard: headFields.shard }), document);
+  if (lines[0] !== MAP_CSV_HEADER)
+    throw new Error(`found a damaged result: its first line is not ${MAP_CSV_HEADER}`);
   const grid: GridColumns = { fate: [], fateTime: [], maxDistance: [], turns: [] };
   for (const [at, line] of lines.slice(1).entries()) {
-    const [fate, ...records] = line.split(',').slice(4);
-    if (records.length !== 3) throw new Error(`found a damaged result, in line ${at + 2}`);
+    const [across, up, , , fate, ...records] = line.split(',');
+    if (records.length !== 3 || Number(up) * size + Number(across) !== shard.index + at * shard.of)
+      throw new Error(`found a damaged result, in line ${at + 2}`);
     grid.fate.push(FATES.indexOf(fate as Fate));
     for (const [column, cell] of records.entries())
       grid[OUTCOME_COLUMNS[column + 1]!].push(cell === '' ? null : Number(cell));

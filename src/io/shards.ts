@@ -36,7 +36,7 @@ function parseShardText(text: string): Result {
   if (version !== RESULT_VERSION)
     throw new Error(`found version ${JSON.stringify(version)}; allowed: ${RESULT_VERSION}`);
   if (format === MAP_FORMAT)
-    return readMap(lines ? { ...(document as object), grid: gridOfCsv(lines) } : document);
+    return readMap(lines ? { ...(document as object), grid: gridOfCsv(lines, document) } : document);
   const result = readSweep(document);
   if (result.rows.length < result.plan.values.length)
     throw new Error('found a sweep that is not finished; run its command again to finish it');

@@ -32,7 +32,7 @@ function split(text: string, allowed: string): { path: string; right: string; re
 }
 
 /** `PATH=80,100,113` or `PATH=FROM:TO:COUNT`. */
-export function parseValues(text: string): { path: string; values: number[] } {
+export function parseValues(text: string): { path: string; values: number[]; spaced: boolean } {
   const { path, right, refuse } = split(
     text,
     'PATH=A,B,C or PATH=FROM:TO:COUNT, such as forces.mobius.gm=50:150:21',
@@ -40,7 +40,7 @@ export function parseValues(text: string): { path: string; values: number[] } {
   const spaced = right.includes(':');
   const numbers = right.split(spaced ? ':' : ',').map(parseNumber);
   if (!numbers.every(Number.isFinite) || (spaced && numbers.length !== 3)) refuse();
-  return { path, values: spaced ? evenlySpaced(numbers[0]!, numbers[1]!, numbers[2]!) : numbers };
+  return { path, spaced, values: spaced ? evenlySpaced(numbers[0]!, numbers[1]!, numbers[2]!) : numbers };
 }
 
 export interface Axis {

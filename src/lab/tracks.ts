@@ -51,7 +51,7 @@ export class Track {
     this.indices = indices;
     this.moving = moving;
     this.network = isLinked(body) ? networkOf(body, indices.length) : undefined;
-    this.forces = new ForceSum(scene.forces);
+    this.forces = new ForceSum(scene);
     this.solids = new Solids(scene.colliders);
     this.exact =
       body.type === 'points' && this.moving.length === 1

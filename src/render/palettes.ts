@@ -52,6 +52,8 @@ export function legendOf({ colorBy, palette, topSpeed, topStrain }: View): Legen
   switch (colorBy) {
     case 'energy':
       return pair(['bound', 'unbound'], [cool, warm]);
+    case 'orbit':
+      return pair(['orbits the strip', 'circles the Sun', 'leaves both'], [cool, third, warm]);
     case 'fate':
       return pair(['flying', 'landed', 'escaped'], [cool, third, warm]);
     case 'exit':

@@ -10,6 +10,7 @@ const SHADER_NAMES = [
   'strip',
   'colliders',
   'cloth',
+  'lights',
   'flatten',
   'fade',
   'splat',
@@ -30,6 +31,7 @@ export const DRAW_CONSTANTS = {
   // Odd, so that one row of quads straddles a capsule's equator.
   COLLIDER_GRID: 41,
   MAX_COLLIDERS,
+  MAX_LIGHTS: 65,
 };
 /** The side of a workgroup in the passes that run over the picture. */
 const TILE = 8;

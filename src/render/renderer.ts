@@ -1,17 +1,19 @@
 import type { GpuContext } from '../gpu/context.ts';
 import type { GpuSimulation } from '../gpu/simulation.ts';
 import { Uniform } from '../gpu/uniform.ts';
+import { lightsOf } from '../scene/forces/index.ts';
 import { linkCount } from '../scene/links/linkage.ts';
 import type { View } from '../scene/view.ts';
 import { eyeOf, viewProjectionOf } from './camera.ts';
 import { CloudLayer, rowPitchOf, type CloudSetup } from './cloud-layer.ts';
+import { keyLightOf } from './lights.ts';
 import { channelsOf, legendOf } from './palettes.ts';
 import { Allocations, loadDrawShaders, type Shaders, type Size } from './passes.ts';
 import { hasCloth, solidBox, SolidLayer } from './solid-layer.ts';
 
 /** Three pairs of counts then fit the default binding limit of 128 MiB. */
 export const MAX_PIXELS = 5_500_000;
-const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit', 'strain'];
+const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit', 'strain', 'orbit'];
 /** The glow's cells along the picture's shorter side. */
 const CELLS_ACROSS = 52;
 /** With fewer pixels than this for each particle, dots would only blur the picture. */
@@ -58,6 +60,8 @@ interface Shown {
   time: number;
   /** The camera and the solids. */
   framing: string;
+  /** A Sun that moves has the solids drawn again, but keeps the trails. */
+  lighting: string;
   /** Everything else that the counts depend on. */
   scale: string;
 }
@@ -103,6 +107,8 @@ export class Renderer {
     );
     const weight = weightOf(count + MOST_PER_LINK * links, view.trails > 0);
     const withCloth = hasCloth(simulation.scene);
+    const lights = lightsOf(simulation.scene.forces, time);
+    const lighting = JSON.stringify(lights);
     const framing = JSON.stringify([
       view.camera,
       mobius?.radius,
@@ -115,7 +121,7 @@ export class Renderer {
     const continues = last?.simulation === simulation && last.scale === scale && time >= last.time;
     const sameView = continues && last.framing === framing;
     const keepsTrails = sameView && view.trails > 0 && time > last.time;
-    this.shown = { simulation, revision, time, framing, scale };
+    this.shown = { simulation, revision, time, framing, lighting, scale };
 
     const viewProjection = viewProjectionOf(view.camera, size.width / size.height);
     const box = solidBox(simulation.scene, viewProjection, size);
@@ -126,6 +132,7 @@ export class Renderer {
       solidEnd: [box.corner[0] + box.width, box.corner[1] + box.height],
       eye: eyeOf(view.camera),
       stripRadius: mobius?.radius ?? 0,
+      keyLight: keyLightOf(lights),
       stripHalfWidth: mobius?.halfWidth ?? 0,
       dotRadius: dotRadiusOf(size, count),
       lineRadius: lineRadiusOf(size, count),
@@ -145,7 +152,8 @@ export class Renderer {
 
     const encoder = this.device.createCommandEncoder();
     const moved = !sameView || last.revision !== revision;
-    if (last?.framing !== framing || (moved && withCloth)) solids.draw(encoder, simulation, view.camera, box);
+    if (last?.framing !== framing || last.lighting !== lighting || (moved && withCloth))
+      solids.draw(encoder, simulation, view.camera, box);
     if (moved) cloud.count(encoder, simulation, keepsTrails);
     cloud.shade(encoder, target);
     this.device.queue.submit([encoder.finish()]);

@@ -3,9 +3,12 @@ import { cached, type Shader } from '../gpu/shaders.ts';
 import type { GpuSimulation } from '../gpu/simulation.ts';
 import { colliderValues } from '../gpu/uniform-values.ts';
 import type { Uniform } from '../gpu/uniform.ts';
+import { lightsOf } from '../scene/forces/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Camera } from '../scene/view.ts';
 import { gridSpacing } from './camera.ts';
+import { colourOf } from './lights.ts';
+import { channelsOf } from './palettes.ts';
 import {
   bindGroupOf,
   BodyGroups,
@@ -35,7 +38,8 @@ export function hasCloth({ bodies }: Scene): boolean {
 /** The pixels that the solids can cover. */
 export function solidBox(scene: Scene, viewProjection: Float64Array, { width, height }: Size): Box {
   const { mobius } = scene.forces;
-  if (scene.colliders.length > 0 || hasCloth(scene)) return { corner: [0, 0], width, height };
+  if (scene.colliders.length > 0 || hasCloth(scene) || lightsOf(scene.forces, 0).length > 0)
+    return { corner: [0, 0], width, height };
   if (!mobius) return { corner: [0, 0], width: 0, height: 0 };
   const halfHeight = MARGIN * mobius.halfWidth;
   const reach = (mobius.radius + halfHeight) / Math.cos(Math.PI / 8);
@@ -70,6 +74,8 @@ export class SolidLayer {
   private readonly colliders: Mesh;
   private readonly makeCloth: () => Mesh & { groups: BodyGroups };
   private cloth: (Mesh & { groups: BodyGroups }) | undefined;
+  private readonly makeLights: () => Mesh & { uniform: Uniform };
+  private lights: (Mesh & { uniform: Uniform }) | undefined;
   private readonly solids: Uniform;
   private readonly attachments: GPURenderPassDescriptor;
   private readonly flatten: ComputeStage;
@@ -114,6 +120,10 @@ export class SolidLayer {
     this.makeCloth = () => {
       const mesh = meshOf(shaders.cloth, [frame], 'triangle-strip', { COLOUR_BY: colourBy });
       return { ...mesh, groups: new BodyGroups(device, mesh.pipeline, [0, 1]) };
+    };
+    this.makeLights = () => {
+      const uniform = memory.uniform('lights', shaders.lights.layouts().uniforms.lights!);
+      return { ...meshOf(shaders.lights, [frame, { buffer: uniform.buffer }], 'triangle-strip'), uniform };
     };
     this.attachments = {
       colorAttachments: [
@@ -174,6 +184,18 @@ export class SolidLayer {
       });
       use(this.colliders);
       raster.draw(6 * COLLIDER_GRID ** 2, colliders.length);
+    }
+    const lights = lightsOf(forces, simulation.time);
+    if (lights.length > 0) {
+      use((this.lights ??= this.makeLights()));
+      this.lights.uniform.write({
+        all: lights.map((light) => ({
+          position: light.position,
+          radius: light.radius,
+          colour: channelsOf(colourOf(light)),
+        })),
+      });
+      raster.draw(4, lights.length);
     }
     raster.end();
     const pass = encoder.beginComputePass();

@@ -10,6 +10,8 @@ export const SCENE_NAMES = [
   'edge-jumps',
   'compare',
   'hooke',
+  'jetpack',
+  'cosmic-speeds',
   'swarm',
   'drape',
   'flag',

@@ -9,11 +9,6 @@ export const CONTACT_SKIN = 2 ** -21;
 /** In a corner the colliders take turns, at most this often, until none has more to correct. */
 export const CONTACT_PASSES = 12;
 
-/** A rough cost of one particle's step, in steps without colliders. */
-export function stepCost(colliders: readonly Collider[]): number {
-  return 1 + 3 * colliders.length;
-}
-
 const surface = {
   staticFriction: quantity(
     0,

@@ -1,5 +1,4 @@
 import { bodySize, type Body } from './bodies/index.ts';
-import { stepCost } from './colliders.ts';
 import { isLinked, linkCount } from './links/linkage.ts';
 import type { Scene } from './schema.ts';
 
@@ -7,10 +6,20 @@ import type { Scene } from './schema.ts';
 const LINKED_PARTICLE_COST = 4;
 const LINK_COST = 3;
 
+/** The entries of the forces that are lists. */
+export function forceEntries({ forces }: Scene): number {
+  return Object.values(forces).reduce((sum, force) => sum + (Array.isArray(force) ? force.length : 0), 0);
+}
+
+/** A rough cost of one free particle's step, in steps through the Möbius field alone. */
+export function stepCost(scene: Scene): number {
+  return 1 + 3 * scene.colliders.length + forceEntries(scene) / 4;
+}
+
 /** A rough cost of one step of a body, in steps of a free particle without colliders. */
-export function bodyCost({ colliders, iterations }: Scene, body: Body): number {
-  const perParticle = stepCost(colliders) + (isLinked(body) ? LINKED_PARTICLE_COST : 0);
-  return bodySize(body) * perParticle + LINK_COST * iterations * linkCount(body);
+export function bodyCost(scene: Scene, body: Body): number {
+  const perParticle = stepCost(scene) + (isLinked(body) ? LINKED_PARTICLE_COST : 0);
+  return bodySize(body) * perParticle + LINK_COST * scene.iterations * linkCount(body);
 }
 
 export function sceneCost(scene: Scene): number {

@@ -1,5 +1,5 @@
 import { isRestrained, type Body } from './bodies/index.ts';
-import { activeForces } from './forces/index.ts';
+import { entriesOf, FORCE_NAMES } from './forces/index.ts';
 import { isLinked } from './links/linkage.ts';
 import type { Scene } from './schema.ts';
 
@@ -28,7 +28,7 @@ function structureOf(
 ): string {
   return JSON.stringify([
     seed,
-    activeForces(forces),
+    FORCE_NAMES.map((name) => entriesOf(forces, name)),
     colliders.length,
     fates?.after,
     // Only repeated iterations need memory for the links' multipliers.

@@ -38,10 +38,10 @@ export const viewSchema = z
         description: 'Simulated seconds per real second. It never changes a trajectory.',
       },
     ),
-    colorBy: choice(['energy', 'fate', 'speed', 'exit', 'strain'], {
+    colorBy: choice(['energy', 'fate', 'speed', 'exit', 'strain', 'orbit'], {
       title: 'Colour by',
       description:
-        "Bound or unbound (the sign of the energy now), the first life's fate, speed, exit, or the strain of links.",
+        "Bound or unbound (the sign of the energy now), the first life's fate, speed, exit, the strain of links, or what it is bound to under a Sun.",
     }),
     palette: choice(['glacier', 'okabe-ito', 'tol'], {
       title: 'Palette',

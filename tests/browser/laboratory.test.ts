@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { decodeShareCode } from '../../src/io/share-link.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { appIn, PATIENT } from '../support/page.ts';
@@ -59,6 +60,8 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
       canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
     await expect.poll(() => page.locator('.trails').evaluate(inked), PATIENT).toBe(true);
     await expect.poll(() => text('flying'), PATIENT).toBe('1');
+    await page.waitForTimeout(600);
+    expect((await decodeShareCode(new URL(page.url()).hash.slice(1))).bodies[0].count).toBe(500);
     await click('Back to the scene');
     await expect.poll(() => text('flying'), PATIENT).toBe('500');
     expect(await page.locator('.trails').count()).toBe(0);
@@ -113,4 +116,8 @@ test('a cancelled sweep keeps its values and goes on, and a scene without fates 
 
   await page.getByLabel('Scene', { exact: true }).selectOption('rope');
   await expect.poll(() => text('sweep-status'), PATIENT).toContain('switch Fates on');
+  expect(await points.count()).toBe(0);
+  await click('Open Edge jumps');
+  await expect.poll(() => page.locator('#map-x-to').inputValue(), PATIENT).toBe('720');
+  expect(await page.locator('#sweep-path').inputValue()).toBe('forces.mobius.gm');
 });

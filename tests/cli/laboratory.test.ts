@@ -91,6 +91,7 @@ test('merge refuses a missing, repeated, foreign or damaged shard by name', () =
   run(`${SWEEP} --set seed=2 --shard 2/3 --out other.json --backend cpu`);
   write('cut.csv', read('t2.csv').split('\n').slice(0, 50).join('\n'));
   write('gap.csv', read('t2.csv').split('\n').toSpliced(7, 1).join('\n'));
+  write('mixed.csv', read('t2.csv').split('\n').with(7, read('t1.csv').split('\n')[7]).join('\n'));
   write('cut.json', read('s2.json').slice(0, -200));
   for (const [files, message] of [
     ['s0.json s2.json', /no file for shard 1\/3/],
@@ -101,6 +102,7 @@ test('merge refuses a missing, repeated, foreign or damaged shard by name', () =
     ['s0.json s1.json cut.json', /cut.json: found no whole shard/],
     ['t0.csv t1.csv cut.csv', /cut.csv: found no whole shard/],
     ['t0.csv t1.csv gap.csv', /gap.csv: found a damaged result/],
+    ['t0.csv t1.csv mixed.csv', /mixed.csv: found a damaged result, in line 8/],
     ['s0.json absent.json', /Cannot read absent.json/],
   ])
     expect(run(`merge ${files} --out never.csv`)).toMatchObject({
@@ -124,6 +126,19 @@ test('an interrupted sweep keeps its finished values, and goes on to the same re
   );
   run(`${line} --out unbroken.csv`);
   expect([read('long.csv'), progress()]).toEqual([read('unbroken.csv'), []]);
+});
+
+test('neither the scene nor a table that only shares the name of a map is replaced', () => {
+  write('scene.json', run('scenes drop').stdout);
+  expect(run('sweep scene.json --vary dt=0.01 --out ./scene.json').stderr).toContain('which is the scene');
+  expect(run(`${MAP} --out a.png`).stderr).toContain('would replace a.csv');
+  expect(run('sweep drop --vary seed=1:10:5 --backend cpu').stdout.match(/^\d+/gm)).toEqual([
+    '1',
+    '3',
+    '6',
+    '8',
+    '10',
+  ]);
 });
 
 test('a name stays text in the plot', () => {

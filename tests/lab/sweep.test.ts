@@ -146,7 +146,7 @@ test.each(SCENE_NAMES)('every number that %s offers can be set', (name) => {
 });
 
 test('values are lists, ranges or fractions', () => {
-  expect(parseValues('a.b=80, 100,1/4')).toEqual({ path: 'a.b', values: [80, 100, 0.25] });
+  expect(parseValues('a.b=80, 100,1/4')).toEqual({ path: 'a.b', spaced: false, values: [80, 100, 0.25] });
   expect(parseValues('dt=0.1:0.4:4').values).toEqual([0.1, 0.2, 0.3, 0.4]);
   expect(parseValues('a=3:-3:3').values).toEqual([3, 0, -3]);
 });

@@ -211,7 +211,7 @@ describe('a planted fault fails', () => {
 
   test('escapes that ignore the energy, by their share', async () => {
     const finding = await check(
-      sabotaged('(world.escapeEnergy - potential)', '-1.0'),
+      sabotaged('(world.escapeEnergy - (field.potential + field.outerPotential))', '-1.0'),
       mixed,
       longFates(600, 3000),
     );

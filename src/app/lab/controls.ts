@@ -13,7 +13,9 @@ export function input(id: string): HTMLInputElement {
 
 export function numberIn(id: string): number {
   const { value, ariaLabel, labels } = input(id);
-  const number = parseNumber(/^\d{1,3}(,\d{3})+$/.test(value) ? value.replaceAll(',', '') : value);
+  const number = parseNumber(
+    /^\d{1,3}(,\d{3})+$/.test(value) ? value.replaceAll(',', '') : value.replace(/%\s*$/, ''),
+  );
   if (Number.isFinite(number)) return number;
   throw new InputError(
     `${ariaLabel ?? labels?.[0]?.textContent.trim()}: found "${value}"; allowed: a number`,
@@ -28,6 +30,11 @@ export class Activity {
   constructor(tab: string) {
     this.tab = tab;
     byId(`${tab}-cancel`).addEventListener('click', () => this.running?.abort());
+  }
+
+  /** Stops the job, and says nothing of it. */
+  drop(): void {
+    this.start('', async () => '');
   }
 
   say(words: string, isProblem = false): void {
@@ -71,8 +78,11 @@ function ownerOf(scene: Scene, { path }: Parameter): string {
   return `${outlineAt(scene, owner)?.title}${name}`;
 }
 
-/** The gravity coefficient is worth a narrower look than its slider gives. */
-const RANGES: Record<string, [number, number]> = { 'forces.mobius.gm': [50, 150] };
+/** These are worth a narrower look than their sliders give. */
+const RANGES: Record<string, [number, number]> = {
+  'forces.mobius.gm': [50, 150],
+  'forces.thrust.acceleration': [0, 1],
+};
 
 /** A list of the scene's numbers, with the boxes for its range: `ID`, `ID-from` and `ID-to`. */
 export class ParameterChoice {
@@ -88,6 +98,10 @@ export class ParameterChoice {
     return byId<HTMLSelectElement>(this.id).value;
   }
 
+  set path(path: string) {
+    byId<HTMLSelectElement>(this.id).value = path;
+  }
+
   get range(): { from: number; to: number } {
     return { from: numberIn(`${this.id}-from`), to: numberIn(`${this.id}-to`) };
   }
@@ -100,6 +114,12 @@ export class ParameterChoice {
   resetRange(): void {
     const [from, to] = this.parameters.get(this.path) ?? [0, 1];
     this.range = { from, to };
+  }
+
+  /** The next offer starts afresh. */
+  forget(): void {
+    this.parameters.clear();
+    byId(this.id).replaceChildren();
   }
 
   /** Keeps the choice if the scene still has it. Otherwise it takes the first path that ends in one of `liked`. */

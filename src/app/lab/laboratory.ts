@@ -68,6 +68,7 @@ export function buildLaboratory(session: Session, address: Address): () => void 
   function toggle(): void {
     drawer.hidden = !drawer.hidden;
     byId('open-laboratory').ariaExpanded = String(!drawer.hidden);
+    if (drawer.hidden) subject.back();
     if (drawer.hidden) return byId('open-laboratory').focus();
     session.dispatchEvent(new Event('laboratory'));
     select(current);
@@ -79,6 +80,8 @@ export function buildLaboratory(session: Session, address: Address): () => void 
   session.addEventListener('change', refresh);
   address.addEventListener('open', () => {
     subject.endReplay();
+    tabs.sweep.clear();
+    tabs.map.clear();
     offered = [];
     refresh();
     started.clear();

@@ -34,7 +34,7 @@ export class MapTab {
   private readonly jobs: JobRunner;
   private readonly axes = [new ParameterChoice('map-x'), new ParameterChoice('map-y')] as const;
   private readonly activity = new Activity('map');
-  private shown: (MapNews & { plan: MapPlan }) | undefined;
+  private shown: (MapNews & { plan: MapPlan; paths: string[] }) | undefined;
   private replaying: AbortController | undefined;
 
   constructor(subject: Subject, jobs: JobRunner) {
@@ -65,6 +65,16 @@ export class MapTab {
     });
   }
 
+  /** For another scene. */
+  clear(): void {
+    this.activity.drop();
+    this.replaying?.abort();
+    for (const axis of this.axes) axis.forget();
+    this.shown = undefined;
+    for (const id of ['map-frame', 'map-figures', 'map-trusted']) byId(id).replaceChildren();
+    for (const id of ['map-area', 'map-finished']) byId(id).hidden = true;
+  }
+
   /** For a scene that may have changed. */
   refresh(): void {
     const { scene } = this.subject;
@@ -80,7 +90,7 @@ export class MapTab {
       const plan = planMap(this.subject.scene, x!, y!, numberIn('map-size'));
       await this.jobs.run('map', [plan], watch, (news) => {
         if (this.shown?.plan !== plan) byId('map-mark').hidden = true;
-        this.shown = { ...news, plan };
+        this.shown = { ...news, plan, paths: [x!.path, y!.path] };
         byId('map-trusted').replaceChildren();
         this.draw();
       });
@@ -106,6 +116,7 @@ export class MapTab {
       const unit = 10 ** (Math.floor(Math.log10(Math.abs((to - from) * (other[key] - one[key])))) - 2);
       const valueAt = (share: number): number =>
         Number((Math.round((from + share * (to - from)) / unit) * unit).toPrecision(12));
+      this.axes[at]!.path = this.shown.paths[at]!;
       this.axes[at]!.range = {
         from: valueAt(Math.min(one[key], other[key])),
         to: valueAt(Math.max(one[key], other[key])),
@@ -122,7 +133,7 @@ export class MapTab {
       (share) => stride * Math.floor(Math.min(share * plan.size, plan.size - 1) / stride),
     ) as [number, number];
     const place = [valueAlong(plan.x, plan.size, column), valueAlong(plan.y, plan.size, row)].map((value) =>
-      Number(value.toPrecision(6)),
+      Number(value.toPrecision(9)),
     );
     const say = (words: string): void =>
       void (byId('map-replay').textContent = `At ${place.join(', ')}: ${words}`);

@@ -3,6 +3,7 @@ import type { Replay } from '../../lab/map/replay.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { byId } from '../dom.ts';
+import { attempt } from '../notices.ts';
 import type { Session } from '../session.ts';
 import { showTrails } from './trails.ts';
 
@@ -23,7 +24,7 @@ export class Subject {
     this.session = session;
     const { kind, adapter } = session.engine;
     this.origin = { backend: kind === 'cpu' ? 'cpu' : 'gpu', adapter };
-    byId('map-back').addEventListener('click', () => void this.show(this.keep()));
+    byId('map-back').addEventListener('click', () => this.back());
   }
 
   get scene(): Scene {
@@ -42,8 +43,14 @@ export class Subject {
     this.endReplay();
   }
 
+  /** Gives the live view back, if a replay has it. */
+  back(): void {
+    if (this.aside) attempt(this.show(this.aside));
+  }
+
   async replay(flight: Replay): Promise<void> {
     this.aside = this.keep();
+    this.session.standsIn = true;
     byId('map-back').hidden = false;
     const description = "The flight of one pixel of the map, with the f64 reference's path dashed over it.";
     const scene = { ...flight.scene, description };
@@ -55,6 +62,7 @@ export class Subject {
 
   endReplay(): void {
     this.aside = undefined;
+    this.session.standsIn = false;
     this.trails?.abort();
     byId('map-back').hidden = true;
     byId('map-replay').textContent = '';

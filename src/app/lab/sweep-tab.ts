@@ -4,14 +4,14 @@ import { parameterOf, withValues } from '../../lab/parameter.ts';
 import { evenlySpaced } from '../../lab/ranges.ts';
 import { describeSolution, requireTarget, solutionOf } from '../../lab/sweep/solve.ts';
 import { planSweep, type SweepPlan, type SweepRow } from '../../lab/sweep/sweep.ts';
-import { isGenerated } from '../../scene/bodies/index.ts';
+import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
 import { withCount } from '../../scene/edit.ts';
 import type { Watch } from '../../simulation/flights.ts';
 import { byId, textElement } from '../dom.ts';
 import { attempt } from '../notices.ts';
 import { Activity, download, input, numberIn, ParameterChoice, showSvg, showTrust } from './controls.ts';
 import type { JobRunner } from './jobs.ts';
-import type { Kept, Subject } from './subject.ts';
+import type { Subject } from './subject.ts';
 
 /** A few seconds' work on each kind of adapter. */
 const SIZES = {
@@ -23,7 +23,15 @@ const SIZES = {
 interface Shown extends SweepView {
   /** The plan's own rows come first, and then those that close in on a target. */
   rows: SweepRow[];
-  kept: Kept;
+}
+
+/** Loading a point changes the varied number and nothing else, which leaves the sweep as it is. */
+function identity({ scene, path, values }: SweepPlan): string {
+  return JSON.stringify([
+    { ...withValues(scene, [parameterOf(scene, path).path, values[0]!]), view: null },
+    path,
+    values,
+  ]);
 }
 
 export class SweepTab {
@@ -77,9 +85,18 @@ export class SweepTab {
     }
   }
 
+  /** For another scene. */
+  clear(): void {
+    this.activity.drop();
+    this.choice.forget();
+    this.shown = undefined;
+    for (const id of ['sweep-plot', 'solve-result', 'sweep-trusted']) byId(id).replaceChildren();
+    byId('sweep-files').hidden = true;
+  }
+
   /** For a scene that may have changed. */
   refresh(): void {
-    this.choice.offer(this.subject.scene, ['mobius.gm', 'acceleration.2']);
+    this.choice.offer(this.subject.scene, ['thrust.acceleration', 'mobius.gm', 'acceleration.2']);
     input('sweep-launches').disabled = !this.subject.scene.bodies.some(isGenerated);
   }
 
@@ -93,27 +110,20 @@ export class SweepTab {
   private planned(): SweepPlan {
     const { scene } = this.subject;
     const { path, range } = this.choice;
-    const spaced = evenlySpaced(range.from, range.to, numberIn('sweep-values'));
-    const values = parameterOf(scene, path).whole ? [...new Set(spaced.map(Math.round))] : spaced;
+    const values = evenlySpaced(range.from, range.to, numberIn('sweep-values'));
     return planSweep(
       scene.bodies.some(isGenerated) ? withCount(scene, numberIn('sweep-launches')) : scene,
       path,
       values,
+      true,
     );
   }
 
   /** The sweep that the form asks for. What is already there of it is kept, so a cancelled one goes on. */
   private async swept(watch: Watch): Promise<Shown> {
     const plan = this.planned();
-    // Loading a point changes the varied number and nothing else, which leaves the sweep as it is.
-    const identity = ({ scene, path, values }: SweepPlan): string =>
-      JSON.stringify([
-        { ...withValues(scene, [parameterOf(scene, path).path, values[0]!]), view: null },
-        path,
-        values,
-      ]);
     if (!this.shown || identity(this.shown.plan) !== identity(plan)) {
-      this.shown = { plan, rows: [], kept: this.subject.keep() };
+      this.shown = { plan, rows: [] };
       for (const id of ['solve-result', 'sweep-trusted']) byId(id).replaceChildren();
       this.draw();
     }
@@ -141,7 +151,9 @@ export class SweepTab {
     );
     byId<HTMLSelectElement>('sweep-panel').value = 'fates';
     this.draw();
-    return 'Solved. The green bands qualify.';
+    const found = shown.solution.ranges.length > 0;
+    byId('solve-result').className = found ? 'findings good' : 'findings problem';
+    return found ? 'Solved. The green bands qualify.' : 'No value qualifies.';
   }
 
   private async recheck(watch: Watch): Promise<string> {
@@ -167,10 +179,19 @@ export class SweepTab {
   private load(element: Element): void {
     const value = element.getAttribute('data-value');
     if (value === null) return;
-    const { kept, plan } = this.shown!;
+    const { plan } = this.shown!;
     const { path, label } = parameterOf(plan.scene, plan.path);
-    attempt(this.subject.show({ ...kept, scene: withValues(kept.scene, [path, Number(value)]) }));
-    this.activity.say(`${label} = ${value} is in the live view.`);
+    const kept = this.subject.keep();
+    const scene = withValues(kept.scene, [path, Number(value)]);
+    const asSwept = scene.bodies.some(isGenerated)
+      ? withCount(scene, particleCount(plan.scene.bodies))
+      : scene;
+    const note =
+      identity({ ...plan, scene: asSwept }) === identity(plan)
+        ? ''
+        : ' The scene has changed since this sweep: run it again.';
+    attempt(this.subject.show({ ...kept, scene }));
+    this.activity.say(`${label} = ${value} is in the live view.${note}`);
   }
 
   private draw(): void {

@@ -30,7 +30,7 @@ function named(paths: readonly Path[], depth: number, what: string): number | un
 }
 
 /** One particle of the body. What a launch leaves to chance is fixed, so that only the axes differ. */
-function loneParticle(body: Body, index: number | undefined): object {
+function loneParticle(body: Body, index: number | undefined, keys: readonly unknown[]): object {
   if (body.type === 'points') {
     const chosen = index ?? body.positions.findIndex((_, at) => !pinsOf(body).has(at));
     if (chosen < 0 || pinsOf(body).has(chosen))
@@ -41,7 +41,9 @@ function loneParticle(body: Body, index: number | undefined): object {
   }
   const launch = { ...(isGenerated(body) && { azimuthDeg: 0, headingDeg: 0 }), ...body, count: 1 };
   if (body.type !== 'edge-launch') return launch;
-  return { ...launch, exits: body.exits.slice(-1), face: body.face === 'either' ? 'plus' : body.face };
+  const exit =
+    body.exits.findLast((each) => keys.includes('walkSpeed') && each === 'walk') ?? body.exits.at(-1);
+  return { ...launch, exits: [exit], face: body.face === 'either' ? 'plus' : body.face };
 }
 
 function intoLoneScene(path: Path): Path {
@@ -99,7 +101,7 @@ export function planMap(whole: Scene, x: Axis, y: Axis, size: number): MapPlan {
   );
   const scene = parseScene({
     ...whole,
-    bodies: [loneParticle(body, particle)],
+    bodies: [loneParticle(body, particle, paths.flat())],
     view: { ...whole.view, compare: [] },
   });
 

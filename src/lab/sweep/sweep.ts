@@ -24,8 +24,12 @@ export function sceneAtValue({ scene, path }: Pick<SweepPlan, 'scene' | 'path'>,
   return requireFlyable(withValues(scene, [parameterOf(scene, path).path, value]));
 }
 
-/** Checks everything, so that no sweep fails halfway for its input. The path comes back in its full form. */
-export function planSweep(scene: Scene, path: string, values: number[]): SweepPlan {
+/**
+ * Checks everything, so that no sweep fails halfway for its input. The path comes back in its full form.
+ * `spaced` values were not typed one by one, and are rounded if the field is a whole number.
+ */
+export function planSweep(scene: Scene, path: string, given: number[], spaced = false): SweepPlan {
+  const values = spaced && parameterOf(scene, path).whole ? [...new Set(given.map(Math.round))] : given;
   if (values.length === 0 || values.length > MOST_VALUES)
     throw new InputError(`${path}: found ${values.length} values; allowed: from 1 to ${MOST_VALUES}`);
   const plan = { scene, path: parameterOf(scene, path).path.join('.'), values };

@@ -29,7 +29,10 @@ async function censusMatchesState(simulation: Simulation): Promise<boolean> {
 function colourMiss(scene: Scene, forces: ForceSum, { id, position, velocity, unbound }: Row): Miss {
   const field = forces.sample(position);
   const expected = allowsEscape(scene.forces) ? energy(field, velocity) : -Infinity;
-  const size = velocity.dot(velocity) + field.attraction.length() * lengthScale(scene, position.length());
+  const size =
+    velocity.dot(velocity) -
+    4 * field.outerPotential +
+    field.attraction.length() * lengthScale(scene, position.length());
   const error = unbound === expected > 0 ? 0 : Math.abs(expected);
   return {
     id,
@@ -46,8 +49,8 @@ export const bookkeeping: Check = {
   run: (backend, whole) =>
     withSimulation(backend, thinned(whole, PARTICLES), async (simulation) => {
       const { scene } = simulation;
-      const forces = new ForceSum(scene.forces);
       await runSteps(simulation, STEPS);
+      const forces = Object.assign(new ForceSum(scene), { time: simulation.time });
       const counted = await censusMatchesState(simulation);
       const sample = sampleOf(simulation, PARTICLES);
       const before = await readRows(simulation, sample);

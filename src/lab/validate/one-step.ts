@@ -18,10 +18,9 @@ function closedSample(simulation: Simulation): readonly IdRange[] {
 
 /** Gives the reference the GPU's state, and takes one step on both. */
 async function compareStep(simulation: Simulation, nearJump: Set<Miss>): Promise<Miss[]> {
-  const { scene } = simulation;
   const sample = closedSample(simulation);
   const starts = await readRows(simulation, sample);
-  const reference = referenceAt(scene, starts);
+  const reference = referenceAt(simulation, starts);
   const expectations = await stepTolerances(reference, starts);
   await Promise.all([simulation.step(1), reference.step(1)]);
   const [ends, expectedEnds] = await Promise.all([readRows(simulation, sample), readRows(reference)]);

@@ -4,6 +4,7 @@ import { CpuSimulation } from '../../cpu/simulation.ts';
 import type { Stepper } from '../../cpu/step.ts';
 import { Vec3 } from '../../cpu/vector.ts';
 import type { Scene } from '../../scene/schema.ts';
+import type { Simulation } from '../../simulation/simulation.ts';
 import { lengthScale, ULP } from './check.ts';
 import { linkRounding } from './link-tolerance.ts';
 import { idsOf, separation, type Row } from './sample.ts';
@@ -69,7 +70,11 @@ function expectedStep(stepper: Stepper, particle: Particle): Expectation {
 }
 
 /** The reference in the GPU's state, with everything moved by `offset`. */
-export function referenceAt(scene: Scene, starts: readonly Row[], offset = new Vec3()): CpuSimulation {
+export function referenceAt(
+  { scene, steps }: Simulation,
+  starts: readonly Row[],
+  offset = new Vec3(),
+): CpuSimulation {
   const reference = new CpuSimulation(scene, idsOf(starts));
   for (const [slot, { position, displacement, life, fate, stopped }] of starts.entries()) {
     const particle = Object.assign(reference.particles[slot]!, { life, fate });
@@ -78,6 +83,7 @@ export function referenceAt(scene: Scene, starts: readonly Row[], offset = new V
     particle.displacement.copy(displacement);
     if (stopped && particle.linked) particle.park(0);
   }
+  reference.skipTo(steps);
   return reference;
 }
 
@@ -110,8 +116,8 @@ async function allowForLinks(
     scene.colliders.length > 0
       ? AXES.flatMap((axis) => [1, -1].map((way) => new Vec3().add(axis, way * farthest)))
       : [];
-  const moved = offsets.map((offset) => referenceAt(scene, starts, offset));
-  const exact = referenceAt(scene, starts);
+  const moved = offsets.map((offset) => referenceAt(reference, starts, offset));
+  const exact = referenceAt(reference, starts);
   await Promise.all([exact, ...moved].map((simulation) => simulation.step(1)));
   for (const [slot, particle] of particles.entries()) {
     const expectation = expectations.get(particle);

@@ -113,6 +113,25 @@ export function standardSuite(): Case[] {
       }),
       checks: closeChecks,
     },
+    {
+      name: 'Sun, attractors and thrust',
+      scene: sceneOf({
+        seed: 5,
+        forces: {
+          mobius: {},
+          sun: { gm: 20_000, distance: 150 },
+          attractors: [
+            { position: [0, 0, 30], gm: 80, softening: 2 },
+            { position: [45, 0, -9], gm: -20, softening: 1 },
+          ],
+          thrust: { acceleration: 1.5, start: 0.501, duration: 1 },
+          drag: { quadratic: 0.002, wind: [1, 2, 0] },
+        },
+        bodies,
+        fates: { escapeRadius: 40, after: 'respawn' },
+      }),
+      checks: closeChecks,
+    },
     ...(['stop', 'continue'] as const).map((after) => ({
       name: `colliders, ${after}`,
       scene: sceneOf({

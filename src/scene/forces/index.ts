@@ -1,11 +1,14 @@
 import * as z from 'zod';
-import type { ForceDefinition, UniformValues } from './definition.ts';
+import { attractors } from './attractors.ts';
+import type { ForceDefinition, Light, Setting, UniformValues } from './definition.ts';
 import { drag } from './drag.ts';
 import { gravity } from './gravity.ts';
 import { mobius } from './mobius.ts';
+import { sun } from './sun.ts';
+import { thrust } from './thrust.ts';
 
 /** The one place where a force is registered. Both backends add forces in this order. */
-const DEFINITIONS = { mobius, gravity, drag };
+const DEFINITIONS = { mobius, gravity, sun, attractors, thrust, drag };
 
 export type ForceName = keyof typeof DEFINITIONS;
 export const FORCE_NAMES = Object.keys(DEFINITIONS) as ForceName[];
@@ -18,8 +21,13 @@ export const forcesSchema = z.strictObject(
 
 export type Forces = z.output<typeof forcesSchema>;
 
+/** 0 for a force that is off, and the length of one that is a list. */
+export function entriesOf(forces: Forces, name: ForceName): number {
+  return [forces[name] ?? []].flat().length;
+}
+
 export function activeForces(forces: Forces): ForceName[] {
-  return FORCE_NAMES.filter((name) => forces[name] !== undefined);
+  return FORCE_NAMES.filter((name) => entriesOf(forces, name) > 0);
 }
 
 function definitionOf(name: ForceName): ForceDefinition<z.ZodType> {
@@ -30,9 +38,23 @@ export function respondsToMotion(name: ForceName): boolean {
   return definitionOf(name).respondsToMotion === true;
 }
 
-export function forceUniforms(forces: Forces): UniformValues {
+export function dependsOnTime(name: ForceName): boolean {
+  return definitionOf(name).dependsOnTime === true;
+}
+
+export function settingOf({ mobius }: Forces, dt: number, epochTime = 0): Setting {
+  return { dt, epochTime, stripGm: mobius?.law === 'newton' ? mobius.gm : 0 };
+}
+
+export function lightsOf(forces: Forces, time: number): Light[] {
+  return activeForces(forces).flatMap(
+    (name) => definitionOf(name).lights?.(forces[name], settingOf(forces, 0), time) ?? [],
+  );
+}
+
+export function forceUniforms(forces: Forces, setting: Setting): UniformValues {
   return Object.fromEntries(
-    activeForces(forces).map((name) => [name, definitionOf(name).uniforms(forces[name])]),
+    activeForces(forces).map((name) => [name, definitionOf(name).uniforms(forces[name], setting)]),
   );
 }
 

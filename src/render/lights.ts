@@ -1,0 +1,15 @@
+import { vec3d } from 'wgpu-matrix';
+import type { Vector } from '../scene/fields.ts';
+import type { Light } from '../scene/forces/definition.ts';
+
+const STUDIO_LIGHT: Vector = [-0.64, 0.18, 0.747];
+
+/** The direction toward what lights the solids. */
+export function keyLightOf(lights: readonly Light[]): Vector {
+  const key = lights.find(({ isKey }) => isKey);
+  return key ? ([...vec3d.normalize(key.position)] as Vector) : STUDIO_LIGHT;
+}
+
+export function colourOf({ isKey }: Light): string {
+  return isKey ? '#ffc24d' : '#ff8fd8';
+}

@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { quantity, vector } from '../fields.ts';
+import { defineForce } from './definition.ts';
+
+const attractor = z
+  .strictObject({
+    position: vector([0, 0, 0], { title: 'Position', unit: 'm', description: 'It never moves.' }),
+    gm: quantity(
+      50,
+      {},
+      {
+        title: 'Attractor gm',
+        unit: 'm³/s²',
+        slider: [0, 500],
+        description: 'Its strength; negative repels.',
+      },
+    ),
+    softening: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Softening',
+        unit: 'm',
+        slider: [0, 20],
+        description: 'Spreads the mass out, so that a close pass stays gentle.',
+      },
+    ),
+  })
+  .meta({ title: 'Attractor', description: 'A fixed point mass.' });
+
+const schema = z.array(attractor).max(64).meta({ title: 'Attractors', description: 'Fixed point masses.' });
+
+export type Attractors = z.output<typeof schema>;
+
+export const attractors = defineForce({
+  schema,
+  uniforms: (all) => ({
+    all: all.map(({ position, gm, softening }) => ({ position, gm, softeningSquared: softening ** 2 })),
+  }),
+  confines: () => false,
+  lights: (all) => all.map(({ position }) => ({ position, radius: 0, isKey: false })),
+});

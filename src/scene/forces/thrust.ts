@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { LARGEST_NUMBER, quantity } from '../fields.ts';
+import { defineForce } from './definition.ts';
+
+const schema = z
+  .strictObject({
+    acceleration: quantity(
+      2,
+      {},
+      {
+        title: 'Thrust',
+        unit: 'm/s²',
+        slider: [0, 3],
+        description: 'Along the velocity; none at rest. Negative brakes.',
+      },
+    ),
+    start: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Start',
+        unit: 's',
+        slider: [0, 20],
+        description: "By the scene's clock, whatever a particle's life.",
+      },
+    ),
+    duration: quantity(
+      5,
+      { min: 0 },
+      { title: 'Burn', unit: 's', slider: [0, 20], description: 'How long it lasts.' },
+    ),
+  })
+  .meta({ title: 'Thrust', description: 'A jetpack on every particle.' });
+
+export type Thrust = z.output<typeof schema>;
+
+/** A speed below this share of the terms that it is the sum of is only rounding, and counts as rest. */
+export const REST_SHARE = 2 ** -18;
+
+/** A burn from the very start is already under way in the half step before it, as the second-order start assumes. */
+export function burnOf({ start, duration }: Thrust): [from: number, to: number] {
+  return [start === 0 && duration > 0 ? -Infinity : start, start + duration];
+}
+
+export const thrust = defineForce({
+  schema,
+  uniforms: (parameters, { dt, epochTime }) => ({
+    acceleration: parameters.acceleration,
+    burnSteps: burnOf(parameters).map((time) =>
+      Math.min(Math.max((time - epochTime) / dt, -1), LARGEST_NUMBER),
+    ),
+    restShare: REST_SHARE,
+  }),
+  confines: () => false,
+  respondsToMotion: true,
+  dependsOnTime: true,
+});
