@@ -1,5 +1,5 @@
 // The bind group that every simulation kernel shares. One dispatch covers part of one partition of one body.
-import package::particle::{Place, Motion, Record, Anchor};
+import package::particle::{Place, Motion, Record, Anchor, Material};
 import package::scene::Forces;
 
 struct World {
@@ -13,16 +13,9 @@ struct World {
   epochTime: f32,
   // The scene's duration in steps, for flights alone.
   lastStep: u32,
+  // What a fan of shots is measured against, in m.
+  aimedAt: vec3f,
   @align(16) forces: Forces,
-}
-
-struct Material {
-  inverseMass: f32, // 1/kg
-  elasticity: f32, // N/m
-  radius: f32, // m
-  // 1 − stepDamping and 1 − holdBack.
-  keptByDamping: f32,
-  keptByHoldBack: f32,
 }
 
 struct Batch {

@@ -6,6 +6,8 @@ struct Field {
   // The long-range attraction alone, in m/s²: what a cloud's circular speed is measured against.
   attraction: vec3f,
   zone: u32,
+  // The normal of the ground that the point touches, or 0.
+  ground: vec3f,
   // Of what the strip itself falls around: its part of the push, its potential, and the strip's velocity about it.
   outerPush: vec3f,
   outerPotential: f32,
@@ -33,6 +35,7 @@ fn addFields(one: Field, other: Field) -> Field {
     one.potential + other.potential,
     one.attraction + other.attraction,
     one.zone | other.zone,
+    one.ground + other.ground,
     one.outerPush + other.outerPush,
     one.outerPotential + other.outerPotential,
     one.frameVelocity + other.frameVelocity,

@@ -1,7 +1,7 @@
 // The forces on one particular particle: the field, and what depends on its mass, tether and velocity.
-import package::bindings::{World, Material, anchors};
+import package::bindings::{World, anchors};
 import package::field::{Field, Pace};
-import package::particle::{IN_CONTACT, HELD, LINKED};
+import package::particle::{Material, IN_CONTACT, HELD, LINKED};
 import package::scene::{fieldAt, addResponses};
 import package::variation::materialOf;
 import package::verlet::{kick, velocityFrom, displacementFrom};

@@ -22,12 +22,27 @@ struct Record {
   // A linked particle that has turned invalid keeps its last step in `laps`.
   laps: i32,
   turnOffset: f32,
+  // A quaternion, and the angular velocity in rad/s. Unlike the rest, they are of the present life.
+  @if(rolls) orientation: vec4f,
+  @if(rolls) spin: vec3f,
+  // The closest approach to the target so far, in m² and s.
+  @if(aims) nearestSquared: f32,
+  @if(aims) nearestTime: f32,
 }
 
 struct Anchor {
   position: vec3f, // m; where the tether is tied
   // Scales the body's inverse mass.
   lightness: f32,
+}
+
+struct Material {
+  inverseMass: f32, // 1/kg
+  elasticity: f32, // N/m
+  radius: f32, // m
+  // 1 − stepDamping and 1 − holdBack.
+  keptByDamping: f32,
+  keptByHoldBack: f32,
 }
 
 const FLYING = 0u;

@@ -15,6 +15,7 @@ struct Report {
   maxDistance: f32,
   turns: f32,
   unbound: u32,
+  @if(rolls) orientation: vec4f,
 }
 
 @group(1) @binding(0) var<storage, read_write> reports: array<Report>;
@@ -34,16 +35,17 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let frozen = (batch.material.keptByHoldBack == 0.0) & !(linked & (batch.firstStep > 0u));
   let constrained = isConstrained(place.status, batch.firstStep);
   let velocity = select(reportedVelocity(field, motion.displacement, sharedWorld.dt, constrained), vec3f(), frozen);
-  reports[thread.x] = Report(
-    place.position,
-    fate,
-    select(velocity, motion.displacement, stopped),
-    select(motion.counter, 0u, linked | ((place.status & (STOPPED | HELD)) == STOPPED)),
-    select(motion.displacement, vec3f(), stopped),
-    u32(stopped),
-    record.fateTime,
-    sqrt(record.farthestSquared),
-    turnsOf(place, record),
-    u32((place.status & UNBOUND) != 0u),
-  );
+  var report: Report;
+  report.position = place.position;
+  report.fate = fate;
+  report.velocity = select(velocity, motion.displacement, stopped);
+  report.life = select(motion.counter, 0u, linked | ((place.status & (STOPPED | HELD)) == STOPPED));
+  report.displacement = select(motion.displacement, vec3f(), stopped);
+  report.stopped = u32(stopped);
+  report.fateTime = record.fateTime;
+  report.maxDistance = sqrt(record.farthestSquared);
+  report.turns = turnsOf(place, record);
+  report.unbound = u32((place.status & UNBOUND) != 0u);
+  @if(rolls) report.orientation = record.orientation;
+  reports[thread.x] = report;
 }

@@ -3,6 +3,7 @@ import package::bindings::{batch, places, motions, records};
 import package::circle::azimuthTurns;
 import package::life::beginLife;
 import package::particle::Record;
+import package::roll::unrolled;
 import package::variation::worldOf;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -13,5 +14,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let position = first.place.position;
   places[slot] = first.place;
   motions[slot] = first.motion;
-  records[slot] = Record(0.0, dot(position, position), 0, -azimuthTurns(position));
+  var record: Record;
+  record.farthestSquared = dot(position, position);
+  record.turnOffset = -azimuthTurns(position);
+  @if(rolls) record = unrolled(record);
+  @if(aims) record.nearestSquared = 1e38;
+  records[slot] = record;
 }

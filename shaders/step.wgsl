@@ -8,6 +8,7 @@ import package::life::beginLife;
 import package::live::live;
 import package::matter::{matterOf, fieldAfterStep, restrainedStep};
 import package::particle::{Place, Motion, FLYING, INVALID, FATE_BITS, STOPPED, EXIT_BITS, IN_CONTACT, LINKED};
+import package::roll::{rolled, unrolled};
 import package::variation::worldOf;
 import package::verlet::{kick, velocityFrom};
 import package::zones::{REMEMBERED_ZONES, ALL_ZONES, zoneOf, extendRecord, colourBits};
@@ -66,6 +67,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
       farthest = max(farthest, bitcast<i32>(dot(position, position)));
       @if(restrained) motion.displacement = restrainedStep(matter.material, field, motion.displacement, world.dt);
       @else motion.displacement += gain;
+      @if(rolls) var ground = field.ground;
       @if(colliders) {
         let push = field.push - motion.displacement * (field.dragRate / world.dt);
         let contact = contactOf(slot, position, motion.displacement, matter.material.radius, push, world.dt);
@@ -74,9 +76,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         impact = select(contact.impact, NO_IMPACT, (status & IN_CONTACT) != 0u);
         status = (status & ~IN_CONTACT) | select(0u, IN_CONTACT, contact.touched);
         motion.displacement = contact.displacement;
-        position += shift;
+        @if(rolls) ground = select(ground, contact.normal, contact.touched);
       }
-      @else position += motion.displacement;
+      @else let shift = motion.displacement;
+      @if(rolls) record = rolled(record, ground, shift, matter.material.radius, world.dt);
+      @if(aims) record = package::zones::approached(world, record, position, shift, stepNumber);
+      position += shift;
       stepNumber++;
       zoneBefore = zone & REMEMBERED_ZONES;
       // A GPU stays in step with its neighbours by passing the test below each time round. A software
@@ -113,6 +118,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let next = beginLife(atStep(world, stepNumber), slot, motion.counter + 1u);
         position = next.place.position;
         motion = next.motion;
+        @if(rolls) record = unrolled(record);
         @if(restrained) matter = matterOf(slot);
         status = (status & FATE_BITS) | next.place.status;
       }

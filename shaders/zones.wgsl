@@ -39,6 +39,17 @@ fn extendRecord(world: World, old: Record, step: Step, outcome: Outcome, stepNum
   return record;
 }
 
+@if(aims)
+fn approached(world: World, old: Record, start: vec3f, shift: vec3f, stepsTaken: u32) -> Record {
+  var record = old;
+  let way = world.aimedAt - start;
+  let share = saturate(dot(way, shift) / (dot(shift, shift) + 1e-30));
+  let missSquared = dot(way - share * shift, way - share * shift);
+  record.nearestTime = select(record.nearestTime, (f32(stepsTaken) + share) * world.dt, missSquared < record.nearestSquared);
+  record.nearestSquared = min(record.nearestSquared, missSquared);
+  return record;
+}
+
 // The bits of the status word that drawing colours by.
 fn colourBits(world: World, velocity: vec3f, field: Field) -> u32 {
   let outruns = 0.5 * dot(velocity, velocity) + field.potential > world.escapeEnergy;

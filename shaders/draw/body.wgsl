@@ -1,6 +1,6 @@
 // Group 1 of the passes that draw more of a partition than its particles.
 import package::links::weave::{Kind, Weave, ListedLink};
-import package::particle::{Place, Anchor, INVALID, FATE_BITS};
+import package::particle::{Place, Record, Anchor, Material, INVALID, FATE_BITS};
 
 // The beginning of `Plan` in links/plan.wgsl.
 struct Fabric {
@@ -12,6 +12,8 @@ struct Fabric {
 @group(1) @binding(1) var<storage, read> fabric: Fabric;
 @group(1) @binding(2) var<storage, read> listedLinks: array<ListedLink>;
 @group(1) @binding(3) var<storage, read> anchors: array<Anchor>;
+@group(1) @binding(4) var<storage, read> records: array<Record>;
+@group(1) @binding(5) var<uniform> material: Material;
 
 fn isLost(place: Place) -> bool {
   return (place.status & FATE_BITS) == INVALID;

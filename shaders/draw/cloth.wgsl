@@ -2,6 +2,7 @@
 import package::draw::body::{places, fabric, isLost};
 import package::draw::channel::{channelOf, strainOf};
 import package::draw::frame::frame;
+import package::draw::paint::paintOf;
 
 // Along the longer side. They show how the cloth folds and stretches.
 const CHECKS = 16.0;
@@ -15,12 +16,6 @@ struct Corner {
   @location(2) paint: vec3f,
   // In checks, and above 0 beside a particle that has turned invalid.
   @location(3) chart: vec3f,
-}
-
-fn paintOf(channel: f32) -> vec3f {
-  let shares = saturate(1.0 - abs(channel - vec4f(0.0, 1.0, 2.0, 3.0)));
-  let colours = frame.colours;
-  return (colours.first * shares.xy + colours.second * shares.zw + colours.third[0] * saturate(channel - 3.0)).rgb;
 }
 
 // The tangent from the neighbour before to the one after, and in w the mean strain of the links to them.

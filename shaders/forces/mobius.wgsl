@@ -48,5 +48,6 @@ fn field(mobius: Parameters, position: vec3f, steps: u32) -> Field {
   result.potential = 0.5 * mobius.hookeRate * rangeSquared - well;
   result.attraction = fromMeridian(place.outward, toTarget * rate);
   result.zone = zone;
+  result.ground = fromMeridian(place.outward, up * select(0.0, 1.0, inside * depth > 0.0));
   return result;
 }

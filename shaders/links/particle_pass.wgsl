@@ -8,6 +8,7 @@ import package::links::plan::goals;
 import package::matter::{matterOf, fieldAfterStep, restrainedStep, isConstrained, reportedVelocity};
 import package::particle::{Place, Motion, FLYING, INVALID};
 import package::particle::{FATE_BITS, STOPPED, EXIT_BITS, IN_CONTACT, HELD, LINKED, ZONE_SHIFT};
+import package::roll::rolled;
 import package::scene::fieldAt;
 import package::verlet::kick;
 import package::zones::{REMEMBERED_ZONES, zoneOf, extendRecord, colourBits};
@@ -33,16 +34,19 @@ fn passParticle(slot: u32, done: u32) {
   var displacement = unhindered;
   var shift = select(vec3f(), unhindered, done > 0u);
   var impact = NO_IMPACT;
+  @if(rolls) var ground = fieldAt(worldBefore.forces, place.position).ground;
 
   @if(colliders)
   if ((done > 0u) & !held) {
     let push = fieldAt(worldBefore.forces, place.position).push;
     let contact = contactOf(slot, place.position, unhindered, matter.material.radius, push, world.dt);
     shift = contact.shift;
+    @if(rolls) ground = select(ground, contact.normal, contact.touched);
     displacement = contact.displacement;
     impact = select(contact.impact, NO_IMPACT, (status & IN_CONTACT) != 0u);
     status = (status & ~IN_CONTACT) | select(0u, IN_CONTACT, contact.touched);
   }
+  @if(rolls) if (done > 0u) { records[slot] = rolled(records[slot], ground, shift, matter.material.radius, world.dt); }
   let position = place.position + shift;
   let field = fieldAfterStep(world, matter, position, displacement);
   let stride = displacement + 0.5 * kick(field, displacement, world.dt);

@@ -2,6 +2,7 @@ import { vec4d } from 'wgpu-matrix';
 import { Vec3 } from '../cpu/vector.ts';
 import { viewProjectionOf } from '../render/camera.ts';
 import { colourOf, keyLightOf } from '../render/lights.ts';
+import { shownSolids } from '../render/props.ts';
 import { legendOf } from '../render/palettes.ts';
 import { lightsOf } from '../scene/forces/index.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -32,11 +33,12 @@ function spriteOf(colour: string): OffscreenCanvas {
 /** Paints the solids and a small cloud from back to front, over `trailShare` of the last picture. */
 export function paintFlat(
   context: CanvasRenderingContext2D,
-  { view, forces, colliders }: Scene,
+  scene: Scene,
   { dots, lines }: Marks,
   time: number,
   trailShare: number,
 ): void {
+  const { view, forces } = scene;
   const { width, height } = context.canvas;
   const unit = Math.min(width, height) / 720;
   const viewProjection = viewProjectionOf(view.camera, width / height);
@@ -72,7 +74,9 @@ export function paintFlat(
       colourOf(light),
       (depth) => unit * Math.max(40, (8000 * light.radius) / depth),
     );
-  strokes.push(...colliders.flatMap((collider) => outlineOf(context, collider, view.camera, project)));
+  strokes.push(
+    ...shownSolids(scene).flatMap((collider) => outlineOf(context, collider, view.camera, project)),
+  );
   for (const [from, to, channel] of lines) {
     const [start, end] = [project(new Vec3(...from)), project(new Vec3(...to))];
     if (!(start.depth > 0 && end.depth > 0)) continue;

@@ -3,6 +3,7 @@ import { viewProjectionOf } from '../render/camera.ts';
 import { isGrabbable, slid, type Picked } from '../render/pointing.ts';
 import { messageOf } from '../scene/errors.ts';
 import type { Vector } from '../scene/fields.ts';
+import type { Clicks } from './clicks.ts';
 import { attempt, notify } from './notices.ts';
 import type { Session } from './session.ts';
 
@@ -83,4 +84,30 @@ export async function grab(
     notify('problem', messageOf(error));
     return undefined;
   }
+}
+
+/** A press that moves no further than this, in CSS pixels, is a click. */
+const CLICK_SLOP = 4;
+
+/** What a click does is loaded when a scene first needs it. */
+export function listenToClicks(session: Session, stage: HTMLElement): void {
+  let clicks: Promise<Clicks> | undefined;
+  let down = { clientX: NaN, clientY: NaN };
+  stage.addEventListener('pointerdown', (event) => (down = event));
+  stage.addEventListener('click', ({ clientX, clientY }) => {
+    const { click, compare } = session.scene.view;
+    if (
+      click === 'nothing' ||
+      compare.length > 0 ||
+      !(Math.hypot(clientX - down.clientX, clientY - down.clientY) <= CLICK_SLOP)
+    )
+      return;
+    const { left, top, width, height } = stage.getBoundingClientRect();
+    clicks ??= import('./clicks.ts').then(({ Clicks }) => new Clicks(session));
+    attempt(
+      clicks.then((loaded) =>
+        loaded.at([(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height], width / height),
+      ),
+    );
+  });
 }

@@ -3,7 +3,7 @@ import { Address } from './address.ts';
 import { listenToPointers } from './camera-input.ts';
 import { byId } from './dom.ts';
 import { startFrameLoop } from './frame-loop.ts';
-import { grab } from './grab.ts';
+import { grab, listenToClicks } from './grab.ts';
 import { attempt, notify } from './notices.ts';
 import { openEngine } from './open-engine.ts';
 import { showReading, showScene } from './readout.ts';
@@ -36,6 +36,7 @@ async function start(): Promise<void> {
     (move) => attempt(session.moveCamera(move)),
     (down) => grab(session, stage, down),
   );
+  listenToClicks(session, stage);
   session.setPaused(matchMedia('(prefers-reduced-motion: reduce)').matches);
   startFrameLoop(session, stage, (reading, rates) => showReading(session, reading, rates), showFailure);
 

@@ -2,7 +2,7 @@ import { messageOf } from '../scene/errors.ts';
 import { byId, textElement } from './dom.ts';
 
 /** A topic shows at most one notice, and doubles as its CSS class. */
-export type Topic = 'adapter' | 'count' | 'warning' | 'problem' | 'failure' | 'link';
+export type Topic = 'adapter' | 'count' | 'warning' | 'problem' | 'failure' | 'link' | 'aim';
 
 const shown = new Map<Topic, HTMLElement>();
 

@@ -195,6 +195,7 @@ export class Panel {
     if (outline.items && outline.items.properties) this.addEntries(folder, path);
     if (outline.type === 'number' || outline.type === 'integer')
       this.refreshes.push(addNumber(folder, field()));
+    else if (outline.type === 'boolean') this.refreshes.push(addSwitch(folder, field()));
     else if (outline.enum) this.refreshes.push(addChoice(folder, field()));
     else if (outline.prefixItems) this.refreshes.push(addVector(folder, field()));
     else if (outline.items && outline.items.enum) this.refreshes.push(...addOptions(folder, field()));

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { NoAdapterError } from '../gpu/context.ts';
 import { InputError, messageOf } from '../scene/errors.ts';
+import { aimCommand } from './aim.ts';
 import { compareCommand } from './compare.ts';
 import { mapCommand } from './map.ts';
 import { mergeCommand } from './merge.ts';
@@ -24,7 +25,15 @@ function statusOf(error: unknown): number {
 }
 
 const program = new Command('halftwist').description(description).version(version).exitOverride();
-const laboratory = [sweepCommand, solveCommand, mapCommand, trustCommand, compareCommand, mergeCommand];
+const laboratory = [
+  sweepCommand,
+  solveCommand,
+  mapCommand,
+  trustCommand,
+  compareCommand,
+  mergeCommand,
+  aimCommand,
+];
 for (const command of [serveCommand, scenesCommand, runCommand, validateCommand, ...laboratory]) {
   program.addCommand(command.copyInheritedSettings(program));
 }

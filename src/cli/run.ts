@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { Command, Option } from 'commander';
-import { CSV_HEADER, csvRows } from '../io/csv.ts';
+import { csvHeader, csvRows } from '../io/csv.ts';
 import { InputError } from '../scene/errors.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
 import { StateHash, stateHash } from '../simulation/hash.ts';
@@ -45,7 +45,7 @@ async function writeCsv(simulation: Simulation, path: string): Promise<string> {
   const hash = new StateHash();
   await withProgress(`Writing ${path}`, (report) => {
     async function* chunks(): AsyncGenerator<string> {
-      yield CSV_HEADER;
+      yield csvHeader(simulation.scene.bodies.some(({ rolls }) => rolls));
       for await (const block of readBlocks(simulation)) {
         await hash.add(block);
         yield csvRows(block);

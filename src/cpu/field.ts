@@ -22,6 +22,12 @@ export class Field {
   readonly frameVelocity = new Vec3();
   /** Filled in by the Möbius force. */
   readonly strip = new StripPlace();
+
+  /** The normal of the strip, if the point touches it. */
+  ground(): Vec3 | undefined {
+    const { touching, normal, height } = this.strip;
+    return touching && height !== 0 ? new Vec3().add(normal, Math.sign(height)) : undefined;
+  }
 }
 
 /** How a force learns a particle's velocity: it is `drift` + `lead` × acceleration. */

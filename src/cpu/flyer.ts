@@ -4,6 +4,7 @@ import { stepsFor } from '../simulation/run.ts';
 import { pieces } from '../simulation/simulation.ts';
 import { sumOfTallies, tallyOf, type Outcomes, type Tally } from '../simulation/tally.ts';
 import { particleCount } from '../scene/bodies/index.ts';
+import { closestApproach } from './approach.ts';
 import { CpuSimulation } from './simulation.ts';
 
 const FLIGHTS_PER_BATCH = 32;
@@ -52,5 +53,18 @@ export const cpuFlyer: Flyer = {
       );
     }
     return outcomes;
+  },
+
+  async approach(grid, target, watch) {
+    const { columns, rows } = grid;
+    const breathe = breatherOf(watch);
+    const approaches = [];
+    for (let cell = 0; cell < columns * rows; cell++) {
+      await breathe(cell / (columns * rows));
+      approaches.push(
+        closestApproach(stoppingAtFate(grid.sceneAt(cell % columns, Math.floor(cell / columns))), target),
+      );
+    }
+    return approaches;
   },
 };

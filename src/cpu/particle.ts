@@ -3,6 +3,7 @@ import { FLYING, INVALID, PARKING_DISTANCE } from '../simulation/simulation.ts';
 import type { Contact } from './contact.ts';
 import type { FateEvent } from './events.ts';
 import type { LifeKey } from './random.ts';
+import type { Roll } from './roll.ts';
 import { azimuthOf, Vec3 } from './vector.ts';
 
 export class Particle implements LifeKey {
@@ -17,6 +18,7 @@ export class Particle implements LifeKey {
   readonly displacement = new Vec3();
   /** Where its tether is tied, if its body may have one. */
   anchor: Vec3 | undefined;
+  roll: Roll | undefined;
   /** The link solver steps it. */
   linked = false;
   /** Pinned, or in the user's hand. */

@@ -69,13 +69,19 @@ function complete(stepper: Stepper, matter: Matter, particle: Particle, clock: C
   const awaitsFate = scene.fates !== undefined && particle.fate === FLYING && !held;
   const azimuthBefore = azimuthOf(position);
   forces.time = clock.timeAt(step);
-  if (awaitsFate || scene.colliders.length > 0) forces.sample(position, lookout.from);
+  if (awaitsFate || particle.roll || scene.colliders.length > 0) forces.sample(position, lookout.from);
 
   lookout.unhindered.copy(displacement);
   const contact = held
     ? solids.withoutContact(displacement)
     : solids.contactOf(position, displacement, matter.radius, lookout.from.push, scene.dt);
   particle.follow(contact);
+  particle.roll?.advance(
+    contact.touched ? contact.normal : lookout.from.ground(),
+    contact.shift,
+    matter.radius,
+    scene.dt,
+  );
   particle.solved = true;
   forces.time = clock.timeAt(step + 1);
 

@@ -135,13 +135,16 @@ export class CpuSimulation implements Simulation {
 
   async read(range: IdRange = { firstId: 0, count: this.count }): Promise<Snapshot> {
     requireRange(range, this.count);
-    const snapshot = emptySnapshot(range, Float64Array);
+    const snapshot = emptySnapshot(range, Float64Array, this.scene.bodies);
     for (let row = 0; row < range.count; row++) {
       const particle = this.particles[range.firstId + row]!;
       const lost = particle.stop && particle.fate === INVALID;
       (lost ? new Vec3(NaN, NaN, NaN) : particle.position).store(snapshot.position, row);
       particle.displacement.store(snapshot.displacement, row);
       this.stepper.velocityOf(particle).store(snapshot.velocity, row);
+      const { roll } = particle;
+      if (roll && !lost)
+        snapshot.orientation!.set([roll.axis.x, roll.axis.y, roll.axis.z, roll.scalar], 4 * row);
       snapshot.life[row] = particle.life;
       snapshot.stopped[row] = particle.stop ? 1 : 0;
       snapshot.unbound[row] = this.stepper.isUnbound(particle) ? 1 : 0;

@@ -9,6 +9,7 @@ import { energy } from './fates.ts';
 import { ForceSum, type Field } from './field.ts';
 import { Matter } from './matter.ts';
 import type { Particle } from './particle.ts';
+import { Roll } from './roll.ts';
 import { Vec3 } from './vector.ts';
 import { displacementFrom, velocityFrom } from './verlet.ts';
 
@@ -40,6 +41,7 @@ export class Stepper {
     particle.position.copy(position);
     if (particle.nudge) particle.position.add(particle.nudge);
     particle.inContact = false;
+    if (body.rolls) particle.roll = new Roll();
     particle.held = pinsOf(body).has(particle.index);
     if (particle.life === 0) particle.maxDistance = particle.position.length();
     if (!particle.held) this.setVelocity(particle, velocity);
@@ -123,6 +125,12 @@ export class Stepper {
       lookout.from = lookout.to;
       const contact = this.stepFrom(matter, lookout.from, displacement);
       particle.follow(contact);
+      particle.roll?.advance(
+        contact.touched ? contact.normal : lookout.from.ground(),
+        contact.shift,
+        matter.radius,
+        clock.dt,
+      );
       this.forces.time = clock.timeAt(step + 1);
       lookout.to = matter.fieldAfterStep(position, displacement, spare);
 

@@ -31,9 +31,11 @@ export function decodeReports(
     'fateTime',
     'maxDistance',
     'turns',
+    'orientation',
   ] as const) {
-    const offset = wordOffset(layout, member);
     const column = snapshot[member];
+    if (!column || !layout.fields[member]) continue;
+    const offset = wordOffset(layout, member);
     const width = column.length / snapshot.count;
     // A shader cannot be trusted to write NaN, so what is unknown is marked here.
     const unknownWhen = member === 'fateTime' ? FLYING : member === 'displacement' ? undefined : INVALID;

@@ -1,9 +1,11 @@
+import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import {
   emptyOutcomes,
   partOf,
   scatter,
   stoppingAtFate,
+  type Approach,
   type Flyer,
   type Grid,
   type Launches,
@@ -16,7 +18,7 @@ import { GROUPS, sumOfTallies, type Outcomes, type Tally } from '../simulation/t
 import type { GpuContext } from './context.ts';
 import { decodeTally } from './decode-tally.ts';
 import { flyToTheEnd } from './flight-batch.ts';
-import { loadFlightKernels } from './kernels.ts';
+import { loadFlightKernels, type KernelName } from './kernels.ts';
 import { submissions } from './schedule.ts';
 import { cached } from './shaders.ts';
 import { GpuSimulation } from './simulation.ts';
@@ -64,6 +66,28 @@ export class GpuFlyer implements Flyer {
       });
     }
     return outcomes;
+  }
+
+  async approach(grid: Grid, target: Vector, watch: Watch): Promise<Approach[]> {
+    const [variation, count] = [variationOf(grid, target)!, grid.columns * grid.rows];
+    const { table } = variation;
+    const listed = Uint32Array.from(
+      { length: table.length + count },
+      (_, at) => table[at] ?? at - table.length,
+    );
+    const decode = (bytes: ArrayBuffer): Approach[] => {
+      const pairs = new Float32Array(bytes);
+      return Array.from({ length: count }, (_, cell) => ({
+        miss: pairs[2 * cell]!,
+        time: pairs[2 * cell + 1]!,
+      }));
+    };
+    const collect = (flown: GpuSimulation): Promise<Approach[]> =>
+      this.readWith('approach', flown, 8 * count, decode);
+    return this.fly(grid.sceneAt(0, 0), { bodyIndex: 0, firstIndex: 0, count }, watch, collect, {
+      variation,
+      listed,
+    });
   }
 
   /** Within one row, nothing can depend on two things. */
@@ -121,13 +145,24 @@ export class GpuFlyer implements Flyer {
 
   private reduce(flown: GpuSimulation): Promise<Tally> {
     const { structs } = flown.partitions[0]!.kernels.tally!.shader.layouts();
+    return this.readWith('tally', flown, GROUPS.length * structs.GroupTally!.size, (bytes) =>
+      decodeTally(bytes, structs, flown.count),
+    );
+  }
+
+  private readWith<Result>(
+    kernel: KernelName,
+    flown: GpuSimulation,
+    size: number,
+    use: (bytes: ArrayBuffer) => Result,
+  ): Promise<Result> {
     return flown.readbacks.read(
-      GROUPS.length * structs.GroupTally!.size,
+      size,
       (output) => {
         for (const dispatches of submissions(flown.partitions, 0, this.tuning))
-          flown.submit('tally', dispatches, {}, output);
+          flown.submit(kernel, dispatches, {}, output);
       },
-      (bytes) => decodeTally(bytes, structs, flown.count),
+      use,
     );
   }
 }

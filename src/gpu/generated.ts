@@ -44,7 +44,8 @@ export function variationModule(bodyType: Body['type'], variation: Variation | u
     return index ? `if (index == ${index}u) { collider${rest} = ${value}; }` : '';
   });
   return `
-    import package::bindings::{World, Material, sharedWorld, batch};
+    import package::bindings::{World, sharedWorld, batch};
+    import package::particle::Material;
     import package::bodies::start::Start;
     import package::collider::Collider;
     import package::random::LifeKey;

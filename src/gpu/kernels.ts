@@ -25,6 +25,7 @@ const KERNELS = {
   stage: { root: 'links/stage', groups: ['links', 'cue'] },
   fly: { root: 'step', groups: ['output'] },
   compact: { root: 'compact', groups: ['output'] },
+  approach: { root: 'approach', groups: ['output'] },
   tally: { root: 'tally', groups: ['output'] },
 } as const;
 export type KernelName = keyof typeof KERNELS;
@@ -125,6 +126,8 @@ async function load(
       restrained,
       linked: wiring !== undefined,
       iterates: wiring !== undefined && scene.iterations > 1,
+      rolls: body.rolls,
+      aims: names.includes('approach'),
       varied: variation !== undefined,
       compacted: names.includes('compact'),
       colliders: scene.colliders.length > 0,
@@ -188,7 +191,14 @@ export function loadFlightKernels(
   body: Body,
   variation?: Variation,
 ): Promise<Kernels> {
-  return load(gpu, tuning, scene, body, ['seed', 'fly', 'compact', variation ? 'report' : 'tally'], {
-    variation,
-  });
+  return load(
+    gpu,
+    tuning,
+    scene,
+    body,
+    ['seed', 'fly', 'compact', variation ? (variation.aims ? 'approach' : 'report') : 'tally'],
+    {
+      variation,
+    },
+  );
 }

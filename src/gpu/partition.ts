@@ -9,7 +9,7 @@ import { bodyValues, materialValues } from './uniform-values.ts';
 import { Uniform } from './uniform.ts';
 import type { Wiring } from './wiring.ts';
 
-/** The size of each struct in particle.wgsl. */
+/** The size of each struct in particle.wgsl. The record of a ball that rolls is three times that. */
 export const PART_BYTES = 16;
 
 export interface PartitionPlan extends IdRange {
@@ -46,10 +46,12 @@ export class Partition implements IdRange {
   readonly kernels: Kernels;
   /** An array of `Place`. */
   readonly places: GPUBuffer;
+  readonly records: GPUBuffer;
   /** An array of `Anchor`; one unused entry unless the body is restrained. */
   readonly anchors: GPUBuffer;
   private readonly firstIndex: number;
-  private readonly batch: Uniform;
+  /** It begins with the body's `Material`. */
+  readonly batch: Uniform;
   private readonly body: Uniform;
   private readonly bindGroup: GPUBindGroup;
   private readonly buffers: GPUBuffer[];
@@ -73,11 +75,12 @@ export class Partition implements IdRange {
     this.kernels = kernels;
     const storage = (label: string, size: number): GPUBuffer =>
       device.createBuffer({ label, size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST });
-    const { uniforms } = kernels.seed.shader.layouts();
+    const { uniforms, structs } = kernels.seed.shader.layouts();
 
     this.batch = new Uniform(device, 'batch', uniforms.batch!);
     this.body = new Uniform(device, 'body', uniforms.sharedBody!);
     this.places = storage('places', plan.count * PART_BYTES);
+    this.records = storage('records', plan.count * structs.Record!.size);
     this.anchors = storage('anchors', (kernels.restrained ? plan.count : 1) * PART_BYTES);
     const data = plan.listed ?? listedData(body, plan.firstIndex, plan.count);
     const listed = storage('listed', data.byteLength);
@@ -87,7 +90,7 @@ export class Partition implements IdRange {
       this.batch.buffer,
       this.places,
       storage('motions', plan.count * PART_BYTES),
-      storage('records', plan.count * PART_BYTES),
+      this.records,
       this.body.buffer,
       listed,
     ];

@@ -15,7 +15,7 @@ function listedLinkBytes(body: Body): number {
 
 function bytesOf(scene: Scene, body: Body): number {
   const perParticle =
-    (isRestrained(body) ? 4 : 3) * PART_BYTES +
+    ((isRestrained(body) ? 4 : 3) + (body.rolls ? 2 : 0)) * PART_BYTES +
     (body.type === 'points' ? LISTED_START_BYTES : 0) +
     (isLinked(body) ? GOAL_BYTES : 0);
   return bodySize(body) * perParticle + listedLinkBytes(body) + multiplierBytes(scene, body, bodySize(body));
@@ -33,7 +33,7 @@ export function requireMemory(scene: Scene, { maxTotalBytes }: Tuning, adapter: 
 function capacityOf(scene: Scene, body: Body, tuning: Tuning, wiring: Wiring | undefined): number {
   const widest =
     body.type === 'points' ? LISTED_START_BYTES : Math.max(PART_BYTES, multiplierBytes(scene, body, 1));
-  const inBinding = Math.floor(tuning.maxBindingBytes / widest);
+  const inBinding = Math.floor(tuning.maxBindingBytes / Math.max(widest, body.rolls ? 3 * PART_BYTES : 0));
   if (!wiring) return inBinding;
   const inTeams = teamSteps(wiring, { ...scene, iterations: 1 }, tuning) > 0;
   const perWorkgroup = Math.min(tuning.workgroupSize, inTeams ? teamShare(wiring, tuning) : Infinity);

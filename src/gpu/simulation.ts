@@ -127,12 +127,11 @@ export class GpuSimulation implements Simulation {
     }
     const physicsChanged =
       scene.dt !== this.scene.dt || JSON.stringify(scene.forces) !== JSON.stringify(this.scene.forces);
-    // Rest lengths and tethers show in the picture.
+    // Rest lengths, radii and tethers show in the picture.
     const bodiesChanged = scene.bodies !== this.scene.bodies;
     this.scene = scene;
     this.writeUniforms();
-    if (physicsChanged) this.refreshColours();
-    else if (bodiesChanged) this.revision++;
+    if (physicsChanged || bodiesChanged) this.refreshColours();
   }
 
   /** Queues steps and returns at once. The caller keeps the queue short. */
@@ -195,7 +194,7 @@ export class GpuSimulation implements Simulation {
   async read(range: IdRange = { firstId: 0, count: this.count }): Promise<Snapshot> {
     this.requireUsable();
     requireRange(range, this.count);
-    const snapshot = emptySnapshot(range, Float32Array);
+    const snapshot = emptySnapshot(range, Float32Array, this.scene.bodies);
     const size = Math.min(REPORTS_PER_READ, this.tuning.maxWorkgroups * this.tuning.workgroupSize);
     // Everything is submitted before anything is awaited, so all rows belong to one step.
     const reads = this.partitions.flatMap((partition) => {

@@ -22,6 +22,7 @@ export function worldValues(
     seed,
     epochStep,
     epochTime,
+    aimedAt: [0, 0, 0],
     lastStep: Math.min(stepsFor(duration, dt), MAX_STEPS),
     escapeRadiusSquared: Math.min((fates?.escapeRadius ?? Infinity) ** 2, LARGEST_NUMBER),
     escapeEnergy: allowsEscape(forces) ? 0 : LARGEST_NUMBER,
@@ -40,7 +41,7 @@ function inverseMassOf({ mass }: Body): number {
   return typeof mass === 'number' ? 1 / mass : 1;
 }
 
-/** `Material` in bindings.wgsl. */
+/** `Material` in particle.wgsl. */
 export function materialValues(body: Body): UniformValues {
   const { elasticity, stepDamping, holdBack } = body;
   return {
@@ -109,6 +110,18 @@ export function bodyValues(body: Body): UniformValues {
         jumpSpeed: body.jumpSpeed,
         clearance: TAKE_OFF_CLEARANCE,
       };
+    case 'gun': {
+      const { position, speed, speedSpread, azimuthDeg, elevationDeg, spreadDeg } = body;
+      const spread = Math.tan((spreadDeg * Math.PI) / 180);
+      return {
+        position,
+        speed,
+        speedSpread,
+        azimuth: drawFor(azimuthDeg, 360),
+        elevation: drawFor(elevationDeg, 360),
+        spread,
+      };
+    }
     case 'cloud':
       return launchValues(body);
     case 'ropes': {

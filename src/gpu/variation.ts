@@ -15,6 +15,8 @@ export interface Variation {
   /** Each column's values of the members that depend on the column, then each row's. The cells follow it. */
   table: Uint32Array<ArrayBuffer>;
   restrained: boolean;
+  /** The table begins with a target. */
+  aims: boolean;
   mostSteps: number;
 }
 
@@ -42,7 +44,7 @@ function wordOf(member: string, value: number): number {
 }
 
 /** Nothing if some member depends on both the column and the row, as a plane's normal can. */
-export function variationOf(grid: Grid): Variation | undefined {
+export function variationOf(grid: Grid, target: readonly number[] = []): Variation | undefined {
   const { columns, rows } = grid;
   const lines = [
     Array.from({ length: columns }, (_, column) => grid.sceneAt(column, 0)),
@@ -65,11 +67,12 @@ export function variationOf(grid: Grid): Variation | undefined {
     }
   }
 
-  const table = Uint32Array.from(
-    [byColumn, byRow].flatMap((varied, axis) =>
+  const table = Uint32Array.from([
+    ...target.map((value) => wordOf('', value)),
+    ...[byColumn, byRow].flatMap((varied, axis) =>
       axes[axis]!.flatMap((members) => varied.map((member) => wordOf(member, members.get(member)!))),
     ),
-  );
+  ]);
   const cell = `table[${table.length}u + slot]`;
   const lookUps = (varied: string[], first: number, line: string): [string, string][] =>
     varied.map((member, at) => {
@@ -78,10 +81,16 @@ export function variationOf(grid: Grid): Variation | undefined {
     });
   return {
     members: new Map([
-      ...lookUps(byColumn, 0, `${cell} % ${columns}u`),
-      ...lookUps(byRow, columns * byColumn.length, `${cell} / ${columns}u`),
+      ...lookUps(
+        target.map((_, axis) => `world.aimedAt[${axis}]`),
+        0,
+        '0u',
+      ),
+      ...lookUps(byColumn, target.length, `${cell} % ${columns}u`),
+      ...lookUps(byRow, target.length + columns * byColumn.length, `${cell} / ${columns}u`),
     ]),
     table,
+    aims: target.length > 0,
     restrained: lines.flat().some(({ bodies }) => isRestrained(bodies[0]!)),
     mostSteps: Math.max(...axes.flat().map((members) => members.get(LAST_STEP)!)),
   };

@@ -1,7 +1,9 @@
 import { FATES } from '../simulation/simulation.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
 
-export const CSV_HEADER = 'id,x,y,z,vx,vy,vz,fate,fate_time,max_distance,turns\n';
+export function csvHeader(rolls: boolean): string {
+  return `id,x,y,z,vx,vy,vz,fate,fate_time,${rolls ? 'qx,qy,qz,qw,' : ''}max_distance,turns\n`;
+}
 
 /** The fewest digits that read back as the same f32. */
 export function singleText(value: number): string {
@@ -13,7 +15,7 @@ export function singleText(value: number): string {
 
 /** No cell holds users' text, so nothing needs quoting. */
 export function csvRows(block: Snapshot): string {
-  const { firstId, count, position, velocity, fate, fateTime, maxDistance, turns } = block;
+  const { firstId, count, position, velocity, fate, fateTime, maxDistance, turns, orientation } = block;
   const text = position instanceof Float32Array ? singleText : String;
   let rows = '';
   for (let row = 0; row < count; row++) {
@@ -21,7 +23,11 @@ export function csvRows(block: Snapshot): string {
       [0, 1, 2].map((axis) => text(vectors[3 * row + axis]!)),
     );
     const time = Number.isNaN(fateTime[row]) ? '' : text(fateTime[row]!);
-    rows += `${firstId + row},${state.join(',')},${FATES[fate[row]!]},${time},${text(maxDistance[row]!)},${text(turns[row]!)}\n`;
+    const turned = Array.from(
+      orientation?.subarray(4 * row, 4 * row + 4) ?? [],
+      (part) => `${Number.isNaN(part) ? '' : text(part)},`,
+    ).join('');
+    rows += `${firstId + row},${state.join(',')},${FATES[fate[row]!]},${time},${turned}${text(maxDistance[row]!)},${text(turns[row]!)}\n`;
   }
   return rows;
 }

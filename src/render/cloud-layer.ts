@@ -101,7 +101,7 @@ export class CloudLayer {
     for (const partition of simulation.partitions) {
       const body = simulation.scene.bodies[partition.bodyIndex]!;
       this.strokes.count(pass, simulation, partition);
-      if (isLinked(body) && body.type !== 'points') continue;
+      if (body.rolls || (isLinked(body) && body.type !== 'points')) continue;
       pass.setBindGroup(1, this.particleGroups.of(simulation, partition));
       this.splat.run(pass, workgroupsFor(partition.count));
     }

@@ -10,6 +10,7 @@ const SHADER_NAMES = [
   'strip',
   'colliders',
   'cloth',
+  'balls',
   'lights',
   'flatten',
   'fade',
@@ -44,7 +45,7 @@ export async function loadDrawShaders(gpu: GpuContext): Promise<Shaders> {
   );
   const entries = SHADER_NAMES.map(async (name) => [
     name,
-    await loadShader(gpu, { root: `draw/${name}`, constants }),
+    await loadShader(gpu, { root: `draw/${name}`, constants, conditions: { rolls: true } }),
   ]);
   return Object.fromEntries(await Promise.all(entries)) as Shaders;
 }
@@ -88,7 +89,14 @@ export class BodyGroups {
     const links = linkRunners.get(partition);
     const group =
       this.groups.get(partition) ??
-      this.groupOf([partition.places, links?.planBuffer, links?.listed, partition.anchors]);
+      this.groupOf([
+        partition.places,
+        links?.planBuffer,
+        links?.listed,
+        partition.anchors,
+        partition.records,
+        partition.batch.buffer,
+      ]);
     this.groups.set(partition, group);
     return group;
   }

@@ -9,7 +9,8 @@ import { CloudLayer, rowPitchOf, type CloudSetup } from './cloud-layer.ts';
 import { keyLightOf } from './lights.ts';
 import { channelsOf, legendOf } from './palettes.ts';
 import { Allocations, loadDrawShaders, type Shaders, type Size } from './passes.ts';
-import { hasCloth, solidBox, SolidLayer } from './solid-layer.ts';
+import { shownSolids } from './props.ts';
+import { hasMovingSolids, solidBox, SolidLayer } from './solid-layer.ts';
 
 /** Three pairs of counts then fit the default binding limit of 128 MiB. */
 export const MAX_PIXELS = 5_500_000;
@@ -106,15 +107,15 @@ export class Renderer {
       0,
     );
     const weight = weightOf(count + MOST_PER_LINK * links, view.trails > 0);
-    const withCloth = hasCloth(simulation.scene);
+    const solidsMove = hasMovingSolids(simulation.scene);
     const lights = lightsOf(simulation.scene.forces, time);
     const lighting = JSON.stringify(lights);
     const framing = JSON.stringify([
       view.camera,
       mobius?.radius,
       mobius?.halfWidth,
-      simulation.scene.colliders,
-      withCloth && view.palette,
+      shownSolids(simulation.scene),
+      solidsMove && view.palette,
     ]);
     const scale = `${weight} ${view.topSpeed} ${view.topStrain} ${view.trails > 0}`;
     const last = this.shown;
@@ -152,7 +153,7 @@ export class Renderer {
 
     const encoder = this.device.createCommandEncoder();
     const moved = !sameView || last.revision !== revision;
-    if (last?.framing !== framing || last.lighting !== lighting || (moved && withCloth))
+    if (last?.framing !== framing || last.lighting !== lighting || (moved && solidsMove))
       solids.draw(encoder, simulation, view.camera, box);
     if (moved) cloud.count(encoder, simulation, keepsTrails);
     cloud.shade(encoder, target);

@@ -9,6 +9,7 @@ import type { Camera } from '../scene/view.ts';
 import { gridSpacing } from './camera.ts';
 import { colourOf } from './lights.ts';
 import { channelsOf } from './palettes.ts';
+import { shownSolids } from './props.ts';
 import {
   bindGroupOf,
   BodyGroups,
@@ -31,14 +32,15 @@ export interface Box extends Size {
   corner: [x: number, y: number];
 }
 
-export function hasCloth({ bodies }: Scene): boolean {
-  return bodies.some(({ type }) => type === 'cloth');
+/** Cloth or balls. */
+export function hasMovingSolids({ bodies }: Scene): boolean {
+  return bodies.some(({ type, rolls }) => type === 'cloth' || rolls);
 }
 
 /** The pixels that the solids can cover. */
 export function solidBox(scene: Scene, viewProjection: Float64Array, { width, height }: Size): Box {
   const { mobius } = scene.forces;
-  if (scene.colliders.length > 0 || hasCloth(scene) || lightsOf(scene.forces, 0).length > 0)
+  if (shownSolids(scene).length > 0 || hasMovingSolids(scene) || lightsOf(scene.forces, 0).length > 0)
     return { corner: [0, 0], width, height };
   if (!mobius) return { corner: [0, 0], width: 0, height: 0 };
   const halfHeight = MARGIN * mobius.halfWidth;
@@ -66,14 +68,13 @@ interface Mesh {
   bindGroup: GPUBindGroup;
 }
 
-/** The colour and depth of the strip, the colliders and cloth. They are drawn again only when they or the camera move. */
+/** The colour and depth of the strip, the colliders, cloth and balls. They are drawn again only when they or the camera move. */
 export class SolidLayer {
   readonly colour: GPUBufferBinding;
   readonly depth: GPUBufferBinding;
   private readonly strip: Mesh;
   private readonly colliders: Mesh;
-  private readonly makeCloth: () => Mesh & { groups: BodyGroups };
-  private cloth: (Mesh & { groups: BodyGroups }) | undefined;
+  private readonly bodyMesh: (name: 'cloth' | 'balls') => Mesh & { groups: BodyGroups };
   private readonly makeLights: () => Mesh & { uniform: Uniform };
   private lights: (Mesh & { uniform: Uniform }) | undefined;
   private readonly solids: Uniform;
@@ -117,10 +118,14 @@ export class SolidLayer {
     this.solids = memory.uniform('solids', shaders.colliders.layouts().uniforms.solids!);
     this.strip = meshOf(shaders.strip, [frame]);
     this.colliders = meshOf(shaders.colliders, [frame, { buffer: this.solids.buffer }]);
-    this.makeCloth = () => {
-      const mesh = meshOf(shaders.cloth, [frame], 'triangle-strip', { COLOUR_BY: colourBy });
-      return { ...mesh, groups: new BodyGroups(device, mesh.pipeline, [0, 1]) };
-    };
+    this.bodyMesh = (name) =>
+      cached(this, name, () => {
+        const mesh = meshOf(shaders[name], [frame], 'triangle-strip', { COLOUR_BY: colourBy });
+        return {
+          ...mesh,
+          groups: new BodyGroups(device, mesh.pipeline, name === 'cloth' ? [0, 1] : [0, 4, 5]),
+        };
+      });
     this.makeLights = () => {
       const uniform = memory.uniform('lights', shaders.lights.layouts().uniforms.lights!);
       return { ...meshOf(shaders.lights, [frame, { buffer: uniform.buffer }], 'triangle-strip'), uniform };
@@ -151,7 +156,8 @@ export class SolidLayer {
   }
 
   draw(encoder: GPUCommandEncoder, simulation: GpuSimulation, camera: Camera, box: Size): void {
-    const { forces, colliders, bodies } = simulation.scene;
+    const { forces, bodies } = simulation.scene;
+    const colliders = shownSolids(simulation.scene);
     encoder.clearBuffer(this.colour.buffer);
     encoder.clearBuffer(this.depth.buffer);
     if (box.width === 0 || box.height === 0) return;
@@ -163,10 +169,13 @@ export class SolidLayer {
     };
     for (const partition of simulation.partitions) {
       const body = bodies[partition.bodyIndex]!;
-      if (body.type !== 'cloth') continue;
-      use((this.cloth ??= this.makeCloth()));
-      raster.setBindGroup(1, this.cloth.groups.of(simulation, partition));
-      raster.draw(2 * body.columns, body.rows - 1);
+      const drawAs = (name: 'cloth' | 'balls', vertices: number, instances: number): void => {
+        use(this.bodyMesh(name));
+        raster.setBindGroup(1, this.bodyMesh(name).groups.of(simulation, partition));
+        raster.draw(vertices, instances);
+      };
+      if (body.type === 'cloth') drawAs('cloth', 2 * body.columns, body.rows - 1);
+      if (body.rolls) drawAs('balls', 4, partition.count);
     }
     if (forces.mobius) {
       use(this.strip);

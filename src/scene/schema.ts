@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { MAX_PARTICLES } from './bodies/common.ts';
-import { bodySchema, needsStrip, particleCount } from './bodies/index.ts';
+import { bodySchema, needsStrip, particleCount, radiusOf } from './bodies/index.ts';
 import { colliderSchema, MAX_COLLIDERS } from './colliders.ts';
 import { choice, quantity, whole } from './fields.ts';
 import { forcesSchema } from './forces/index.ts';
@@ -98,6 +98,10 @@ export const sceneSchema = z
           ['bodies', index, 'type'],
           `found "${body.type}", which starts on the strip; allowed: only in a scene with forces.mobius ({} gives the defaults)`,
         );
+      }
+      if (body.rolls && radiusOf(body) === 0) {
+        const key = 'count' in body ? 'particleRadius' : 'radius';
+        refuse(['bodies', index, key], 'found 0; allowed: more than 0 in a body that rolls');
       }
       if (body.name === undefined) continue;
       if (names.has(body.name) || /^\d+$|[.=]/.test(body.name)) {

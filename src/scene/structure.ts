@@ -15,6 +15,7 @@ function particlesOf(body: Body): unknown[] {
       return [body.columns, body.rows, body.pinned, body.pinnedAt, body.corner, body.across, body.down];
     case 'ropes':
       return [body.count, body.particlesPerRope];
+    case 'gun':
     case 'cloud':
     case 'edge-launch':
     case 'surface-jump':
@@ -33,7 +34,7 @@ function structureOf(
     fates?.after,
     // Only repeated iterations need memory for the links' multipliers.
     iterations > 1 && bodies.some(isLinked),
-    withParticles && bodies.map((body) => [body.type, isRestrained(body), ...particlesOf(body)]),
+    withParticles && bodies.map((body) => [body.type, isRestrained(body), body.rolls, ...particlesOf(body)]),
   ]);
 }
 

@@ -106,6 +106,12 @@ export const viewSchema = z
         description: 'The page starts the scene again after this much simulated time; 0 is never.',
       },
     ),
+    click: choice(['nothing', 'aim', 'send'], {
+      title: 'Click',
+      advanced: true,
+      description:
+        'What a click on a surface does: aim the first gun at it, or send the first particle there.',
+    }),
     compare: z
       .array(z.string().max(1000))
       .max(4)

@@ -1,3 +1,4 @@
+import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Outcomes, Tally } from './tally.ts';
 
@@ -26,6 +27,12 @@ export interface Grid {
   sceneAt(column: number, row: number): Scene;
 }
 
+/** How near a flight came to a target, in m, and when, in s. */
+export interface Approach {
+  miss: number;
+  time: number;
+}
+
 /**
  * Flies first lives to their fate, or for the scene's duration, whatever `fates.after` says. Memory does not grow
  * with the number of flights, one that has ended costs no more time, and none depends on what it is flown with.
@@ -33,6 +40,8 @@ export interface Grid {
 export interface Flyer {
   tally(scene: Scene, launches: Launches, watch: Watch): Promise<Tally>;
   chart(grid: Grid, cells: Uint32Array, watch: Watch): Promise<Outcomes>;
+  /** For every cell of a grid that fits one batch, and in which no number depends on both the column and the row. */
+  approach(grid: Grid, target: Vector, watch: Watch): Promise<Approach[]>;
 }
 
 export function stoppingAtFate(scene: Scene): Scene {

@@ -14,6 +14,7 @@ export class StateHash {
   async add(block: Snapshot): Promise<void> {
     const { position, velocity, displacement, life, stopped, fate, fateTime, maxDistance, turns } = block;
     const columns = [position, velocity, displacement, life, stopped, fate, fateTime, maxDistance, turns];
+    if (block.orientation) columns.push(block.orientation);
     const digests = await Promise.all(columns.map(digest));
     const joined = Uint8Array.from([this.chain, ...digests].flatMap((part) => [...new Uint8Array(part)]));
     this.chain = new Uint8Array(await digest(joined));

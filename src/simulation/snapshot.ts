@@ -27,10 +27,17 @@ export interface Snapshot extends IdRange {
   maxDistance: Reals;
   /** The signed azimuth swept about Z, over 2π. */
   turns: Reals;
+  /** Quaternions packed x, y, z, w, if some body rolls; NaN for the particles of the others. */
+  orientation?: Reals;
 }
 
-export function emptySnapshot({ firstId, count }: IdRange, Reals: new (length: number) => Reals): Snapshot {
+export function emptySnapshot(
+  { firstId, count }: IdRange,
+  Reals: new (length: number) => Reals,
+  bodies: readonly { rolls: boolean }[],
+): Snapshot {
   return {
+    ...(bodies.some(({ rolls }) => rolls) && { orientation: new Reals(4 * count).fill(NaN) }),
     firstId,
     count,
     position: new Reals(3 * count),

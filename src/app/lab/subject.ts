@@ -1,11 +1,13 @@
 import type { Origin } from '../../io/result-head.ts';
 import type { Replay } from '../../lab/map/replay.ts';
+import { PALETTES } from '../../render/palettes.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
+import { FATES } from '../../simulation/simulation.ts';
 import { byId } from '../dom.ts';
 import { attempt } from '../notices.ts';
 import type { Session } from '../session.ts';
-import { showTrails } from './trails.ts';
+import { showLines } from './trails.ts';
 
 /** A scene with its full counts, and the total that the live view ran it with. */
 export interface Kept {
@@ -57,7 +59,25 @@ export class Subject {
     await this.session.open(scene);
     this.trails?.abort();
     this.trails = new AbortController();
-    showTrails(this.session, { ...flight, scene }, this.trails.signal);
+    const { found, reference, interval } = flight;
+    const { cool, third, warm, fourth } = PALETTES[scene.view.palette];
+    const lines = [
+      {
+        points: found.points,
+        interval,
+        strokeStyle: [cool, third, warm, fourth][FATES.indexOf(found.fate)]!,
+        lineWidth: 4.5,
+        dash: [],
+      },
+      {
+        points: reference.points,
+        interval,
+        strokeStyle: found.fate === 'landed' ? '#146b4a' : '#fff',
+        lineWidth: 1.6,
+        dash: [6, 6],
+      },
+    ];
+    showLines(this.session, lines, this.trails.signal);
   }
 
   endReplay(): void {

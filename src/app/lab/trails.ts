@@ -1,13 +1,10 @@
 import { vec4d } from 'wgpu-matrix';
 import { StripPlace } from '../../cpu/strip.ts';
 import { azimuthOf, Vec3 } from '../../cpu/vector.ts';
-import type { Replay } from '../../lab/map/replay.ts';
 import { eyeOf, viewProjectionOf } from '../../render/camera.ts';
-import { PALETTES } from '../../render/palettes.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Mobius } from '../../scene/forces/mobius.ts';
 import { samePhysics } from '../../scene/structure.ts';
-import { FATES } from '../../simulation/simulation.ts';
 import { byId } from '../dom.ts';
 import type { Session } from '../session.ts';
 
@@ -34,26 +31,36 @@ function isBehindStrip(mobius: Mobius, point: Vector, eye: Vector): boolean {
   return false;
 }
 
-/** Draws both paths of a replay over the live view, bright up to the present, until the signal is given. */
-export function showTrails(
+export interface Line {
+  points: Vector[];
+  /** s between the points. The line is bright up to the present; with 0, all of it is. */
+  interval: number;
+  strokeStyle: string;
+  lineWidth: number;
+  dash: number[];
+}
+
+/** Draws lines over the live view, until the signal is given or the scene's physics changes. */
+export function showLines(
   session: Session,
-  { scene, interval, found, reference }: Replay,
+  lines: readonly Line[],
   signal: AbortSignal,
+  onOutdated?: () => void,
 ): void {
+  const { scene } = session;
   const canvas = Object.assign(document.createElement('canvas'), { className: 'trails' });
   const context = canvas.getContext('2d')!;
   byId('stage').append(canvas);
-  signal.addEventListener('abort', () => canvas.remove());
-  let seen = { key: '', lines: [] as { x: number; y: number; hidden: boolean }[][], upTo: -1 };
+  let seen = { key: '', spots: [] as { x: number; y: number; hidden: boolean }[][], time: -1 };
 
-  function look(width: number, height: number): (typeof seen)['lines'] {
+  function look(width: number, height: number): (typeof seen)['spots'] {
     const { camera } = session.scene.view;
     const [viewProjection, eye, { mobius }] = [
       viewProjectionOf(camera, width / height),
       eyeOf(camera),
       scene.forces,
     ];
-    return [found, reference].map(({ points }) =>
+    return lines.map(({ points }) =>
       points.map((point) => {
         const [right = 0, up = 0, , depth = 0] = vec4d.transformMat4([...point, 1], viewProjection);
         const scale = depth > 0 ? 0.5 / depth : NaN;
@@ -67,39 +74,36 @@ export function showTrails(
   }
 
   function draw(): void {
-    if (signal.aborted) return;
-    requestAnimationFrame(draw);
+    if (!signal.aborted && samePhysics(session.scene, scene)) requestAnimationFrame(draw);
+    else {
+      if (!signal.aborted) onOutdated?.();
+      return canvas.remove();
+    }
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    const key = JSON.stringify([width, height, session.scene.view, samePhysics(session.scene, scene)]);
-    const upTo = Math.floor(session.time / interval);
-    if (key === seen.key && upTo === seen.upTo) return;
-    seen = {
-      key,
-      upTo,
-      lines: key === seen.key ? seen.lines : samePhysics(session.scene, scene) ? look(width, height) : [],
-    };
+    const key = JSON.stringify([width, height, session.scene.view.camera]);
+    const time = lines.some(({ interval }) => interval > 0) ? session.time : 0;
+    if (key === seen.key && time === seen.time) return;
+    seen = { key, time, spots: key === seen.key ? seen.spots : look(width, height) };
     Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     context.scale(devicePixelRatio, devicePixelRatio);
 
-    const { cool, third, warm, fourth } = PALETTES[session.scene.view.palette];
-    const styles = [
-      { strokeStyle: [cool, third, warm, fourth][FATES.indexOf(found.fate)], lineWidth: 4.5 },
-      { strokeStyle: found.fate === 'landed' ? '#146b4a' : '#fff', lineWidth: 1.6 },
-    ];
-    for (const [which, line] of seen.lines.entries()) {
-      context.setLineDash(which === 0 ? [] : [6, 6]);
+    for (const [which, spots] of seen.spots.entries()) {
+      const { interval, strokeStyle, lineWidth, dash } = lines[which]!;
+      const partOf = (at: number): string =>
+        at * interval > time ? 'ahead' : spots[at]!.hidden ? 'hidden' : 'flown';
+      context.setLineDash(dash);
       for (const [part, globalAlpha] of Object.entries(OPACITY)) {
-        const partOf = (at: number): string => (at > upTo ? 'ahead' : line[at]!.hidden ? 'hidden' : 'flown');
-        Object.assign(context, styles[which], { globalAlpha, lineJoin: 'round' });
+        Object.assign(context, { strokeStyle, lineWidth, globalAlpha, lineJoin: 'round' });
         context.beginPath();
-        for (let at = 1; at < line.length; at++) {
+        for (let at = 1; at < spots.length; at++) {
           if (partOf(at) !== part) continue;
-          if (at === 1 || partOf(at - 1) !== part) context.moveTo(line[at - 1]!.x, line[at - 1]!.y);
-          context.lineTo(line[at]!.x, line[at]!.y);
+          if (at === 1 || partOf(at - 1) !== part) context.moveTo(spots[at - 1]!.x, spots[at - 1]!.y);
+          context.lineTo(spots[at]!.x, spots[at]!.y);
         }
         context.stroke();
       }
     }
   }
+  signal.addEventListener('abort', () => canvas.remove());
   draw();
 }

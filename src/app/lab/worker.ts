@@ -1,6 +1,7 @@
 import { cpuBackend } from '../../cpu/backend.ts';
 import { GpuBackend } from '../../gpu/backend.ts';
 import { openGpu } from '../../gpu/context.ts';
+import { aim, pathOf, type Shot } from '../../lab/aim/aim.ts';
 import { basinsOf, type Basins } from '../../lab/map/basins.ts';
 import { recheckMap, sharpenMap } from '../../lab/map/map.ts';
 import type { MapPlan } from '../../lab/map/plan.ts';
@@ -8,6 +9,7 @@ import { replay } from '../../lab/map/replay.ts';
 import { refineEdges } from '../../lab/sweep/solve.ts';
 import { recheckSweep, sweep, type SweepPlan } from '../../lab/sweep/sweep.ts';
 import { messageOf } from '../../scene/errors.ts';
+import type { Scene } from '../../scene/schema.ts';
 import type { Watch } from '../../simulation/flights.ts';
 import type { Backend } from '../../simulation/simulation.ts';
 import { tallyOf, type Outcomes, type Tally } from '../../simulation/tally.ts';
@@ -47,6 +49,8 @@ const JOBS = {
   map: mapWithFigures,
   recheckMap,
   replay,
+  aim: async (backend: Backend, scene: Scene, shot: Shot, watch: Watch) =>
+    (await aim(backend, scene, shot, watch)).map((hit) => ({ ...hit, points: pathOf(scene, shot, hit) })),
 };
 export type Jobs = typeof JOBS;
 

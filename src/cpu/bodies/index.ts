@@ -3,6 +3,7 @@ import type { ForceSum } from '../field.ts';
 import type { LifeKey } from '../random.ts';
 import { Vec3 } from '../vector.ts';
 import { cloudStart } from './cloud.ts';
+import { gunStart } from './gun.ts';
 import { clothStart, ropesStart, ropeStart } from './linked.ts';
 import { edgeLaunchStart, surfaceJumpStart } from './on-strip.ts';
 import type { Start } from './start.ts';
@@ -21,6 +22,8 @@ export function startOf(scene: Scene, forces: ForceSum, key: LifeKey): Start {
       return surfaceJumpStart(body, scene.forces.mobius!, key);
     case 'cloud':
       return cloudStart(body, forces, key);
+    case 'gun':
+      return gunStart(body, key);
     case 'rope':
       return ropeStart(body, key);
     case 'ropes':

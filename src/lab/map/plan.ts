@@ -39,7 +39,11 @@ function loneParticle(body: Body, index: number | undefined, keys: readonly unkn
     const only = { positions: [positions[chosen]], velocities: [velocities?.[chosen] ?? [0, 0, 0]] };
     return { ...body, ...only, pinned: [], mass: Array.isArray(mass) ? mass[chosen] : mass };
   }
-  const launch = { ...(isGenerated(body) && { azimuthDeg: 0, headingDeg: 0 }), ...body, count: 1 };
+  const launch = {
+    ...(isGenerated(body) && body.type !== 'gun' && { azimuthDeg: 0, headingDeg: 0 }),
+    ...body,
+    count: 1,
+  };
   if (body.type !== 'edge-launch') return launch;
   const exit =
     body.exits.findLast((each) => keys.includes('walkSpeed') && each === 'walk') ?? body.exits.at(-1);

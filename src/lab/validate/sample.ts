@@ -15,6 +15,8 @@ export interface Row {
   fateTime: number;
   maxDistance: number;
   turns: number;
+  /** Empty unless some body rolls. */
+  orientation: number[];
 }
 
 const RUNS_PER_PARTITION = 8;
@@ -32,6 +34,7 @@ function rowsOf(snapshot: Snapshot): Row[] {
     fateTime: snapshot.fateTime[row]!,
     maxDistance: snapshot.maxDistance[row]!,
     turns: snapshot.turns[row]!,
+    orientation: [...(snapshot.orientation?.subarray(4 * row, 4 * row + 4) ?? [])],
   }));
 }
 

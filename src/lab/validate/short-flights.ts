@@ -1,6 +1,7 @@
 import type { Particle } from '../../cpu/particle.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
 import { Vec3 } from '../../cpu/vector.ts';
+import { locateParticle, radiusOf } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { runSteps } from '../../simulation/run.ts';
 import { FLYING, INVALID } from '../../simulation/simulation.ts';
@@ -81,6 +82,12 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
       return Math.abs(difference - (aimedAtAxis ? Math.round(difference) : 0));
     }),
   ];
+  if (Number.isFinite(expected.orientation[0])) {
+    const radius = radiusOf(scene.bodies[locateParticle(scene.bodies, found.id).bodyIndex]!);
+    const apart = (one: Row, other: Row): number =>
+      Math.hypot(...one.orientation.map((part, at) => part - other.orientation[at]!));
+    misses.push(miss('orientation', '', rounding / radius + 4 * steps * ULP, apart));
+  }
   if (expected.fate !== FLYING) {
     const speed = Math.max(velocity.length(), expected.velocity.length());
     misses.push(

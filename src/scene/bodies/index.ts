@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { clothPins, clothSchema } from './cloth.ts';
 import { cloudSchema } from './cloud.ts';
 import { edgeLaunchSchema } from './edge-launch.ts';
+import { gunSchema } from './gun.ts';
 import { pointsSchema } from './points.ts';
 import { ropeSchema } from './rope.ts';
 import { ropesSchema } from './ropes.ts';
@@ -15,6 +16,7 @@ export const bodySchema = z.discriminatedUnion('type', [
   ropeSchema,
   ropesSchema,
   clothSchema,
+  gunSchema,
 ]);
 
 export type Body = z.output<typeof bodySchema>;

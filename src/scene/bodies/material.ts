@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { quantity, type FieldInfo } from '../fields.ts';
 
 export const MASS: FieldInfo = {
@@ -45,6 +45,11 @@ export const material = {
       description: 'Tethers each particle to its start with a spring of no length.',
     },
   ),
+  rolls: z.boolean().default(false).meta({
+    title: 'Rolls',
+    advanced: true,
+    description: 'Each particle is a striped ball of its radius, which turns as it moves along a surface.',
+  }),
 };
 
 /** `radius` for listed points, and `particleRadius` for generated bodies, whose shape may have a radius too. */
@@ -60,5 +65,5 @@ export const particleRadius = quantity(
   },
 );
 
-export type Restraints = Omit<z.output<z.ZodObject<typeof material>>, 'mass'>;
+export type Restraints = Omit<z.output<z.ZodObject<typeof material>>, 'mass' | 'rolls'>;
 export const NO_RESTRAINTS: Restraints = { stepDamping: 0, holdBack: 0, elasticity: 0 };

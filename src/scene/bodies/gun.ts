@@ -1,0 +1,68 @@
+import * as z from 'zod';
+import { quantity, vector, type Vector } from '../fields.ts';
+import { count, name } from './common.ts';
+import { material, particleRadius } from './material.ts';
+
+const DEGREE = Math.PI / 180;
+
+export const gunSchema = z
+  .strictObject({
+    type: z.literal('gun'),
+    name,
+    count,
+    position: vector([0, 0, 0], { title: 'Position', unit: 'm', description: 'Of the muzzle.' }),
+    speed: quantity(
+      100,
+      { min: 0 },
+      { title: 'Speed', unit: 'm/s', slider: [0, 200], description: 'At the muzzle.' },
+    ),
+    azimuthDeg: quantity(
+      0,
+      {},
+      { title: 'Azimuth', unit: '°', slider: [-180, 180], description: 'Counter-clockwise from +X.' },
+    ),
+    elevationDeg: quantity(
+      45,
+      {},
+      { title: 'Elevation', unit: '°', slider: [-90, 90], description: 'Above the XY plane.' },
+    ),
+    spreadDeg: quantity(
+      0,
+      { min: 0, max: 89 },
+      {
+        title: 'Spread',
+        unit: '°',
+        slider: [0, 20],
+        description: 'The most that a shell strays sideways, and up or down. Most stray less.',
+      },
+    ),
+    speedSpread: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Speed spread',
+        unit: 'm/s',
+        slider: [0, 20],
+        description: 'The most that its speed is off, likewise.',
+      },
+    ),
+    ...material,
+    particleRadius,
+  })
+  .meta({ title: 'Gun', description: 'Shells that all leave one point.' });
+
+export type Gun = z.output<typeof gunSchema>;
+export type Bearing = Pick<Gun, 'azimuthDeg' | 'elevationDeg'>;
+
+export function directionOf({ azimuthDeg, elevationDeg }: Bearing): Vector {
+  const level = Math.cos(elevationDeg * DEGREE);
+  return [
+    level * Math.cos(azimuthDeg * DEGREE),
+    level * Math.sin(azimuthDeg * DEGREE),
+    Math.sin(elevationDeg * DEGREE),
+  ];
+}
+
+export function bearingOf([x, y, up]: Vector): Bearing {
+  return { azimuthDeg: Math.atan2(y, x) / DEGREE, elevationDeg: Math.atan2(up, Math.hypot(x, y)) / DEGREE };
+}

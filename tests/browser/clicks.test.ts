@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { builtInScene } from '../../src/scene/catalogue.ts';
+import { withSettings } from '../../src/scene/edit.ts';
+import { appIn, PATIENT } from '../support/page.ts';
+import { LOOKS, pixelAt } from '../support/picture.ts';
+
+const open = await appIn({ webgpu: true });
+
+test('a click on the ground turns the gun to it and draws both arcs', async () => {
+  const scene = withSettings(builtInScene('artillery'), [
+    'bodies.0.count=100',
+    'view.camera.target=0,866.0254,0',
+  ]);
+  const { page, text, sharedScene } = await open(scene, { reducedMotion: 'reduce' });
+  await page.mouse.click(500, 320);
+  await expect
+    .poll(() => text('notices'), PATIENT)
+    .toContain('2 ways there: 10.0 s at 30.0°, 17.3 s at 60.0°');
+  expect((await sharedScene()).bodies[0]).toMatchObject({
+    azimuthDeg: expect.closeTo(90, 2),
+    elevationDeg: expect.closeTo(30, 2),
+  });
+  expect(await page.locator('.trails').count()).toBe(1);
+  await page.mouse.click(500, 250);
+  await expect.poll(() => text('notices'), PATIENT).toContain('Out of reach');
+});
+
+test('a click on the table sends the ball there', async () => {
+  const { page, picture } = await open(
+    withSettings(builtInScene('table'), ['bodies.0.velocities=null', 'view.playbackSpeed=4']),
+  );
+  await page.mouse.click(600, 300);
+  const arrived = async () => {
+    const shown = await picture();
+    return (
+      [
+        [-12, 0],
+        [12, 0],
+        [0, 12],
+        [0, -12],
+      ].filter(([x, y]) => !LOOKS.dark(...pixelAt(shown, 600 + x, 300 + y))).length >= 3
+    );
+  };
+  await expect.poll(arrived, PATIENT).toBe(true);
+});

@@ -1,0 +1,144 @@
+import { describe, expect, test } from 'vitest';
+import { aim } from '../../src/lab/aim/aim.ts';
+import { arcsTo } from '../../src/lab/aim/arcs.ts';
+import { builtInScene } from '../../src/scene/catalogue.ts';
+import { withSettings } from '../../src/scene/edit.ts';
+import { LANDED } from '../../src/simulation/simulation.ts';
+import { cpuBackend } from '../../src/cpu/backend.ts';
+import { BACKENDS, distance, fly, gpuBackend, point } from '../support/backends.ts';
+import { halftwist } from '../support/command.ts';
+
+const artillery = builtInScene('artillery');
+const RANGE = 500 * Math.sqrt(3);
+const figures = ({ solutions }) =>
+  solutions.map(({ elevationDeg, flightTime, apex }) =>
+    [elevationDeg, flightTime, apex].map((value) => Number(value.toFixed(3))),
+  );
+
+test.each([
+  [
+    'level',
+    [100, 10, RANGE],
+    [
+      [30, 10, 125],
+      [60, 17.321, 375],
+    ],
+  ],
+  ['at the greatest range', [100, 10, 1000], [[45, 14.142, 250]]],
+  [
+    'straight overhead',
+    [100, 10, 0, 375],
+    [
+      [90, 5, 375],
+      [90, 15, 500],
+    ],
+  ],
+  ['at the very top', [100, 10, 0, 500], [[90, 10, 500]]],
+  [
+    'straight below',
+    [100, 10, 0, -625],
+    [
+      [-90, 5, 0],
+      [90, 25, 500],
+    ],
+  ],
+  ['without gravity', [10, 0, 30, 40], [[53.13, 5, 40]]],
+])('the arcs to a target %s', (_, shot, expected) => {
+  expect(figures(arcsTo(...shot))).toEqual(expected);
+});
+
+test('out of reach is an answer, with the greatest range', () => {
+  expect(arcsTo(100, 10, 1000.001)).toEqual({ reachable: false, greatestRange: 1000, solutions: [] });
+  expect(arcsTo(100, 10, 900, 320)).toEqual({ reachable: false, greatestRange: 600, solutions: [] });
+  expect(arcsTo(100, 10, 0, 501)).toEqual({ reachable: false, greatestRange: null, solutions: [] });
+});
+
+describe.each(BACKENDS)('$kind', (backend) => {
+  test('a shell at 100 m/s and 60° lands at 866.03 m after 17.321 s', async () => {
+    const [shell] = await fly(
+      backend,
+      withSettings(artillery, ['bodies.0.count=1', 'bodies.0.spreadDeg=0', 'bodies.0.speedSpread=0']),
+      20,
+    );
+    expect(shell.fate).toBe(LANDED);
+    expect(
+      [shell.position.x / 866.03, shell.fateTime / 17.321].map((ratio) => Math.abs(ratio - 1) < 1e-4),
+    ).toEqual([true, true]);
+  });
+
+  test.each([
+    [RANGE, 0],
+    [300, 120],
+    [999.5, 0],
+    [1001, 0],
+  ])('the search finds the closed form at %f m and %f m up', async (far, height) => {
+    const hits = await aim(backend, artillery, {
+      from: [0, 0, 0],
+      to: [-0.6 * far, 0.8 * far, height],
+      speed: 100,
+    });
+    expect(hits.map(({ elevationDeg, flightTime }) => [elevationDeg, flightTime])).toEqual(
+      arcsTo(100, 10, far, height).solutions.map(({ elevationDeg, flightTime }) => [
+        expect.closeTo(elevationDeg, 2),
+        expect.closeTo(flightTime, 2),
+      ]),
+    );
+  });
+});
+
+test('a shot that lands on the way is no solution, with or without fates', async () => {
+  const walled = withSettings(artillery, [
+    'fates=null',
+    'colliders=[{"type":"sphere","center":[433,0,125],"radius":20}]',
+  ]);
+  const hits = await aim(gpuBackend, walled, { from: [0, 0, 0], to: [RANGE, 0, 0], speed: 100 });
+  expect(hits.map(({ elevationDeg }) => elevationDeg)).toEqual([expect.closeTo(60, 2)]);
+});
+
+test.each([
+  [
+    'wind',
+    withSettings(artillery, ['forces.drag={"quadratic":0.001,"wind":[5,-20,0]}']),
+    { from: [0, 0, 0], to: [300, 100, 0], speed: 100 },
+  ],
+  [
+    'the Möbius field',
+    builtInScene('ways'),
+    { from: [-30, 0, 10], to: [-9.8745, 17.1031, 0.4347], speed: 3.4 },
+  ],
+  [
+    'the field of a Sun',
+    withSettings(builtInScene('cosmic-speeds'), ['duration=300']),
+    { from: [70, 0, 0], to: [-200, 300, 40], speed: 5 },
+  ],
+])('in %s, each way that is found gets there, quickest first', async (_, scene, shot) => {
+  const hits = await aim(gpuBackend, scene, shot);
+  expect(hits.length).toBeGreaterThan(0);
+  expect(hits.map(({ flightTime }) => flightTime)).toEqual(
+    hits.map(({ flightTime }) => flightTime).toSorted((one, other) => one - other),
+  );
+  for (const { velocity, flightTime } of hits) {
+    const steps = Math.floor(flightTime / scene.dt);
+    const [shell] = await fly(cpuBackend, { ...scene, bodies: point(shot.from, velocity) }, steps * scene.dt);
+    expect(shell.stopped).toBe(false);
+    expect(distance(shell.position.add(shell.velocity, flightTime - steps * scene.dt), shot.to)).toBeLessThan(
+      0.01,
+    );
+  }
+});
+
+test('the command takes either form, and no mixture', () => {
+  const json = (line: string) => JSON.parse(halftwist(`aim ${line} --json`).stdout);
+  expect(json('--speed 100 --gravity 10 --distance 500 --height -80').solutions).toHaveLength(2);
+  expect(json('artillery --speed 100 --from 0,0,0 --to -2000,0,0')).toEqual({
+    reachable: false,
+    solutions: [],
+  });
+  for (const line of [
+    '--speed 100 --gravity 10',
+    'artillery --speed 9 --from 0,0,0 --to 1,2',
+    'artillery --speed 9 --distance 3',
+    '--speed 0 --gravity 1 --distance 1',
+  ])
+    expect(halftwist(`aim ${line}`)).toMatchObject({ status: 2, stderr: expect.stringMatching(/llowed/) });
+});
