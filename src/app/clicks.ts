@@ -66,7 +66,9 @@ export class Clicks {
         `view.click: found "${scene.view.click}", but no body for it; allowed: a gun to aim, or any body to send`,
       );
     const target = surfaceAt(scene, place, aspect, radiusOf(body));
-    if (target) await (scene.view.click === 'aim' ? this.aim(gunIndex, target) : this.send(target));
+    if (!target)
+      throw new InputError('There is no surface under the pointer. Click on the ground or the strip.');
+    await (scene.view.click === 'aim' ? this.aim(gunIndex, target) : this.send(target));
   }
 
   /** On a floor with friction, the first particle comes to rest at the pointer. */
@@ -127,7 +129,7 @@ export class Clicks {
     );
     notify(
       'aim',
-      `${ways.length === 1 ? 'One way' : `${ways.length} ways`} there: ${list.join(', ')}. The gun fires the first.`,
+      `${ways.length === 1 ? 'One way' : `${ways.length} ways`} there: ${list.join(', ')}.${ways.length > 1 ? ' The gun fires the first.' : ''}`,
     );
     const { warm, third } = PALETTES[scene.view.palette];
     const lines = ways.map(({ points }, way) => ({

@@ -10,7 +10,7 @@ export const gunSchema = z
     type: z.literal('gun'),
     name,
     count,
-    position: vector([0, 0, 0], { title: 'Position', unit: 'm', description: 'Of the muzzle.' }),
+    position: vector([0, 0, 0], { title: 'Position', unit: 'm', description: 'Where the shells start.' }),
     speed: quantity(
       100,
       { min: 0 },
