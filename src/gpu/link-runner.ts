@@ -36,7 +36,8 @@ export class LinkRunner {
   private readonly tuning: Tuning;
   private readonly partition: Partition;
   private readonly plan: Uniform;
-  private readonly goals: GPUBuffer;
+  /** An array of `Goal`. */
+  readonly goals: GPUBuffer;
   private readonly bindGroup: GPUBindGroup;
   private readonly cues: GPUBindGroup;
   private iterations = 1;
@@ -45,7 +46,7 @@ export class LinkRunner {
 
   constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, partition: Partition, wiring: Wiring) {
     const { device } = gpu;
-    const { STORAGE, UNIFORM, COPY_DST } = GPUBufferUsage;
+    const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const buffer = (label: string, size: number, usage: number = STORAGE): GPUBuffer =>
       device.createBuffer({ label, size: Math.max(size, LINK_BYTES), usage: usage | COPY_DST });
     const { together, stage } = partition.kernels;
@@ -54,7 +55,7 @@ export class LinkRunner {
     this.partition = partition;
     this.wiring = wiring;
     this.plan = new Uniform(device, 'plan', (together ?? stage)!.shader.layouts().uniforms.plan!, STORAGE);
-    this.goals = buffer('goals', GOAL_BYTES * partition.count);
+    this.goals = buffer('goals', GOAL_BYTES * partition.count, STORAGE | COPY_SRC);
     this.listed = buffer('links', wiring.listed?.byteLength ?? 0);
     if (wiring.listed) device.queue.writeBuffer(this.listed, 0, wiring.listed);
 
