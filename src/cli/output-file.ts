@@ -16,7 +16,7 @@ export function requireWritable(path: string): void {
 /** Writes beside the target and renames, so that a failure or Ctrl-C leaves an older file whole. */
 export async function writeWhole(
   path: string,
-  chunks: Iterable<string | Uint8Array> | AsyncIterable<string>,
+  chunks: Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>,
 ): Promise<void> {
   const draft = `${path}.${process.pid}.partial`;
   const removeDraft = (): void => rmSync(draft, { force: true });

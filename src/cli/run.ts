@@ -1,11 +1,12 @@
 import { extname } from 'node:path';
 import { Command, Option } from 'commander';
-import { csvHeader, csvRows } from '../io/csv.ts';
+import { csvChunks } from '../io/write/csv.ts';
+import { stateTable } from '../io/write/state.ts';
 import { InputError } from '../scene/errors.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
-import { StateHash, stateHash } from '../simulation/hash.ts';
+import { stateHash } from '../simulation/hash.ts';
 import { runSteps, stepsFor } from '../simulation/run.ts';
-import { FATES, type Backend, type Census, type Simulation } from '../simulation/simulation.ts';
+import { FATES, type Backend, type Census } from '../simulation/simulation.ts';
 import { readBlocks } from '../simulation/snapshot.ts';
 import { backendOption, withBackend, type BackendChoice } from './backends.ts';
 import {
@@ -38,23 +39,6 @@ interface RunResult {
   fates: Census['fates'];
   hash: string;
   stepsPerSecond: number;
-}
-
-/** Returns the state's hash, taken in the same pass. */
-async function writeCsv(simulation: Simulation, path: string): Promise<string> {
-  const hash = new StateHash();
-  await withProgress(`Writing ${path}`, (report) => {
-    async function* chunks(): AsyncGenerator<string> {
-      yield csvHeader(simulation.scene.bodies.some(({ rolls }) => rolls));
-      for await (const block of readBlocks(simulation)) {
-        await hash.add(block);
-        yield csvRows(block);
-        report((block.firstId + block.count) / simulation.count);
-      }
-    }
-    return writeWhole(path, chunks());
-  });
-  return hash.toString();
 }
 
 function summary({
@@ -99,6 +83,8 @@ async function run(source: string, options: RunOptions): Promise<void> {
     const began = performance.now();
     await withProgress(`Stepping on ${backend.adapter}`, (report) => runSteps(simulation, steps, report));
     const seconds = (performance.now() - began) / 1000;
+    const state = { scene, count: simulation.count, blocks: () => readBlocks(simulation) };
+    if (out !== undefined) await writeWhole(out, csvChunks(stateTable(state)));
     const { fates, particleSteps } = await simulation.census();
     return {
       backend: backend.kind,
@@ -107,7 +93,7 @@ async function run(source: string, options: RunOptions): Promise<void> {
       steps: simulation.steps,
       time: simulation.time,
       fates,
-      hash: await (out === undefined ? stateHash(simulation) : writeCsv(simulation, out)),
+      hash: await stateHash(simulation),
       stepsPerSecond: particleSteps > 0 ? particleSteps / seconds : 0,
     };
   });

@@ -8,7 +8,7 @@ import { parseScene } from '../scene/parse.ts';
 import { emptyOutcomes, OUTCOME_COLUMNS } from '../simulation/flights.ts';
 import { FATES, pieces, type Fate } from '../simulation/simulation.ts';
 import { tallyOf, type Outcomes } from '../simulation/tally.ts';
-import { singleText } from './csv.ts';
+import { singleText } from './write/csv.ts';
 import { checked, headFields, RESULT_VERSION, TRAILER, type Origin } from './result-head.ts';
 
 export const MAP_FORMAT = 'halftwist-map';

@@ -4,11 +4,14 @@ import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
 
 /** Windows tools write UTF-16, or UTF-8 with a byte-order mark, which the decoder drops. */
-export function decodeText(bytes: Uint8Array): string {
+export function encodingOf(bytes: Uint8Array): string {
   const mark = `${bytes[0]},${bytes[1]}`;
-  const encoding = mark === '255,254' ? 'utf-16le' : mark === '254,255' ? 'utf-16be' : 'utf-8';
+  return mark === '255,254' ? 'utf-16le' : mark === '254,255' ? 'utf-16be' : 'utf-8';
+}
+
+export function decodeText(bytes: Uint8Array): string {
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {
     throw new InputError('found bytes that are not text; allowed: JSON in UTF-8 or UTF-16');
   }

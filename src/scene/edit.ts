@@ -1,4 +1,4 @@
-import { bodySize, isGenerated, particleCount } from './bodies/index.ts';
+import { bodySize, isGenerated, particleCount, type Body } from './bodies/index.ts';
 import { InputError, suggestion } from './errors.ts';
 import { childOf, outlineAt, valueAt, type Path } from './outline.ts';
 import { describeUnknownKey, parseScene } from './parse.ts';
@@ -87,6 +87,17 @@ export function withSettings(scene: Scene, settings: readonly string[]): Scene {
     document = replaced(document, path, value);
   }
   return parseScene(document);
+}
+
+/** The scene with one checked body in place of its own, and without the parts of its view that need those. */
+export function withBody(scene: Scene, body: Body): Scene {
+  const { compare, click } = scene.view;
+  const view: Scene['view'] = {
+    ...scene.view,
+    compare: compare.some((entry) => entry.includes('bodies.')) ? [] : compare,
+    click: click === 'aim' ? 'nothing' : click,
+  };
+  return { ...scene, bodies: [body], view };
 }
 
 /** Sets the total count. Generated bodies share, in proportion, what the listed particles leave of it. */

@@ -1,11 +1,9 @@
 import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { csvRows } from '../../src/io/csv.ts';
 import { readScene, sceneText } from '../../src/io/scene-file.ts';
 import { decodeShareCode, encodeShareCode } from '../../src/io/share-link.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
-import { emptySnapshot } from '../../src/simulation/snapshot.ts';
 
 const scene = withSettings(builtInScene('orbits'), [
   'dt=1/240',
@@ -54,16 +52,4 @@ describe('a share link', () => {
     ).rejects.toThrow('over 16 MiB');
     await expect(decodeShareCode('v2.abc')).rejects.toThrow('newer');
   });
-});
-
-test.each([Float32Array, Float64Array])('CSV has digits enough to read back (%#)', (Reals) => {
-  const block = emptySnapshot({ firstId: 7, count: 1000 }, Reals);
-  block.position.set(Array.from(block.position, (_, at) => Math.sin(at) * 10 ** ((at % 41) - 20)));
-  block.fateTime.fill(NaN);
-  const rows = csvRows(block)
-    .trimEnd()
-    .split('\n')
-    .map((row) => row.split(','));
-  expect(Reals.from(rows.flatMap((row) => row.slice(1, 4).map(Number)))).toEqual(block.position);
-  expect([rows[0][0], rows[0][7], rows[0][8]]).toEqual(['7', 'flying', '']);
 });

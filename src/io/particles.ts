@@ -1,0 +1,35 @@
+import { InputError, messageOf } from '../scene/errors.ts';
+import { endingOf } from './export.ts';
+import { readNpy } from './read/npy.ts';
+import type { Particles } from './read/particle-table.ts';
+
+/** Just under the longest string that JavaScript can hold. */
+const MAX_MEGABYTES = 500;
+
+const readText = async (file: Blob): Promise<Particles> => (await import('./read/text.ts')).readText(file);
+
+/** The parsers of text and Parquet are loaded on demand. */
+const READERS: Record<string, (file: Blob) => Promise<Particles>> = {
+  '.csv': readText,
+  '.tsv': readText,
+  '.txt': readText,
+  '.dat': readText,
+  '.npy': readNpy,
+  '.parquet': async (file) => (await import('./read/parquet.ts')).readParquet(file),
+};
+
+export const PARTICLE_ENDINGS = Object.keys(READERS);
+
+/** A body of the particles that a table lists, in the order of its rows. The format follows the name. */
+export async function readParticles(name: string, file: Blob): Promise<Particles> {
+  try {
+    const read = READERS[endingOf(name)];
+    if (!read) throw new InputError(`found an unknown ending; allowed: ${PARTICLE_ENDINGS.join(', ')}`);
+    if (file.size > MAX_MEGABYTES * 1e6)
+      throw new InputError(`found ${Math.ceil(file.size / 1e6)} MB; allowed: at most ${MAX_MEGABYTES} MB`);
+    const { body, warnings } = await read(file);
+    return { body, warnings: warnings.map((warning) => `${name}: ${warning}`) };
+  } catch (error) {
+    throw new InputError(`${name}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,130 @@
+import { pointsSchema, type Points } from '../../scene/bodies/points.ts';
+import { InputError } from '../../scene/errors.ts';
+import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
+
+export const MAX_ROWS = 2_000_000;
+
+export interface Particles {
+  body: Points;
+  /** What the file holds that was not read, or was taken to be so. */
+  warnings: string[];
+}
+
+const QUANTITIES = ['x', 'y', 'z', 'vx', 'vy', 'vz', 'mass'] as const;
+const UNITS = ['m', 'm', 'm', 'm/s', 'm/s', 'm/s', 'kg'];
+const [VELOCITY, MASS] = [3, 6];
+/** Columns that only number the rows. */
+const INDEX = /^(|#|id|index|unnamed: \d+|__index_level_\d+__)$/i;
+
+export function shown(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}
+
+export function requireRows(rows: number): void {
+  if (rows <= MAX_ROWS) return;
+  throw new InputError(
+    `found ${rows.toLocaleString('en')} rows; allowed: at most ${MAX_ROWS.toLocaleString('en')}`,
+  );
+}
+
+/** The index in QUANTITIES of what a heading such as `Vel_X (m/s)` or `Points:0` names, or −1, and its unit. */
+export function meaningOf(heading: string): { quantity: number; unit: string | undefined } {
+  const [, name, unit] = /^(.*?)(?:[([](.*)[)\]])?$/s.exec(heading.trim().toLowerCase())!;
+  const plain = name!
+    .replace(/:[012]$/, (lane) => 'xyz'[Number(lane[1])]!)
+    .replaceAll(/[\s_.-]/g, '')
+    .replace(/^(?:pos|position|points)(?=[xyz]$)|(?<=^[xyz])(?:pos|position)$/, '')
+    .replace(/^(?:vel|velocity)([xyz])$|^([xyz])(?:vel|velocity)$/, 'v$1$2')
+    .replace(/^m$/, 'mass');
+  return { quantity: (QUANTITIES as readonly string[]).indexOf(plain), unit: unit?.trim() };
+}
+
+/** The headings of a table that has none. */
+export function impliedHeadings(width: number): string[] {
+  if (width === 3 || width === 6) return QUANTITIES.slice(0, width);
+  throw new InputError(
+    `found ${width} ${width === 1 ? 'column' : 'columns'} without names; allowed: 3 (x, y, z), 6 (x, y, z, vx, vy, vz), or named columns`,
+  );
+}
+
+/** Gathers the rows of a table of any format, and checks them. */
+export class ParticleTable {
+  /** The columns to read, by the index in QUANTITIES. */
+  private readonly sources: (number | undefined)[] = [];
+  private readonly headings: readonly string[];
+  private readonly positions: Vector[] = [];
+  private readonly velocities: Vector[] = [];
+  private readonly masses: number[] = [];
+
+  constructor(headings: readonly string[]) {
+    this.headings = headings;
+    const { sources } = this;
+    for (const [column, heading] of headings.entries()) {
+      const { quantity, unit } = meaningOf(heading);
+      if (quantity < 0) continue;
+      const found = `column ${column + 1}: found ${shown(heading)}`;
+      if (unit !== undefined && unit !== UNITS[quantity])
+        throw new InputError(`${found}; allowed: ${QUANTITIES[quantity]} in ${UNITS[quantity]}`);
+      if (sources[quantity] !== undefined)
+        throw new InputError(
+          `${found}, after ${QUANTITIES[quantity]} in column ${sources[quantity] + 1}; allowed: each quantity once`,
+        );
+      sources[quantity] = column;
+    }
+    const moves = sources.slice(VELOCITY, MASS).some((column) => column !== undefined);
+    const missing = QUANTITIES.slice(0, moves ? MASS : VELOCITY).filter((_, at) => sources[at] === undefined);
+    if (missing.length > 0)
+      throw new InputError(
+        `found no column for ${missing.join(', ')} among ${shown(headings.join(', '))}; allowed: x, y and z, with all or none of vx, vy and vz, and optionally mass`,
+      );
+  }
+
+  /** The indices of the columns that `add` asks for. */
+  get columns(): number[] {
+    return this.sources.filter((column) => column !== undefined);
+  }
+
+  refuse(row: number, column: number, found: string, allowed: string): never {
+    const heading = this.headings[column];
+    throw new InputError(
+      `row ${row}, column ${column + 1}${heading ? ` (${heading})` : ''}: found ${found}; allowed: ${allowed}`,
+    );
+  }
+
+  /** `row` counts from 1, for messages. */
+  add(row: number, numberAt: (column: number) => number): void {
+    const { sources } = this;
+    const value = (quantity: number): number => {
+      const number = numberAt(sources[quantity]!);
+      if (!(Math.abs(number) <= LARGEST_NUMBER))
+        this.refuse(row, sources[quantity]!, String(number), 'a number within ±1e38');
+      if (quantity === MASS && number <= 0)
+        this.refuse(row, sources[MASS]!, String(number), 'a mass > 0 (kg)');
+      return number;
+    };
+    this.positions.push([value(0), value(1), value(2)]);
+    if (sources[VELOCITY] !== undefined) this.velocities.push([value(3), value(4), value(5)]);
+    if (sources[MASS] !== undefined) this.masses.push(value(MASS));
+  }
+
+  finish(warnings: string[] = []): Particles {
+    const { positions, velocities, masses, columns } = this;
+    if (positions.length === 0) throw new InputError('found no rows; allowed: one for each particle');
+    requireRows(positions.length);
+    // A first column without a name is pandas' index.
+    const unread = this.headings.flatMap((heading, column) =>
+      columns.includes(column) || (INDEX.test(heading) && (heading !== '' || column === 0))
+        ? []
+        : [heading === '' ? `column ${column + 1}` : shown(heading)],
+    );
+    return {
+      body: {
+        ...pointsSchema.parse({ type: 'points', positions: [] }),
+        positions,
+        ...(velocities.length > 0 && { velocities }),
+        mass: masses.some((mass) => mass !== masses[0]) ? masses : (masses[0] ?? 1),
+      },
+      warnings: unread.length > 0 ? [...warnings, `columns not read: ${unread.join(', ')}`] : warnings,
+    };
+  }
+}

@@ -1,0 +1,119 @@
+import Papa from 'papaparse';
+import { InputError } from '../../scene/errors.ts';
+import { NUMBER } from './numbers.ts';
+import { impliedHeadings, meaningOf, shown } from './particle-table.ts';
+
+/** In the order of trial. A space stands for any run of spaces and tabs. */
+const DELIMITERS = ['\t', ';', '|', ',', ' '];
+/** The header is sought within this many lines. */
+export const LEADING_LINES = 1000;
+
+export interface Layout {
+  headings: string[];
+  delimiter: string;
+  /** Lines before the rows. The last of them is the header, if there is one. */
+  leading: number;
+  /** Lines above the header that hold something. */
+  titles: number[];
+  /** The header leaves out a first column that numbers the rows, as pandas and R do. */
+  numbered: boolean;
+}
+
+/** Trimmed, and without the empty ones at the end. */
+export function tidied(cells: string[], delimiter: string): string[] {
+  const tidy = (delimiter === ' ' ? cells.filter(Boolean) : cells).map((cell) => {
+    const text = cell.trim();
+    // A space before a quote hides it from the parser.
+    return text.length > 1 && text[0] === '"' && text.endsWith('"') ? text.slice(1, -1).trim() : text;
+  });
+  while (tidy.at(-1) === '') tidy.pop();
+  return tidy;
+}
+
+function split(line: string, delimiter: string): string[] {
+  const text = delimiter === ' ' ? line.replaceAll('\t', ' ') : line;
+  return tidied(Papa.parse<string[]>(text, { delimiter, newline: '\n' }).data[0] ?? [], delimiter);
+}
+
+/** A spreadsheet's errors, such as #N/A, start the same way. */
+export function isComment(firstCell: string): boolean {
+  return firstCell.startsWith('#') && !/^#(?:[A-Z/0_]+[!?]|N\/A|#+$|\d+$|[A-Z]+$)/.test(firstCell);
+}
+
+const isBlank = (line: string): boolean => /^[\s,;|"]*$/.test(line);
+const holdsRow = (line: string): boolean => !isBlank(line) && !isComment(line.trim());
+const numbersIn = (cells: string[]): number => cells.filter((cell) => NUMBER.test(cell)).length;
+const namesIn = (cells: string[]): number => cells.filter((cell) => meaningOf(cell).quantity >= 0).length;
+
+/** The way to split a line that scores best. */
+function bestSplit(line: string, score: (cells: string[]) => number): { cells: string[]; delimiter: string } {
+  return DELIMITERS.map((delimiter) => ({ delimiter, cells: split(line, delimiter) })).reduce((best, other) =>
+    score(other.cells) > score(best.cells) ? other : best,
+  );
+}
+
+function asRow(line: string): ReturnType<typeof bestSplit> {
+  // "1,5 2,5 3,5" has more numbers between its spaces than between its commas.
+  return bestSplit(line, (cells) =>
+    cells.length < 2 ? -1 : numbersIn(cells) / cells.length + numbersIn(cells) / 1e3,
+  );
+}
+
+function asHeader(line: string): ReturnType<typeof bestSplit> {
+  const names = line.replace(/^(\s*"?)[#%]+ */, '$1').replaceAll(/(?<=\w) (?=[([])/g, '');
+  return bestSplit(names, namesIn);
+}
+
+function withHeader(lines: readonly string[], at: number): Omit<Layout, 'titles'> {
+  const { cells: headings, delimiter: own } = asHeader(lines[at]!);
+  const row = lines.slice(at + 1).find(holdsRow) ?? '';
+  // numpy writes a header as it is given, whatever divides the rows.
+  const delimiter =
+    numbersIn(split(row, own)) >= 3 || numbersIn(asRow(row).cells) < 3 ? own : asRow(row).delimiter;
+  const cells = split(row, delimiter);
+  const numbered = /\s/.test(delimiter) && cells.length === headings.length + 1 && /^[01]$/.test(cells[0]!);
+  return { headings: numbered ? ['', ...headings] : headings, delimiter, leading: at + 1, numbered };
+}
+
+function withoutHeader(lines: readonly string[], at: number): Omit<Layout, 'titles'> {
+  const { cells, delimiter } = asRow(lines[at]!);
+  const above = lines.slice(0, at).findLastIndex((line) => !isBlank(line));
+  if (above >= 0) {
+    const words = split(lines[above]!.replace(/^\s*#+ */, ''), delimiter);
+    const isProse =
+      delimiter === ' ' ? !holdsRow(lines[above]!) || words.length !== cells.length : words.length < 3;
+    // It is refused later, for the names that it lacks.
+    if (!isProse || namesIn(words) > 0 || (holdsRow(lines[above]!) && numbersIn(words) * 2 > words.length))
+      return { headings: words, delimiter, leading: above + 1, numbered: false };
+  }
+  const next = split(lines.slice(at + 1).find(holdsRow) ?? '', delimiter);
+  if (
+    cells.every((cell, column) => cell === String(column)) &&
+    next[0] &&
+    next.every((cell) => /[.,e]/.test(cell))
+  )
+    throw new InputError(
+      `row ${at + 1}: found ${shown(lines[at]!)}, which may be a particle or pandas' column numbers; allowed: a header of x, y, z`,
+    );
+  try {
+    return { headings: impliedHeadings(cells.length), delimiter, leading: at, numbered: false };
+  } catch (error) {
+    throw new InputError(`row ${at + 1}: ${(error as Error).message}`);
+  }
+}
+
+/** Finds the header, if any, and the delimiter, from the first lines of a file. */
+export function layoutOf(lines: readonly string[]): Layout {
+  const found = lines.findIndex((line) => holdsRow(line) && numbersIn(asRow(line).cells) >= 3);
+  const firstRow = found < 0 ? lines.length : found;
+  // Of lines that name as many columns the nearest wins, since a title may mention x, y and z.
+  const names = lines.slice(0, firstRow).map((line) => namesIn(asHeader(line).cells));
+  const nearest = names.findLastIndex((count) => count >= 3);
+  const header = nearest < 0 && found < 0 ? lines.findIndex((line) => !isBlank(line)) : nearest;
+  if (header < 0 && found < 0) throw new InputError('found an empty file; allowed: a table with x, y and z');
+  const layout = header < 0 ? withoutHeader(lines, firstRow) : withHeader(lines, header);
+  const titles = lines
+    .slice(0, header < 0 ? layout.leading : header)
+    .flatMap((line, at) => (isBlank(line) ? [] : [at + 1]));
+  return { ...layout, titles };
+}

@@ -1,0 +1,49 @@
+import { bodySize, type Body } from '../../scene/bodies/index.ts';
+import { pieceSize } from '../../scene/links/linkage.ts';
+import type { Cells } from './table.ts';
+
+/** Runs of consecutive rows: ropes, or lone particles. */
+function chains(first: number, count: number, corners: number): Cells {
+  const kind = corners === 1 ? 'vertex' : 'line';
+  return { kind, count, corners, rowAt: (cell, corner) => first + cell * corners + corner };
+}
+
+/** The faces between the points of a grid. */
+export function quads(columns: number, rows: number, rowAt: (column: number, row: number) => number): Cells {
+  return {
+    kind: 'face',
+    count: (columns - 1) * (rows - 1),
+    corners: 4,
+    rowAt: (cell, corner) =>
+      rowAt(
+        (cell % (columns - 1)) + (corner >> 1),
+        Math.floor(cell / (columns - 1)) + (corner === 1 || corner === 2 ? 1 : 0),
+      ),
+  };
+}
+
+function cellsOfBody(body: Body, first: number): Cells[] {
+  const size = bodySize(body);
+  if (body.type === 'cloth')
+    return [quads(body.columns, body.rows, (column, row) => first + row * body.columns + column)];
+  if (body.type === 'points') {
+    const links = body.links.map(({ pairs }): Cells => ({
+      ...chains(first, pairs.length, 2),
+      rowAt: (link, end) => first + pairs[link]![end]!,
+    }));
+    return [chains(first, size, 1), ...links];
+  }
+  const length = pieceSize(body);
+  const rest = size % length;
+  return [chains(first, (size - rest) / length, length), chains(first + size - rest, Math.sign(rest), rest)];
+}
+
+/** Cloth as faces, ropes and listed links as lines, and every other particle as a vertex. */
+export function cellsOfBodies(bodies: readonly Body[]): Cells[] {
+  let end = 0;
+  return bodies.flatMap((body) => {
+    const first = end;
+    end += bodySize(body);
+    return cellsOfBody(body, first).filter(({ count }) => count > 0);
+  });
+}

@@ -1,0 +1,30 @@
+import { InputError } from '../../scene/errors.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { quads } from './cells.ts';
+import type { Table } from './table.ts';
+
+const [ALONG, ACROSS] = [256, 17];
+
+/** The surface c + s w, closed with its half twist, so that it has one side and one edge. */
+export function stripTable({ forces: { mobius } }: Scene): Table {
+  if (!mobius)
+    throw new InputError('forces.mobius: found nothing; allowed: a scene that has a strip to write');
+  const values = new Float32Array(3 * ALONG * ACROSS);
+  for (let row = 0; row < ALONG * ACROSS; row++) {
+    const azimuth = (2 * Math.PI * Math.floor(row / ACROSS)) / ALONG;
+    const across = mobius.halfWidth * ((2 * (row % ACROSS)) / (ACROSS - 1) - 1);
+    const reach = mobius.radius + across * Math.sin(azimuth / 2);
+    values.set(
+      [reach * Math.cos(azimuth), reach * Math.sin(azimuth), across * Math.cos(azimuth / 2)],
+      3 * row,
+    );
+  }
+  const rows = ALONG * ACROSS;
+  return {
+    rows,
+    batches: () => [{ rows, fields: [{ name: 'position', lanes: ['x', 'y', 'z'], values }] }],
+    cells: [
+      quads(ACROSS, ALONG + 1, (lane, step) => (step < ALONG ? step * ACROSS + lane : ACROSS - 1 - lane)),
+    ],
+  };
+}

@@ -1,0 +1,130 @@
+import { pieces } from '../../simulation/simulation.ts';
+import { inertJson, PROVENANCE_KEY, type Provenance } from '../provenance.ts';
+import { ROWS_PER_CHUNK, typeOf, type Cells, type Chunk, type Field, type Table } from './table.ts';
+
+type Parts = AsyncIterable<Field['values']> | Iterable<Field['values']>;
+
+const SECTIONS = { vertex: 'Verts', line: 'Lines', face: 'Polys' } as const;
+/** A multiple of 3, and few enough for one call's arguments. */
+const BYTES_PER_CALL = 3 * 4096;
+
+function opening(type: string, provenance: Provenance): string {
+  return `<?xml version="1.0"?>
+<!-- ${PROVENANCE_KEY} ${inertJson(provenance)} -->
+<VTKFile type="${type}" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+<${type}>\n`;
+}
+
+/** In base64, which unlike raw bytes leaves the file XML. The numbers follow their length in bytes. */
+async function* dataArray(like: Field, rows: number, parts: Parts): AsyncGenerator<string> {
+  const width = like.lanes?.length ?? 1;
+  yield `<DataArray type="${typeOf(like).vtk}" Name="${like.name}" NumberOfComponents="${width}" format="binary">`;
+  const latin = (bytes: Uint8Array): string => Reflect.apply(String.fromCharCode, null, bytes) as string;
+  const length = BigUint64Array.of(BigInt(rows * width * like.values.BYTES_PER_ELEMENT));
+  let left = latin(new Uint8Array(length.buffer));
+  for await (const { buffer, byteOffset, byteLength } of parts) {
+    for (const { firstId, count } of pieces({ firstId: byteOffset, count: byteLength }, BYTES_PER_CALL))
+      left += latin(new Uint8Array(buffer, firstId, count));
+    const whole = left.length - (left.length % 3);
+    yield btoa(left.slice(0, whole));
+    left = left.slice(whole);
+  }
+  yield `${btoa(left)}</DataArray>\n`;
+}
+
+function* indices(count: number, indexAt: (at: number) => number): Generator<Uint32Array> {
+  for (const piece of pieces({ firstId: 0, count }, ROWS_PER_CHUNK))
+    yield new Uint32Array(piece.count).map((_, at) => indexAt(piece.firstId + at));
+}
+
+function total(runs: readonly Cells[], each: (cells: Cells) => number = () => 1): number {
+  return runs.reduce((sum, cells) => sum + cells.count * each(cells), 0);
+}
+
+async function* cellArrays(runs: readonly Cells[]): AsyncGenerator<string> {
+  function* connectivity(): Generator<Uint32Array> {
+    for (const run of runs)
+      yield* indices(run.count * run.corners, (at) =>
+        run.rowAt(Math.floor(at / run.corners), at % run.corners),
+      );
+  }
+  function* offsets(): Generator<Uint32Array> {
+    let before = 0;
+    for (const { count, corners } of runs) {
+      yield* indices(count, (cell) => before + (cell + 1) * corners);
+      before += count * corners;
+    }
+  }
+  const values = new Uint32Array();
+  yield* dataArray(
+    { name: 'connectivity', values },
+    total(runs, ({ corners }) => corners),
+    connectivity(),
+  );
+  yield* dataArray({ name: 'offsets', values }, total(runs), offsets());
+}
+
+function fieldData(provenance: Provenance): string {
+  // VTK spells text as the codes of its bytes.
+  const codes = new TextEncoder().encode(`${inertJson(provenance)}\0`).join(' ');
+  const time =
+    provenance.time === undefined
+      ? ''
+      : `<DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">${provenance.time}</DataArray>\n`;
+  return `<FieldData>\n${time}<Array type="String" Name="${PROVENANCE_KEY}" NumberOfTuples="1" format="ascii">${codes}</Array>\n</FieldData>\n`;
+}
+
+/** The format keeps each field together, so the table is read once for each. */
+export async function* vtpChunks(table: Table, provenance: Provenance): AsyncGenerator<Chunk> {
+  let fields: Field[] = [];
+  for await (const batch of table.batches()) {
+    ({ fields } = batch);
+    break;
+  }
+  async function* partsOf(field: Field): AsyncGenerator<Field['values']> {
+    const at = fields.indexOf(field);
+    if (field.values.length === table.rows * (field.lanes?.length ?? 1)) yield field.values;
+    else for await (const batch of table.batches()) yield batch.fields[at]!.values;
+  }
+  const sections = Object.entries(SECTIONS).map(
+    ([kind, name]) => [name, table.cells.filter((cells) => cells.kind === kind)] as const,
+  );
+  const counts = sections.map(([name, runs]) => ` NumberOf${name}="${total(runs)}"`).join('');
+  const position = fields.find(({ name }) => name === 'position')!;
+
+  yield `${opening('PolyData', provenance)}${fieldData(provenance)}<Piece NumberOfPoints="${table.rows}"${counts}>\n`;
+  yield fields.some(({ name }) => name === 'velocity') ? '<PointData Vectors="velocity">\n' : '<PointData>\n';
+  for (const field of fields) if (field !== position) yield* dataArray(field, table.rows, partsOf(field));
+  yield '</PointData>\n<Points>\n';
+  yield* dataArray(position, table.rows, partsOf(position));
+  yield '</Points>\n';
+  for (const [name, runs] of sections.filter(([, some]) => some.length > 0)) {
+    yield `<${name}>\n`;
+    yield* cellArrays(runs);
+    yield `</${name}>\n`;
+  }
+  yield '</Piece>\n</PolyData>\n</VTKFile>\n';
+}
+
+/** One file of a series, named from the folder of the series' own file. */
+export interface SeriesEntry {
+  /** s */
+  time: number;
+  file: string;
+}
+
+export function pvdText(entries: readonly SeriesEntry[], provenance: Provenance): string {
+  const lines = entries.map(({ time, file }) => {
+    const name = file.replaceAll(/[&<>"\p{Cc}]/gu, (mark) => `&#${mark.charCodeAt(0)};`);
+    return `<DataSet timestep="${time}" file="${name}"/>\n`;
+  });
+  return `${opening('Collection', provenance)}${lines.join('')}</Collection>\n</VTKFile>\n`;
+}
+
+/** The entries of a file that `pvdText` wrote. */
+export function pvdEntries(text: string): SeriesEntry[] {
+  return Array.from(text.matchAll(/^<DataSet timestep="([^"]+)" file="([^"]+)"\/>/gm), ([, time, name]) => ({
+    time: Number(time),
+    file: name!.replaceAll(/&#(\d+);/g, (_, code: string) => String.fromCharCode(Number(code))),
+  }));
+}
