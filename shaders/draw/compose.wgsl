@@ -16,8 +16,8 @@ const OPAQUE = -0x1000000;
 @group(0) @binding(5) var<storage, read_write> picture: array<i32>;
 
 fn backdropAt(x: u32, row: i32) -> vec3f {
-  let column = clamp((f32(x) + 0.5) / f32(frame.cellSize) - 0.5, 0.0, f32(frame.cells.x) - 1.001);
-  let cell = clamp(row, 0, i32(frame.cells.y) - 1) * i32(frame.cells.x) + i32(column);
+  let column = clamp((f32(i32(x) + frame.origin.x) + 0.5) / f32(frame.cellSize) - 0.5, 0.0, f32(frame.cells.x) - 1.001);
+  let cell = clamp(row + frame.origin.y / i32(frame.cellSize), 0, i32(frame.cells.y) - 1) * i32(frame.cells.x) + i32(column);
   return mix(backdrop[cell].rgb, backdrop[cell + 1].rgb, fract(column));
 }
 

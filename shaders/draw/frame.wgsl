@@ -23,6 +23,12 @@ struct Frame {
   // The share of the counts that the last frame hands on to this one.
   trailShare: f32,
   size: vec2u,
+  // A tile of a larger picture begins at this pixel of it, and shares a margin with its neighbours. Both are whole cells.
+  origin: vec2i,
+  margin: i32,
+  // Of the solids' lines, which are a pixel wide on a screen.
+  magnification: f32,
+  // Of the whole picture.
   cells: vec2u,
   // The pixels that the strip, colliders and cloth can cover: from the top left, up to but not including the end.
   solidCorner: vec2i,

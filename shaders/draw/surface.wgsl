@@ -1,4 +1,5 @@
 // What the solids' shaders share.
+import package::draw::frame::frame;
 
 // The row and column of a vertex in a triangle list that covers a grid of quads.
 fn gridCorner(index: u32, columns: u32) -> vec2u {
@@ -8,7 +9,7 @@ fn gridCorner(index: u32, columns: u32) -> vec2u {
 
 // 1 on a line at every whole number, a pixel or so wide, fading out where the lines would crowd.
 fn lines(coordinate: f32) -> f32 {
-  let perPixel = max(fwidth(coordinate), 1e-5);
+  let perPixel = max(frame.magnification * fwidth(coordinate), 1e-5);
   return saturate(1.1 - abs(coordinate - round(coordinate)) / perPixel) * saturate(1.2 - 4.0 * perPixel);
 }
 

@@ -8,8 +8,10 @@ import package::draw::light::gathered;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) cell: vec3u) {
-  if (any(cell.xy >= frame.cells)) { return; }
-  let first = cell.xy * frame.cellSize;
+  let corner = vec2i(cell.xy * frame.cellSize) - frame.origin;
+  let inTile = all(corner >= vec2i(frame.margin)) & all(corner < vec2i(frame.size) - frame.margin);
+  if (any(cell.xy >= frame.cells) | !inTile) { return; }
+  let first = vec2u(corner);
   let end = min(first + frame.cellSize, frame.size);
   let width = frame.size.x;
   let colours = frame.colours;
@@ -18,7 +20,7 @@ fn main(@builtin(global_invocation_id) cell: vec3u) {
   var samples = 0.0;
   // One pixel in six, on a staggered lattice, is enough for a blur and a percentile.
   for (var y = first.y; y < end.y; y += 2u) {
-    for (var x = first.x + (y % 3u); x < end.x; x += 3u) {
+    for (var x = first.x + ((y + u32(frame.origin.y)) % 3u); x < end.x; x += 3u) {
       let pixel = gathered(colours, y * width + x);
       sum += pixel;
       squares += pixel.w * pixel.w;

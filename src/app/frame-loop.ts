@@ -1,4 +1,5 @@
 import type { Size } from '../render/passes.ts';
+import { roomFor, scaled } from '../render/sizes.ts';
 import { sceneCost } from '../scene/cost.ts';
 import type { Reading } from './engine.ts';
 import { Pacer } from './pacer.ts';
@@ -6,8 +7,6 @@ import { samplerOf } from './sampling.ts';
 import type { Session } from './session.ts';
 
 const READING_EVERY_MS = 400;
-/** WebGPU's default limit on a texture's side. */
-const MAX_SIDE = 8192;
 
 export interface Rates {
   framesPerSecond: number;
@@ -18,13 +17,8 @@ export interface Rates {
 
 function pictureSize({ clientWidth, clientHeight }: HTMLElement, maxPixels: number): Size | undefined {
   if (clientWidth === 0 || clientHeight === 0) return undefined;
-  const scale = Math.min(
-    devicePixelRatio,
-    Math.sqrt(maxPixels / (clientWidth * clientHeight)),
-    MAX_SIDE / Math.max(clientWidth, clientHeight),
-  );
-  const pixels = (length: number): number => Math.max(1, Math.floor(length * scale));
-  return { width: pixels(clientWidth), height: pixels(clientHeight) };
+  const size = { width: clientWidth, height: clientHeight };
+  return scaled(size, Math.min(devicePixelRatio, roomFor(size, maxPixels)));
 }
 
 /** Steps and draws once per display frame. It never waits for the GPU: a frame that would have to is skipped. */

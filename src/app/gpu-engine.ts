@@ -4,7 +4,8 @@ import type { GpuSimulation } from '../gpu/simulation.ts';
 import type { Size } from '../render/passes.ts';
 import { pick } from '../render/picker.ts';
 import type { Picked, Pointer } from '../render/pointing.ts';
-import { MAX_PIXELS, Renderer } from '../render/renderer.ts';
+import { Renderer } from '../render/renderer.ts';
+import { MAX_PIXELS } from '../render/sizes.ts';
 import type { Scene } from '../scene/schema.ts';
 import { resize, type Engine, type Handling, type Reading, type Sample } from './engine.ts';
 

@@ -1,6 +1,7 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import type { Vector } from '../scene/fields.ts';
 import type { Camera } from '../scene/view.ts';
+import type { Size } from './passes.ts';
 
 const DEGREE = Math.PI / 180;
 /** Across the picture's shorter side, so that a scene stays framed on a phone. */
@@ -29,6 +30,24 @@ export function viewProjectionOf(camera: Camera, aspect: number): Float64Array {
   const fieldOfViewY = 2 * Math.atan(Math.tan(FIELD_OF_VIEW / 2) / Math.min(aspect, 1));
   const projection = mat4d.perspectiveReverseZ(fieldOfViewY, aspect, NEAR_PLANE * camera.distance);
   return mat4d.multiply(projection, mat4d.lookAt(eyeOf(camera), camera.target, axesOf(camera).up));
+}
+
+/** Narrows a picture's projection to the pixels of `size` from a top left corner. */
+export function cropped(
+  viewProjection: Float64Array,
+  whole: Size,
+  [left, top]: [number, number],
+  size: Size,
+): Float64Array {
+  const shift = mat4d.translation([
+    (whole.width - 2 * left) / size.width - 1,
+    1 - (whole.height - 2 * top) / size.height,
+    0,
+  ]);
+  return mat4d.multiply(
+    mat4d.scale(shift, [whole.width / size.width, whole.height / size.height, 1]),
+    viewProjection,
+  );
 }
 
 /** Between a floor's lines, in m: the power of ten that puts a dozen or more in view. */

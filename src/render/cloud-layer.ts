@@ -1,4 +1,6 @@
+import { cached } from '../gpu/shaders.ts';
 import type { GpuSimulation } from '../gpu/simulation.ts';
+import type { UniformValues } from '../scene/forces/definition.ts';
 import { isLinked } from '../scene/links/linkage.ts';
 import {
   BodyGroups,
@@ -13,10 +15,15 @@ import { Strokes } from './strokes.ts';
 
 const COMPOSE_WORKGROUP_SIZE = 256;
 
+const SHADING = ['survey', 'expose', 'compose'] as const;
+export type Shading = (typeof SHADING)[number];
+
 /** What the cloud's pipelines and buffers depend on. */
 export interface CloudSetup {
   size: Size;
+  /** Of the whole picture, where `size` is a tile's. */
   cells: Size;
+  cellSize: number;
   /** Of colour channels. */
   pairs: number;
   /** As numbered in channel.wgsl. */
@@ -36,7 +43,7 @@ function workgroupsFor(items: number): number {
 
 /** Counts particles and lines per pixel, then shades the counts. */
 export class CloudLayer {
-  private readonly cells: Size;
+  private readonly setup: CloudSetup;
   private readonly counts: GPUBufferBinding;
   private readonly fade: ComputeStage;
   private readonly splat: ComputeStage;
@@ -47,6 +54,7 @@ export class CloudLayer {
   private readonly picture: GPUBufferBinding;
   private readonly particleGroups: BodyGroups;
   private readonly strokes: Strokes;
+  private readonly inheritance: (counts: GPUBufferBinding, source: UniformValues) => ComputeStage;
 
   constructor(
     device: GPUDevice,
@@ -66,7 +74,19 @@ export class CloudLayer {
     const exposure = memory.storage('exposure', storages.exposure!.size);
     const backdrop = memory.storage('backdrop', cellSums.buffer.size);
 
-    this.cells = cells;
+    this.setup = setup;
+    this.inheritance = (sourceCounts, values) => {
+      const source = cached(this, 'source', () =>
+        memory.uniform('source', shaders.inherit.layouts().uniforms.source!),
+      );
+      source.write(values);
+      return new ComputeStage(
+        device,
+        shaders.inherit,
+        [frame, counts, sourceCounts, { buffer: source.buffer }],
+        { constants },
+      );
+    };
     this.counts = counts;
     this.picture = memory.storage('picture', 4 * rowPitchOf(size) * size.height);
     this.fade = new ComputeStage(device, shaders.fade, [frame, counts]);
@@ -108,13 +128,36 @@ export class CloudLayer {
     pass.end();
   }
 
-  shade(encoder: GPUCommandEncoder, target: GPUTexture): void {
-    const pass = encoder.beginComputePass({ label: 'shade' });
-    this.survey.runOver(pass, this.cells);
-    this.expose.run(pass, 1);
-    for (const blur of this.blurs) blur.runOver(pass, this.cells);
-    this.compose.run(pass, Math.ceil(target.width / COMPOSE_WORKGROUP_SIZE), this.cells.height + 1);
+  /** Adds another layer's trails. This one begins at `origin` in a picture of size `whole`. */
+  inherit(encoder: GPUCommandEncoder, other: CloudLayer, whole: Size, [left, top]: [number, number]): void {
+    const { width, height } = other.setup.size;
+    // The field of view spans the shorter side of each.
+    const scale = Math.min(width, height) / Math.min(whole.width, whole.height);
+    const offset = [
+      width / 2 + scale * (left - whole.width / 2),
+      height / 2 + scale * (top - whole.height / 2),
+    ];
+    const pass = encoder.beginComputePass({ label: 'inherit' });
+    this.inheritance(other.counts, { size: [width, height], offset, scale }).runOver(pass, this.setup.size);
     pass.end();
+  }
+
+  shade(encoder: GPUCommandEncoder, target: GPUTexture, stages: readonly Shading[] = SHADING): void {
+    const { cells, cellSize } = this.setup;
+    const pass = encoder.beginComputePass({ label: 'shade' });
+    if (stages.includes('survey')) this.survey.runOver(pass, cells);
+    if (stages.includes('expose')) {
+      this.expose.run(pass, 1);
+      for (const blur of this.blurs) blur.runOver(pass, cells);
+    }
+    if (stages.includes('compose'))
+      this.compose.run(
+        pass,
+        Math.ceil(target.width / COMPOSE_WORKGROUP_SIZE),
+        Math.ceil(target.height / cellSize) + 1,
+      );
+    pass.end();
+    if (!stages.includes('compose')) return;
     encoder.copyBufferToTexture(
       { ...this.picture, bytesPerRow: 4 * rowPitchOf(target) },
       { texture: target },

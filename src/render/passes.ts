@@ -14,6 +14,7 @@ const SHADER_NAMES = [
   'lights',
   'flatten',
   'fade',
+  'inherit',
   'splat',
   'strokes',
   'survey',
@@ -139,11 +140,16 @@ export class Allocations {
     this.device = device;
   }
 
+  own<Resource extends { destroy(): void }>(resource: Resource): Resource {
+    this.owned.push(resource);
+    return resource;
+  }
+
   storage(label: string, size: number): GPUBufferBinding {
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    const buffer = this.device.createBuffer({ label, size, usage: STORAGE | COPY_SRC | COPY_DST });
-    this.owned.push(buffer);
-    return { buffer };
+    return {
+      buffer: this.own(this.device.createBuffer({ label, size, usage: STORAGE | COPY_SRC | COPY_DST })),
+    };
   }
 
   uniform(label: string, definition: VariableDefinition): Uniform {
@@ -153,9 +159,7 @@ export class Allocations {
   }
 
   texture(descriptor: GPUTextureDescriptor): GPUTextureView {
-    const texture = this.device.createTexture(descriptor);
-    this.owned.push(texture);
-    return texture.createView();
+    return this.own(this.device.createTexture(descriptor)).createView();
   }
 
   destroy(): void {

@@ -4,47 +4,36 @@ import { Uniform } from '../gpu/uniform.ts';
 import { lightsOf } from '../scene/forces/index.ts';
 import { linkCount } from '../scene/links/linkage.ts';
 import type { View } from '../scene/view.ts';
-import { eyeOf, viewProjectionOf } from './camera.ts';
-import { CloudLayer, rowPitchOf, type CloudSetup } from './cloud-layer.ts';
+import { cropped, eyeOf, viewProjectionOf } from './camera.ts';
+import { CloudLayer, rowPitchOf, type CloudSetup, type Shading } from './cloud-layer.ts';
 import { keyLightOf } from './lights.ts';
 import { channelsOf, legendOf } from './palettes.ts';
 import { Allocations, loadDrawShaders, type Shaders, type Size } from './passes.ts';
 import { shownSolids } from './props.ts';
+import { cellSizeOf, marksOf } from './sizes.ts';
 import { hasMovingSolids, solidBox, SolidLayer } from './solid-layer.ts';
 
-/** Three pairs of counts then fit the default binding limit of 128 MiB. */
-export const MAX_PIXELS = 5_500_000;
 const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit', 'strain', 'orbit'];
-/** The glow's cells along the picture's shorter side. */
-const CELLS_ACROSS = 52;
-/** With fewer pixels than this for each particle, dots would only blur the picture. */
-const PIXELS_PER_DOT = 6;
 /** A trail then sums to at most 64 frames, which the weight leaves room for. */
 const MAX_TRAIL_SHARE = 1 - 1 / 64;
 /** What a link and a pin at its end may add to one pixel, in particles. */
 const MOST_PER_LINK = 3;
 const ADAPTATION_PER_FRAME = 0.15;
 
-function cellSizeOf({ width, height }: Size): number {
-  return 2 * Math.max(1, Math.round(Math.min(width, height) / (2 * CELLS_ACROSS)));
-}
-
-/** In pixels: about 3.5 for a thousand particles at 720p, shrinking as they crowd, and swelling under a hundred. */
-function dotRadiusOf({ width, height }: Size, count: number): number {
-  const pixels = width * height;
-  const swell = Math.max(1, 100 / Math.max(count, 1)) ** 0.27;
-  return swell * Math.max(1, Math.min((pixels / Math.max(count, 1)) ** 0.165, Math.sqrt(pixels) / 220));
-}
-
-/** A thinner line would flicker between pixels. */
-function lineRadiusOf(size: Size, count: number): number {
-  return Math.max(1.2, 1.4 * Math.min(1, (100 / count) ** 0.15) * dotRadiusOf(size, Math.max(count, 100)));
-}
-
 /** As fine as possible, while every particle on one pixel still fits an i32. */
 function weightOf(count: number, trails: boolean): number {
   const room = (2 ** 31 - 1) * (trails ? 1 - MAX_TRAIL_SHARE : 1);
   return Math.max(1, Math.min(4096, Math.floor(room / count)));
+}
+
+/** How a frame that is not for the screen differs. */
+export interface Framing {
+  /** Of dots and lines. */
+  magnification?: number;
+  /** The target shows a part of a larger picture: from `corner` on, and `margin` pixels more on each side. */
+  tile?: { whole: Size; corner: [x: number, y: number]; margin: number };
+  shading?: readonly Shading[];
+  trailsOf?: Renderer;
 }
 
 interface Layers {
@@ -86,19 +75,24 @@ export class Renderer {
   }
 
   /** `target` is an rgba8unorm texture that can be copied to. */
-  draw(target: GPUTexture, simulation: GpuSimulation, view: View): void {
+  draw(target: GPUTexture, simulation: GpuSimulation, view: View, options: Framing = {}): void {
     const { count, revision, time } = simulation;
     const size = { width: target.width, height: target.height };
-    const cellSize = cellSizeOf(size);
+    const { magnification = 1, tile, shading, trailsOf } = options;
+    const { whole = size, corner = [0, 0], margin = 0 } = tile ?? {};
+    const origin = corner.map((pixels) => pixels - margin) as [number, number];
+    const { dots, dotRadius, lineRadius } = marksOf(whole, count, magnification);
+    const cellSize = cellSizeOf(whole);
     const cellsAlong = (pixels: number): number => Math.max(2, Math.ceil(pixels / cellSize));
-    const cells = { width: cellsAlong(size.width), height: cellsAlong(size.height) };
+    const cells = { width: cellsAlong(whole.width), height: cellsAlong(whole.height) };
     const legend = legendOf(view);
     const { solids, cloud } = this.layersFor({
       size,
       cells,
+      cellSize,
       pairs: Math.ceil(legend.length / 2),
       colourBy: COLOUR_MODES.indexOf(view.colorBy),
-      dots: size.width * size.height > PIXELS_PER_DOT * count,
+      dots,
     });
 
     const { mobius } = simulation.scene.forces;
@@ -112,6 +106,7 @@ export class Renderer {
     const lighting = JSON.stringify(lights);
     const framing = JSON.stringify([
       view.camera,
+      tile,
       mobius?.radius,
       mobius?.halfWidth,
       shownSolids(simulation.scene),
@@ -124,7 +119,12 @@ export class Renderer {
     const keepsTrails = sameView && view.trails > 0 && time > last.time;
     this.shown = { simulation, revision, time, framing, lighting, scale };
 
-    const viewProjection = viewProjectionOf(view.camera, size.width / size.height);
+    const viewProjection = cropped(
+      viewProjectionOf(view.camera, whole.width / whole.height),
+      whole,
+      origin,
+      size,
+    );
     const box = solidBox(simulation.scene, viewProjection, size);
     const colours = legend.flatMap(({ colour }) => [...channelsOf(colour).map((value) => value * value), 1]);
     this.frame.write({
@@ -135,8 +135,11 @@ export class Renderer {
       stripRadius: mobius?.radius ?? 0,
       keyLight: keyLightOf(lights),
       stripHalfWidth: mobius?.halfWidth ?? 0,
-      dotRadius: dotRadiusOf(size, count),
-      lineRadius: lineRadiusOf(size, count),
+      dotRadius,
+      lineRadius,
+      magnification,
+      origin,
+      margin,
       weight,
       trailShare: keepsTrails ? Math.min(Math.exp((last.time - time) / view.trails), MAX_TRAIL_SHARE) : 0,
       size: [size.width, size.height],
@@ -156,7 +159,9 @@ export class Renderer {
     if (last?.framing !== framing || last.lighting !== lighting || (moved && solidsMove))
       solids.draw(encoder, simulation, view.camera, box);
     if (moved) cloud.count(encoder, simulation, keepsTrails);
-    cloud.shade(encoder, target);
+    if (view.trails > 0 && trailsOf?.layers && trailsOf.shown?.simulation === simulation)
+      cloud.inherit(encoder, trailsOf.layers.cloud, whole, origin);
+    cloud.shade(encoder, target, shading);
     this.device.queue.submit([encoder.finish()]);
   }
 
