@@ -35,8 +35,7 @@ export class Particle implements LifeKey {
   fate: number = FLYING;
   fateTime = NaN;
   maxDistance = 0;
-  /** rad */
-  sweptAzimuth = 0;
+  turns = 0;
 
   constructor(seed: number, bodyIndex: number, index: number) {
     this.seed = seed;
@@ -66,8 +65,8 @@ export class Particle implements LifeKey {
   }
 
   extendRecords(azimuthBefore: number, position: Vec3, azimuth = azimuthOf(position)): void {
-    const turn = azimuth - azimuthBefore;
-    this.sweptAzimuth += turn - 2 * Math.PI * Math.round(turn / (2 * Math.PI));
+    const turn = (azimuth - azimuthBefore) / (2 * Math.PI);
+    this.turns += turn - Math.round(turn);
     this.maxDistance = Math.max(this.maxDistance, position.length());
   }
 

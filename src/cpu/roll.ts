@@ -6,7 +6,7 @@ export class Roll {
   readonly axis = new Vec3();
   scalar = 1;
   /** rad/s */
-  private readonly spin = new Vec3();
+  readonly spin = new Vec3();
 
   /** On a surface it spins as its move dictates. Without one it keeps its spin. */
   advance(normal: Vec3 | undefined, shift: Vec3, radius: number, dt: number): void {

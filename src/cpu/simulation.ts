@@ -2,7 +2,7 @@ import { particleCount } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../scene/structure.ts';
-import { Clock } from '../simulation/clock.ts';
+import { Clock, type Moment } from '../simulation/clock.ts';
 import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/handling.ts';
 import {
   FATES,
@@ -14,8 +14,10 @@ import {
   type Simulation,
 } from '../simulation/simulation.ts';
 import { emptySnapshot, type Snapshot } from '../simulation/snapshot.ts';
+import type { State } from '../simulation/state.ts';
 import type { Particle } from './particle.ts';
 import { populate, type Population } from './population.ts';
+import { loadParticle, saveParticle } from './state.ts';
 import { Stepper } from './step.ts';
 import { azimuthOf, Vec3 } from './vector.ts';
 
@@ -30,7 +32,8 @@ export class CpuSimulation implements Simulation {
   readonly efficientSteps: number;
   stepper: Stepper;
   population!: Population;
-  private clock: Clock;
+  clock: Clock;
+  revision = 0;
   private readonly ids: readonly number[] | undefined;
 
   constructor(scene: Scene, ids?: readonly number[]) {
@@ -57,6 +60,7 @@ export class CpuSimulation implements Simulation {
   }
 
   reset(): void {
+    this.revision++;
     this.clock = new Clock(this.scene.dt);
     this.stepper.forces.time = 0;
     this.population = populate(this.scene, this.ids);
@@ -68,6 +72,7 @@ export class CpuSimulation implements Simulation {
     for (const particle of this.population.all) this.stepper.advance(particle, this.clock, steps);
     for (const piece of this.population.pieces) piece.advance(this.stepper, this.clock, steps);
     this.clock.steps += steps;
+    this.revision += steps;
     this.stepper.forces.time = this.time;
   }
 
@@ -80,6 +85,7 @@ export class CpuSimulation implements Simulation {
         else if (!particle.stop) retimed.setVelocity(particle, this.stepper.velocityOf(particle));
       }
       this.clock.changeStep(scene.dt);
+      this.revision++;
     }
     this.scene = scene;
     this.stepper = new Stepper(scene, this.time);
@@ -107,6 +113,7 @@ export class CpuSimulation implements Simulation {
       particle.stop = { step: 0, velocity: new Vec3() };
     }
     particle.held = true;
+    this.revision++;
   }
 
   release(id: number, velocity: Vector = [0, 0, 0]): void {
@@ -114,6 +121,7 @@ export class CpuSimulation implements Simulation {
     if (isPin(this, id) || !this.particles[id]!.held) return;
     const particle = Object.assign(this.particles[id]!, { held: false, inContact: false, stop: undefined });
     this.stepper.setVelocity(particle, new Vec3(...velocity));
+    this.revision++;
   }
 
   moveAnchor(id: number, position: Vector, seconds = 0): void {
@@ -121,6 +129,7 @@ export class CpuSimulation implements Simulation {
     requireTether(this, id);
     requireVector('position', position);
     this.particles[id]!.anchor = new Vec3(...position);
+    this.revision++;
   }
 
   async census(): Promise<Census> {
@@ -151,9 +160,23 @@ export class CpuSimulation implements Simulation {
       snapshot.fate[row] = particle.fate;
       snapshot.fateTime[row] = particle.fateTime;
       snapshot.maxDistance[row] = particle.fate === INVALID ? NaN : particle.maxDistance;
-      snapshot.turns[row] = particle.fate === INVALID ? NaN : particle.sweptAzimuth / (2 * Math.PI);
+      snapshot.turns[row] = particle.fate === INVALID ? NaN : particle.turns;
     }
     return snapshot;
+  }
+
+  async save(state: State): Promise<void> {
+    for (let row = 0; row < state.count; row++)
+      saveParticle(this.particles[state.firstId + row]!, this.stepper, state, row);
+  }
+
+  async restore(moment: Moment, states: AsyncIterable<State>): Promise<void> {
+    this.clock = new Clock(this.scene.dt, moment);
+    this.stepper.forces.time = this.time;
+    for await (const state of states)
+      for (let row = 0; row < state.count; row++)
+        loadParticle(this.particles[state.firstId + row]!, this.steps, state, row);
+    this.revision++;
   }
 
   dispose(): void {

@@ -38,6 +38,18 @@ export interface Task {
 
 const NO_TASK: Required<Task> = { firstStep: 0, steps: 0, newDt: 0, aim: [0, 0, 0], releases: 0 };
 
+/** Where the particles of a range are stored. */
+export function slotsOf(
+  partitions: readonly Partition[],
+  range: IdRange,
+): (Slots & { partition: Partition })[] {
+  return partitions.flatMap((partition) => {
+    const firstId = Math.max(range.firstId, partition.firstId);
+    const count = Math.min(range.firstId + range.count, partition.firstId + partition.count) - firstId;
+    return count > 0 ? [{ partition, firstSlot: firstId - partition.firstId, count }] : [];
+  });
+}
+
 /** The buffers of one body's particles, or of as many of them as fit one binding. */
 export class Partition implements IdRange {
   readonly firstId: number;
@@ -46,6 +58,7 @@ export class Partition implements IdRange {
   readonly kernels: Kernels;
   /** An array of `Place`. */
   readonly places: GPUBuffer;
+  readonly motions: GPUBuffer;
   readonly records: GPUBuffer;
   /** An array of `Anchor`; one unused entry unless the body is restrained. */
   readonly anchors: GPUBuffer;
@@ -73,27 +86,23 @@ export class Partition implements IdRange {
       firstIndex: this.firstIndex,
     } = plan);
     this.kernels = kernels;
-    const storage = (label: string, size: number): GPUBuffer =>
-      device.createBuffer({ label, size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST });
+    const { STORAGE, COPY_SRC, COPY_DST, VERTEX } = GPUBufferUsage;
+    const storage = (label: string, size: number, more = 0): GPUBuffer =>
+      device.createBuffer({ label, size, usage: STORAGE | COPY_SRC | COPY_DST | more });
     const { uniforms, structs } = kernels.seed.shader.layouts();
 
     this.batch = new Uniform(device, 'batch', uniforms.batch!);
     this.body = new Uniform(device, 'body', uniforms.sharedBody!);
-    this.places = storage('places', plan.count * PART_BYTES);
+    // The library hands these to other renderers.
+    this.places = storage('places', plan.count * PART_BYTES, VERTEX);
+    this.motions = storage('motions', plan.count * PART_BYTES);
     this.records = storage('records', plan.count * structs.Record!.size);
     this.anchors = storage('anchors', (kernels.restrained ? plan.count : 1) * PART_BYTES);
     const data = plan.listed ?? listedData(body, plan.firstIndex, plan.count);
     const listed = storage('listed', data.byteLength);
     device.queue.writeBuffer(listed, 0, data);
 
-    this.buffers = [
-      this.batch.buffer,
-      this.places,
-      storage('motions', plan.count * PART_BYTES),
-      this.records,
-      this.body.buffer,
-      listed,
-    ];
+    this.buffers = [this.batch.buffer, this.places, this.motions, this.records, this.body.buffer, listed];
     // The shared layout wants a uniform bound for the colliders even where there is none to read.
     this.bindGroup = device.createBindGroup({
       layout: layoutsOf(gpu).particles,

@@ -44,6 +44,31 @@ export class Readback {
   }
 }
 
+/** Fills each array from its buffer, all as they are after the work submitted so far. */
+export async function copyOut(
+  gpu: GpuContext,
+  copies: readonly { source: GPUBuffer; offset: number; words: Uint32Array }[],
+): Promise<void> {
+  const { device } = gpu;
+  let size = 0;
+  const starts = copies.map(({ words }) => (size += words.byteLength) - words.byteLength);
+  const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+  const staging = device.createBuffer({ label: 'copy', size, usage });
+  const encoder = device.createCommandEncoder();
+  for (const [at, { source, offset, words }] of copies.entries())
+    encoder.copyBufferToBuffer(source, offset, staging, starts[at]!, words.byteLength);
+  device.queue.submit([encoder.finish()]);
+  try {
+    await staging.mapAsync(GPUMapMode.READ);
+    const bytes = staging.getMappedRange();
+    for (const [at, { words }] of copies.entries())
+      words.set(new Uint32Array(bytes, starts[at], words.length));
+  } finally {
+    staging.destroy();
+    gpu.requireHealthy();
+  }
+}
+
 const LARGEST_KEPT = 2 ** 17;
 const MOST_KEPT = 4;
 

@@ -1,30 +1,24 @@
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../scene/structure.ts';
-import { Clock } from '../simulation/clock.ts';
+import { Clock, type Moment } from '../simulation/clock.ts';
 import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/handling.ts';
-import {
-  pieces,
-  requireRange,
-  type Census,
-  type IdRange,
-  type Simulation,
-} from '../simulation/simulation.ts';
+import { requireRange, type Census, type IdRange, type Simulation } from '../simulation/simulation.ts';
 import { emptySnapshot, type Snapshot } from '../simulation/snapshot.ts';
+import type { State } from '../simulation/state.ts';
 import type { GpuContext } from './context.ts';
-import { decodeCensus, decodeReports } from './decode.ts';
+import { fillSnapshot, takeCensus } from './inspect.ts';
 import type { KernelName, Kernels } from './kernels.ts';
 import { LinkRunner } from './link-runner.ts';
-import { PART_BYTES, Partition, type PartitionPlan, type Task } from './partition.ts';
+import { PART_BYTES, Partition, slotsOf, type PartitionPlan, type Task } from './partition.ts';
 import { Readbacks } from './readback.ts';
 import { stepsPerDispatch, submissions, type Dispatch } from './schedule.ts';
+import { StateTransfer } from './state.ts';
+import { submitKernel } from './submit.ts';
 import type { Tuning } from './tuning.ts';
 import { colliderValues, worldValues } from './uniform-values.ts';
 import { Uniform } from './uniform.ts';
 
-/** 4 MiB of reports. */
-const REPORTS_PER_READ = 65_536;
-const COUNTED_PER_THREAD = 64;
 const EFFICIENT_FREE_STEPS = 128;
 
 type Plan = PartitionPlan & { kernels: Kernels };
@@ -35,7 +29,7 @@ export class GpuSimulation implements Simulation {
   readonly partitions: Partition[];
   readonly linkRunners = new Map<Partition, LinkRunner>();
   readonly readbacks: Readbacks;
-  /** Grows whenever the particles change, so that a picture of them knows when it is stale. */
+  clock: Clock;
   revision = 0;
   disposed = false;
   private readonly gpu: GpuContext;
@@ -44,7 +38,6 @@ export class GpuSimulation implements Simulation {
   private readonly colliders: Uniform | undefined;
   /** The partitions that have free particles. */
   private readonly free: Partition[];
-  private clock: Clock;
   /** Once a census has found every particle stopped, steps only move the clock. */
   private allStopped = false;
   /** Counts what may set a stopped particle going again. */
@@ -175,18 +168,8 @@ export class GpuSimulation implements Simulation {
 
   async census(): Promise<Census> {
     this.requireUsable();
-    const layout = this.partitions[0]?.kernels.census!.shader.layouts().structs.Totals;
-    if (!layout)
-      return { fates: { flying: 0, landed: 0, escaped: 0, invalid: 0 }, moving: 0, particleSteps: 0 };
-    const { steps, restarts } = this;
-    const census = await this.readbacks.read(
-      layout.size,
-      (totals) => {
-        for (const dispatches of submissions(this.partitions, 0, this.tuning))
-          this.submit('census', dispatches, {}, totals);
-      },
-      (bytes) => decodeCensus(bytes, layout, this.count, steps),
-    );
+    const { restarts } = this;
+    const census = await takeCensus(this, this.tuning);
     if (census.moving === 0 && restarts === this.restarts) this.allStopped = true;
     return census;
   }
@@ -195,17 +178,23 @@ export class GpuSimulation implements Simulation {
     this.requireUsable();
     requireRange(range, this.count);
     const snapshot = emptySnapshot(range, Float32Array, this.scene.bodies);
-    const size = Math.min(REPORTS_PER_READ, this.tuning.maxWorkgroups * this.tuning.workgroupSize);
-    // Everything is submitted before anything is awaited, so all rows belong to one step.
-    const reads = this.partitions.flatMap((partition) => {
-      const firstId = Math.max(range.firstId, partition.firstId);
-      const end = Math.min(range.firstId + range.count, partition.firstId + partition.count);
-      return [...pieces({ firstId, count: end - firstId }, size)].map((piece) =>
-        this.readPiece(partition, piece, snapshot),
-      );
-    });
-    await Promise.all(reads);
+    await fillSnapshot(this, this.tuning, snapshot);
     return snapshot;
+  }
+
+  async save(state: State): Promise<void> {
+    await Promise.all(this.transfersOf(state).map((transfer) => transfer.save()));
+  }
+
+  async restore(moment: Moment, states: AsyncIterable<State>): Promise<void> {
+    for await (const state of states) {
+      await Promise.all(this.transfersOf(state).map((transfer) => transfer.load()));
+      // Writes that wait in the queue hold host memory.
+      await this.gpu.idle();
+    }
+    this.clock = new Clock(this.scene.dt, moment);
+    this.writeUniforms();
+    this.refreshColours();
   }
 
   dispose(): void {
@@ -215,17 +204,10 @@ export class GpuSimulation implements Simulation {
     for (const uniform of [this.world, this.colliders]) uniform?.buffer.destroy();
   }
 
-  private async readPiece(
-    partition: Partition,
-    { firstId, count }: IdRange,
-    snapshot: Snapshot,
-  ): Promise<void> {
-    const layout = partition.kernels.report!.shader.layouts().structs.Report!;
-    const dispatch = { partition, firstSlot: firstId - partition.firstId, count };
-    await this.readbacks.read(
-      count * layout.size,
-      (reports) => this.submit('report', [dispatch], { firstStep: this.steps }, reports),
-      (bytes) => decodeReports(bytes, layout, snapshot, firstId - snapshot.firstId),
+  private transfersOf(state: State): StateTransfer[] {
+    this.requireUsable();
+    return slotsOf(this.partitions, state).map(
+      (slots) => new StateTransfer(this.gpu, slots, this.linkRunners.get(slots.partition)?.goals, state),
     );
   }
 
@@ -296,24 +278,12 @@ export class GpuSimulation implements Simulation {
       for (const runner of this.linkRunners.values()) runner.submit(firstStep, steps, afterEach);
   }
 
-  /** `output` is the kernel's group 1, if it has one. */
   submit(
     kernel: KernelName,
     dispatches: readonly Dispatch<Partition>[],
     task: Task,
     output?: { bindGroup: GPUBindGroup },
   ): void {
-    const { device } = this.gpu;
-    const perWorkgroup = this.tuning.workgroupSize * (kernel === 'census' ? COUNTED_PER_THREAD : 1);
-    const encoder = device.createCommandEncoder();
-    const pass = encoder.beginComputePass({ label: kernel });
-    if (output) pass.setBindGroup(1, output.bindGroup);
-    for (const dispatch of dispatches) {
-      pass.setPipeline(dispatch.partition.kernels[kernel]!.pipeline);
-      dispatch.partition.bind(pass, dispatch, task);
-      pass.dispatchWorkgroups(Math.ceil(dispatch.count / perWorkgroup));
-    }
-    pass.end();
-    device.queue.submit([encoder.finish()]);
+    submitKernel(this.gpu.device, this.tuning.workgroupSize, kernel, dispatches, task, output);
   }
 }

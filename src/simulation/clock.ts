@@ -1,6 +1,8 @@
 /** The GPU counts steps in a u32. */
 export const MAX_STEPS = 2 ** 32 - 1;
 
+export type Moment = Pick<Clock, 'steps' | 'epochStep' | 'epochTime'>;
+
 /** Simulated time from a whole count of steps. An epoch begins whenever dt changes. */
 export class Clock {
   steps = 0;
@@ -8,7 +10,8 @@ export class Clock {
   epochTime = 0;
   dt: number;
 
-  constructor(dt: number) {
+  constructor(dt: number, moment?: Moment) {
+    Object.assign(this, moment);
     this.dt = dt;
   }
 

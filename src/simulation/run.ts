@@ -10,15 +10,16 @@ export function stepsFor(seconds: number, dt: number): number {
 
 /**
  * Takes steps in slices, so that the caller's thread stays responsive, and ends quickly once every particle
- * has stopped. `onProgress` gets the share done.
+ * has stopped. `onProgress` gets the share done. Once `signal` is aborted it returns early, after a whole step.
  */
 export async function runSteps(
   simulation: Simulation,
   steps: number,
   onProgress?: (share: number) => void,
+  signal?: AbortSignal,
 ): Promise<void> {
   let slice = simulation.efficientSteps;
-  for (let done = 0; done < steps;) {
+  for (let done = 0; done < steps && !signal?.aborted;) {
     const began = performance.now();
     const taken = Math.min(slice, steps - done);
     await simulation.step(taken);

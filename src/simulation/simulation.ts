@@ -1,7 +1,9 @@
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { Moment } from './clock.ts';
 import type { Flyer } from './flights.ts';
 import type { Snapshot } from './snapshot.ts';
+import type { State } from './state.ts';
 
 /** A fate's code is its index here, on both backends. */
 export const FATES = ['flying', 'landed', 'escaped', 'invalid'] as const;
@@ -35,6 +37,9 @@ export interface Simulation {
   readonly steps: number;
   /** Simulated time in s. */
   readonly time: number;
+  readonly clock: Readonly<Moment>;
+  /** Grows whenever the particles change, so that a picture or a copy of them knows when it is stale. */
+  readonly revision: number;
   /** The runs of ids that are stored together, in order. */
   readonly partitions: readonly IdRange[];
   /** Calls of fewer steps than this spend much of their time on loading and storing. */
@@ -57,6 +62,10 @@ export interface Simulation {
   census(): Promise<Census>;
   /** The state of a run of particles; all of them by default. */
   read(range?: IdRange): Promise<Snapshot>;
+  /** Fills a state that is still zero. */
+  save(state: State): Promise<void>;
+  /** Takes a simulation that has just been created to a saved moment. The states cover every particle. */
+  restore(moment: Moment, states: AsyncIterable<State>): Promise<void>;
   dispose(): void;
 }
 

@@ -1,6 +1,6 @@
 import { pieces, type IdRange, type Simulation } from './simulation.ts';
 
-type Reals = Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
+export type Reals = Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
 
 /**
  * Consecutive particles at one instant, in the backend's own precision. Vectors are packed x, y, z, and are

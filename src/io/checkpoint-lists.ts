@@ -1,0 +1,60 @@
+// A scene may list millions of points, whose JSON would not fit a string. A checkpoint keeps them as f64.
+import * as z from 'zod';
+import type { Scene } from '../scene/schema.ts';
+import { pieces } from '../simulation/simulation.ts';
+import { bytesOf } from './checksum.ts';
+
+const WIDTHS = { positions: 3, velocities: 3, mass: 1 };
+const FIELDS = ['positions', 'velocities', 'mass'] as const;
+const ROWS_AT_ONCE = 65_536;
+
+export const listSchema = z.object({ body: z.int().min(0), field: z.enum(FIELDS), rows: z.int().min(0) });
+type List = z.output<typeof listSchema>;
+
+export function listBytes({ field, rows }: List): number {
+  return 8 * WIDTHS[field] * rows;
+}
+
+function valuesOf({ bodies }: Scene, { body, field }: Omit<List, 'rows'>): (number | number[])[] | undefined {
+  const owner = bodies[body]!;
+  const values = owner.type === 'points' ? owner[field] : undefined;
+  return Array.isArray(values) ? values : undefined;
+}
+
+/** The scene's JSON document less its lists, and which those are. */
+export function withoutLists(scene: Scene): { scene: object; lists: List[] } {
+  const lists: List[] = [];
+  const bodies = scene.bodies.map((whole, body) => {
+    const rest: Record<string, unknown> = { ...whole };
+    for (const field of FIELDS) {
+      const rows = valuesOf(scene, { body, field })?.length;
+      if (rows === undefined) continue;
+      lists.push({ body, field, rows });
+      delete rest[field];
+    }
+    return rest;
+  });
+  return { scene: { ...scene, bodies }, lists };
+}
+
+export function* listChunks(scene: Scene, list: List): Generator<Uint8Array<ArrayBuffer>> {
+  for (const { firstId, count } of pieces({ firstId: 0, count: list.rows }, ROWS_AT_ONCE)) {
+    const values = valuesOf(scene, list)!.slice(firstId, firstId + count);
+    yield new Uint8Array(Float64Array.from(values.flat()).buffer);
+  }
+}
+
+export async function readList(file: Blob, start: number, list: List): Promise<(number | number[])[]> {
+  const values = [];
+  const rowBytes = listBytes({ ...list, rows: 1 });
+  for (const { firstId, count } of pieces({ firstId: 0, count: list.rows }, ROWS_AT_ONCE)) {
+    const reals = new Float64Array(
+      (await bytesOf(file, start + firstId * rowBytes, count * rowBytes)).buffer,
+    );
+    for (let row = 0; row < count; row++)
+      values.push(
+        list.field === 'mass' ? reals[row]! : [reals[3 * row]!, reals[3 * row + 1]!, reals[3 * row + 2]!],
+      );
+  }
+  return values;
+}
