@@ -1,12 +1,14 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { aim, rangeOf } from '../lab/aim/aim.ts';
+import { Vec3 } from '../cpu/vector.ts';
+import { aim, MOST_MISS } from '../lab/aim/aim.ts';
+import { rangeOf, surfaceAbove } from '../lab/aim/shot.ts';
 import { arcsTo } from '../lab/aim/arcs.ts';
 import { parseNumber } from '../scene/edit.ts';
 import { InputError } from '../scene/errors.ts';
 import type { Vector } from '../scene/fields.ts';
 import { backendOption, withBackend } from './backends.ts';
 import { jsonOption, loadScene, parseAmount, setOption, type LabOptions } from './inputs.ts';
-import { print, table, withProgress } from './output.ts';
+import { print, table, tell, withProgress } from './output.ts';
 
 interface AimOptions extends LabOptions {
   speed: number;
@@ -46,7 +48,11 @@ async function printHits(source: string, options: AimOptions): Promise<void> {
   if (!from || !to || (gravity ?? distance ?? height) !== undefined)
     throw new InputError(`found the scene ${source}; ${FORMS}`);
   const [scene, shot] = [loadScene(source, options), { from, to, speed }];
-  rangeOf(scene, shot);
+  const surface = surfaceAbove(rangeOf(scene, shot), to);
+  if (surface.distanceTo(new Vec3(...to)) >= MOST_MISS) {
+    const place = [surface.x, surface.y, surface.z].map((value) => Number(value.toFixed(4))).join(',');
+    tell(`The target is in the ground, and a shell lands before it gets there. Try --to ${place}`);
+  }
   const solutions = await withBackend(options.backend, (backend) =>
     withProgress(`Aiming on ${backend.adapter}`, (onProgress) => aim(backend, scene, shot, { onProgress })),
   );

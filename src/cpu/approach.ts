@@ -1,3 +1,4 @@
+import type { Gun } from '../scene/bodies/gun.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { Clock } from '../simulation/clock.ts';
@@ -7,8 +8,11 @@ import { Particle } from './particle.ts';
 import { Stepper } from './step.ts';
 import { Vec3 } from './vector.ts';
 
-/** Flies a scene's first particle for the scene's duration, or until it stops. `look` gets every step's two ends. */
-export function follow(scene: Scene, look: (from: Vec3, to: Vec3, step: number) => void): void {
+/** A step's two ends, and their times in s. A step in which the particle stops is cut short. */
+type Look = (from: Vec3, to: Vec3, start: number, end: number) => void;
+
+/** Flies a scene's first particle for the scene's duration, or until it stops. */
+export function follow(scene: Scene, look: Look): void {
   const [stepper, particle, clock] = [
     new Stepper(scene),
     new Particle(scene.seed, 0, 0),
@@ -23,19 +27,59 @@ export function follow(scene: Scene, look: (from: Vec3, to: Vec3, step: number) 
   ) {
     from.copy(particle.position);
     stepper.advance(particle, clock, 1);
-    look(from, particle.position, clock.steps);
+    look(
+      from,
+      particle.position,
+      clock.time,
+      particle.stop ? particle.fateTime : clock.timeAt(clock.steps + 1),
+    );
   }
 }
 
-/** Between two steps a flight counts as straight. */
-export function closestApproach(scene: Scene, target: Vector): Approach {
+export interface Pass extends Approach {
+  /** From the particle to the target, in m. */
+  offset: Vec3;
+  /** m/s */
+  velocity: Vec3;
+}
+
+/**
+ * Every moment at which a flight stops nearing the target, and its end if it was still nearing it. Between two
+ * steps a flight counts as straight.
+ */
+export function passesOf(scene: Scene, target: Vector): Pass[] {
   const [aim, way, path] = [new Vec3(...target), new Vec3(), new Vec3()];
-  let best: Approach = { miss: Infinity, time: 0 };
-  follow(scene, (from, to, step) => {
-    path.copy(to).add(from, -1);
-    const share = Math.min(Math.max(way.copy(aim).add(from, -1).dot(path) / path.dot(path), 0), 1) || 0;
-    const miss = way.add(path, -share).length();
-    if (miss < best.miss) best = { miss, time: (step + share) * scene.dt };
+  const passes: Pass[] = [];
+  const latest = { time: 0, offset: new Vec3(), velocity: new Vec3() };
+  let nearing = false;
+  const keep = ({ time, offset, velocity } = latest): number =>
+    passes.push({
+      miss: offset.length(),
+      time,
+      offset: new Vec3().copy(offset),
+      velocity: new Vec3().copy(velocity),
+    });
+  follow(scene, (from, to, start, end) => {
+    const share = way.copy(aim).add(from, -1).dot(path.copy(to).add(from, -1)) / path.dot(path);
+    if (share > 0) {
+      latest.time = start + Math.min(share, 1) * (end - start);
+      latest.offset.copy(way).add(path, -Math.min(share, 1));
+      latest.velocity.copy(path).scale(1 / (end - start));
+    }
+    if (share > 0 ? share <= 1 : nearing) keep();
+    nearing = share > 1;
   });
-  return best;
+  if (nearing) keep();
+  return passes;
+}
+
+export function closestApproach(scene: Scene, target: Vector): Approach {
+  const start = {
+    miss: new Vec3(...target).distanceTo(new Vec3(...(scene.bodies[0] as Gun).position)),
+    time: 0,
+  };
+  return passesOf(scene, target).reduce<Approach>(
+    (best, pass) => (pass.miss < best.miss ? pass : best),
+    start,
+  );
 }

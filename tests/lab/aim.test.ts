@@ -5,7 +5,7 @@ import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { LANDED } from '../../src/simulation/simulation.ts';
 import { cpuBackend } from '../../src/cpu/backend.ts';
-import { BACKENDS, distance, fly, gpuBackend, point } from '../support/backends.ts';
+import { BACKENDS, distance, fly, gpuBackend, point, sceneOf } from '../support/backends.ts';
 import { halftwist } from '../support/command.ts';
 
 const artillery = builtInScene('artillery');
@@ -70,6 +70,8 @@ describe.each(BACKENDS)('$kind', (backend) => {
     [RANGE, 0],
     [300, 120],
     [999.5, 0],
+    [10, 0],
+    [0, 375],
     [1001, 0],
   ])('the search finds the closed form at %f m and %f m up', async (far, height) => {
     const hits = await aim(backend, artillery, {
@@ -84,6 +86,12 @@ describe.each(BACKENDS)('$kind', (backend) => {
       ]),
     );
   });
+});
+
+test('the search finds one way to the greatest range', async () => {
+  const hits = await aim(cpuBackend, artillery, { from: [0, 0, 0], to: [1000, 0, 0], speed: 100 });
+  // The range is flat here: 0.05° from 45° costs 1.5 mm.
+  expect(hits.map(({ elevationDeg }) => elevationDeg)).toEqual([expect.closeTo(45, 1)]);
 });
 
 test('a shot that lands on the way is no solution, with or without fates', async () => {
@@ -125,6 +133,44 @@ test.each([
       0.01,
     );
   }
+});
+
+test('a shell that has the energy to leave can still be blown back', async () => {
+  const scene = sceneOf({
+    dt: 0.02,
+    duration: 40,
+    forces: { drag: { linear: 0.1, wind: [-50, 0, 0] } },
+    bodies: [],
+  });
+  // x = −50 t + 1500 (1 − exp(−t/10)) turns at 451 m, and is back at 50 m after 26.98 s.
+  const hits = await aim(cpuBackend, scene, { from: [0, 0, 0], to: [50, 0, 0], speed: 100 });
+  expect(hits.map(({ flightTime }) => flightTime)).toEqual([
+    expect.closeTo(0.52, 2),
+    expect.closeTo(26.98, 2),
+  ]);
+});
+
+test('an orbit is offered for its first pass only', async () => {
+  const scene = sceneOf({ dt: 0.02, duration: 100, forces: { attractors: [{ gm: 50 }] }, bodies: [] });
+  const hits = await aim(gpuBackend, scene, { from: [10, 0, 0], to: [0, 10, 0], speed: Math.sqrt(5) });
+  const period = 2 * Math.PI * Math.sqrt(20);
+  expect(hits[0].flightTime).toBeCloseTo(period / 4, 2);
+  expect(hits.at(-1).flightTime).toBeLessThan(period);
+});
+
+// Each target is where a known launch comes down. The second is a fold, at which the steps make a row of hits.
+test.each([
+  [[-5.495, -22.9823, -3.449], 14.48],
+  [[-10.5243, 12.6595, -2.228], 7.66],
+])('the way to %j on the strip is found, and once', async (to, time) => {
+  const scene = withSettings(builtInScene('ways'), ['duration=16']);
+  const hits = await aim(gpuBackend, scene, { from: [-30, 0, 10], to, speed: 3.4 });
+  expect(hits.filter(({ flightTime }) => Math.abs(flightTime - time) < 0.2)).toHaveLength(1);
+});
+
+test('the command says where to aim when the target is in the ground', () => {
+  const line = 'aim ways --backend cpu --set duration=1 --speed 3 --from -30,0,10 --to -20,0,0.1';
+  expect(halftwist(line).stderr).toContain('Try --to -20,0,0.5');
 });
 
 test('the command takes either form, and no mixture', () => {

@@ -1,30 +1,32 @@
-import { closestApproach, follow } from '../../cpu/approach.ts';
+import { vec3d } from 'wgpu-matrix';
+import { follow, passesOf, type Pass } from '../../cpu/approach.ts';
+import { Field } from '../../cpu/field.ts';
+import { Particle } from '../../cpu/particle.ts';
+import { Stepper } from '../../cpu/step.ts';
 import { Vec3 } from '../../cpu/vector.ts';
-import { directionOf, type Bearing } from '../../scene/bodies/gun.ts';
-import { InputError } from '../../scene/errors.ts';
+import { bearingOf, directionOf, type Bearing } from '../../scene/bodies/gun.ts';
 import type { Vector } from '../../scene/fields.ts';
-import { parseScene } from '../../scene/parse.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { partOf, type Approach, type Watch } from '../../simulation/flights.ts';
+import { partOf, type Watch } from '../../simulation/flights.ts';
 import type { Backend } from '../../simulation/simulation.ts';
-import { requireFlyable } from '../fly-scene.ts';
-import { refine, shotAlong, type Guess } from './refine.ts';
+import { guessesOf } from './fan.ts';
+import { refine } from './refine.ts';
+import { rangeOf, shotAlong, type Guess, type Shot } from './shot.ts';
+
+export type { Shot };
 
 /** m */
-const MOST_MISS = 0.01;
+export const MOST_MISS = 0.01;
 const MOST_SOLUTIONS = 8;
-const MOST_GUESSES = 48;
-const MOST_LONG_SHOTS = 6;
-/** Two solutions are one if their directions, in rad, and their times, as a share, are this close. */
-const ALIKE = 2e-3;
+/** The share by which two times or velocities of one way may differ. */
+const ALIKE = 0.1;
+/** rad */
+const SAME_DIRECTION = 2e-3;
+/** A generous time from the torus wall to the ground. */
+const SECONDS_AFTER_A_JUMP = 4;
+/** Near the greatest range the two arcs are too close for the fan. They are found from this far above and below. */
+const BESIDE_DEG = 2;
 const PATH_POINTS = 300;
-
-export interface Shot {
-  from: Vector;
-  to: Vector;
-  /** m/s */
-  speed: number;
-}
 
 export interface Hit extends Bearing {
   /** m/s */
@@ -35,104 +37,86 @@ export interface Hit extends Bearing {
   miss: number;
 }
 
-/** One shell in the scene's field, like those of its first gun if it has one. It stops where it lands. */
-export function rangeOf(scene: Scene, { from, to, speed }: Shot): Scene {
-  if (!(speed > 0)) throw new InputError(`speed: found ${speed}; allowed: a number > 0`);
-  const gun = scene.bodies.find(({ type }) => type === 'gun');
-  const shell = {
-    ...gun,
-    type: 'gun',
-    count: 1,
-    position: from,
-    speed,
-    spreadDeg: 0,
-    speedSpread: 0,
-    rolls: false,
-  };
-  const escapeRadius = Math.max(
-    scene.fates?.escapeRadius ?? 200,
-    2 * Math.hypot(...from),
-    2 * Math.hypot(...to),
-  );
-  return requireFlyable(parseScene({ ...scene, bodies: [shell], fates: { escapeRadius, after: 'stop' } }));
+/** The fan can't see a lob to a near target, which it passes closer on the way up. It leaves about against the force. */
+function lobsOf(open: Scene, { from, to }: Shot): Guess[] {
+  const shell = new Stepper(open).matterOf(new Particle(open.seed, 0, 0));
+  const { x, y, z } = shell.fieldAtVelocity(new Vec3(...from), new Vec3(), new Field()).push;
+  const upward = bearingOf([-x, -y, -z]);
+  return passesOf(shotAlong(open, upward), to)
+    .slice(0, 2)
+    .map(({ time }) => ({ ...upward, time }));
 }
 
-function bearingAt(rows: number, column: number, row: number): Bearing {
-  return { azimuthDeg: (180 * column) / rows, elevationDeg: (180 * (row + 0.5)) / rows - 90 };
-}
-
-/** The shots that miss by less than their neighbours: first those so near that a hit may lie in between. */
-function guessesFrom(approaches: readonly Approach[], rows: number): Guess[] {
-  const columns = 2 * rows;
-  const at = (column: number, row: number): Approach | undefined =>
-    approaches[row * columns + ((column + columns) % columns)];
-  const all = approaches.flatMap(({ miss, time }, cell) => {
-    const [column, row] = [cell % columns, Math.floor(cell / columns)];
-    const around = [-1, 0, 1].flatMap((up) =>
-      [-1, 0, 1].flatMap((left) => at(column + left, row + up)?.miss ?? []),
+/** `open` is `range` without colliders. A shell that needs one to get there has slid or bounced, and is no hit. */
+function hitsAlong(range: Scene, open: Scene, { to, speed }: Shot, { time, ...bearing }: Guess): Hit[] {
+  const hitsIn = (scene: Scene): Pass[] =>
+    passesOf(shotAlong(scene, bearing, Math.min(time + 2 * scene.dt, scene.duration)), to).filter(
+      ({ miss }) => miss < MOST_MISS,
     );
-    const promising = miss <= 2 * (Math.max(...around) - miss);
-    return time > 0 && miss <= Math.min(...around) ? [{ column, row, time, miss, promising }] : [];
-  });
-  const hollows = [
-    ...all.filter(({ promising }) => promising).toSorted((one, other) => one.time - other.time),
-    ...all
-      .filter(({ promising }) => !promising)
-      .toSorted((one, other) => one.miss - other.miss)
-      .slice(0, MOST_LONG_SHOTS),
+  const free = hitsIn(open);
+  const passes = free.length > 0 && range.colliders.length > 0 ? hitsIn(range) : free;
+  // An orbit that comes by again in the same way is no new solution.
+  const repeats = ({ velocity }: Pass, at: number): boolean =>
+    passes.slice(0, at).some((earlier) => earlier.velocity.distanceTo(velocity) < ALIKE * velocity.length());
+  const velocity = directionOf(bearing).map((value) => value * speed) as Vector;
+  return passes
+    .filter(
+      (pass, at) => !repeats(pass, at) && free.some((twin) => Math.abs(twin.time - pass.time) < 2 * range.dt),
+    )
+    .map(({ time: flightTime, miss }) => ({ ...bearing, velocity, flightTime, miss }));
+}
+
+/**
+ * Two hits are one way if the shot midway between them hits too. The strip's field jumps, and taking a jump a step
+ * sooner shifts a flight, which breaks one way into a row of hits with near misses in between.
+ */
+function areOneWay(open: Scene, target: Vector, one: Hit, other: Hit): boolean {
+  const [sooner, later] = [
+    Math.min(one.flightTime, other.flightTime),
+    Math.max(one.flightTime, other.flightTime),
   ];
-  // Near the greatest range one hollow holds both arcs, which are then found from above and below it.
-  const beside = hollows
-    .slice(0, 4)
-    .flatMap(({ column, row }) =>
-      [row - 1, row + 1, row - 2, row + 2].flatMap((other) =>
-        at(column, other) ? [{ column, row: other, time: at(column, other)!.time }] : [],
-      ),
-    );
-  return [...hollows.slice(0, MOST_GUESSES), ...beside].map(({ column, row, time }) => ({
-    ...bearingAt(rows, column, row),
-    time,
-  }));
+  if (later > (1 + ALIKE) * sooner) return false;
+  if (vec3d.distance(directionOf(one), directionOf(other)) < SAME_DIRECTION) return true;
+  const midway = bearingOf([...vec3d.add(one.velocity, other.velocity)] as Vector);
+  const slack = MOST_MISS + (open.forces.mobius?.surfaceGravity ?? 0) * open.dt * SECONDS_AFTER_A_JUMP;
+  return passesOf(shotAlong(open, midway, (1 + ALIKE) * later), target).some(({ miss }) => miss < slack);
 }
 
 /** The distinct launches that pass within 1 cm of the target before they land, quickest first. */
 export async function aim(backend: Backend, whole: Scene, shot: Shot, watch: Watch = {}): Promise<Hit[]> {
-  const scene = rangeOf(whole, shot);
-  const rows = backend.hardware ? 256 : backend.kind === 'gpu' ? 48 : 18;
-  const fan = {
-    columns: 2 * rows,
-    rows,
-    sceneAt: (column: number, row: number) => shotAlong(scene, bearingAt(rows, column, row)),
-  };
-  const guesses = guessesFrom(
-    await (await backend.flyer()).approach(fan, shot.to, partOf(watch, 0, 0.7)),
-    rows,
-  );
+  const range = rangeOf(whole, shot);
+  // Colliders are left out while refining, so that a miss changes smoothly even where the shell would have landed.
+  const open = { ...range, colliders: [] };
+  const guesses = [
+    ...lobsOf(open, shot),
+    ...(await guessesOf(backend, range, shot.to, partOf(watch, 0, 0.8))),
+  ];
 
   const hits: Hit[] = [];
-  for (const [done, guess] of guesses.entries()) {
+  for (let done = 0; done < guesses.length; done++) {
     await new Promise((resolve) => setTimeout(resolve));
     watch.signal?.throwIfAborted();
-    watch.onProgress?.(0.7 + (0.3 * done) / guesses.length);
-    const { time, ...bearing } = refine(scene, shot.to, guess);
-    const { miss } = closestApproach(shotAlong(scene, bearing, time + 2 * scene.dt), shot.to);
-    const direction = new Vec3(...directionOf(bearing));
-    const isKnown = (hit: Hit): boolean =>
-      direction.distanceTo(new Vec3(...directionOf(hit))) < ALIKE &&
-      Math.abs(hit.flightTime - time) < 5 * ALIKE * time;
-    if (!(miss < MOST_MISS) || hits.some(isKnown)) continue;
-    const velocity = directionOf(bearing).map((value) => value * shot.speed) as Vector;
-    if (hits.push({ ...bearing, velocity, flightTime: time, miss }) === MOST_SOLUTIONS) break;
+    watch.onProgress?.(0.8 + (0.2 * done) / guesses.length);
+    const guess = guesses[done]!;
+    if (guess.time > (hits[MOST_SOLUTIONS - 1]?.flightTime ?? Infinity)) continue;
+    for (const hit of hitsAlong(range, open, shot, refine(open, shot.to, guess))) {
+      if (hits.some((known) => areOneWay(open, shot.to, known, hit))) continue;
+      const { azimuthDeg, elevationDeg, flightTime: time } = hit;
+      if (hits.push(hit) === 1)
+        guesses.push(
+          ...[-1, 1].map((side) => ({ azimuthDeg, elevationDeg: elevationDeg + side * BESIDE_DEG, time })),
+        );
+    }
+    hits.sort((one, other) => one.flightTime - other.flightTime);
   }
-  return hits.toSorted((one, other) => one.flightTime - other.flightTime);
+  return hits.slice(0, MOST_SOLUTIONS);
 }
 
 /** A hit's flight up to the target, for drawing. */
 export function pathOf(whole: Scene, shot: Shot, hit: Hit): Vector[] {
-  const stride = Math.ceil(hit.flightTime / whole.dt / PATH_POINTS);
   const points: Vector[] = [];
-  follow(shotAlong(rangeOf(whole, shot), hit, hit.flightTime), ({ x, y, z }, _, step) => {
-    if (step % stride === 0) points.push([x, y, z]);
+  follow(shotAlong(rangeOf(whole, shot), hit, hit.flightTime), ({ x, y, z }, _, time) => {
+    if (time >= (points.length * hit.flightTime) / PATH_POINTS) points.push([x, y, z]);
   });
   return [...points, shot.to];
 }

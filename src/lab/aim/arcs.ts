@@ -1,5 +1,6 @@
 import { DEGREE } from '../../cpu/vector.ts';
 import { InputError } from '../../scene/errors.ts';
+import { requireSpeed } from './shot.ts';
 
 export interface Arc {
   elevationDeg: number;
@@ -20,16 +21,12 @@ export interface Arcs {
 /** A radicand within this share of its terms is zero: the target is at the greatest range. */
 const ROUNDING = 1e-12;
 
-/** The shots that hit in uniform gravity without air. `height` is the target's above the gun. */
+/** The shots that hit in uniform gravity without air. `height` is the target's above the gun; the rest are ≥ 0. */
 export function arcsTo(speed: number, gravity: number, distance: number, height = 0): Arcs {
-  if (!(
-    speed > 0 &&
-    gravity >= 0 &&
-    distance >= 0 &&
-    Number.isFinite(speed ** 4 + (gravity * Math.hypot(distance, height)) ** 2)
-  ))
+  requireSpeed(speed);
+  if (!Number.isFinite(speed ** 4 + (gravity * Math.hypot(distance, height)) ** 2))
     throw new InputError(
-      'found numbers out of range; allowed: a speed > 0, and a gravity and a distance ≥ 0',
+      'found numbers too large to square; allowed: a speed, gravity and distance under 1e75',
     );
   const range = Math.hypot(distance, height);
   const spare = speed ** 2 - 2 * gravity * height;

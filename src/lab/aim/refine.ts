@@ -1,84 +1,77 @@
 import { mat3d, vec3d } from 'wgpu-matrix';
-import { follow } from '../../cpu/approach.ts';
-import { Vec3 } from '../../cpu/vector.ts';
-import { bearingOf, directionOf, type Bearing, type Gun } from '../../scene/bodies/gun.ts';
+import { passesOf } from '../../cpu/approach.ts';
+import { bearingOf, directionOf } from '../../scene/bodies/gun.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
+import { shotAlong, type Guess } from './shot.ts';
 
-const MOST_ROUNDS = 16;
-/** In rad. Small enough to stay between the jumps in the field, and large enough for f64. */
-const NUDGE = 1e-7;
-const LONGEST_TURN = 0.1;
+const MOST_ROUNDS = 20;
+const MOST_SETBACKS = 4;
+/** In rad. */
+const [FIRST_NUDGE, LEAST_NUDGE, LONGEST_TURN] = [2e-3, 1e-9, 0.2];
+/** How much later than in the last round a pass is still looked for. */
+const PATIENCE = 1.25;
 /** m */
 const CLOSE_ENOUGH = 1e-6;
 
-export interface Guess extends Bearing {
-  /** s */
-  time: number;
+interface Attempt extends Guess {
+  /** From the line of flight to the target, in m. */
+  error: Float64Array;
+  heading: Float64Array;
 }
 
-/** `scene` holds one gun of one shell. */
-export function shotAlong(
-  scene: Scene,
-  { azimuthDeg, elevationDeg }: Bearing,
-  duration = scene.duration,
-): Scene {
-  return { ...scene, duration, bodies: [{ ...(scene.bodies[0] as Gun), azimuthDeg, elevationDeg }] };
-}
-
-/** Nothing stops the shell here, so that a miss changes smoothly even where it would have landed. */
-function stateAt(
-  { fates: _fates, ...scene }: Scene,
+/** The pass nearest to `time`. A shell that stops short counts as flying straight on, so that the error stays smooth. */
+function attempt(
+  range: Scene,
+  target: Vector,
   direction: ArrayLike<number>,
   time: number,
-): { place: Vector; velocity: Vector } {
-  const whole = Math.floor(time / scene.dt);
-  const [place, path] = [new Vec3(), new Vec3()];
-  follow(
-    shotAlong(
-      { ...scene, colliders: [] },
-      bearingOf(Array.from(direction) as Vector),
-      (whole + 1) * scene.dt,
-    ),
-    (from, to) => {
-      path.copy(to).add(from, -1);
-      place.copy(from).add(path, time / scene.dt - whole);
-    },
+): Attempt | undefined {
+  const bearing = bearingOf(Array.from(direction) as Vector);
+  const duration = Math.min(PATIENCE * time + 2 * range.dt, range.duration);
+  const [pass] = passesOf(shotAlong(range, bearing, duration), target).toSorted(
+    (one, other) => Math.abs(one.time - time) - Math.abs(other.time - time),
   );
-  const { x, y, z } = path.scale(1 / scene.dt);
-  return { place: [place.x, place.y, place.z], velocity: [x, y, z] };
+  if (!pass) return undefined;
+  const { offset, velocity } = pass;
+  const { x, y, z } = offset.add(velocity, -offset.dot(velocity) / velocity.dot(velocity));
+  const heading = vec3d.normalize([velocity.x, velocity.y, velocity.z]);
+  return { ...bearing, time: pass.time, error: vec3d.create(x, y, z), heading };
 }
 
-/** Newton's method on the direction and the time. It returns the best that it saw, which may still miss. */
-export function refine(scene: Scene, target: Vector, first: Guess): Guess {
-  let guess = first;
-  let best = { guess, miss: Infinity };
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const { azimuthDeg, elevationDeg, time } = guess;
-    const forward = directionOf(guess);
-    const { place, velocity } = stateAt(scene, forward, time);
-    const error = vec3d.subtract(target, place);
-    if (vec3d.length(error) < best.miss) best = { guess, miss: vec3d.length(error) };
-    if (best.miss < CLOSE_ENOUGH) break;
-
-    const sides = [
+/**
+ * Newton's method on the direction, within a region of trust. It returns the best that it saw, which may still miss.
+ * Slopes are taken over about the last turn: a smaller nudge would not cross a jump in the field a step sooner or
+ * later, and so would leave out what the jump does.
+ */
+export function refine(range: Scene, target: Vector, first: Guess): Guess {
+  let best = attempt(range, target, directionOf(first), first.time);
+  let [nudge, reach, setbacks] = [FIRST_NUDGE, LONGEST_TURN, 0];
+  for (let round = 0; best && round < MOST_ROUNDS && setbacks < MOST_SETBACKS; round++) {
+    const { azimuthDeg, elevationDeg, time, error, heading } = best;
+    if (vec3d.length(error) < CLOSE_ENOUGH) break;
+    const forward = directionOf(best);
+    const [side, top] = [
       directionOf({ azimuthDeg: azimuthDeg + 90, elevationDeg: 0 }),
       directionOf({ azimuthDeg, elevationDeg: elevationDeg + 90 }),
     ];
-    const slopes = sides.flatMap((side) => [
-      ...vec3d.divScalar(
-        vec3d.subtract(stateAt(scene, vec3d.addScaled(forward, side, NUDGE), time).place, place),
-        NUDGE,
-      ),
+    const turned = (left: number, up: number): Attempt | undefined =>
+      attempt(range, target, vec3d.addScaled(vec3d.addScaled(forward, side, left), top, up), time);
+    const slopes = [turned(nudge, 0), turned(0, nudge)].flatMap((nudged) => [
+      ...vec3d.divScalar(vec3d.subtract(error, nudged?.error ?? error), nudge),
     ]);
-    const [left = 0, up = 0, later = 0] = vec3d.transformMat3(
-      error,
-      mat3d.inverse(mat3d.create(...slopes, ...velocity)),
-    );
-    const share = Math.min(1, LONGEST_TURN / Math.hypot(left, up), time / (2 * Math.abs(later)));
-    const turned = vec3d.addScaled(vec3d.addScaled(forward, sides[0]!, share * left), sides[1]!, share * up);
-    guess = { ...bearingOf([...turned] as Vector), time: time + share * later };
-    if (!(guess.time <= scene.duration && Number.isFinite(guess.elevationDeg))) break;
+    const [left = 0, up = 0] = vec3d.transformMat3(error, mat3d.inverse(mat3d.create(...slopes, ...heading)));
+    const turn = Math.min(Math.hypot(left, up), reach);
+    if (!(turn > 0)) break;
+    const next = turned((left * turn) / Math.hypot(left, up), (up * turn) / Math.hypot(left, up));
+    if (next && vec3d.length(next.error) < vec3d.length(error)) {
+      [best, reach] = [next, Math.min(2 * reach, LONGEST_TURN)];
+    } else {
+      reach = turn / 3;
+      setbacks++;
+    }
+    nudge = Math.min(Math.max(turn / 4, LEAST_NUDGE), FIRST_NUDGE);
   }
-  return best.guess;
+  const { azimuthDeg, elevationDeg, time } = best ?? first;
+  return { azimuthDeg, elevationDeg, time };
 }

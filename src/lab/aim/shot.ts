@@ -1,0 +1,72 @@
+import { Solids } from '../../cpu/contact.ts';
+import { ForceSum } from '../../cpu/field.ts';
+import { Vec3 } from '../../cpu/vector.ts';
+import type { Bearing, Gun } from '../../scene/bodies/gun.ts';
+import { InputError } from '../../scene/errors.ts';
+import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
+import { activeForces } from '../../scene/forces/index.ts';
+import { parseScene } from '../../scene/parse.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { requireFlyable } from '../fly-scene.ts';
+
+export interface Shot {
+  from: Vector;
+  to: Vector;
+  /** m/s */
+  speed: number;
+}
+
+/** A launch that passes the target at about this time, in s. */
+export interface Guess extends Bearing {
+  time: number;
+}
+
+export function requireSpeed(speed: number): void {
+  if (!(speed > 0)) throw new InputError(`speed: found ${speed}; allowed: a number > 0`);
+}
+
+/** One shell in the scene's field, like those of its first gun if it has one. It stops where it lands. */
+export function rangeOf(scene: Scene, { from, to, speed }: Shot): Scene {
+  requireSpeed(speed);
+  const gun = scene.bodies.find(({ type }) => type === 'gun');
+  const shell = {
+    ...gun,
+    type: 'gun',
+    count: 1,
+    position: from,
+    speed,
+    spreadDeg: 0,
+    speedSpread: 0,
+    rolls: false,
+  };
+  // Wind, a brake or a far mass can bring back a shell that has the energy to leave.
+  const mayReturn = activeForces(scene.forces).some((name) => name !== 'mobius');
+  const far = Math.max(scene.fates?.escapeRadius ?? 200, 2 * Math.hypot(...from), 2 * Math.hypot(...to));
+  const fates = { escapeRadius: mayReturn ? LARGEST_NUMBER : Math.min(far, LARGEST_NUMBER), after: 'stop' };
+  return requireFlyable(parseScene({ ...scene, bodies: [shell], fates, view: {} }));
+}
+
+/** `range` holds one gun of one shell. */
+export function shotAlong(
+  range: Scene,
+  { azimuthDeg, elevationDeg }: Bearing,
+  duration = range.duration,
+): Scene {
+  return { ...range, duration, bodies: [{ ...(range.bodies[0] as Gun), azimuthDeg, elevationDeg }] };
+}
+
+/** The nearest place at which a shell is this far clear of the colliders, in m. */
+export function clearOfColliders(range: Scene, place: Vector, clearance = 0): Vec3 {
+  const [point, rest] = [new Vec3(...place), new Vec3()];
+  const radius = (range.bodies[0] as Gun).particleRadius + clearance;
+  return point.add(new Solids(range.colliders).contactOf(point, rest, radius, rest, 1).shift);
+}
+
+/** Where a shell would land above a target that is in a collider or the strip's ground; otherwise the target. */
+export function surfaceAbove(range: Scene, target: Vector): Vec3 {
+  const point = clearOfColliders(range, target);
+  const { touching, normal, height } = new ForceSum(range).sample(point).strip;
+  return touching
+    ? point.add(normal, (height < 0 ? -1 : 1) * range.forces.mobius!.contactHeight - height)
+    : point;
+}
