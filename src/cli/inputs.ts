@@ -13,12 +13,11 @@ import { tell } from './output.ts';
 export interface SceneOptions {
   set?: string[];
   count?: number;
-  out?: string | string[];
+  out?: string[];
 }
 
 export interface LabOptions extends SceneOptions {
   backend: BackendChoice;
-  out?: string[];
   json?: boolean;
 }
 
@@ -54,6 +53,10 @@ export function countOption(): Option {
   ).argParser(parseWhole);
 }
 
+export function outOption(description: string): Option {
+  return new Option('--out <FILE>', `${description}; repeatable`).argParser(repeatable);
+}
+
 export function jsonOption(): Option {
   return new Option('--json', 'print the result as JSON');
 }
@@ -68,7 +71,7 @@ export function withSceneOptions(command: Command): Command {
     .addOption(jsonOption());
 }
 
-function openScene(source: string): Scene {
+export function openScene(source: string): Scene {
   if (SCENE_NAMES.includes(source)) return builtInScene(source);
   if (!existsSync(source)) {
     throw new InputError(
@@ -82,12 +85,16 @@ function openScene(source: string): Scene {
   }
 }
 
-/** A file or a built-in scene, as the options change it. */
-export function loadScene(source: string, { set = [], count, out = [] }: SceneOptions): Scene {
-  if (!SCENE_NAMES.includes(source) && [out].flat().some((path) => resolve(path) === resolve(source)))
-    throw new InputError(`--out: found ${source}, which is the scene; allowed: another name`);
-  const edited = withSettings(openScene(source), set);
+export function editedScene(opened: Scene, { set = [], count }: SceneOptions): Scene {
+  const edited = withSettings(opened, set);
   const scene = count === undefined ? edited : withCount(edited, count);
   for (const warning of sceneWarnings(scene)) tell(`warning: ${warning}`);
   return scene;
+}
+
+/** A file or a built-in scene, as the options change it. */
+export function loadScene(source: string, options: SceneOptions): Scene {
+  if (!SCENE_NAMES.includes(source) && options.out?.some((path) => resolve(path) === resolve(source)))
+    throw new InputError(`--out: found ${source}, which is the scene; allowed: another name`);
+  return editedScene(openScene(source), options);
 }

@@ -1,9 +1,16 @@
 import { existsSync } from 'node:fs';
-import { extname } from 'node:path';
 import { Option } from 'commander';
 import { MAP_COLOURINGS, paintMap, type MapColouring } from '../figures/map-figure.ts';
 import { sweepFigure, type SweepView } from '../figures/sweep-figure.ts';
+import { endingOf, type ExportedFile } from '../io/export.ts';
 import { MAP_CSV_HEADER, mapCsv, mapJson, type MapResult } from '../io/map-file.ts';
+import {
+  pngWithProvenance,
+  provenanceOf,
+  sidecarOf,
+  svgWithProvenance,
+  type Provenance,
+} from '../io/provenance.ts';
 import { sweepCsv, sweepDocument, type SweepResult } from '../io/sweep-file.ts';
 import { basinsOf, describeBasins } from '../lab/map/basins.ts';
 import { describeFlight } from '../lab/map/plan.ts';
@@ -11,23 +18,14 @@ import { exitsIn, figuresOf, overall, percent, type Estimate, type Spread } from
 import { describeRecheck, describeTrust, type Recheck } from '../lab/trust.ts';
 import { InputError } from '../scene/errors.ts';
 import { emptyGroup, tallyOf, type GroupTally, type Tally } from '../simulation/tally.ts';
-import { repeatable } from './inputs.ts';
-import { beginningOf, requireWritable, writeWhole } from './output-file.ts';
+import { beginningOf, requireEnding, requireWritable, writeTogether } from './output-file.ts';
 import { table } from './output.ts';
 
 export const SWEEP_ENDINGS = ['.csv', '.json', '.svg'];
 export const MAP_ENDINGS = ['.png', '.csv', '.json'];
 
-export function outOption(description: string): Option {
-  return new Option('--out <FILE>', `${description}; repeatable`).argParser(repeatable);
-}
-
 export function colourOption(): Option {
   return new Option('--color-by <WHAT>', "what a map's PNG shows").choices(MAP_COLOURINGS).default('fate');
-}
-
-function endingOf(path: string): string {
-  return extname(path).toLowerCase();
 }
 
 /** A map's picture always comes with its raw grid: as a CSV of the same name, unless another file holds it. */
@@ -48,12 +46,20 @@ export function requireOutputs(paths: readonly string[], endings: readonly strin
   if (isShard && paths.length === 0)
     throw new InputError('--shard needs --out, with a name that ends in .json or .csv');
   for (const path of paths) {
-    if (!allowed.includes(endingOf(path)))
-      throw new InputError(
-        `--out: found ${path}; allowed${purpose}: a name that ends in ${allowed.join(' or ')}`,
-      );
+    requireEnding('--out', path, allowed, purpose);
     requireWritable(path);
   }
+}
+
+function provenanceOfJob(result: SweepResult | MapResult): Promise<Provenance> {
+  const { scene, ...job } = result.plan;
+  return provenanceOf(result, scene, job);
+}
+
+/** A JSON file holds its provenance already, and so does a shard's CSV. */
+function writeResult(file: ExportedFile, provenance: Provenance, isShard: boolean): Promise<void> {
+  const hasRoom = isShard || endingOf(file.name) !== '.csv';
+  return writeTogether(hasRoom ? [file] : [file, sidecarOf(file.name, provenance)]);
 }
 
 export async function writeSweep(
@@ -62,12 +68,14 @@ export async function writeSweep(
   marks: Partial<SweepView> = {},
   more: object = {},
 ): Promise<void> {
+  const provenance = await provenanceOfJob(result);
   const writers: Record<string, () => string> = {
     '.csv': () => sweepCsv(result),
     '.json': () => `${JSON.stringify({ ...sweepDocument(result), ...more }, null, result.shard ? 0 : 2)}\n`,
-    '.svg': () => sweepFigure({ ...result, ...marks }),
+    '.svg': () => svgWithProvenance(sweepFigure({ ...result, ...marks }), provenance),
   };
-  for (const path of paths) await writeWhole(path, [writers[endingOf(path)]!()]);
+  for (const name of paths)
+    await writeResult({ name, chunks: [writers[endingOf(name)]!()] }, provenance, result.shard !== undefined);
 }
 
 export async function writeMap(
@@ -75,14 +83,19 @@ export async function writeMap(
   result: MapResult,
   colouring: MapColouring,
 ): Promise<void> {
-  for (const path of paths) {
-    if (endingOf(path) === '.png') {
-      const { mapPng } = await import('../node/map-png.ts');
-      await writeWhole(path, [await mapPng(result.plan, paintMap(result.plan, result.outcomes, colouring))]);
-    } else {
-      await writeWhole(path, endingOf(path) === '.csv' ? mapCsv(result) : mapJson(result));
-    }
-  }
+  const provenance = await provenanceOfJob(result);
+  const chunksOf = async (ending: string): Promise<ExportedFile['chunks']> => {
+    if (ending !== '.png') return ending === '.csv' ? mapCsv(result) : mapJson(result);
+    const { mapPng } = await import('../node/map-png.ts');
+    const png = await mapPng(result.plan, paintMap(result.plan, result.outcomes, colouring));
+    return pngWithProvenance(new Uint8Array(png), provenance);
+  };
+  for (const name of paths)
+    await writeResult(
+      { name, chunks: await chunksOf(endingOf(name)) },
+      provenance,
+      result.shard !== undefined,
+    );
 }
 
 /** A line for each tally, and one under it for each exit if there are several. */

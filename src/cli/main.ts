@@ -5,6 +5,7 @@ import { NoAdapterError } from '../gpu/context.ts';
 import { InputError, messageOf } from '../scene/errors.ts';
 import { aimCommand } from './aim.ts';
 import { compareCommand } from './compare.ts';
+import { exitOnSignals, Interruption } from './interrupt.ts';
 import { mapCommand } from './map.ts';
 import { mergeCommand } from './merge.ts';
 import { EXIT, tell } from './output.ts';
@@ -19,6 +20,7 @@ import { validateCommand } from './validate.ts';
 function statusOf(error: unknown): number {
   // Commander has printed its own message, or the help.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  if (error instanceof Interruption) return error.status;
   tell(messageOf(error).replaceAll(/^/gm, 'error: '));
   if (error instanceof InputError) return EXIT.badInput;
   return error instanceof NoAdapterError ? EXIT.noAdapter : EXIT.failed;
@@ -45,10 +47,7 @@ for (const stream of streams) {
     if (error.code !== 'EPIPE') process.exit(EXIT.failed);
   });
 }
-// Exiting, and not dying of the signal, lets half-written files be removed.
-process.on('SIGHUP', () => process.exit(129));
-process.on('SIGINT', () => process.exit(130));
-process.on('SIGTERM', () => process.exit(143));
+exitOnSignals();
 
 try {
   await program.parseAsync();

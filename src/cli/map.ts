@@ -8,12 +8,19 @@ import { parseAxis } from '../lab/ranges.ts';
 import { parseShard } from '../lab/shard.ts';
 import { InputError } from '../scene/errors.ts';
 import { backendOption, withBackend } from './backends.ts';
-import { jsonOption, loadScene, parseWhole, SCENE_ARGUMENT, setOption, type LabOptions } from './inputs.ts';
+import {
+  jsonOption,
+  loadScene,
+  outOption,
+  parseWhole,
+  SCENE_ARGUMENT,
+  setOption,
+  type LabOptions,
+} from './inputs.ts';
 import {
   colourOption,
   MAP_ENDINGS,
   mapTable,
-  outOption,
   requireOutputs,
   trustReport,
   withRawGrid,

@@ -6,12 +6,11 @@ import { mapSummary } from '../io/map-file.ts';
 import { mergeShards, readShard, type NamedShard } from '../io/shards.ts';
 import { sweepDocument } from '../io/sweep-file.ts';
 import { InputError, messageOf } from '../scene/errors.ts';
-import { jsonOption } from './inputs.ts';
+import { jsonOption, outOption } from './inputs.ts';
 import {
   colourOption,
   MAP_ENDINGS,
   mapTable,
-  outOption,
   requireOutputs,
   SWEEP_ENDINGS,
   sweepTable,

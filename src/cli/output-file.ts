@@ -1,6 +1,7 @@
-import { accessSync, closeSync, constants, openSync, readSync, rmSync, statSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
+import { accessSync, closeSync, constants, openSync, readSync, renameSync, rmSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { endingOf, type ExportedFile } from '../io/export.ts';
 import { InputError, messageOf } from '../scene/errors.ts';
 
 /** Fails now, and not after a long run, if the file cannot be written. */
@@ -13,21 +14,32 @@ export function requireWritable(path: string): void {
   }
 }
 
-/** Writes beside the target and renames, so that a failure or Ctrl-C leaves an older file whole. */
-export async function writeWhole(
-  path: string,
-  chunks: Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>,
-): Promise<void> {
-  const draft = `${path}.${process.pid}.partial`;
-  const removeDraft = (): void => rmSync(draft, { force: true });
-  process.once('exit', removeDraft);
+export function requireEnding(flag: string, path: string, allowed: readonly string[], purpose = ''): void {
+  if (allowed.includes(endingOf(path))) return;
+  throw new InputError(
+    `${flag}: found ${path}; allowed${purpose}: a name that ends in ${allowed.join(' or ')}`,
+  );
+}
+
+/** Writes beside the targets and renames once all are whole, so that a failure or Ctrl-C leaves the older files. */
+export async function writeTogether(files: readonly ExportedFile[]): Promise<void> {
+  const draftOf = (name: string): string => `${name}.${process.pid}.partial`;
+  const removeDrafts = (): void => {
+    for (const { name } of files) rmSync(draftOf(name), { force: true });
+  };
+  process.once('exit', removeDrafts);
   try {
-    await writeFile(draft, chunks);
-    await rename(draft, path);
+    for (const { name, chunks } of files) await writeFile(draftOf(name), chunks, { flush: true });
+    // Without waiting, so that no signal comes between a file and its sidecar.
+    for (const { name } of files) renameSync(draftOf(name), name);
   } finally {
-    removeDraft();
-    process.off('exit', removeDraft);
+    removeDrafts();
+    process.off('exit', removeDrafts);
   }
+}
+
+export function writeWhole(name: string, chunks: ExportedFile['chunks']): Promise<void> {
+  return writeTogether([{ name, chunks }]);
 }
 
 /** The first bytes of a file, as text; empty if it cannot be read. */

@@ -1,31 +1,35 @@
-import { extname } from 'node:path';
-import { Command, Option } from 'commander';
-import { csvChunks } from '../io/write/csv.ts';
-import { stateTable } from '../io/write/state.ts';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { resume } from '../io/checkpoint.ts';
+import { endingOf } from '../io/export.ts';
+import { PARTICLE_ENDINGS } from '../io/particles.ts';
+import { parseIds } from '../io/write/trajectories.ts';
+import type { Size } from '../render/passes.ts';
+import { requirePictureSize } from '../render/picture.ts';
+import { particleCount } from '../scene/bodies/index.ts';
+import { SCENE_NAMES } from '../scene/catalogue.ts';
 import { InputError } from '../scene/errors.ts';
-import { MAX_STEPS } from '../simulation/clock.ts';
 import { stateHash } from '../simulation/hash.ts';
-import { runSteps, stepsFor } from '../simulation/run.ts';
 import { FATES, type Backend, type Census } from '../simulation/simulation.ts';
-import { readBlocks } from '../simulation/snapshot.ts';
 import { backendOption, withBackend, type BackendChoice } from './backends.ts';
-import {
-  countOption,
-  jsonOption,
-  loadScene,
-  parseAmount,
-  parseWhole,
-  SCENE_ARGUMENT,
-  setOption,
-  type SceneOptions,
-} from './inputs.ts';
-import { requireWritable, writeWhole } from './output-file.ts';
+import { countOption, jsonOption, outOption, parseAmount, parseWhole, setOption } from './inputs.ts';
+import { deferSignals } from './interrupt.ts';
 import { print, table, tell, withProgress } from './output.ts';
+import { followCourse } from './run-course.ts';
+import {
+  MESH_ENDINGS,
+  requireRunFiles,
+  RunFiles,
+  STATE_ENDINGS,
+  TABLE_ENDINGS,
+  type FileOptions,
+} from './run-files.ts';
+import { DEFAULT_SIZE, parseSize } from './run-picture.ts';
+import { openStart, warnOfAnotherOrigin, type StartOptions } from './run-start.ts';
 
-interface RunOptions extends SceneOptions {
-  time?: number;
-  steps?: number;
-  out?: string;
+interface RunOptions extends StartOptions, FileOptions {
+  size?: Size;
+  track?: string;
+  trackEvery?: number;
   backend: BackendChoice;
   json?: boolean;
 }
@@ -64,27 +68,69 @@ function summary({
   ]);
 }
 
-async function run(source: string, options: RunOptions): Promise<void> {
-  const { out } = options;
-  const scene = loadScene(source, options);
-  const steps = options.steps ?? stepsFor(options.time ?? scene.duration, scene.dt);
-  if (steps > MAX_STEPS)
-    throw new InputError(`The run would take ${steps} steps; allowed: at most ${MAX_STEPS}`);
-  if (out !== undefined) {
-    if (extname(out).toLowerCase() !== '.csv')
-      throw new InputError(`--out: found ${out}; allowed: a name that ends in .csv`);
-    requireWritable(out);
-  }
+function parseInterval(text: string): number {
+  if (Number.isSafeInteger(Number(text)) && Number(text) >= 1) return Number(text);
+  throw new InvalidArgumentError('Allowed: a whole number ≥ 1.');
+}
 
-  const result = await withBackend(options.backend, async (backend): Promise<RunResult> => {
-    const simulation = await backend.create(scene);
+/** An option that would do nothing is a mistake. */
+function requireCompanions(options: RunOptions, draws: boolean): void {
+  const needs: [given: unknown, companion: unknown, message: string][] = [
+    [options.every, options.out, '--every needs --out. For trajectories there is --track-every.'],
+    [options.size, draws, '--size needs --out with a name that ends in .png'],
+    [options.track, options.trackOut, '--track needs --track-out, to write the trajectories to'],
+    [options.trackOut ?? options.trackEvery, options.track, '--track-out and --track-every need --track'],
+    [
+      draws || undefined,
+      options.backend !== 'cpu',
+      '--out: a .png is drawn on the GPU; allowed: --backend auto or gpu',
+    ],
+  ];
+  for (const [given, companion, message] of needs)
+    if (given !== undefined && !companion) throw new InputError(message);
+}
+
+async function run(source: string | undefined, options: RunOptions): Promise<void> {
+  const { out = [], track, trackEvery = 1, particles } = options;
+  const draws = out.some((path) => endingOf(path) === '.png');
+  requireCompanions(options, draws);
+  const size = draws ? (options.size ?? DEFAULT_SIZE) : undefined;
+  if (size) requirePictureSize(size);
+  const sceneFile = SCENE_NAMES.find((name) => name === source) ? undefined : source;
+  requireRunFiles(options, { scene: sceneFile, particles, resume: options.resume });
+  const start = await openStart(source, options);
+  const { scene, resumed } = start;
+  const tracked = track === undefined ? [] : parseIds(track, particleCount(scene.bodies));
+  const mustFinish = options.checkpoint !== undefined || out.some((path) => endingOf(path) === '.pvd');
+  const signal = mustFinish ? deferSignals() : undefined;
+  // A run goes on bit for bit only on the backend that saved it.
+  const choice = draws
+    ? 'gpu'
+    : options.backend === 'auto' && resumed?.backend === 'cpu'
+      ? 'cpu'
+      : options.backend;
+
+  const result = await withBackend(choice, async (backend): Promise<RunResult> => {
+    if (resumed) warnOfAnotherOrigin(resumed, backend);
+    const simulation = await (resumed ? resume(backend, { ...resumed, scene }) : backend.create(scene));
     // Seeding is not stepping.
     await simulation.step(0);
-    const began = performance.now();
-    await withProgress(`Stepping on ${backend.adapter}`, (report) => runSteps(simulation, steps, report));
-    const seconds = (performance.now() - began) / 1000;
-    const state = { scene, count: simulation.count, blocks: () => readBlocks(simulation) };
-    if (out !== undefined) await writeWhole(out, csvChunks(stateTable(state)));
+    const stepsBefore = resumed ? (await simulation.census()).particleSteps : 0;
+    const files = await RunFiles.open(options, start, backend);
+    const seconds = await withProgress(`Stepping on ${backend.adapter}`, (report) =>
+      followCourse({
+        ...options,
+        ...start,
+        backend,
+        simulation,
+        files,
+        size,
+        tracked,
+        trackEvery,
+        signal,
+        report,
+      }),
+    );
     const { fates, particleSteps } = await simulation.census();
     return {
       backend: backend.kind,
@@ -94,7 +140,7 @@ async function run(source: string, options: RunOptions): Promise<void> {
       time: simulation.time,
       fates,
       hash: await stateHash(simulation),
-      stepsPerSecond: particleSteps > 0 ? particleSteps / seconds : 0,
+      stepsPerSecond: particleSteps > stepsBefore ? (particleSteps - stepsBefore) / seconds : 0,
     };
   });
   if (result.fates.invalid > 0)
@@ -104,13 +150,22 @@ async function run(source: string, options: RunOptions): Promise<void> {
 
 export const runCommand = new Command('run')
   .description('simulate a scene and report its fates')
-  .argument(...SCENE_ARGUMENT)
+  .argument('[scene]', 'a file or the name of a built-in scene; --resume needs none')
   .addOption(
     new Option('--time <S>', "simulated seconds; the scene's duration by default").argParser(parseAmount),
   )
   .addOption(new Option('--steps <N>', 'the number of steps').argParser(parseWhole).conflicts('time'))
   .addOption(countOption())
-  .option('--out <FILE>', 'write the final state as .csv')
+  .option('--particles <FILE>', `replace the bodies by the rows of a table: ${PARTICLE_ENDINGS.join(', ')}`)
+  .addOption(outOption(`write the final state: ${STATE_ENDINGS.join(', ')}`))
+  .option('--every <N>', 'write --out every N steps instead, as numbered files', parseInterval)
+  .option('--size <WxH>', `of a .png; ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height} by default`, parseSize)
+  .option('--track <IDS>', 'follow these particles, such as 0,5,10-19')
+  .option('--track-out <FILE>', `write their trajectories: ${TABLE_ENDINGS.join(', ')}`)
+  .option('--track-every <N>', 'steps between their samples; 1 by default', parseInterval)
+  .option('--strip <FILE>', `write the strip as a mesh: ${MESH_ENDINGS.join(', ')}`)
+  .option('--checkpoint <FILE>', 'save the run at its end, or on Ctrl-C')
+  .option('--resume <FILE>', 'go on from a checkpoint')
   .addOption(backendOption())
   .addOption(setOption())
   .addOption(jsonOption())

@@ -7,15 +7,8 @@ import { planSweep, recheckSweep, sceneAtValue, type SweepPlan } from '../lab/sw
 import { InputError } from '../scene/errors.ts';
 import { sceneWarnings } from '../scene/warnings.ts';
 import { withBackend } from './backends.ts';
-import { loadScene, withSceneOptions, type LabOptions } from './inputs.ts';
-import {
-  outOption,
-  requireOutputs,
-  SWEEP_ENDINGS,
-  sweepTable,
-  trustReport,
-  writeSweep,
-} from './lab-output.ts';
+import { loadScene, outOption, withSceneOptions, type LabOptions } from './inputs.ts';
+import { requireOutputs, SWEEP_ENDINGS, sweepTable, trustReport, writeSweep } from './lab-output.ts';
 import { EXIT, print, tell, withProgress } from './output.ts';
 import { sweepResumably } from './sweep-progress.ts';
 

@@ -9,7 +9,7 @@ import { emptyOutcomes, OUTCOME_COLUMNS } from '../simulation/flights.ts';
 import { FATES, pieces, type Fate } from '../simulation/simulation.ts';
 import { tallyOf, type Outcomes } from '../simulation/tally.ts';
 import { singleText } from './write/csv.ts';
-import { checked, headFields, RESULT_VERSION, TRAILER, type Origin } from './result-head.ts';
+import { checked, headFields, headOf, TRAILER, type Origin } from './result-head.ts';
 
 export const MAP_FORMAT = 'halftwist-map';
 export const MAP_CSV_HEADER = 'column,row,x,y,fate,fate_time,max_distance,turns';
@@ -29,7 +29,7 @@ export function mapSummary({ backend, adapter, shard, plan, outcomes }: MapResul
         ...figuresOf(overall(tallyOf(outcomes, plan.scene.bodies[0]!, 0))),
         ...basinsOf(outcomes.fate, plan.size),
       };
-  return { format: MAP_FORMAT, version: RESULT_VERSION, backend, adapter, shard, ...plan, ...figures };
+  return { ...headOf(MAP_FORMAT, { backend, adapter }), shard, ...plan, ...figures };
 }
 
 function realText(value: number, missing: string): string {

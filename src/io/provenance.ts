@@ -1,15 +1,8 @@
-import { version } from '../../package.json';
 import type { Scene } from '../scene/schema.ts';
-import { RESULT_VERSION, type Origin } from './result-head.ts';
+import { headOf, type Origin, type ResultHead } from './result-head.ts';
 
 /** What it takes to make a result again. */
-export interface Provenance {
-  format: 'halftwist-provenance';
-  version: typeof RESULT_VERSION;
-  /** The release. */
-  halftwist: string;
-  backend: string;
-  adapter: string;
+export interface Provenance extends ResultHead {
   seed: number;
   /** s; of a state. */
   time?: number;
@@ -42,17 +35,9 @@ async function abridged(value: unknown): Promise<unknown> {
 }
 
 /** `details` say which result of the scene this is, such as `steps` and `time`. */
-export async function provenanceOf(
-  { backend, adapter }: Origin,
-  scene: Scene,
-  details: object = {},
-): Promise<Provenance> {
+export async function provenanceOf(origin: Origin, scene: Scene, details: object = {}): Promise<Provenance> {
   return {
-    format: 'halftwist-provenance',
-    version: RESULT_VERSION,
-    halftwist: version,
-    backend,
-    adapter,
+    ...headOf('halftwist-provenance', origin),
     seed: scene.seed,
     ...details,
     scene: await abridged(scene),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { version as release } from '../../package.json';
 import type { Shard } from '../lab/shard.ts';
 import type { Backend } from '../simulation/simulation.ts';
 
@@ -9,11 +10,22 @@ export interface Origin {
   shard?: Shard | undefined;
 }
 
+export interface ResultHead extends Origin {
+  format: string;
+  version: number;
+  halftwist: string;
+}
+
 export function originOf({ kind, adapter }: Backend, shard?: Shard): Origin {
   return { backend: kind, adapter, shard };
 }
 
 export const RESULT_VERSION = 1;
+
+/** How every result's JSON begins. `halftwist` is the release. */
+export function headOf(format: string, { backend, adapter }: Origin): ResultHead {
+  return { format, version: RESULT_VERSION, halftwist: release, backend, adapter };
+}
 
 /** What the files of sweeps and maps begin with. The scene is checked apart, for its better messages. */
 export const headFields = {

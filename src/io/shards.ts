@@ -3,6 +3,7 @@ import { overall } from '../lab/statistics.ts';
 import { sceneAtValue } from '../lab/sweep/sweep.ts';
 import { particleCount } from '../scene/bodies/index.ts';
 import { InputError, messageOf } from '../scene/errors.ts';
+import { firstDifference } from '../scene/difference.ts';
 import { childOf } from '../scene/outline.ts';
 import { emptyOutcomes, scatter } from '../simulation/flights.ts';
 import { sumOfTallies } from '../simulation/tally.ts';
@@ -51,18 +52,6 @@ export function readShard(name: string, bytes: Uint8Array): NamedShard {
   }
 }
 
-/** The path of the first place where two documents differ. */
-function firstDifference(one: unknown, other: unknown, path: string[] = []): string | undefined {
-  if (typeof one !== 'object' || typeof other !== 'object' || !one || !other)
-    return one === other ? undefined : path.join('.');
-  for (const key of Object.keys({ ...one, ...other })) {
-    const difference =
-      key === 'view' ? undefined : firstDifference(childOf(one, key), childOf(other, key), [...path, key]);
-    if (difference !== undefined) return difference;
-  }
-  return undefined;
-}
-
 function requireOneOfEach(shards: readonly NamedShard[]): void {
   const { name: firstName, result: first } = shards[0]!;
   const { of } = first.shard!;
@@ -73,7 +62,7 @@ function requireOneOfEach(shards: readonly NamedShard[]): void {
       'rows' in result !== 'rows' in first
         ? 'being a sweep or a map'
         : result.shard!.of === of
-          ? firstDifference(first.plan, result.plan)
+          ? firstDifference(first.plan, result.plan, ['scene.view'])
           : 'the number of shards';
     if (difference)
       throw new InputError(

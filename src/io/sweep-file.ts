@@ -4,7 +4,7 @@ import { planSweep, type SweepPlan, type SweepRow } from '../lab/sweep/sweep.ts'
 import { parseScene } from '../scene/parse.ts';
 import { FATES } from '../simulation/simulation.ts';
 import { BINS, emptyGroup, GROUPS, MEASURES, type Tally } from '../simulation/tally.ts';
-import { checked, headFields, RESULT_VERSION, TRAILER, type Origin } from './result-head.ts';
+import { checked, headFields, headOf, TRAILER, type Origin } from './result-head.ts';
 
 export const SWEEP_FORMAT = 'halftwist-sweep';
 
@@ -28,10 +28,7 @@ export function sweepDocument(
   withTallies = shard !== undefined,
 ): object {
   return {
-    format: SWEEP_FORMAT,
-    version: RESULT_VERSION,
-    backend,
-    adapter,
+    ...headOf(SWEEP_FORMAT, { backend, adapter }),
     shard,
     ...plan,
     rows: rows.map(({ value, tally }) =>

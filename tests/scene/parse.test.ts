@@ -133,3 +133,11 @@ test('every registered force has a shader and a CPU twin, and no other does', ()
   expect(names(import.meta.glob('../../shaders/forces/*'))).toEqual(FORCE_NAMES.toSorted());
   expect(names(import.meta.glob('../../src/cpu/forces/*'))).toEqual(FORCE_NAMES.toSorted());
 });
+
+test('a long list of points is shared and not copied, and is still checked', () => {
+  const positions = Array.from({ length: 20_000 }, (_, at) => [at, 0, 0]);
+  const parse = (list) => parseScene({ version: 1, bodies: [{ type: 'points', positions: list }] });
+  expect(parse(positions).bodies[0].positions).toBe(positions);
+  for (const wrong of [[0, NaN, 0], [0, 1e39, 0], [0, '1', 0], [0, 0], null])
+    expect(() => parse(positions.with(15_000, wrong))).toThrow(/^bodies\.0\.positions\.15000\b.*: found/);
+});

@@ -1,7 +1,7 @@
 import { shown, type ParticleTable } from './particle-table.ts';
 
 /** With either decimal mark, a typographer's minus, or Fortran's exponent. */
-export const NUMBER = /^[-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eEdD][-+−]?\d+)?$/;
+export const NUMBER = /^[-+−]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eEdD][-+−]?\d+)?$/;
 const MAYBE_THOUSANDS = /^[-+−]?[1-9]\d{0,2}[.,]\d{3}$/;
 const MARKS = { '.': 'point', ',': 'comma' };
 

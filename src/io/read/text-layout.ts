@@ -35,13 +35,13 @@ function split(line: string, delimiter: string): string[] {
   return tidied(Papa.parse<string[]>(text, { delimiter, newline: '\n' }).data[0] ?? [], delimiter);
 }
 
-/** A spreadsheet's errors, such as #N/A, start the same way. */
-export function isComment(firstCell: string): boolean {
-  return firstCell.startsWith('#') && !/^#(?:[A-Z/0_]+[!?]|N\/A|#+$|\d+$|[A-Z]+$)/.test(firstCell);
+/** It needs the space, since a spreadsheet's errors, such as #N/A, start the same way. */
+export function isComment(text: string): boolean {
+  return /^\s*#(?:#*\s|$)/.test(text);
 }
 
 const isBlank = (line: string): boolean => /^[\s,;|"]*$/.test(line);
-const holdsRow = (line: string): boolean => !isBlank(line) && !isComment(line.trim());
+const holdsRow = (line: string): boolean => !isBlank(line) && !isComment(line);
 const numbersIn = (cells: string[]): number => cells.filter((cell) => NUMBER.test(cell)).length;
 const namesIn = (cells: string[]): number => cells.filter((cell) => meaningOf(cell).quantity >= 0).length;
 
@@ -60,8 +60,10 @@ function asRow(line: string): ReturnType<typeof bestSplit> {
 }
 
 function asHeader(line: string): ReturnType<typeof bestSplit> {
-  const names = line.replace(/^(\s*"?)[#%]+ */, '$1').replaceAll(/(?<=\w) (?=[([])/g, '');
-  return bestSplit(names, namesIn);
+  const names = line.replace(/^(\s*"?)[#%]+ *(?:columns: *)?/i, '$1');
+  const best = bestSplit(names, namesIn);
+  // A unit belongs to the name before it.
+  return best.delimiter === ' ' ? { ...best, cells: split(names.replaceAll(/\s(?=[([])/g, ''), ' ') } : best;
 }
 
 function withHeader(lines: readonly string[], at: number): Omit<Layout, 'titles'> {
@@ -80,10 +82,11 @@ function withoutHeader(lines: readonly string[], at: number): Omit<Layout, 'titl
   const above = lines.slice(0, at).findLastIndex((line) => !isBlank(line));
   if (above >= 0) {
     const words = split(lines[above]!.replace(/^\s*#+ */, ''), delimiter);
-    const isProse =
-      delimiter === ' ' ? !holdsRow(lines[above]!) || words.length !== cells.length : words.length < 3;
+    // Between spaces, a comment of three words is more likely prose than a header.
+    const mayNameThem =
+      words.length === cells.length && !(delimiter === ' ' && lines[above]!.trim().startsWith('#'));
     // It is refused later, for the names that it lacks.
-    if (!isProse || namesIn(words) > 0 || (holdsRow(lines[above]!) && numbersIn(words) * 2 > words.length))
+    if (mayNameThem || namesIn(words) >= 2)
       return { headings: words, delimiter, leading: above + 1, numbered: false };
   }
   const next = split(lines.slice(at + 1).find(holdsRow) ?? '', delimiter);
@@ -102,14 +105,22 @@ function withoutHeader(lines: readonly string[], at: number): Omit<Layout, 'titl
   }
 }
 
+function isMostlyNumbers(line: string): boolean {
+  const { cells } = asRow(line);
+  return holdsRow(line) && 2 * numbersIn(cells) > Math.max(cells.length, 2);
+}
+
 /** Finds the header, if any, and the delimiter, from the first lines of a file. */
 export function layoutOf(lines: readonly string[]): Layout {
-  const found = lines.findIndex((line) => holdsRow(line) && numbersIn(asRow(line).cells) >= 3);
+  const found = lines.findIndex(isMostlyNumbers);
   const firstRow = found < 0 ? lines.length : found;
-  // Of lines that name as many columns the nearest wins, since a title may mention x, y and z.
-  const names = lines.slice(0, firstRow).map((line) => namesIn(asHeader(line).cells));
-  const nearest = names.findLastIndex((count) => count >= 3);
-  const header = nearest < 0 && found < 0 ? lines.findIndex((line) => !isBlank(line)) : nearest;
+  // A title may mention x, y and z too, but among other words.
+  const scores = lines.slice(0, firstRow).map((line) => {
+    const { cells } = asHeader(line);
+    return namesIn(cells) + 1 / (2 + cells.length);
+  });
+  const best = Math.max(...scores) >= 3 ? scores.indexOf(Math.max(...scores)) : -1;
+  const header = best < 0 && found < 0 ? lines.findIndex((line) => !isBlank(line)) : best;
   if (header < 0 && found < 0) throw new InputError('found an empty file; allowed: a table with x, y and z');
   const layout = header < 0 ? withoutHeader(lines, firstRow) : withHeader(lines, header);
   const titles = lines

@@ -37,7 +37,7 @@ export interface Cells {
 export interface Table {
   rows: number;
   /** At least one, and all with the same fields. A format may ask again, unless it has no use for cells. */
-  batches(): AsyncIterable<Batch> | Iterable<Batch>;
+  batches: () => AsyncIterable<Batch> | Iterable<Batch>;
   cells: Cells[];
 }
 

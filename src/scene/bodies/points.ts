@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { LARGEST_NUMBER, vectorSchema } from '../fields.ts';
+import { LARGEST_NUMBER, vectorSchema, type FieldInfo, type Vector } from '../fields.ts';
 import { index, name, pinned, refuseStrayPins } from './common.ts';
 import { linkMaterial, restLength } from './link-fields.ts';
 import { MASS, material, particleRadius } from './material.ts';
@@ -8,6 +8,32 @@ import { MASS, material, particleRadius } from './material.ts';
 const MAX_LINK_GROUPS = 1024;
 /** Enough to fill an error message; a wrong list may hold millions. */
 const MOST_PAIRS_REFUSED = 100;
+
+/** A longer list of vectors is checked in one quick pass and then shared, so that editing its scene stays quick. */
+const LONGEST_COPIED = 10_000;
+
+function isVector(value: unknown): boolean {
+  return (
+    Array.isArray(value) &&
+    value.length === 3 &&
+    value.findIndex((part) => typeof part !== 'number' || !(Math.abs(part) <= LARGEST_NUMBER)) < 0
+  );
+}
+
+function vectorList(info: FieldInfo): z.ZodType<Vector[], Vector[]> {
+  const list = z.array(vectorSchema);
+  const { $schema: _dialect, ...outline } = z.toJSONSchema(list);
+  const checked = z.unknown().transform((value, context) => {
+    const isLong = Array.isArray(value) && value.length > LONGEST_COPIED;
+    const firstWrong = isLong ? value.findIndex((item) => !isVector(item)) : 0;
+    if (firstWrong < 0) return value;
+    const result = list.safeParse(isLong ? value.slice(0, firstWrong + 1) : value);
+    for (const issue of result.error?.issues ?? [])
+      context.issues.push({ ...issue, input: value } as z.core.$ZodRawIssue);
+    return result.data;
+  });
+  return checked.meta({ ...outline, ...info }) as unknown as z.ZodType<Vector[], Vector[]>;
+}
 
 const oneMass = z.number().gt(0).max(LARGEST_NUMBER);
 
@@ -46,13 +72,12 @@ export const pointsSchema = z
   .strictObject({
     type: z.literal('points'),
     name,
-    positions: z
-      .array(vectorSchema)
-      .meta({ title: 'Positions', unit: 'm', description: 'One per particle.' }),
-    velocities: z
-      .array(vectorSchema)
-      .optional()
-      .meta({ title: 'Velocities', unit: 'm/s', description: 'One per particle; at rest if left out.' }),
+    positions: vectorList({ title: 'Positions', unit: 'm', description: 'One per particle.' }),
+    velocities: vectorList({
+      title: 'Velocities',
+      unit: 'm/s',
+      description: 'One per particle; at rest if left out.',
+    }).optional(),
     pinned,
     links: z
       .array(linkGroup)

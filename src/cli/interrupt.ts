@@ -1,0 +1,33 @@
+const STATUSES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+/** npx passes on a Ctrl-C that the terminal has sent already, so one press may come twice. */
+const ECHO_MS = 1000;
+
+/** Ends the command with the signal's exit status. */
+export class Interruption extends Error {
+  readonly status: number;
+  readonly at = performance.now();
+
+  constructor(status: number) {
+    super('Interrupted.');
+    this.status = status;
+  }
+}
+
+let deferred: AbortController | undefined;
+
+/** Exiting, and not dying of the signal, lets half-written files be removed. */
+export function exitOnSignals(): void {
+  for (const [name, status] of Object.entries(STATUSES)) {
+    process.on(name, () => {
+      const earlier = deferred?.signal.reason as Interruption | undefined;
+      if (!deferred || (earlier && performance.now() - earlier.at > ECHO_MS)) process.exit(status);
+      deferred.abort(new Interruption(status));
+    });
+  }
+}
+
+/** From now on a first Ctrl-C only aborts the returned signal, with an Interruption. A second exits at once. */
+export function deferSignals(): AbortSignal {
+  deferred = new AbortController();
+  return deferred.signal;
+}
