@@ -1,62 +1,97 @@
-import type { WebGPURenderer } from 'three/webgpu';
-import type { GpuBackend } from '../../src/gpu/backend.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { offscreen } from '../support/picture.ts';
-import { race, requireAgreement, type Comparison } from './measure.ts';
+import { figure, race, ratios, requireAgreement, type Bench, type Row } from './measure.ts';
+import { sceneOf } from './scenes.ts';
 import { threePoints } from './three-points.ts';
 import { padded } from './three-steps.ts';
 
-const [WIDTH, HEIGHT] = [1280, 720];
+export const [WIDTH, HEIGHT] = [1280, 720];
+/** In pixels from the picture's middle: the strip's hole, where the packed cloud is. */
+const HOLE = 24;
 
-/** The default scene's whole frame, with the camera at rest. */
-export async function compareDrawing(
-  backend: GpuBackend,
-  three: WebGPURenderer,
-  count: number,
-  bare: boolean,
-): Promise<Comparison> {
-  const { gpu } = backend;
-  const scene = withCount(builtInScene('orbits'), count);
-  const simulation = await backend.create(scene);
-  const renderer = await Renderer.create(gpu);
-  const target = offscreen(gpu.device, WIDTH, HEIGHT);
-  const firstUnbound = count - Number(Reflect.get(scene.bodies.at(-1)!, 'count'));
-  const particles = padded((await simulation.read()).position, (id) => Number(id >= firstUnbound));
-  const points = threePoints(three, particles, scene, WIDTH, HEIGHT, bare);
+type Pixels = ArrayLike<number>;
+const light = (pixels: Pixels, at: number): number =>
+  pixels[4 * at] + pixels[4 * at + 1] + pixels[4 * at + 2];
 
-  const drawOurs = () => {
-    // As after a step: the counts of the last frame may not be used again.
-    simulation.revision++;
-    renderer.draw(target.texture, simulation, scene.view);
-  };
-  const rates = await race(gpu.device, count, drawOurs, () => points.draw());
-
-  // Where the peer drew a particle, ours must be brighter than its right-hand neighbour where it drew none.
-  const [{ data: ours }, theirs] = [await target.read(), await points.read()];
-  const light = (pixels: ArrayLike<number>, at: number) =>
-    pixels[4 * at] + pixels[4 * at + 1] + pixels[4 * at + 2];
+/** Where the peer drew a particle, ours must be brighter than its right-hand neighbour where it drew none. */
+export function requireSameSpread(ours: Pixels, theirs: Pixels): string {
   let [edges, matched] = [0, 0];
   for (let at = 0; at < WIDTH * HEIGHT - 1; at++) {
     if (light(theirs, at) === 0 || light(theirs, at + 1) > 0) continue;
     edges++;
     if (light(ours, at) > light(ours, at + 1)) matched++;
   }
-  const agreement = requireAgreement(
+  return requireAgreement(
     edges > 1000 && matched >= 0.9 * edges,
     `${matched} of the ${edges} lit pixels with a dark neighbour stand out in both pictures`,
   );
-  const hash = await stateHash(simulation);
-  simulation.dispose();
+}
+
+/** The pixels about the middle that are at least half as bright as the brightest there. */
+function spotOf(pixels: Pixels) {
+  const span = Array.from({ length: 2 * HOLE }, (_, step) => step - HOLE);
+  const all = span.flatMap((y) =>
+    span.map((x) => ({ x, y, light: light(pixels, (HEIGHT / 2 + y) * WIDTH + WIDTH / 2 + x) })),
+  );
+  const brightest = Math.max(...all.map((pixel) => pixel.light));
+  const spot = all.filter((pixel) => pixel.light >= brightest / 2);
+  const mean = (axis: 'x' | 'y'): number => spot.reduce((sum, pixel) => sum + pixel[axis], 0) / spot.length;
+  return { size: spot.length, x: mean('x'), y: mean('y') };
+}
+
+export function requireSameSpot(ours: Pixels, theirs: Pixels): string {
+  const [own, peer] = [spotOf(ours), spotOf(theirs)];
+  const apart = Math.hypot(own.x - peer.x, own.y - peer.y);
+  return requireAgreement(
+    apart < 1.5 && Math.max(own.size, peer.size) < 200,
+    `spots of ${own.size} and ${peer.size} pixels, ${apart.toFixed(1)} apart`,
+  );
+}
+
+/** Our whole frame, with the camera at rest. */
+export async function* drawingRows({ backend, three, count }: Bench): AsyncGenerator<Row> {
+  const { gpu } = backend;
+  const spread = withCount(builtInScene('orbits'), count);
+  const speck = { type: 'cloud', count, shape: 'shell', radius: 0.1, thickness: 0.2, speed: 0 };
+  const cases = [
+    ['spread out', spread, requireSameSpread],
+    ['packed into a few pixels', sceneOf({ ...spread, bodies: [speck] }), requireSameSpot],
+  ] as const;
+  const renderer = await Renderer.create(gpu);
+  const target = offscreen(gpu.device, WIDTH, HEIGHT);
+
+  for (const [name, scene, requireSame] of cases) {
+    const simulation = await backend.create(scene);
+    const firstUnbound = count - Number(Reflect.get(scene.bodies.at(-1)!, 'count'));
+    const particles = padded((await simulation.read()).position, (id) => Number(id >= firstUnbound));
+    const peers = [true, false].map((bare) => threePoints(three, particles, scene, WIDTH, HEIGHT, bare));
+    const drawOurs = (): void => {
+      // As after a step: the counts of the last frame may not be used again.
+      simulation.revision++;
+      renderer.draw(target.texture, simulation, scene.view);
+    };
+    const sides = [drawOurs, ...peers.map((peer) => () => peer.draw())].map((run) => ({ run, work: count }));
+    const { rates, findings } = await race(gpu, sides, async () => {
+      const { data } = await target.read();
+      const checks = await Promise.all(peers.map(async (peer) => requireSame(data, await peer.read())));
+      return { checked: checks.join('; '), hash: await stateHash(simulation) };
+    });
+    simulation.dispose();
+    const [own, bare, dressed] = rates;
+    yield {
+      workload: `drawing ${count} particles at ${WIDTH} × ${HEIGHT}, ${name}`,
+      figures: [
+        figure("Halftwist's whole frame", 'particles/s', own),
+        figure('three.js Points alone', 'particles/s', bare),
+        figure('with the strip and tone mapping', 'particles/s', dressed),
+        figure('against Points alone', '×', ratios(own, bare), { atLeast: 12 }),
+        figure('against the whole picture', '×', ratios(own, dressed)),
+      ],
+      ...findings,
+    };
+  }
   renderer.dispose();
-  return {
-    workload: `drawing at ${WIDTH} × ${HEIGHT}`,
-    unit: 'particles/s',
-    peer: bare ? 'three.js Points alone' : 'three.js Points with the strip and tone mapping',
-    ...rates,
-    agreement,
-    hash,
-  };
 }

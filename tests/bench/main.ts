@@ -1,64 +1,118 @@
-import { parseArgs } from 'node:util';
+import { Command, CommanderError } from 'commander';
 import { REVISION } from 'three/webgpu';
+import { EXIT, print, tell } from '../../src/cli/output.ts';
 import { GpuBackend } from '../../src/gpu/backend.ts';
+import { NoAdapterError } from '../../src/gpu/context.ts';
 import { openDawn } from '../../src/node/dawn.ts';
-import { compareDrawing } from './drawing.ts';
-import { compareCloth, compareRopes } from './links.ts';
-import { ROUNDS, type Rate } from './measure.ts';
-import { checkFates, compareStepping } from './stepping.ts';
-import { compareSweeping } from './sweeping.ts';
+import { InputError, messageOf, suggestion } from '../../src/scene/errors.ts';
+import { aimRows } from './aims.ts';
+import { ceilingRows } from './ceiling.ts';
+import { drawingRows } from './drawing.ts';
+import { clothRows, ropeRows } from './links.ts';
+import type { Bench, Row } from './measure.ts';
+import { memoryRows } from './memory.ts';
+import { referenceRows } from './reference.ts';
+import { describeRow, describeTargets } from './report.ts';
+import { scalingRows } from './scaling.ts';
+import { firstPictureRows, pageRows } from './start-up.ts';
+import { steppingRows } from './stepping.ts';
+import { sweepRows } from './sweeping.ts';
 import { threeRenderer } from './three-renderer.ts';
 
-const { values } = parseArgs({
-  options: { json: { type: 'boolean' }, count: { type: 'string', default: '1048576' } },
-});
-const count = Number(values.count);
-const backend = new GpuBackend(await openDawn());
-// A flight is 75,000 steps.
-const launches = backend.hardware ? count : count >> 8;
-const three = await threeRenderer(backend.gpu.device);
+const WORKLOADS: Record<string, (bench: Bench) => AsyncGenerator<Row>> = {
+  stepping: steppingRows,
+  ceiling: ceilingRows,
+  drawing: drawingRows,
+  cloth: clothRows,
+  ropes: ropeRows,
+  sweep: sweepRows,
+  scaling: scalingRows,
+  memory: memoryRows,
+  cpu: referenceRows,
+  picture: firstPictureRows,
+  page: pageRows,
+  aims: aimRows,
+};
+const NAMES = Object.keys(WORKLOADS);
+/** The targets are for the most, which is also all that the peer's cloth can bind. */
+const [LEAST_COUNT, FULL_COUNT] = [2 ** 14, 2 ** 20];
 
-console.error(`Measuring ${count} particles on ${backend.adapter} against three.js r${REVISION}…`);
-const fates = await checkFates(backend, three);
-const comparisons = [
-  await compareStepping(backend, three, count, 4),
-  await compareStepping(backend, three, count, 64),
-  await compareRopes(backend, three, count),
-  await compareCloth(backend, three, count),
-  await compareSweeping(backend, launches, 'continue'),
-  await compareSweeping(backend, launches, 'stop'),
-  await compareDrawing(backend, three, count, false),
-  await compareDrawing(backend, three, count, true),
-];
-backend.gpu.requireHealthy();
+function parseCount(text: string): number {
+  const count = Number(text);
+  if (Number.isInteger(count) && count >= LEAST_COUNT && count <= FULL_COUNT) return count;
+  throw new InputError(
+    `--count: found ${text}; allowed: a whole number from ${LEAST_COUNT} to ${FULL_COUNT}`,
+  );
+}
 
-const spread = ({ median, least, most }: Rate, unit = 1): string =>
-  `${(median / unit).toFixed(1)} (${(least / unit).toFixed(1)} to ${(most / unit).toFixed(1)})`;
-const scaleOf = ({ median }: Rate): number => (median >= 1e6 ? 1e6 : 1e3);
-const percent = (share: number): string => `${(100 * share).toPrecision(2)}%`;
-const lines = comparisons.flatMap(
-  ({ workload, unit, peer, ours, theirs, ratio, agreement, hash, stretch }) => [
-    '',
-    `${workload}, against ${peer}`,
-    `  Halftwist  ${spread(ours, scaleOf(ours))} ${scaleOf(ours) === 1e6 ? 'million' : 'thousand'} ${unit}, state ${hash}`,
-    `  the peer   ${spread(theirs, scaleOf(ours))}`,
-    `  ratio      ${spread(ratio)}`,
-    ...(stretch
-      ? [`  stretch    ${percent(stretch.ours)} left by Halftwist, ${percent(stretch.theirs)} by three.js`]
-      : []),
-    `  checked    ${agreement}`,
-  ],
-);
-const report = values.json
-  ? JSON.stringify(
-      { adapter: backend.adapter, three: REVISION, count, rounds: ROUNDS, fates, comparisons },
-      null,
-      2,
-    )
-  : [`${backend.adapter}: medians of ${ROUNDS} interleaved rounds, with their range`, fates, ...lines].join(
-      '\n',
+function parseNames(text: string): string[] {
+  const unknown = text.split(',').find((name) => !NAMES.includes(name));
+  if (unknown === undefined) return text.split(',');
+  throw new InputError(
+    `--only: found "${unknown}"; allowed: ${NAMES.join(', ')}.${suggestion(unknown, NAMES)}`,
+  );
+}
+
+async function measure({ json, count, only }: { json?: boolean; count: number; only?: string[] }) {
+  const backend = new GpuBackend(await openDawn());
+  const { adapter, hardware, gpu } = backend;
+  const bench = { backend, count, three: await threeRenderer(gpu.device) };
+  const names = only ?? NAMES.filter((name) => hardware || name !== 'aims');
+  const say = json ? tell : print;
+  say(
+    `${adapter} (${hardware ? 'hardware' : 'software'}) against three.js r${REVISION}: medians, with the rounds' range`,
+  );
+  if (count < FULL_COUNT) say(`The targets are meant for --count ${FULL_COUNT}.`);
+
+  const rows: (Row & { name: string })[] = [];
+  const failures: { name: string; message: string }[] = [];
+  const began = performance.now();
+  for (const name of names) {
+    try {
+      for await (const row of WORKLOADS[name](bench)) {
+        rows.push({ name, ...row });
+        say(describeRow(row));
+      }
+    } catch (error) {
+      failures.push({ name, message: messageOf(error) });
+      tell(`error: ${name}: ${messageOf(error)}`);
+      process.exitCode = EXIT.failed;
+    }
+  }
+  const seconds = Math.round((performance.now() - began) / 1000);
+  const failed = failures.length > 0 ? ` Failed: ${failures.map(({ name }) => name).join(', ')}.` : '';
+  say(`\n${describeTargets(rows)}, in ${seconds} s.${failed}`);
+  if (json)
+    print(
+      JSON.stringify(
+        { version: 1, adapter, hardware, three: REVISION, count, seconds, rows, failures },
+        null,
+        2,
+      ),
     );
+  gpu.device.destroy();
+}
 
-backend.gpu.device.destroy();
+try {
+  await new Command('bench')
+    .description('measure Halftwist against three.js and against its own targets')
+    .option('--only <names>', `some of ${NAMES.join(',')}; aims otherwise runs on hardware alone`, parseNames)
+    .option('--count <N>', 'scales every size', parseCount, FULL_COUNT)
+    .option('--json', 'print JSON, and the text to standard error')
+    .exitOverride()
+    .action(measure)
+    .parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.badInput;
+  else {
+    tell(`error: ${messageOf(error)}`);
+    process.exitCode =
+      error instanceof NoAdapterError
+        ? EXIT.noAdapter
+        : error instanceof InputError
+          ? EXIT.badInput
+          : EXIT.failed;
+  }
+}
 // Dawn can hang or crash at a natural exit.
-process.stdout.write(`${report}\n`, () => process.exit(0));
+process.stdout.write('', () => process.exit());

@@ -1,50 +1,49 @@
-import type { GpuBackend } from '../../src/gpu/backend.ts';
 import { flyScene } from '../../src/lab/fly-scene.ts';
 import { overall } from '../../src/lab/statistics.ts';
-import { parseScene } from '../../src/scene/parse.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
-import { race, requireAgreement, type Comparison } from './measure.ts';
+import { figure, race, ratios, requireAgreement, type Bench, type Row } from './measure.ts';
+import { sceneOf } from './scenes.ts';
 
-const PEERS = {
-  continue: 'Halftwist stepping every particle to the end',
-  stop: 'Halftwist without compaction, where a particle that has stopped only idles',
-};
-
-export async function compareSweeping(
-  backend: GpuBackend,
-  count: number,
-  after: keyof typeof PEERS,
-): Promise<Comparison> {
-  const scene = parseScene({
-    version: 1,
-    forces: { mobius: {} },
-    bodies: [{ type: 'edge-launch', count }],
-    fates: { after },
-  });
-  const plain = await backend.create(scene);
-  let tallied: number[] = [];
-  const rates = await race(
-    backend.gpu.device,
-    count,
-    async () => (tallied = overall(await flyScene(backend, scene)).fates),
-    () => {
-      plain.reset();
-      return plain.step(scene.duration / scene.dt);
-    },
-  );
-  const stepped = Object.values((await plain.census()).fates);
-  const agreement = requireAgreement(
+export function requireSameFates(tallied: number[], stepped: number[]): string {
+  const count = tallied.reduce((sum, flights) => sum + flights);
+  return requireAgreement(
     tallied.every((flights, fate) => Math.abs(flights - stepped[fate]) <= 0.005 * count),
     `fates ${tallied.join('/')} and ${stepped.join('/')}`,
   );
-  const hash = await stateHash(plain);
-  plain.dispose();
-  return {
+}
+
+export async function* sweepRows({ backend, count: particles }: Bench): AsyncGenerator<Row> {
+  // A flight is 75,000 steps.
+  const count = backend.hardware ? particles : particles >> 8;
+  const scenes = ['stop', 'continue'].map((after) =>
+    sceneOf({ forces: { mobius: {} }, bodies: [{ type: 'edge-launch', count }], fates: { after } }),
+  );
+  const peers = await Promise.all(scenes.map((scene) => backend.create(scene)));
+  let tallied: number[] = [];
+  const runs = [
+    async () => (tallied = overall(await flyScene(backend, scenes[0])).fates),
+    ...peers.map((peer) => () => {
+      peer.reset();
+      return peer.step(Math.round(peer.scene.duration / peer.scene.dt));
+    }),
+  ];
+  const sides = runs.map((run) => ({ run, work: count }));
+  const { rates, findings } = await race(backend.gpu, sides, async () => {
+    const censuses = await Promise.all(peers.map((peer) => peer.census()));
+    const checks = censuses.map(({ fates }) => requireSameFates(tallied, Object.values(fates)));
+    return { checked: checks.join('; '), hash: await stateHash(peers[0]) };
+  });
+  for (const peer of peers) peer.dispose();
+  const [compacted, idling, unstopped] = rates;
+  yield {
     workload: `a 300 s sweep of ${count} launches by the four exits`,
-    unit: 'flights/s',
-    peer: PEERS[after],
-    ...rates,
-    agreement,
-    hash,
+    figures: [
+      figure('Halftwist', 'flights/s', compacted),
+      figure('without compaction: ended flights idle', 'flights/s', idling),
+      figure('every flight stepped to the end', 'flights/s', unstopped),
+      figure('against no compaction', '×', ratios(compacted, idling), { atLeast: 3 }),
+      figure('against stepping to the end', '×', ratios(compacted, unstopped)),
+    ],
+    ...findings,
   };
 }

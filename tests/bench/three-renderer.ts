@@ -11,9 +11,13 @@ export async function threeRenderer(device: GPUDevice): Promise<WebGPURenderer> 
     addEventListener() {},
     removeEventListener() {},
   };
-  Object.assign(globalThis, {
-    self: { requestAnimationFrame: () => 0, cancelAnimationFrame() {} },
-    navigator: { userAgent: '', gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' } },
+  // From Node 21 there is a `navigator` already, which cannot be assigned to.
+  Object.defineProperties(globalThis, {
+    self: { configurable: true, value: { requestAnimationFrame: () => 0, cancelAnimationFrame() {} } },
+    navigator: {
+      configurable: true,
+      value: { userAgent: '', gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' } },
+    },
   });
   const renderer = new WebGPURenderer({ device, canvas: canvas as unknown as HTMLCanvasElement });
   await renderer.init();

@@ -1,11 +1,10 @@
 import {
-  float,
+  dot,
   Fn,
   If,
   instancedArray,
   instanceIndex,
-  length,
-  max,
+  inverseSqrt,
   uint,
   uniform,
   vec3,
@@ -28,20 +27,20 @@ const REACHES = [
   [2, 0],
   [0, 2],
 ];
-/** k dt²/m for what stands in for a rigid link. Explicit springs blow up from 1. */
-const STIFFEST = 0.8;
 
 /**
  * Ropes or a cloth as explicit springs in TSL: a pass that works out each link's force, and a pass that gathers
  * them and steps. Like Halftwist it stores no links. It keeps no records, and has no damping.
+ * `rigidity` is k dt²/m for what stands in for a rigid link. Explicit springs blow up from 1.
  */
-export function threeSprings(renderer: WebGPURenderer, scene: Scene, start: Snapshot) {
+export function threeSprings(renderer: WebGPURenderer, scene: Scene, start: Snapshot, rigidity = 0) {
   const [body] = scene.bodies;
   const { count } = start;
+  const pins = pinsOf(body);
   const columns = body.type === 'cloth' ? body.columns : body.particlesPerRope;
   const dtSquared = scene.dt ** 2;
   const kinds = kindsOf(body).map(({ springConstant, restLength }, kind) => ({
-    stiffness: uniform(springConstant === undefined ? STIFFEST : (springConstant * dtSquared) / body.mass),
+    stiffness: uniform(springConstant === undefined ? rigidity : (springConstant * dtSquared) / body.mass),
     restLength: uniform(restLength),
     right: REACHES[kind][0],
     stride: REACHES[kind][0] + REACHES[kind][1] * columns,
@@ -51,7 +50,7 @@ export function threeSprings(renderer: WebGPURenderer, scene: Scene, start: Snap
 
   // xyz and 0 for a pin; displacement; what each link adds to the displacement of its first end.
   const places = instancedArray(
-    padded(start.position, (id) => Number(!pinsOf(body).has(id))),
+    padded(start.position, (id) => Number(!pins.has(id))),
     'vec4',
   );
   const motions = instancedArray(padded(start.displacement), 'vec4');
@@ -64,7 +63,7 @@ export function threeSprings(renderer: WebGPURenderer, scene: Scene, start: Snap
       const withinRow = right < 0 ? column.greaterThan(0) : column.lessThan(columns - right);
       If(withinRow.and(instanceIndex.lessThan(count - stride)), () => {
         const span = places.element(instanceIndex.add(stride)).xyz.sub(here).toVar();
-        const pull = stiffness.mul(float(1).sub(restLength.div(max(length(span), 1e-12))));
+        const pull = stiffness.mul(restLength.mul(inverseSqrt(dot(span, span).add(1e-24))).oneMinus());
         pulls.element(instanceIndex.add(kind * count)).assign(vec4(span.mul(pull), 0));
       });
     }
