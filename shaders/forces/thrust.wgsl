@@ -5,6 +5,8 @@ struct Parameters {
   burnSteps: vec2f,
   acceleration: f32, // m/s²
   restShare: f32,
+  // In 1/s. A brake at this rate stops a particle in one step; a harder one would send it back.
+  hardestBraking: f32,
 }
 
 // Thrust and drag only scale the velocity, so the other forces give its direction.
@@ -15,6 +17,6 @@ fn response(thrust: Parameters, others: Field, pace: Pace, inverseMass: f32, ste
   let speed = length(heading);
   let moves = speed > thrust.restShare * length(pace.drift) + 1e-18;
   var result: Field;
-  result.push = heading * select(0.0, thrust.acceleration * (passed.x - passed.y) / speed, moves);
+  result.push = heading * select(0.0, max(thrust.acceleration * (passed.x - passed.y) / speed, -thrust.hardestBraking), moves);
   return result;
 }

@@ -132,6 +132,24 @@ describe.each(BACKENDS)('$kind', (backend) => {
     },
   );
 
+  test('a brake stops a particle after v²/2a, and lifts none off the floor', async () => {
+    const braking = {
+      dt: 0.01,
+      forces: { thrust: { acceleration: -2 } },
+      bodies: point([0, 0, 0], [1.013, 0, 0]),
+    };
+    const [stopped] = await fly(backend, braking, 2);
+    expect(distance(stopped.position, [1.013 ** 2 / 4, 0, 0])).toBeLessThan(1e-4);
+    expect(stopped.velocity.length()).toBeLessThan(1e-6);
+    const forces = { gravity: {}, thrust: { acceleration: -12 } };
+    const [resting] = await fly(
+      backend,
+      { dt: 0.01, forces, colliders: [{ type: 'plane' }], bodies: point([0, 0, 0]) },
+      2,
+    );
+    expect(distance(resting.position, [0, 0, 0])).toBeLessThan(1e-6);
+  });
+
   test('thrust that turns with the velocity converges as dt², in wind too', async () => {
     const forces = { gravity: {}, thrust: { acceleration: 6 }, drag: { quadratic: 0.05, wind: [0, 8, 0] } };
     const ends = await Promise.all(

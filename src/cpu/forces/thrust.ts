@@ -11,8 +11,8 @@ export function create(thrust: Thrust, { dt }: Setting): Force {
     respond(field, { drift, lead }, _mass, time): void {
       const burning = Math.max(0, Math.min(time + dt / 2, to) - Math.max(time - dt / 2, from)) / dt;
       const speed = heading.copy(drift).add(field.push, lead).length();
-      if (speed > REST_SHARE * drift.length())
-        field.push.add(heading, (thrust.acceleration * burning) / speed);
+      const acceleration = Math.max(thrust.acceleration * burning, -speed / dt);
+      if (speed > REST_SHARE * drift.length()) field.push.add(heading, acceleration / speed);
     },
   };
 }

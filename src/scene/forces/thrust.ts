@@ -50,6 +50,7 @@ export const thrust = defineForce({
       Math.min(Math.max((time - epochTime) / dt, -1), LARGEST_NUMBER),
     ),
     restShare: REST_SHARE,
+    hardestBraking: 1 / dt,
   }),
   confines: () => false,
   respondsToMotion: true,
