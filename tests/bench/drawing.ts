@@ -16,13 +16,15 @@ type Pixels = ArrayLike<number>;
 const light = (pixels: Pixels, at: number): number =>
   pixels[4 * at] + pixels[4 * at + 1] + pixels[4 * at + 2];
 
-/** Where the peer drew a particle, ours must be brighter than its right-hand neighbour where it drew none. */
-export function requireSameSpread(ours: Pixels, theirs: Pixels): string {
+/** Where the peer drew a particle, ours must be brighter than `gap` pixels to the right, where it drew none. */
+export function requireSameSpread(ours: Pixels, theirs: Pixels, gap = 1): string {
   let [edges, matched] = [0, 0];
-  for (let at = 0; at < WIDTH * HEIGHT - 1; at++) {
-    if (light(theirs, at) === 0 || light(theirs, at + 1) > 0) continue;
+  for (let at = 0; at < WIDTH * HEIGHT - 2 * gap; at++) {
+    let clear = light(theirs, at) > 0;
+    for (let right = 1; clear && right < 2 * gap; right++) clear = light(theirs, at + right) === 0;
+    if (!clear) continue;
     edges++;
-    if (light(ours, at) > light(ours, at + 1)) matched++;
+    if (light(ours, at) > light(ours, at + gap)) matched++;
   }
   return requireAgreement(
     edges > 1000 && matched >= 0.9 * edges,
@@ -56,8 +58,10 @@ export async function* drawingRows({ backend, three, count }: Bench): AsyncGener
   const { gpu } = backend;
   const spread = withCount(builtInScene('orbits'), count);
   const speck = { type: 'cloud', count, shape: 'shell', radius: 0.1, thickness: 0.2, speed: 0 };
+  // A sparse cloud is drawn as dots that are wider than a pixel.
+  const gap = count < (WIDTH * HEIGHT) / 4 ? 3 : 1;
   const cases = [
-    ['spread out', spread, requireSameSpread],
+    ['spread out', spread, (ours: Pixels, theirs: Pixels) => requireSameSpread(ours, theirs, gap)],
     ['packed into a few pixels', sceneOf({ ...spread, bodies: [speck] }), requireSameSpot],
   ] as const;
   const renderer = await Renderer.create(gpu);

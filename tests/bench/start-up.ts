@@ -57,7 +57,9 @@ function watchFirstFrame(): void {
 
 export async function* pageRows(): AsyncGenerator<Row> {
   const workload = "the page's first frame in Chromium, on SwiftShader, from localhost";
-  const lacking = findBrowser() ? !existsSync('index.html') && "the page's source" : 'Chromium';
+  const lacking = findBrowser()
+    ? !existsSync(join(import.meta.dirname, '../../index.html')) && "the page's source"
+    : 'Chromium';
   if (lacking) return yield { workload, figures: [], notes: [`left out: it needs ${lacking}`] };
 
   const [{ build, preview }, { launchBrowser }] = await Promise.all([

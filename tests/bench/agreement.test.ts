@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { gpuBackend, gpu } from '../support/backends.ts';
+import { HEIGHT, requireSameSpot, requireSameSpread, WIDTH } from './drawing.ts';
+import { checkRopePaths, checkSprings } from './links.ts';
+import { figure, race } from './measure.ts';
+import { hangingCloth } from './scenes.ts';
+import { checkJumps } from './stepping.ts';
+import { ourSolver, peerSolver } from './stretch.ts';
+import { requireSameFates } from './sweeping.ts';
+import { threeRenderer } from './three-renderer.ts';
+import { threeSteps } from './three-steps.ts';
+
+const bench = { backend: gpuBackend, three: await threeRenderer(gpu.device), count: 0 };
+const WRONG = /no speeds are given/;
+
+const withGm = (scene, factor) => ({
+  ...scene,
+  forces: { mobius: { ...scene.forces.mobius, gm: factor * scene.forces.mobius.gm } },
+});
+const misled = (change) => (three, scene, start, looped) => threeSteps(three, change(scene), start, looped);
+
+test('the stepping peer agrees, but not with 1% more gravity or another escape radius', async () => {
+  await expect(checkJumps(bench, 64)).resolves.toContain('fates equal');
+  await expect(
+    checkJumps(
+      bench,
+      64,
+      misled((scene) => withGm(scene, 1.01)),
+    ),
+  ).rejects.toThrow(/positions within 1 mm\.$/);
+  const wider = misled((scene) => ({ ...scene, fates: { escapeRadius: 200 } }));
+  await expect(checkJumps(bench, 64, wider)).rejects.toThrow(/fates equal/);
+});
+
+test('the springs peer agrees, but not with springs that are 5% stiffer', async () => {
+  const cloth = (springConstant) => ({
+    ...hangingCloth(4, 8, 8, { stretch: { springConstant } }),
+    dt: 0.0003,
+  });
+  const [ours, peer] = [ourSolver(bench, 1), peerSolver(bench)];
+  await expect(checkSprings(ours, peer, cloth(2000))).resolves.toContain('apart');
+  await expect(checkSprings(ours, (_, use) => peer(cloth(2100), use), cloth(2000))).rejects.toThrow(WRONG);
+});
+
+test("a step too long for the ropes' paths is refused", async () => {
+  await expect(checkRopePaths(bench, ourSolver(bench, 1), 2)).rejects.toThrow(WRONG);
+});
+
+test('pictures must light the same pixels', () => {
+  const picture = (lit) => {
+    const pixels = new Uint8Array(4 * WIDTH * HEIGHT);
+    for (let at = 0; at < WIDTH * HEIGHT; at++) if (lit(at)) pixels[4 * at] = 200;
+    return pixels;
+  };
+  const dots = (shift) => picture((at) => at % 7 === shift);
+  const spot = (shift) => picture((at) => at === (WIDTH * (HEIGHT + 1)) / 2 + shift);
+  const blank = picture(() => false);
+  for (const [requireSame, drawn] of [
+    [requireSameSpread, dots],
+    [requireSameSpot, spot],
+  ]) {
+    expect(() => requireSame(drawn(0), drawn(0))).not.toThrow();
+    expect(() => requireSame(drawn(0), drawn(3))).toThrow(WRONG);
+    expect(() => requireSame(blank, blank)).toThrow(WRONG);
+  }
+});
+
+test('a failed check comes before any timing', async () => {
+  let runs = 0;
+  const check = async () => requireSameFates([0, 600, 400, 0], [0, 590, 410, 0]);
+  await expect(race(gpu, [{ work: 1, run: () => runs++ }], check)).rejects.toThrow(WRONG);
+  expect(runs).toBe(1);
+});
+
+test('a target is held against the median', () => {
+  const reached = (target) => figure('', '×', [9, 1, 2], target).target.reached;
+  expect([{ atLeast: 2 }, { atLeast: 3 }, { atMost: 2 }, { atMost: 1 }].map(reached)).toEqual([
+    true,
+    false,
+    true,
+    false,
+  ]);
+});
