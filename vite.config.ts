@@ -1,9 +1,21 @@
+import { isAbsolute } from 'node:path';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
 
 /** Bundles for Node, with shaders and scenes inlined and packages left as imports. */
 function nodeBuild(outDir: string, input: Record<string, string>): ViteUserConfig {
   return { build: { ssr: true, target: 'node20', outDir, rolldownOptions: { input } } };
 }
+
+/** For any runtime: packages are left to the user's bundler, and only the Node entry imports anything of Node. */
+const library: ViteUserConfig = {
+  build: {
+    outDir: 'dist/library',
+    target: 'es2023',
+    minify: false,
+    lib: { entry: { index: 'src/index.ts', node: 'src/library/node.ts' }, formats: ['es'] },
+    rolldownOptions: { external: (id) => !id.startsWith('.') && !id.startsWith('\0') && !isAbsolute(id) },
+  },
+};
 
 const page: ViteUserConfig = {
   base: './',
@@ -22,7 +34,8 @@ const page: ViteUserConfig = {
 };
 
 export default defineConfig(({ mode }) => {
-  if (mode === 'node') return nodeBuild('dist/node', { index: 'src/index.ts', cli: 'src/cli/main.ts' });
+  if (mode === 'node') return nodeBuild('dist/node', { cli: 'src/cli/main.ts' });
+  if (mode === 'library') return library;
   if (mode === 'bench') return nodeBuild('dist/bench', { main: 'tests/bench/main.ts' });
   return page;
 });

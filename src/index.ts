@@ -1,22 +1,64 @@
-import { cpuBackend } from './cpu/backend.ts';
-import { GpuBackend } from './gpu/backend.ts';
-import { GpuContext } from './gpu/context.ts';
-import { cached } from './gpu/shaders.ts';
-import { parseScene } from './scene/parse.ts';
-import type { SceneInput } from './scene/schema.ts';
-import type { Simulation } from './simulation/simulation.ts';
+import { figuresByExit } from './io/sweep-file.ts';
+import { planSweep, sweep as sweepRows } from './lab/sweep/sweep.ts';
+import { numbers, plain, refuse, requireKeys } from './library/arguments.ts';
+import { leaseBackend } from './library/backends.ts';
+import { facadeOf } from './library/facade.ts';
+import type { Options, Simulation, SweepOptions, SweepRow } from './library/types.ts';
+import { parseScene as parseDocument } from './scene/parse.ts';
+import type { Scene, SceneInput } from './scene/schema.ts';
 
-export { parseScene };
+export type {
+  Options,
+  Particles,
+  PositionBuffer,
+  Simulation,
+  SweepOptions,
+  SweepRow,
+} from './library/types.ts';
 export type { Scene, SceneInput } from './scene/schema.ts';
-export type { Simulation };
 
-/** Simulates a scene on the given device, or without one on the f64 reference. */
-export async function createSimulation(
+/** Checks a scene and fills in its defaults. The error has a line for each problem, and says what is allowed. */
+export function parseScene(document: unknown): Scene {
+  return parseDocument(plain(document, []));
+}
+
+/** Checks a scene and puts its particles at their starts. Call `dispose` when done. */
+export async function createSimulation(scene: SceneInput, options: Options = {}): Promise<Simulation> {
+  requireKeys('options', options, ['device', 'backend']);
+  const checked = parseScene(scene);
+  const lease = await leaseBackend(options);
+  try {
+    return facadeOf(await lease.backend.create(checked), lease);
+  } catch (error) {
+    lease.close();
+    throw error;
+  }
+}
+
+/** Flies the same launches to their fates at each value of the number at `path`, such as `forces.mobius.gm`. */
+export async function sweep(
   scene: SceneInput,
-  { device }: { device?: GPUDevice } = {},
-): Promise<Simulation> {
-  const backend = device
-    ? cached(device, 'backend', () => new GpuBackend(new GpuContext(device)))
-    : cpuBackend;
-  return backend.create(parseScene(scene));
+  path: string,
+  values: ArrayLike<number>,
+  options: SweepOptions = {},
+): Promise<SweepRow[]> {
+  requireKeys('options', options, ['device', 'backend', 'signal', 'onProgress']);
+  const { signal, onProgress } = options;
+  if (typeof path !== 'string') refuse('path', path, 'text, such as "forces.mobius.gm"');
+  if (signal !== undefined && !(signal instanceof AbortSignal))
+    refuse('options.signal', signal, 'an AbortSignal');
+  if (onProgress !== undefined && typeof onProgress !== 'function')
+    refuse('options.onProgress', onProgress, 'a function');
+  const plan = planSweep(parseScene(scene), path, numbers('values', values));
+  signal?.throwIfAborted();
+  const lease = await leaseBackend(options);
+  try {
+    const rows: SweepRow[] = [];
+    for await (const { value, tally } of sweepRows(lease.backend, plan, { signal, onProgress }))
+      rows.push({ value, ...figuresByExit(tally) });
+    onProgress?.(1);
+    return rows;
+  } finally {
+    lease.close();
+  }
 }

@@ -14,20 +14,26 @@ export class GpuContext {
   readonly failed: Promise<Error>;
   private failure: Error | undefined;
 
-  constructor(device: GPUDevice) {
+  /** The uncaptured errors of a `borrowed` device may be its owner's, and do not count. */
+  constructor(device: GPUDevice, { borrowed = false } = {}) {
     const { vendor, architecture, description, isFallbackAdapter } = device.adapterInfo;
     const names = `${vendor} ${architecture} ${device.adapterInfo.device} ${description}`;
-    // Dawn gives the model as a slug. Browsers mostly give only the architecture.
-    const model = device.adapterInfo.device.replaceAll('-', ' ').trim() || description || architecture;
-    const name = (model.toLowerCase().startsWith(vendor) ? model : `${vendor} ${model}`).trim();
+    // Dawn gives the model as a slug, and Deno gives PCI numbers. Browsers mostly give only the architecture.
+    const [maker, slug] = [vendor, device.adapterInfo.device].map((text) => text.replace(/^\d+$/, '')) as [
+      string,
+      string,
+    ];
+    const model = slug.replaceAll('-', ' ').trim() || description || architecture;
+    const name = (model.toLowerCase().startsWith(maker) ? model : `${maker} ${model}`).trim();
     this.device = device;
     this.hardware = !isFallbackAdapter && !SOFTWARE_NAMES.test(names);
     this.adapter = /swiftshader/i.test(names) ? 'SwiftShader' : name || 'unnamed adapter';
     this.failed = new Promise((resolve) => {
       const fail = (message: string): void => resolve((this.failure ??= new Error(message)));
-      device.addEventListener('uncapturederror', ({ error }) =>
-        fail(`The GPU reported an error: ${error.message}`),
-      );
+      if (!borrowed)
+        device.addEventListener('uncapturederror', ({ error }) =>
+          fail(`The GPU reported an error: ${error.message}`),
+        );
       void device.lost.then(({ message }) => fail(`The GPU device was lost: ${message}`));
     });
   }

@@ -4,8 +4,8 @@ import { NoAdapterError, openGpu, type GpuContext } from '../gpu/context.ts';
 import { messageOf } from '../scene/errors.ts';
 import { findSwiftShader } from './swiftshader.ts';
 
-/** Dawn crashes if its instance is collected while a device is in use. */
-const instances: GPU[] = [];
+/** One for each choice of driver. Dawn crashes if its instance is collected while a device is in use. */
+const instances = new Map<string | undefined, GPU>();
 
 /** Device files of the Linux, NVIDIA and WSL graphics drivers. */
 const GPU_DEVICE_FILES = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'];
@@ -34,13 +34,20 @@ function napWhileWaiting(queue: GPUQueue): void {
   };
 }
 
-async function openInstance(): Promise<GpuContext> {
+/** Also defines WebGPU's globals. */
+export async function loadDawn(): Promise<typeof import('webgpu')> {
   const dawn = await import('webgpu').catch((error: unknown) => {
     throw new NoAdapterError(`Dawn did not load: ${messageOf(error)}.`);
   });
   Object.assign(globalThis, dawn.globals);
-  const instance = dawn.create([]);
-  instances.push(instance);
+  return dawn;
+}
+
+async function openInstance(): Promise<GpuContext> {
+  const dawn = await loadDawn();
+  const driver = process.env.VK_ICD_FILENAMES;
+  const instance = instances.get(driver) ?? dawn.create([]);
+  instances.set(driver, instance);
   const gpu = await openGpu(instance);
   napWhileWaiting(gpu.device.queue);
   return gpu;

@@ -13,6 +13,12 @@ const stale = locked.some(
 if (stale) {
   console.error('Installing packages with npm ci…');
   // Standard output is kept for the results of the command that follows.
-  const { status } = spawnSync('npm ci --include=dev', { shell: true, stdio: ['ignore', 2, 2] });
+  // The script that follows builds what it needs, so prepare.js does not.
+  const env = { ...process.env, HALFTWIST_BUILDS_NEXT: '1' };
+  const { status } = spawnSync('npm ci --include=dev --no-dry-run --no-global', {
+    shell: true,
+    stdio: ['ignore', 2, 2],
+    env,
+  });
   process.exit(status ?? 1);
 }

@@ -9,7 +9,7 @@ const rope = { type: 'rope', particles: 5, to: [0, 0, -1], pinned: [0] };
 
 test.each([
   [{ device: gpu.device }, Float32Array],
-  [undefined, Float64Array],
+  [{ backend: 'cpu' }, Float64Array],
 ])('the library moves a pin', async (options, Reals) => {
   const simulation = await createSimulation({ version: 1, bodies: [rope] }, options);
   simulation.moveAnchor(0, [0, 0, 0.5]);

@@ -1,0 +1,12 @@
+// The library's entry in Node, where WebGPU comes from Dawn unless the runtime has its own.
+import { loadDawn, openDawn } from '../node/dawn.ts';
+import { host } from './backends.ts';
+
+if (!globalThis.navigator?.gpu) {
+  host.openGpu = openDawn;
+  host.defineGlobals = async (): Promise<void> => {
+    if (!('GPUBufferUsage' in globalThis)) await loadDawn();
+  };
+}
+
+export * from '../index.ts';

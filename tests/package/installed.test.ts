@@ -1,0 +1,209 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import sirv from 'sirv';
+import { build } from 'vite';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { launchBrowser } from '../support/browser.ts';
+
+const INSTALLING = 1_200_000;
+const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'halftwist-')));
+const [source, packed, cloned] = ['source', 'packed', 'cloned'].map((name) => join(root, name));
+const installed = join(packed, 'node_modules/halftwist');
+afterAll(() => fs.rmSync(root, { recursive: true }));
+
+/** As in a user's shell, with nothing that `npm test` or Vitest has set. */
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(?!config_)|npm_config_local_prefix|NODE_ENV|VITEST)/.test(name),
+  ),
+);
+
+function shell(cwd: string, line: string) {
+  const { status, stdout, stderr } = spawnSync(line, {
+    cwd,
+    env,
+    shell: true,
+    encoding: 'utf8',
+    timeout: INSTALLING,
+  });
+  if (status !== 0) throw new Error(`${line} ended with ${status}:\n${stdout}${stderr}`);
+  return stdout;
+}
+
+function install(folder: string, what: string) {
+  fs.mkdirSync(folder);
+  shell(folder, `npm install --prefer-offline --no-audit --no-fund "${what}"`);
+}
+
+// Built from a copy, since other tests are using dist.
+beforeAll(() => {
+  const wanted = fs
+    .readdirSync('.')
+    .filter((name) => !/^(node_modules|dist|tests|\.git|\.cache)$/.test(name));
+  for (const name of wanted) fs.cpSync(name, join(source, name), { recursive: true });
+  const git = 'git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false';
+  shell(source, `git init -q && git add -A && ${git} commit -qm test`);
+  fs.symlinkSync(resolve('node_modules'), join(source, 'node_modules'), 'junction');
+  install(packed, join(source, shell(source, 'npm pack --silent').trim()));
+}, INSTALLING);
+
+describe.each([
+  ['npm pack', packed],
+  ['a git URL', cloned],
+])('installed from %s', (_, folder) => {
+  beforeAll(() => {
+    if (folder === cloned) install(cloned, `git+${pathToFileURL(source).href}`);
+  }, INSTALLING);
+
+  test('run and validate work', () => {
+    const run = shell(
+      folder,
+      'npx --no halftwist run edge-jumps --count 100 --steps 50 --backend gpu --out a.csv --json',
+    );
+    expect(JSON.parse(run)).toMatchObject({ particles: 100, steps: 50 });
+    expect(fs.readFileSync(join(folder, 'a.csv'), 'utf8').trim().split('\n')).toHaveLength(101);
+    expect(shell(folder, 'npx --no halftwist validate throw --set duration=1')).toContain(
+      'agrees with the CPU',
+    );
+  });
+
+  test('serve works', async () => {
+    const server = spawn('npx', ['--no', 'halftwist', 'serve', '--port', '0'], {
+      cwd: folder,
+      env,
+      detached: true,
+    });
+    onTestFinished(() => void process.kill(-Number(server.pid)));
+    const url = String((await once(server.stdout, 'data'))[0]).trim();
+    const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
+    expect((await fetch(new URL(script, url))).headers.get('content-type')).toContain('javascript');
+  });
+
+  test("the manual's example is under 30 lines, runs and ends by itself", () => {
+    const [, example] = /^```js\n(.*?)^```/ms.exec(fs.readFileSync('docs/library.md', 'utf8'));
+    expect(example.split('\n').length).toBeLessThan(30);
+    fs.writeFileSync(join(folder, 'example.mjs'), example);
+    const printed = shell(folder, 'node example.mjs');
+    expect(printed).toMatch(/^At 20 s on (?!f64).*, the first is at [-\d., ]+\n\{ flying: \d+/);
+    const shares = [...printed.matchAll(/gm \d+: (.*) escape/g)].map(([, share]) => Number(share));
+    expect(shares[0]).toBeGreaterThan(shares[2]);
+  });
+});
+
+test('a script ends without dispose, and may bring a device of its own', () => {
+  const script = `
+    import { create } from 'webgpu';
+    import { createSimulation } from 'halftwist';
+    const scene = { version: 1, bodies: [{ type: 'cloud', count: 9 }] };
+    await (await createSimulation(scene, { backend: 'gpu' })).step();
+    delete globalThis.GPUBufferUsage;
+    globalThis.gpu = create([]);
+    const device = await (await gpu.requestAdapter()).requestDevice();
+    console.log((await (await createSimulation(scene, { device })).fates()).flying);`;
+  fs.writeFileSync(join(packed, 'own.mjs'), script);
+  expect(shell(packed, 'node own.mjs')).toBe('9\n');
+});
+
+test('users install the packages that the command and the library name, and no others', () => {
+  const { dependencies, devDependencies } = JSON.parse(
+    fs.readFileSync(join(installed, 'package.json'), 'utf8'),
+  );
+  const code = fs
+    .readdirSync(join(installed, 'dist'), { recursive: true, encoding: 'utf8' })
+    .filter((path) => /^(node|library).*\.js$/.test(path))
+    .map((path) => fs.readFileSync(join(installed, 'dist', path), 'utf8'))
+    .join();
+  const isNamed = (name) => new RegExp(`(from |import ?\\(?|packaged\\()"${name}["/]`).test(code);
+  expect(Object.keys({ ...dependencies, ...devDependencies }).filter(isNamed)).toEqual(
+    Object.keys(dependencies),
+  );
+});
+
+test("a user's compiler accepts the types, and finds mistakes with them", () => {
+  const program = `
+    import { createSimulation, parseScene, sweep, type SceneInput } from 'halftwist';
+    declare const device: GPUDevice;
+    const scene: SceneInput = { version: 1, bodies: [{ type: 'cloud', count: 9 }] };
+    const simulation = await createSimulation(parseScene(scene), { device });
+    export const size: number | undefined = simulation.positionBuffers()[0]?.buffer.size;
+    export const share: number | undefined = (await sweep(scene, 'dt', [1]))[0]?.shares.escaped.low;
+    // @ts-expect-error
+    await createSimulation({ version: 1, bodies: [{ type: 'cloud', count: 'many' }] });
+    // @ts-expect-error
+    simulation.partitions;`;
+  fs.writeFileSync(join(packed, 'typed.mts'), program);
+  const tsc = `node "${resolve('node_modules/typescript/bin/tsc')}" typed.mts --strict --noEmit --target es2022`;
+  for (const module of ['nodenext', 'preserve']) expect(shell(packed, `${tsc} --module ${module}`)).toBe('');
+});
+
+/** Opens a folder in Chromium, served under a sub-path and nowhere else. */
+async function browse(folder: string, fragment = '') {
+  const [base, files, problems] = ['/some/where', sirv(folder), []];
+  const server = createServer((request, response) => {
+    if (request.url.startsWith(`${base}/`))
+      files(Object.assign(request, { url: request.url.slice(base.length) }), response);
+    else response.writeHead(request.url === '/favicon.ico' ? 204 : 404).end();
+  }).listen(0, '127.0.0.1');
+  const [browser] = await Promise.all([launchBrowser({ webgpu: true }), once(server, 'listening')]);
+  onTestFinished(async () => {
+    await browser.close();
+    server.close();
+  });
+  const page = await browser.newPage({ viewport: { width: 1000, height: 640 } });
+  page.setDefaultTimeout(120_000);
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('response', (response) => response.ok() || problems.push(response.url()));
+  await page.goto(`http://127.0.0.1:${server.address().port}${base}/${fragment}`);
+  return { page, problems };
+}
+
+test('a page draws from the buffers, in a bundle with nothing of Node or the panel', async () => {
+  fs.cpSync('tests/package/consumer', packed, { recursive: true });
+  const { output } = await build({ root: packed, base: './', configFile: false, logLevel: 'warn' });
+  const modules = output.flatMap(({ moduleIds = [] }) => moduleIds).join('\n');
+  expect(modules).toContain('halftwist/dist/library/');
+  expect(modules).not.toMatch(/browser-external|node:|tweakpane|uplot|node_modules\/webgpu\//);
+
+  const { page, problems } = await browse(join(packed, 'dist'));
+  const points = (positions, velocities) => ({ type: 'points', positions, velocities });
+  const bodies = [
+    points(
+      [
+        [0.5, 0.5, 0],
+        [3.5, 0.5, 0],
+      ],
+      [
+        [0, 9, 0],
+        [2, 4, 0],
+      ],
+    ),
+    points([[0.5, 0.5, 0]], [[-7, -3, 0]]),
+  ];
+  expect(await page.evaluate((scene) => window.fly(scene, 250), { version: 1, bodies })).toEqual({
+    ids: [
+      [0, 2],
+      [2, 1],
+    ],
+    lit: [
+      [0.5, 9.5],
+      [5.5, 4.5],
+      [-6.5, -2.5],
+    ],
+    alone: 'gpu',
+  });
+  expect(problems).toEqual([]);
+});
+
+test('the app works from a sub-path, with what it loads on demand and its workers', async () => {
+  const { page, problems } = await browse(join(installed, 'dist/app'), '#table');
+  await page.locator('#time:not(:empty)').waitFor();
+  await page.locator('#panel input').first().waitFor({ state: 'attached' });
+  await page.getByRole('button', { name: 'Validate', exact: true }).click();
+  await page.locator('#validation-findings', { hasText: /^ok / }).waitFor();
+  expect(problems).toEqual([]);
+});
