@@ -124,6 +124,15 @@ export const viewSchema = z
         description:
           'Shows the scene two to four times side by side. Each entry is `PATH=VALUE`, or several with `;` between them.',
       }),
+    controls: z
+      .array(z.string().max(200))
+      .max(12)
+      .default(() => [])
+      .meta({
+        title: 'Controls',
+        description:
+          'The PATHs that the panel shows first; without any, it shows the first force. One that names nothing is left out.',
+      }),
     camera: cameraSchema.prefault({}),
   })
   .meta({ title: 'View', description: 'How the page shows the scene. Nothing here affects the physics.' });
