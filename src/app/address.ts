@@ -1,14 +1,26 @@
 import { decodeShareCode, encodeShareCode, isShareCode } from '../io/share-link.ts';
 import { isGenerated, particleCount } from '../scene/bodies/index.ts';
 import { builtInScene, DEFAULT_SCENE } from '../scene/catalogue.ts';
+import { InputError } from '../scene/errors.ts';
+import { linkCount } from '../scene/links/linkage.ts';
 import type { Scene } from '../scene/schema.ts';
 import { cropped } from '../scene/thinning.ts';
+import type { Loan } from './engine.ts';
 import { notify } from './notices.ts';
 import type { Session } from './session.ts';
 
 const SAVE_AFTER_MS = 400;
 /** Ends a link whose count nobody chose, so that each adapter may start with what suits it. */
 const FIT = '&fit';
+/** More would pass the length that browsers allow an address. */
+const MOST_LISTED = 10_000;
+
+function listedIn({ bodies }: Scene): number {
+  return bodies.reduce(
+    (sum, body) => sum + (body.type === 'points' ? body.positions.length + linkCount(body) : 0),
+    0,
+  );
+}
 
 /**
  * Keeps the scene in the page's address: `#NAME` while it is a built-in one, and the whole of it once changed.
@@ -28,7 +40,11 @@ export class Address extends EventTarget {
     session.addEventListener('change', () => {
       clearTimeout(this.timer);
       this.timer = setTimeout(
-        () => session.scene !== this.saved && !session.standsIn && void this.save(),
+        () =>
+          session.scene !== this.saved &&
+          !session.standsIn &&
+          listedIn(session.scene) <= MOST_LISTED &&
+          void this.save(),
         SAVE_AFTER_MS,
       );
     });
@@ -40,14 +56,33 @@ export class Address extends EventTarget {
   }
 
   async open(fragment: string): Promise<void> {
-    const { session } = this;
-    const { kind } = session.engine;
     const name = isShareCode(fragment) ? undefined : fragment || DEFAULT_SCENE;
     const whole = name ? builtInScene(name) : await decodeShareCode(fragment.replace(FIT, ''));
+    await this.start(whole, name !== undefined || fragment.endsWith(FIT));
+    this.saved = this.session.scene;
+    this.opened(name);
+  }
+
+  /** Opens a scene from a file as a new entry in the history. One that is restored keeps all its particles. */
+  async adopt(scene: Scene, restore?: (loan: Loan) => Promise<void>): Promise<void> {
+    await (restore ? this.session.open(scene, undefined, restore) : this.start(scene, false));
+    if (restore) notify('count');
+    history.pushState(null, '', '#');
+    this.fits = false;
+    this.opened();
+  }
+
+  private opened(name?: string): void {
+    this.builtIn = name ? { name, scene: this.session.scene } : undefined;
+    this.dispatchEvent(new Event('open'));
+  }
+
+  private async start(whole: Scene, fits: boolean): Promise<void> {
+    const { session } = this;
+    const { kind } = session.engine;
     // Each tile of a comparison has all the particles.
     const fluidCount = Math.floor(session.engine.fluidCount / Math.max(1, whole.view.compare.length));
     const scene = kind === 'cpu' ? cropped(whole, fluidCount) : whole;
-    const fits = name !== undefined || fragment.endsWith(FIT);
     const generated = particleCount(scene.bodies.filter(isGenerated));
     const crowded = generated > fluidCount;
     // A chosen count is part of what was shared, and is cut only where it could not run at all.
@@ -57,11 +92,8 @@ export class Address extends EventTarget {
     const total = particleCount(whole.bodies);
     const outcome = kind === 'cpu' ? 'are cut to what the CPU can run' : 'will be slow on this adapter';
     const tells = (crowded && !fits) || particleCount(scene.bodies) < total;
-    notify('count', tells ? `The link's ${total.toLocaleString('en')} particles ${outcome}.` : '');
+    notify('count', tells ? `The scene's ${total.toLocaleString('en')} particles ${outcome}.` : '');
     this.fits = fits;
-    this.saved = session.scene;
-    this.builtIn = name ? { name, scene: session.scene } : undefined;
-    this.dispatchEvent(new Event('open'));
   }
 
   /** Opens a built-in scene as a new entry in the history. */
@@ -75,6 +107,10 @@ export class Address extends EventTarget {
     const { session } = this;
     await session.settled();
     const scene = (this.saved = session.scene);
+    if (listedIn(scene) > MOST_LISTED)
+      throw new InputError(
+        `found ${listedIn(scene)} listed particles and links; allowed in a link: at most ${MOST_LISTED}. Save the scene under Files instead.`,
+      );
     const fragment = session.countChosen
       ? await encodeShareCode(scene)
       : (await encodeShareCode(session.withFullCounts())) + (this.fits ? FIT : '');

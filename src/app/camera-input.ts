@@ -13,7 +13,7 @@ const ZOOM_PER_WHEEL_PIXEL = 0.0012;
 const PIXELS_PER_WHEEL_LINE = 32;
 const ZOOM_PER_KEY = 1.1;
 
-const ARROWS: Record<string, [right: number, down: number]> = {
+export const ARROWS: Record<string, [right: number, down: number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
   ArrowUp: [0, -1],

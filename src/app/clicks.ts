@@ -97,7 +97,7 @@ export class Clicks {
     this.aiming?.abort();
     const { signal } = (this.aiming = new AbortController());
     notify('aim', 'Aiming…');
-    this.jobs ??= new JobRunner(session.engine.kind !== 'cpu');
+    this.jobs ??= new JobRunner(session);
     let ways: { azimuthDeg: number; elevationDeg: number; flightTime: number; points: Vector[] }[] = [];
     try {
       await this.jobs.run(

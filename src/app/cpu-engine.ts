@@ -1,13 +1,14 @@
 import type { Size } from '../render/passes.ts';
 import type { Picked, Pointer } from '../render/pointing.ts';
+import { particleCount } from '../scene/bodies/index.ts';
+import { InputError } from '../scene/errors.ts';
 import type { Scene } from '../scene/schema.ts';
-import type { Camera } from '../scene/view.ts';
 import type { Reply, Request, State } from './cpu-worker.ts';
-import { resize, type Engine, type Handling, type Reading, type Sample } from './engine.ts';
-import { paintFlat } from './flat-picture.ts';
+import { resize, type Engine, type Handling, type Loan, type Reading, type Sample } from './engine.ts';
+import { FlatPainter } from './flat-picture.ts';
 
-/** A slower fade would never finish in a canvas's 8 bits. */
-const MAX_TRAIL_SHARE = 0.9;
+/** Each particle is painted on the page's own thread, which more than this would freeze. */
+const MOST_PARTICLES = 100_000;
 
 /** The f64 reference in a worker, for browsers without WebGPU. */
 export class CpuEngine implements Engine {
@@ -22,7 +23,7 @@ export class CpuEngine implements Engine {
   private readonly waiting: ((reply: Reply) => void)[] = [];
   private readonly onFailure: (error: unknown) => void;
   private scene!: Scene;
-  private painted: { time: number; camera?: Camera } = { time: 0 };
+  private readonly painter = new FlatPainter(this.element.getContext('2d', { alpha: false })!);
   private latest!: Promise<State>;
 
   constructor(onFailure: (error: unknown) => void) {
@@ -32,6 +33,9 @@ export class CpuEngine implements Engine {
   }
 
   async load(scene: Scene): Promise<void> {
+    const count = particleCount(scene.bodies);
+    if (count > MOST_PARTICLES)
+      throw new InputError(`count: found ${count}; allowed without WebGPU: at most ${MOST_PARTICLES}`);
     await this.ask({ load: scene });
     this.scene = scene;
     this.latest = this.stateAfter(0);
@@ -51,20 +55,8 @@ export class CpuEngine implements Engine {
     this.latest = this.stateAfter(steps);
     this.latest
       .then(({ dots, lines, time }) => {
-        const { camera, trails } = this.scene.view;
-        const continues = trails > 0 && time > this.painted.time && camera === this.painted.camera;
-        const trailShare = continues
-          ? Math.min(Math.exp((this.painted.time - time) / trails), MAX_TRAIL_SHARE)
-          : 0;
-        this.painted = { time, camera };
         resize(this.element, size);
-        paintFlat(
-          this.element.getContext('2d', { alpha: false })!,
-          this.scene,
-          { dots, lines },
-          time,
-          trailShare,
-        );
+        this.painter.paint(this.scene, { dots, lines }, time);
         this.busy = false;
       })
       .catch(this.onFailure);
@@ -84,6 +76,20 @@ export class CpuEngine implements Engine {
 
   handle(handling: Handling): void {
     this.ask({ handle: handling }).catch(this.onFailure);
+  }
+
+  async lend(use: (loan: Loan) => Promise<void>): Promise<void> {
+    const [{ lendCopy }, { saved }] = await Promise.all([
+      import('./files/cpu-loan.ts'),
+      this.ask({ save: true }),
+    ]);
+    await lendCopy(saved!, this.element, use, (restore) => this.ask({ restore }));
+  }
+
+  /** Whoever still waits for an answer gets it first. */
+  dispose(): void {
+    const end = (): void => this.worker.terminate();
+    this.ask({ end: true }).then(end, end);
   }
 
   private async stateAfter(steps: number): Promise<State> {

@@ -7,13 +7,18 @@ export function textElement(tag: string, text: string, className = ''): HTMLElem
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+/** Leaves unchanged text alone, since every change repaints the page over the canvas. */
+export function show(id: string, text: string): void {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
 export function legendItem(label: string, colour: string): HTMLElement {
   const item = textElement('li', label);
   item.style.setProperty('--colour', colour);
   return item;
 }
 
-/** Wider than a phone, as the style sheets count it. */
+/** The panel and the plots can be open beside the scene. */
 export function isRoomy(): boolean {
-  return matchMedia('(min-width: 721px)').matches;
+  return matchMedia('(min-width: 1000px) and (min-height: 600px)').matches;
 }

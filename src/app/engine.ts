@@ -1,8 +1,10 @@
+import type { Picture } from '../render/film.ts';
 import type { Size } from '../render/passes.ts';
 import type { Picked, Pointer } from '../render/pointing.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
-import type { Census } from '../simulation/simulation.ts';
+import type { Watch } from '../simulation/flights.ts';
+import type { Backend, Census, Simulation } from '../simulation/simulation.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
 
 export interface Reading extends Census {
@@ -23,6 +25,16 @@ export interface Handling {
   id: number;
   vector: Vector;
   seconds?: number;
+}
+
+/** The running simulation, for an export to read, draw and step. */
+export interface Loan {
+  simulation: Simulation;
+  backend: Pick<Backend, 'kind' | 'adapter'>;
+  /** With the trails that are on the screen. */
+  picture: (size: Size, watch: Watch) => Promise<Picture>;
+  /** Each call of `shoot` draws a frame, which is valid until the next. */
+  film: (size: Size, use: (shoot: () => Promise<Picture>) => Promise<void>) => Promise<void>;
 }
 
 /** What the page runs a scene on: the GPU, or the CPU in a worker. */
@@ -50,6 +62,9 @@ export interface Engine {
   sample(): Promise<Sample>;
   pick(pointer: Pointer): Promise<Picked | undefined>;
   handle(handling: Handling): void;
+  /** No frame may be asked for meanwhile. It rejects if the device was lost, whatever `use` saw. */
+  lend(use: (loan: Loan) => Promise<void>, tile?: number): Promise<void>;
+  dispose(): void;
 }
 
 /** Setting a canvas's size clears it, even to the same size. */

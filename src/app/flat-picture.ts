@@ -6,8 +6,14 @@ import { shownSolids } from '../render/props.ts';
 import { legendOf } from '../render/palettes.ts';
 import { lightsOf } from '../scene/forces/index.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { Camera } from '../scene/view.ts';
 import type { Marks } from './cpu-view.ts';
 import { outlineOf, slats, type Project } from './flat-solids.ts';
+
+/** A slower fade would never finish in a canvas's 8 bits. */
+const MAX_TRAIL_SHARE = 0.9;
+
+const SKY = '7 9 23';
 
 const sprites = new Map<string, OffscreenCanvas>();
 
@@ -31,7 +37,7 @@ function spriteOf(colour: string): OffscreenCanvas {
 }
 
 /** Paints the solids and a small cloud from back to front, over `trailShare` of the last picture. */
-export function paintFlat(
+function paintFlat(
   context: CanvasRenderingContext2D,
   scene: Scene,
   { dots, lines }: Marks,
@@ -95,7 +101,37 @@ export function paintFlat(
 
   context.globalCompositeOperation = 'source-over';
   context.lineCap = 'round';
-  context.fillStyle = `rgb(7 9 23 / ${1 - trailShare})`;
+  context.fillStyle = `rgb(${SKY} / ${1 - trailShare})`;
   context.fillRect(0, 0, width, height);
   for (const stroke of strokes.toSorted((one, other) => other.depth - one.depth)) stroke.paint();
+}
+
+/** Paints frame after frame, each over what is left of the last. */
+export class FlatPainter {
+  private readonly context: CanvasRenderingContext2D;
+  private painted: { time: number; camera?: Camera } = { time: 0 };
+  private inherits = false;
+
+  constructor(context: CanvasRenderingContext2D) {
+    this.context = context;
+  }
+
+  /** The next frame keeps the trails of another picture of the same view. */
+  inherit(other: HTMLCanvasElement, { view }: Scene): void {
+    const { width, height } = this.context.canvas;
+    const scale = Math.min(width, height) / Math.min(other.width, other.height);
+    const [across, down] = [scale * other.width, scale * other.height];
+    this.inherits = view.trails > 0;
+    this.context.fillStyle = `rgb(${SKY})`;
+    this.context.fillRect(0, 0, width, height);
+    this.context.drawImage(other, (width - across) / 2, (height - down) / 2, across, down);
+  }
+
+  paint(scene: Scene, marks: Marks, time: number): void {
+    const { camera, trails } = scene.view;
+    const continues = trails > 0 && time > this.painted.time && camera === this.painted.camera;
+    const kept = continues ? Math.exp((this.painted.time - time) / trails) : Number(this.inherits);
+    this.painted = { time, camera };
+    paintFlat(this.context, scene, marks, time, Math.min(kept, MAX_TRAIL_SHARE));
+  }
 }

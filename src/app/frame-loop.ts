@@ -1,7 +1,7 @@
 import type { Size } from '../render/passes.ts';
 import { roomFor, scaled } from '../render/sizes.ts';
 import { sceneCost } from '../scene/cost.ts';
-import type { Reading } from './engine.ts';
+import type { Engine, Reading } from './engine.ts';
 import { Pacer } from './pacer.ts';
 import { samplerOf } from './sampling.ts';
 import type { Session } from './session.ts';
@@ -26,11 +26,9 @@ export function startFrameLoop(
   session: Session,
   stage: HTMLElement,
   onReading: (reading: Reading, rates: Rates) => void,
-  onFailure: (error: unknown) => void,
 ): void {
-  const { engine } = session;
-  const pacer = new Pacer(engine.frameWork);
-  const sample = samplerOf(session, onFailure);
+  const sample = samplerOf(session);
+  let paced: { engine: Engine; pacer: Pacer } | undefined;
   let shownRun = -1;
   let stale = true;
   let lastFrameAt = performance.now();
@@ -42,7 +40,7 @@ export function startFrameLoop(
   session.addEventListener('change', markStale);
   new ResizeObserver(markStale).observe(stage);
 
-  async function takeReading(): Promise<void> {
+  async function takeReading(engine: Engine): Promise<void> {
     reading = true;
     const framesSoFar = frames;
     const result = await engine.read();
@@ -54,11 +52,12 @@ export function startFrameLoop(
       playbackSpeed: perSecond(result.time - last.time),
     });
     last = { ...result, at, frames: framesSoFar };
-    reading = false;
   }
 
-  function frame(now: number): void {
+  function frame(engine: Engine, now: number): void {
     const { scene, paused } = session;
+    const onFailure = (error: unknown): void => session.fail(engine, error);
+    if (paced?.engine !== engine) paced = { engine, pacer: new Pacer(engine.frameWork) };
     const size = pictureSize(stage, engine.maxPixels);
     if (size && !engine.busy && (stale || !paused)) {
       const pace = {
@@ -69,7 +68,7 @@ export function startFrameLoop(
       // A run's first frame shows its start.
       const fresh = shownRun !== session.run;
       const steps =
-        session.stepsAsked + (paused || fresh ? 0 : pacer.stepsAfter((now - lastFrameAt) / 1000, pace));
+        session.stepsAsked + (paused || fresh ? 0 : paced.pacer.stepsAfter((now - lastFrameAt) / 1000, pace));
       shownRun = session.run;
       session.time += steps * scene.dt;
       engine.frame(steps, size);
@@ -84,15 +83,19 @@ export function startFrameLoop(
       frames++;
     }
     if (paused) lastFrameAt = now;
-    if (!reading && frames > last.frames && now - last.at > READING_EVERY_MS) takeReading().catch(onFailure);
+    if (!reading && frames > last.frames && now - last.at > READING_EVERY_MS)
+      takeReading(engine)
+        .catch(onFailure)
+        .finally(() => (reading = false));
   }
 
   requestAnimationFrame(function tick(now): void {
+    requestAnimationFrame(tick);
     try {
-      frame(now);
-      requestAnimationFrame(tick);
+      if (session.lent || session.failure) lastFrameAt = now;
+      else frame(session.engine, now);
     } catch (error) {
-      onFailure(error);
+      session.fail(session.engine, error);
     }
   });
 }

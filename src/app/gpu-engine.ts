@@ -1,13 +1,15 @@
 import { GpuBackend } from '../gpu/backend.ts';
 import type { GpuContext } from '../gpu/context.ts';
+import { cached } from '../gpu/shaders.ts';
 import type { GpuSimulation } from '../gpu/simulation.ts';
+import { tuningFor } from '../gpu/tuning.ts';
 import type { Size } from '../render/passes.ts';
 import { pick } from '../render/picker.ts';
 import type { Picked, Pointer } from '../render/pointing.ts';
 import { Renderer } from '../render/renderer.ts';
 import { MAX_PIXELS } from '../render/sizes.ts';
 import type { Scene } from '../scene/schema.ts';
-import { resize, type Engine, type Handling, type Reading, type Sample } from './engine.ts';
+import { resize, type Engine, type Handling, type Loan, type Reading, type Sample } from './engine.ts';
 
 const FRAME_MS = 1000 / 60;
 
@@ -25,12 +27,13 @@ export class GpuEngine implements Engine {
   private inFlight = 0;
   private simulation!: GpuSimulation;
 
-  static async create(gpu: GpuContext): Promise<GpuEngine> {
-    const renderer = await Renderer.create(gpu);
-    return new GpuEngine(gpu, renderer, await gpu.roundTripMs());
+  /** `sharers` engines have the device's memory between them. */
+  static async create(gpu: GpuContext, sharers: number): Promise<GpuEngine> {
+    const latencyMs = await cached(gpu, 'latency', () => gpu.roundTripMs());
+    return new GpuEngine(gpu, await Renderer.create(gpu), latencyMs, sharers);
   }
 
-  private constructor(gpu: GpuContext, renderer: Renderer, latencyMs: number) {
+  private constructor(gpu: GpuContext, renderer: Renderer, latencyMs: number, sharers: number) {
     const { device, hardware } = gpu;
     this.kind = hardware ? 'hardware' : 'software';
     this.adapter = gpu.adapter;
@@ -38,7 +41,7 @@ export class GpuEngine implements Engine {
     this.fluidCount = hardware ? Infinity : 20_000;
     this.frameWork = hardware ? 2 ** 24 : 2 ** 20;
     this.mostInFlight = 2 + Math.min(Math.floor(latencyMs / FRAME_MS), 8);
-    this.backend = new GpuBackend(gpu);
+    this.backend = new GpuBackend(gpu, { maxTotalBytes: tuningFor(gpu).maxTotalBytes / sharers });
     this.renderer = renderer;
     this.context = this.element.getContext('webgpu') as GPUCanvasContext;
     this.context.configure({
@@ -86,6 +89,21 @@ export class GpuEngine implements Engine {
 
   handle({ verb, id, vector, seconds }: Handling): void {
     this.simulation[verb](id, vector, seconds);
+  }
+
+  async lend(use: (loan: Loan) => Promise<void>): Promise<void> {
+    const { gpuLoan } = await import('./files/gpu-loan.ts');
+    try {
+      await use(gpuLoan(this.backend, this.simulation, this.renderer));
+    } finally {
+      await this.backend.gpu.idle();
+    }
+  }
+
+  dispose(): void {
+    (this.simulation as GpuSimulation | undefined)?.dispose();
+    this.renderer.dispose();
+    this.context.unconfigure();
   }
 
   async read(): Promise<Reading> {

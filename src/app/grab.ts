@@ -14,25 +14,23 @@ const GLIDE_SECONDS = 0.08;
 /** The pointer's speed over this long before it lets go is the speed of the throw. */
 const THROW_MS = 120;
 
+/** What a mouse, a finger and the keyboard's pointer have in common. */
+export type Press = Pick<PointerEvent, 'clientX' | 'clientY' | 'timeStamp' | 'altKey' | 'pointerType'>;
+
 /** A particle or an anchor in the user's hand. */
 export interface Grip {
-  move: (event: PointerEvent) => void;
-  release(event: PointerEvent): void;
+  move: (event: Press) => void;
+  release(event: Press): void;
 }
 
-function gripOn(
-  session: Session,
-  stage: HTMLElement,
-  down: PointerEvent,
-  { id, isAnchor, position }: Picked,
-): Grip {
+function gripOn(session: Session, stage: HTMLElement, down: Press, { id, isAnchor, position }: Picked): Grip {
   const { run, paused } = session;
   const { clientWidth: width, clientHeight: height } = stage;
   const { camera, playbackSpeed } = session.scene.view;
   const viewProjection = viewProjectionOf(camera, width / height);
   let path: { at: number; place: Vector }[] = [];
 
-  const move = ({ clientX, clientY, timeStamp }: PointerEvent): void => {
+  const move = ({ clientX, clientY, timeStamp }: Press): void => {
     const place = slid(
       position,
       viewProjection,
@@ -63,11 +61,7 @@ function gripOn(
 }
 
 /** Looks under a pointer that has just gone down. */
-export async function grab(
-  session: Session,
-  stage: HTMLElement,
-  down: PointerEvent,
-): Promise<Grip | undefined> {
+export async function grab(session: Session, stage: HTMLElement, down: Press): Promise<Grip | undefined> {
   const { scene, engine, run } = session;
   if (!scene.bodies.some((body) => isGrabbable(body, down.altKey))) return undefined;
   const { left, top, width, height } = stage.getBoundingClientRect();
@@ -89,19 +83,13 @@ export async function grab(
 /** A press that moves no further than this, in CSS pixels, is a click. */
 const CLICK_SLOP = 4;
 
-/** What a click does is loaded when a scene first needs it. */
-export function listenToClicks(session: Session, stage: HTMLElement): void {
+/** Returns what a click does, which says whether the scene has a use for it. Its code is loaded when first needed. */
+export function listenToClicks(session: Session, stage: HTMLElement): (press: Press) => boolean {
   let clicks: Promise<Clicks> | undefined;
   let down = { clientX: NaN, clientY: NaN };
-  stage.addEventListener('pointerdown', (event) => (down = event));
-  stage.addEventListener('click', ({ clientX, clientY }) => {
-    const { click, compare } = session.scene.view;
-    if (
-      click === 'nothing' ||
-      compare.length > 0 ||
-      !(Math.hypot(clientX - down.clientX, clientY - down.clientY) <= CLICK_SLOP)
-    )
-      return;
+  function click({ clientX, clientY }: Press): boolean {
+    const { view } = session.scene;
+    if (view.click === 'nothing' || view.compare.length > 0) return false;
     const { left, top, width, height } = stage.getBoundingClientRect();
     clicks ??= import('./clicks.ts').then(({ Clicks }) => new Clicks(session));
     attempt(
@@ -109,5 +97,11 @@ export function listenToClicks(session: Session, stage: HTMLElement): void {
         loaded.at([(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height], width / height),
       ),
     );
+    return true;
+  }
+  stage.addEventListener('pointerdown', (event) => (down = event));
+  stage.addEventListener('click', (event) => {
+    if (Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) <= CLICK_SLOP) click(event);
   });
+  return click;
 }

@@ -4,22 +4,31 @@ import { listenToPointers } from './camera-input.ts';
 import { byId } from './dom.ts';
 import { startFrameLoop } from './frame-loop.ts';
 import { grab, listenToClicks } from './grab.ts';
+import { listenToKeyPointer } from './key-pointer.ts';
 import { attempt, notify } from './notices.ts';
 import { openEngine } from './open-engine.ts';
 import { showReading, showScene } from './readout.ts';
+import { recoverFromFailures } from './recovery.ts';
 import { Session } from './session.ts';
 import { connectToolbar } from './toolbar.ts';
 
-function showFailure(error: unknown): void {
-  notify(
-    'failure',
-    `The simulation has stopped. ${messageOf(error)}\nReload the page to start this scene again.`,
-  );
+function listenToDrops(session: Session, address: Address): void {
+  for (const type of ['dragover', 'dragleave', 'drop'] as const) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      document.body.classList.toggle('dropping', type === 'dragover');
+      if (type !== 'drop') return;
+      const files = [...event.dataTransfer.files];
+      document.querySelector<HTMLDialogElement>('dialog[open]')?.close();
+      attempt(import('./files/open.ts').then(({ openFiles }) => openFiles(session, address, files)));
+    });
+  }
 }
 
 async function start(): Promise<void> {
   const stage = byId('stage');
-  const session = new Session(await openEngine(showFailure));
+  const session: Session = new Session(await openEngine((engine, error) => session.fail(engine, error)));
   const address = new Address(session);
   const openAddress = (): Promise<void> => address.open(location.hash.slice(1));
   await openAddress().catch(async (error: unknown) => {
@@ -29,6 +38,10 @@ async function start(): Promise<void> {
 
   stage.append(session.engine.element);
   session.addEventListener('change', () => showScene(session));
+  address.addEventListener('open', () => {
+    notify('file');
+    if (!session.failure) notify('failure');
+  });
   addEventListener('hashchange', () => attempt(openAddress()));
   connectToolbar(session, address);
   listenToPointers(
@@ -36,13 +49,17 @@ async function start(): Promise<void> {
     (move) => attempt(session.moveCamera(move)),
     (down) => grab(session, stage, down),
   );
-  listenToClicks(session, stage);
+  listenToKeyPointer(session, stage, listenToClicks(session, stage));
+  listenToDrops(session, address);
+  recoverFromFailures(session);
   session.setPaused(matchMedia('(prefers-reduced-motion: reduce)').matches);
-  startFrameLoop(session, stage, (reading, rates) => showReading(session, reading, rates), showFailure);
+  startFrameLoop(session, stage, (reading, rates) => showReading(session, reading, rates));
 
   // The first frame need not wait for Tweakpane.
   const { Panel } = await import('./panel.ts');
   new Panel(byId('panel'), session).attach();
 }
 
-start().catch(showFailure);
+start().catch((error: unknown) =>
+  notify('failure', `The page could not start. ${messageOf(error)}\nReload it to try again.`),
+);

@@ -13,15 +13,20 @@ function whyNoGpu(error: unknown): string {
 }
 
 /** The GPU if there is one, and otherwise the CPU. The page then says why. */
-export async function openEngine(onFailure: (error: unknown) => void): Promise<Engine> {
+export async function openEngine(onFailure: (engine: Engine, error: unknown) => void): Promise<Engine> {
+  let engine: Engine;
+  const fail = (error: unknown): void => onFailure(engine, error);
   try {
     const gpu = await openGpu(navigator.gpu);
-    const engine = await GpuEngine.create(gpu);
-    void gpu.failed.then(onFailure);
-    return new SplitEngine(engine, () => GpuEngine.create(gpu));
+    const another = (sharers: number): Promise<Engine> => GpuEngine.create(gpu, sharers);
+    engine = new SplitEngine(await another(1), { another, close: () => gpu.device.destroy() });
+    void gpu.failed.then(fail);
+    notify('adapter');
   } catch (error) {
     notify('adapter', `${whyNoGpu(error)}\nMeanwhile a small cloud runs on the CPU.`);
+    notify('software');
     const { CpuEngine } = await import('./cpu-engine.ts');
-    return new SplitEngine(new CpuEngine(onFailure), async () => new CpuEngine(onFailure));
+    engine = new SplitEngine(new CpuEngine(fail), { another: async () => new CpuEngine(fail) });
   }
+  return engine;
 }

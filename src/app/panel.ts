@@ -1,6 +1,6 @@
 import { Pane, type FolderApi } from 'tweakpane';
-import { particleCount } from '../scene/bodies/index.ts';
-import { withSettings } from '../scene/edit.ts';
+import { isGenerated, particleCount } from '../scene/bodies/index.ts';
+import { resolvePath, withSettings } from '../scene/edit.ts';
 import { InputError } from '../scene/errors.ts';
 import { entriesOf, FORCE_NAMES } from '../scene/forces/index.ts';
 import { kindsOf } from '../scene/links/linkage.ts';
@@ -15,16 +15,32 @@ import {
   type Field,
   type Refresh,
 } from './controls.ts';
-import { isRoomy } from './dom.ts';
+import { byId, isRoomy } from './dom.ts';
 import { attempt } from './notices.ts';
 import type { Session } from './session.ts';
 
 /** More folders than this would make the panel slow and no more useful. */
 const MOST_BODIES_SHOWN = 32;
 
+const FIRST_OF_VIEW = ['playbackSpeed', 'colorBy'];
+
+/** A section that can be switched off. */
+function isOptional(path: Path): boolean {
+  return path.length === 2 ? path[0] === 'forces' : path.join() === 'fates';
+}
+
+function titleOf(scene: Scene, path: Path): string {
+  if (path.length === 0) return 'Time';
+  const { title = '' } = outlineAt(scene, path)!;
+  if (valueAt(scene, path) === undefined) return `${title} (off)`;
+  const name = (valueAt(scene, [...path, 'name']) as string | undefined) ?? path.at(-1);
+  return typeof path.at(-1) === 'number' ? `${title}: ${name}` : title;
+}
+
 /** What decides which controls there are. */
-function layoutOf({ forces, colliders, fates, bodies }: Scene): string {
+function layoutOf({ forces, colliders, fates, bodies, view }: Scene): string {
   return JSON.stringify([
+    view.controls,
     FORCE_NAMES.map((name) => [name in forces, entriesOf(forces, name)]),
     colliders.map(({ type }) => type),
     fates !== undefined,
@@ -40,16 +56,18 @@ function layoutOf({ forces, colliders, fates, bodies }: Scene): string {
   ]);
 }
 
-function startsOpen({ forces, colliders }: Scene, folder: string): boolean {
-  const windy = forces.drag?.wind.some(Boolean);
-  const main = forces.mobius
-    ? 'forces.mobius'
-    : windy
-      ? 'forces.drag'
-      : colliders.length > 0
-        ? 'colliders.0'
-        : 'forces.gravity';
-  return folder === 'view' || folder === main;
+/** The fields and sections that `view.controls` names and the scene has. */
+function featuredIn(scene: Scene): Path[] {
+  const paths = scene.view.controls.flatMap((text) => {
+    try {
+      return [resolvePath(scene, text)];
+    } catch {
+      return [];
+    }
+  });
+  const present = paths.filter((path) => valueAt(scene, path.slice(0, -1)) !== undefined);
+  const force = FORCE_NAMES.find((name) => name in scene.forces);
+  return present.length > 0 || !force ? present : [['forces', force]];
 }
 
 /** Every control comes from the scene schema, with its title, unit, range and tooltip. */
@@ -62,6 +80,7 @@ export class Panel {
   private readonly switchedOff = new Map<string, string>();
   private refreshes: Refresh[] = [];
   private layout = '';
+  private compares = false;
 
   constructor(container: HTMLElement, session: Session) {
     this.session = session;
@@ -76,6 +95,11 @@ export class Panel {
   }
 
   private show(): void {
+    // Open, it would cover a tile.
+    const compares = this.session.scene.view.compare.length > 0;
+    if (compares !== this.compares)
+      this.pane.expanded = !compares && isRoomy() && !byId('laboratory').checkVisibility();
+    this.compares = compares;
     const layout = layoutOf(this.session.scene);
     if (layout === this.layout) {
       for (const refresh of this.refreshes) refresh();
@@ -84,16 +108,22 @@ export class Panel {
     this.layout = layout;
     const focused = this.pane.element.querySelector(':focus')?.ariaLabel;
     for (const child of this.pane.children) child.dispose();
-    this.refreshes = [this.addTotalCount()];
+    const { scene } = this.session;
+    this.refreshes = scene.bodies.some(isGenerated) ? [this.addTotalCount()] : [];
+    for (const key of FIRST_OF_VIEW) this.addField(this.pane, ['view', key]);
+    this.addFeatured();
+
     this.addSection(this.pane, ['view']);
-    for (const name of FORCE_NAMES) this.addSection(this.pane, ['forces', name], { optional: true });
-    for (const index of this.session.scene.colliders.keys()) this.addSection(this.pane, ['colliders', index]);
+    const forces = this.addFolder(this.pane, 'forces', 'Forces');
+    const isOn = (name: string): number => Number(name in scene.forces);
+    for (const name of FORCE_NAMES.toSorted((one, other) => isOn(other) - isOn(one)))
+      this.addSection(forces, ['forces', name]);
+    const colliders = scene.colliders.length > 0 && this.addFolder(this.pane, 'colliders', 'Colliders');
+    if (colliders) this.addEntries(colliders, ['colliders']);
 
     const more = this.addFolder(this.pane, 'more', 'Bodies, fates and time');
-    for (const [index, body] of this.session.scene.bodies.slice(0, MOST_BODIES_SHOWN).entries()) {
-      this.addSection(more, ['bodies', index], { name: body.name ?? String(index) });
-    }
-    this.addSection(more, ['fates'], { optional: true });
+    this.addEntries(more, ['bodies']);
+    this.addSection(more, ['fates']);
     this.addFields(more, []);
     if (focused)
       this.pane.element.querySelector<HTMLElement>(`[aria-label="${CSS.escape(focused)}"]`)?.focus();
@@ -117,19 +147,36 @@ export class Panel {
     });
   }
 
-  private addFolder(parent: FolderApi, key: string, title: string): FolderApi {
+  /** The fields of one section share a folder. */
+  private addFeatured(): void {
+    const { scene } = this.session;
+    const folders = new Map<string, FolderApi>();
+    for (const path of featuredIn(scene)) {
+      const isSection = isOptional(path) || outlineAt(scene, path)!.properties !== undefined;
+      const owner = isSection ? path : path.slice(0, -1);
+      const key = `featured.${owner.join('.')}`;
+      if (!folders.has(key)) folders.set(key, this.addFolder(this.pane, key, titleOf(scene, owner), true));
+      if (isSection) this.fillSection(folders.get(key)!, path);
+      else this.addField(folders.get(key)!, path);
+    }
+  }
+
+  private addFolder(parent: FolderApi, key: string, title: string, startsOpen = false): FolderApi {
     return parent
-      .addFolder({ title, expanded: this.openFolders.get(key) ?? startsOpen(this.session.scene, key) })
+      .addFolder({ title, expanded: this.openFolders.get(key) ?? startsOpen })
       .on('fold', ({ expanded }) => this.openFolders.set(key, expanded));
   }
 
-  private addSection(parent: FolderApi, path: Path, { optional = false, name = '' } = {}): void {
+  private addSection(parent: FolderApi, path: Path): void {
+    this.fillSection(this.addFolder(parent, path.join('.'), titleOf(this.session.scene, path)), path);
+  }
+
+  private fillSection(folder: FolderApi, path: Path): void {
     const { title = '', description, type } = outlineAt(this.session.scene, path)!;
-    const folder = this.addFolder(parent, path.join('.'), name ? `${title}: ${name}` : title);
     const present = (): boolean => valueAt(this.session.scene, path) !== undefined;
     if (present() && type === 'array') this.addEntries(folder, path);
     const advanced = present() && type !== 'array' ? this.addFields(folder, path) : undefined;
-    if (!optional) return;
+    if (!isOptional(path)) return;
     this.refreshes.push(
       addSwitch(advanced ?? folder, {
         outline: { title: `${title} on`, description },
@@ -148,20 +195,20 @@ export class Panel {
 
   private addEntries(folder: FolderApi, path: Path): void {
     for (const index of (valueAt(this.session.scene, path) as unknown[]).slice(0, MOST_BODIES_SHOWN).keys())
-      this.addSection(folder, [...path, index], { name: String(index) });
+      this.addSection(folder, [...path, index]);
   }
 
   /** Returns the folder of advanced fields, if there are any. */
   private addFields(folder: FolderApi, path: Path): FolderApi | undefined {
     const { scene } = this.session;
-    const keys = Object.keys(outlineAt(scene, path)!.properties!);
+    const keys = Object.keys(outlineAt(scene, path)!.properties!).filter(
+      (key) => path[0] !== 'view' || !FIRST_OF_VIEW.includes(key),
+    );
     const fields = keys.map((key) => [key, outlineAt(scene, [...path, key])!] as const);
-    for (const [key, outline] of fields)
-      if (!outline.advanced) this.addField(folder, [...path, key], outline);
+    for (const [key, outline] of fields) if (!outline.advanced) this.addField(folder, [...path, key]);
     if (!fields.some(([, outline]) => outline.advanced)) return undefined;
     const advanced = this.addFolder(folder, [...path, 'more'].join('.'), 'More');
-    for (const [key, outline] of fields)
-      if (outline.advanced) this.addField(advanced, [...path, key], outline);
+    for (const [key, outline] of fields) if (outline.advanced) this.addField(advanced, [...path, key]);
     return advanced;
   }
 
@@ -182,7 +229,8 @@ export class Panel {
   }
 
   /** Constants, text and lists of points get no control. */
-  private addField(folder: FolderApi, path: Path, outline: Outline): void {
+  private addField(folder: FolderApi, path: Path): void {
+    const outline = outlineAt(this.session.scene, path)!;
     const field = <Value>(): Field<Value> => ({
       outline,
       read: () => valueAt(this.session.scene, path) as Value,

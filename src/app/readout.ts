@@ -2,7 +2,7 @@ import { legendOf } from '../render/palettes.ts';
 import { isGenerated, particleCount } from '../scene/bodies/index.ts';
 import { sceneWarnings } from '../scene/warnings.ts';
 import { FATES } from '../simulation/simulation.ts';
-import { byId, legendItem } from './dom.ts';
+import { byId, legendItem, show } from './dom.ts';
 import type { Reading } from './engine.ts';
 import type { Rates } from './frame-loop.ts';
 import { notify } from './notices.ts';
@@ -10,18 +10,13 @@ import type { Session } from './session.ts';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
-/** Leaves unchanged text alone, since every change repaints the page over the canvas. */
-function show(id: string, text: string): void {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
-}
-
 export function showScene({ scene, engine, paused }: Session): void {
   show('scene-name', scene.name ?? 'Untitled scene');
   show('scene-description', scene.description ?? '');
   show('adapter', engine.adapter);
   if (engine.kind === 'software') {
-    const words = `${engine.adapter} is a software adapter, so built-in clouds start with ${engine.fluidCount.toLocaleString('en')} particles. Type any count under Particles.`;
-    notify('adapter', scene.bodies.some(isGenerated) && particleCount(scene.bodies) > 1 ? words : '');
+    const words = `On this software adapter, clouds start with ${engine.fluidCount.toLocaleString('en')} particles. Type any count under Particles.`;
+    notify('software', scene.bodies.some(isGenerated) && particleCount(scene.bodies) > 1 ? words : '');
   }
   notify('warning', sceneWarnings(scene).join('\n'));
   if (paused) {
@@ -40,6 +35,8 @@ export function showScene({ scene, engine, paused }: Session): void {
 
 export function showReading({ scene, paused }: Session, { fates, steps, time }: Reading, rates: Rates): void {
   for (const fate of FATES) show(fate, fates[fate].toLocaleString('en'));
+  // Without fates, nothing lands or escapes.
+  byId('fates').hidden = !scene.fates && fates.invalid === 0;
   show('time', `t = ${time.toFixed(paused ? 3 : 1)} s`);
   byId('time').title = `Step ${steps} of ${particleCount(scene.bodies).toLocaleString('en')} particles`;
   if (paused) return;

@@ -8,11 +8,11 @@ const MOST_PLOTTED = 256;
 const MOST_IN_FLIGHT = 8;
 
 /** Returns what to call after each frame. The plots' code is loaded when a scene first needs it. */
-export function samplerOf(session: Session, onFailure: (error: unknown) => void): () => void {
+export function samplerOf(session: Session): () => void {
   let plots: Promise<Plots> | undefined;
   let inOrder: Promise<unknown> = Promise.resolve();
   let inFlight = 0;
-  // On a phone they would cover the scene.
+  // In a small window they would cover the scene.
   byId<HTMLDetailsElement>('plots').open = isRoomy();
   return () => {
     const { scene, run, engine } = session;
@@ -27,7 +27,7 @@ export function samplerOf(session: Session, onFailure: (error: unknown) => void)
       .then(
         ([loaded, sample]) => session.run === run && sample.snapshot.count === count && loaded.add(sample),
       )
-      .catch(onFailure)
+      .catch((error: unknown) => session.fail(engine, error))
       .finally(() => inFlight--);
   };
 }

@@ -1,14 +1,20 @@
 import { isGenerated, particleCount, type Body } from '../scene/bodies/index.ts';
 import { withCount } from '../scene/edit.ts';
+import { messageOf } from '../scene/errors.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { samePhysics, sameStructure } from '../scene/structure.ts';
+import { thinned } from '../scene/thinning.ts';
 import type { Camera } from '../scene/view.ts';
-import type { Engine, Handling } from './engine.ts';
+import type { Engine, Handling, Loan } from './engine.ts';
 
-/** What the user has asked for, and its way into the engine. It fires `change` when anything differs. */
+/** What the user has asked for, and its way into the engine. It fires `change` when anything differs, and `failure`. */
 export class Session extends EventTarget {
-  readonly engine: Engine;
+  engine: Engine;
+  /** Why the engine has stopped, until it is replaced. */
+  failure: Error | undefined;
+  /** An export has the simulation, and no frame may touch it. */
+  lent = false;
   /** The scene that is running. */
   scene!: Scene;
   paused = false;
@@ -35,12 +41,15 @@ export class Session extends EventTarget {
     this.engine = engine;
   }
 
-  /** Starts a scene, with `count` particles if given. */
-  open(scene: Scene, count?: number): Promise<void> {
+  /** Starts a scene, with `count` particles if given. `restore` may put it elsewhere than at its start. */
+  open(scene: Scene, count?: number, restore?: (loan: Loan) => Promise<void>): Promise<void> {
     return this.inTurn(async () => {
       await this.start(count === undefined ? scene : withCount(scene, count));
       this.shares = scene.bodies;
       this.countChosen = false;
+      if (!restore) return;
+      this.disturbed = true;
+      await this.lendNow(restore);
     });
   }
 
@@ -112,6 +121,36 @@ export class Session extends EventTarget {
     });
   }
 
+  /** Whatever else is asked for meanwhile waits its turn. The run goes on from where `use` leaves it. */
+  lend(use: (loan: Loan) => Promise<void>, tile: number): Promise<void> {
+    return this.inTurn(() => this.lendNow(use, tile));
+  }
+
+  /** One failure shows in many places, some of them long after. Only the first counts. */
+  fail(engine: Engine, error: unknown): void {
+    if (engine !== this.engine || this.failure) return;
+    this.failure = new Error(messageOf(error));
+    this.dispatchEvent(new Event('failure'));
+  }
+
+  /** Starts the scene on another engine, with fewer particles if that is of a slower kind. */
+  replaceEngine(open: () => Promise<Engine>): Promise<void> {
+    return this.inTurn(async () => {
+      const old = this.engine;
+      old.dispose();
+      const engine = await open();
+      const scene = engine.fluidCount < old.fluidCount ? thinned(this.scene, engine.fluidCount) : this.scene;
+      await engine.load(scene).catch((error: unknown) => {
+        engine.dispose();
+        throw error;
+      });
+      old.element.replaceWith(engine.element);
+      this.countChosen &&= scene === this.scene;
+      Object.assign(this, { engine, scene, failure: undefined });
+      this.beginRun();
+    });
+  }
+
   /** Resolves once everything asked for so far has been done or refused. */
   async settled(): Promise<void> {
     await this.queue;
@@ -121,6 +160,27 @@ export class Session extends EventTarget {
     await this.engine.load(scene);
     this.scene = scene;
     this.beginRun();
+  }
+
+  private async lendNow(use: (loan: Loan) => Promise<void>, tile?: number): Promise<void> {
+    let moved = false;
+    this.lent = true;
+    try {
+      await this.engine.lend(async (loan) => {
+        const { revision } = loan.simulation;
+        await use(loan).finally(() => {
+          moved = loan.simulation.revision !== revision;
+          this.time = loan.simulation.time;
+        });
+      }, tile);
+    } finally {
+      this.lent = false;
+      // One tile alone has moved on.
+      if (moved && this.scene.view.compare.length > 0) {
+        this.engine.reset();
+        this.beginRun();
+      }
+    }
   }
 
   private beginRun(): void {

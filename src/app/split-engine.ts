@@ -4,7 +4,7 @@ import { variantsOf, type Variant } from '../scene/comparison.ts';
 import type { Scene } from '../scene/schema.ts';
 import { FATES } from '../simulation/simulation.ts';
 import { textElement } from './dom.ts';
-import type { Engine, Handling, Reading, Sample } from './engine.ts';
+import type { Engine, Handling, Loan, Reading, Sample } from './engine.ts';
 
 interface Tile {
   engine: Engine;
@@ -13,6 +13,12 @@ interface Tile {
   counts: HTMLElement;
   /** The part of a step that it is behind, where its dt is not the scene's. */
   stepsOwed: number;
+}
+
+export interface EngineSource {
+  /** One of `sharers` that are to run together. */
+  another(sharers: number): Promise<Engine>;
+  close?(): void;
 }
 
 function tileOf(engine: Engine): Tile {
@@ -31,13 +37,12 @@ export class SplitEngine implements Engine {
   readonly maxPixels: number;
   readonly fluidCount: number;
   readonly frameWork: number;
-  private readonly tiles: Tile[];
-  private readonly another: () => Promise<Engine>;
+  private readonly source: EngineSource;
+  private tiles: Tile[];
   private scene!: Scene;
   private variants: Variant[] = [];
-  private loading = false;
 
-  constructor(first: Engine, another: () => Promise<Engine>) {
+  constructor(first: Engine, source: EngineSource) {
     ({
       kind: this.kind,
       adapter: this.adapter,
@@ -46,51 +51,45 @@ export class SplitEngine implements Engine {
       frameWork: this.frameWork,
     } = first);
     this.tiles = [tileOf(first)];
-    this.another = another;
-  }
-
-  private get shown(): Tile[] {
-    return this.tiles.slice(0, this.variants.length);
+    this.source = source;
   }
 
   get busy(): boolean {
-    return this.loading || this.shown.some(({ engine }) => engine.busy);
+    return this.tiles.some(({ engine }) => engine.busy);
   }
 
   async load(scene: Scene): Promise<void> {
     const variants = variantsOf(scene);
-    while (this.tiles.length < variants.length) this.tiles.push(tileOf(await this.another()));
-    const loadAll = async (all: readonly Variant[]): Promise<void> => {
-      // An engine that is not needed gives its memory back.
-      for (const [at, { engine }] of this.tiles.entries())
-        await engine.load(all[at]?.scene ?? { ...scene, bodies: [] });
-    };
-    this.loading = this.tiles.length > 1;
-    try {
-      await loadAll(variants);
-    } catch (error) {
-      if (this.loading && this.variants.length > 0) await loadAll(this.variants);
-      throw error;
-    } finally {
-      this.loading = false;
-    }
+    if (variants.length === 1 && this.tiles.length === 1) await this.tiles[0]!.engine.load(scene);
+    else await this.replaceTiles(variants);
     [this.scene, this.variants] = [scene, variants];
-    for (const [at, tile] of this.shown.entries()) {
-      tile.stepsOwed = 0;
-      tile.title.textContent = variants[at]!.label;
-    }
+    for (const [at, tile] of this.tiles.entries()) tile.title.textContent = variants[at]!.label;
     this.element.dataset.tiles = String(variants.length);
-    this.element.replaceChildren(...this.shown.map(({ figure }) => figure));
+    this.element.replaceChildren(...this.tiles.map(({ figure }) => figure));
+  }
+
+  /** The old tiles go on until all the new ones have started. */
+  private async replaceTiles(variants: readonly Variant[]): Promise<void> {
+    let spare: Tile[] = [];
+    try {
+      for (const { scene } of variants) {
+        spare.push(tileOf(await this.source.another(variants.length)));
+        await spare.at(-1)!.engine.load(scene);
+      }
+      [this.tiles, spare] = [spare, this.tiles];
+    } finally {
+      for (const { engine } of spare) engine.dispose();
+    }
   }
 
   update(scene: Scene): void {
     const variants = variantsOf(scene);
-    for (const [at, { engine }] of this.shown.entries()) engine.update(variants[at]!.scene);
+    for (const [at, { engine }] of this.tiles.entries()) engine.update(variants[at]!.scene);
     [this.scene, this.variants] = [scene, variants];
   }
 
   reset(): void {
-    for (const tile of this.shown) {
+    for (const tile of this.tiles) {
       tile.engine.reset();
       tile.stepsOwed = 0;
     }
@@ -98,7 +97,7 @@ export class SplitEngine implements Engine {
 
   frame(steps: number, { width }: Size): void {
     const scale = width / this.element.clientWidth;
-    for (const [at, tile] of this.shown.entries()) {
+    for (const [at, tile] of this.tiles.entries()) {
       tile.stepsOwed += steps * (this.scene.dt / this.variants[at]!.scene.dt);
       const taken = Math.round(tile.stepsOwed);
       tile.stepsOwed -= taken;
@@ -112,8 +111,8 @@ export class SplitEngine implements Engine {
 
   /** The counts are those of all tiles together. Each tile's own go in its caption. */
   async read(): Promise<Reading> {
-    const { shown } = this;
-    const readings = await Promise.all(shown.map(({ engine }) => engine.read()));
+    const { tiles } = this;
+    const readings = await Promise.all(tiles.map(({ engine }) => engine.read()));
     const sum = (valueOf: (reading: Reading) => number): number =>
       readings.reduce((total, each) => total + valueOf(each), 0);
     for (const [at, { fates }] of readings.entries()) {
@@ -121,7 +120,7 @@ export class SplitEngine implements Engine {
       const shares = (['escaped', 'landed'] as const).map(
         (fate) => `${((100 * fates[fate]) / count).toFixed(1)}% ${fate}`,
       );
-      if (shown.length > 1) shown[at]!.counts.textContent = shares.join(', ');
+      if (tiles.length > 1) tiles[at]!.counts.textContent = shares.join(', ');
     }
     return {
       ...readings[0]!,
@@ -144,5 +143,14 @@ export class SplitEngine implements Engine {
 
   handle(handling: Handling): void {
     this.tiles[0]!.engine.handle(handling);
+  }
+
+  lend(use: (loan: Loan) => Promise<void>, tile = 0): Promise<void> {
+    return (this.tiles[tile] ?? this.tiles[0]!).engine.lend(use);
+  }
+
+  dispose(): void {
+    for (const { engine } of this.tiles) engine.dispose();
+    this.source.close?.();
   }
 }

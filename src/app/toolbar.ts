@@ -1,7 +1,7 @@
 import { builtInScene, SCENE_NAMES } from '../scene/catalogue.ts';
 import type { Address } from './address.ts';
 import { moveByKey } from './camera-input.ts';
-import { byId } from './dom.ts';
+import { byId, show } from './dom.ts';
 import { attempt, notify } from './notices.ts';
 import type { Session } from './session.ts';
 
@@ -31,18 +31,19 @@ function connectPicker(session: Session, address: Address): void {
     if (clicked) byId('stage').focus();
   });
   // A changed scene is not the list's own, so that picking that one again brings it back.
-  function show(): void {
+  function showChoice(): void {
     const name = address.builtInName();
     other.text = name ? '' : `${session.scene.name ?? 'Untitled scene'} *`;
     picker.value = name ?? '';
   }
-  session.addEventListener('change', show);
-  address.addEventListener('open', show);
+  session.addEventListener('change', showChoice);
+  address.addEventListener('open', showChoice);
 }
 
 /** The buttons, and the keys that work wherever no control needs them. */
 export function connectToolbar(session: Session, address: Address): void {
   let laboratory: Promise<() => void> | undefined;
+  let files: Promise<() => void> | undefined;
   const actions = {
     pause: () => session.setPaused(!session.paused),
     step: () => session.stepOnce(),
@@ -54,12 +55,18 @@ export function connectToolbar(session: Session, address: Address): void {
       );
       attempt(laboratory.then((toggle) => toggle()));
     },
+    'open-files': () => {
+      files ??= import('./files/dialog.ts').then(({ buildFiles }) => buildFiles(session, address));
+      attempt(files.then((open) => open()));
+    },
     validate: () => attempt(import('./validation.ts').then(({ showValidation }) => showValidation(session))),
   };
   for (const [id, action] of Object.entries(actions)) byId(id).addEventListener('click', action);
-  session.addEventListener('change', () => (byId('pause').textContent = session.paused ? 'Play' : 'Pause'));
-  if (session.engine.kind === 'cpu')
-    Object.assign(byId('validate'), { disabled: true, title: 'There is no GPU to validate' });
+  session.addEventListener('change', () => {
+    show('pause', session.paused ? 'Play' : 'Pause');
+    if (session.engine.kind === 'cpu')
+      Object.assign(byId('validate'), { disabled: true, title: 'There is no GPU to validate' });
+  });
   connectPicker(session, address);
 
   const keys: Record<string, () => void> = { ' ': actions.pause, '.': actions.step, r: actions.reset };

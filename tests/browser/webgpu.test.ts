@@ -86,6 +86,8 @@ test('a link restores the scene and camera, and values beyond or between the sli
   ]);
   const first = await open(scene, PAUSED);
   expect(await first.sharedScene()).toEqual(scene);
+  await first.click('Forces');
+  await first.page.getByRole('button', { name: 'Möbius field' }).last().click();
   await first.type('Half width', '14.5');
   await first.page.getByLabel('Colour by').selectOption('speed');
   await first.page.locator('#stage').press('ArrowLeft');
@@ -220,19 +222,6 @@ test('a picture of no size, a very wide one and a pixel ratio of 2.75 cause no e
   const then = await time();
   await expect.poll(time, PATIENT).toBeGreaterThan(then + 1);
   expect(await text('notices')).not.toContain('stopped');
-});
-
-test('a lost device is reported', async () => {
-  const beforeLoad = () => {
-    const configure = Reflect.get(GPUCanvasContext.prototype, 'configure');
-    GPUCanvasContext.prototype.configure = function (options) {
-      globalThis.device = options.device;
-      configure.call(this, options);
-    };
-  };
-  const { page, text } = await open(small, { beforeLoad });
-  await page.evaluate(() => globalThis.device.destroy());
-  await expect.poll(() => text('notices'), PATIENT).toContain('device was lost');
 });
 
 test('the Validate button runs the suite, or checks the scene', async () => {

@@ -47,7 +47,7 @@ export async function appIn(options: { webgpu: boolean }) {
       time: async () => Number(/[\d.]+/.exec(await text('time'))[0]),
       field: (name: string) => page.getByRole('textbox', { name }),
       type: async (name: string, value: string) => {
-        await page.getByRole('textbox', { name }).fill(value);
+        await page.getByRole('textbox', { name }).first().fill(value);
         await page.keyboard.press('Enter');
       },
       /** What the user sees, less the text and controls over it. */

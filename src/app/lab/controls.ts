@@ -1,26 +1,13 @@
+import { sidecarOf, type Provenance } from '../../io/provenance.ts';
 import { parametersOf, type Parameter } from '../../lab/parameter.ts';
 import { describeRecheck, describeTrust, type Recheck } from '../../lab/trust.ts';
-import { parseNumber } from '../../scene/edit.ts';
 import { InputError, messageOf } from '../../scene/errors.ts';
 import { outlineAt, valueAt } from '../../scene/outline.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Watch } from '../../simulation/flights.ts';
 import { byId, textElement } from '../dom.ts';
-
-export function input(id: string): HTMLInputElement {
-  return byId<HTMLInputElement>(id);
-}
-
-export function numberIn(id: string): number {
-  const { value, ariaLabel, labels } = input(id);
-  const number = parseNumber(
-    /^\d{1,3}(,\d{3})+$/.test(value) ? value.replaceAll(',', '') : value.replace(/%\s*$/, ''),
-  );
-  if (Number.isFinite(number)) return number;
-  throw new InputError(
-    `${ariaLabel ?? labels?.[0]?.textContent.trim()}: found "${value}"; allowed: a number`,
-  );
-}
+import { download } from '../files/sink.ts';
+import { input, numberIn, say } from '../forms.ts';
 
 /** One tab's progress bar, status line and Cancel button. Starting a job cancels the one before. */
 export class Activity {
@@ -38,10 +25,7 @@ export class Activity {
   }
 
   say(words: string, isProblem = false): void {
-    Object.assign(byId(`${this.tab}-status`), {
-      textContent: words,
-      className: isProblem ? 'status problem' : 'status',
-    });
+    say(`${this.tab}-status`, words, isProblem);
   }
 
   /** `work` returns what to say when it is done. */
@@ -61,7 +45,11 @@ export class Activity {
       (error: unknown) =>
         show(
           false,
-          running.signal.aborted ? 'Cancelled. What was finished is still shown.' : messageOf(error),
+          running.signal.aborted
+            ? 'Cancelled. What was finished is still shown.'
+            : error instanceof InputError
+              ? error.message
+              : `Not finished. ${messageOf(error)}`,
           !running.signal.aborted,
         ),
     );
@@ -176,10 +164,14 @@ export function showTrust(id: string, checks: readonly { label: string; rechecks
   );
 }
 
-export function download(name: string, parts: Iterable<string>): void {
-  const href = URL.createObjectURL(new Blob([...parts]));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+/** A table, and beside it what made it. */
+export async function downloadCsv(
+  name: string,
+  chunks: Iterable<string>,
+  provenance: Promise<Provenance>,
+): Promise<void> {
+  await download({ name, chunks });
+  await download(sidecarOf(name, await provenance));
 }
 
 /** The markup is the project's own, and escapes whatever text a scene brings. */

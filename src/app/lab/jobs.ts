@@ -1,4 +1,5 @@
 import type { Watch } from '../../simulation/flights.ts';
+import type { Session } from '../session.ts';
 import type { Jobs, Reply, Request } from './worker.ts';
 
 type Parts<Job extends keyof Jobs> =
@@ -10,12 +11,12 @@ type ResultOf<Job extends keyof Jobs> =
 export class JobRunner {
   private readonly worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
   private readonly listeners = new Map<number, (reply: Reply) => void>();
-  private readonly onGpu: boolean;
+  private readonly session: Session;
   private lastId = 0;
   private broken = false;
 
-  constructor(onGpu: boolean) {
-    this.onGpu = onGpu;
+  constructor(session: Session) {
+    this.session = session;
     this.worker.addEventListener('message', ({ data }: MessageEvent<Reply>) =>
       this.listeners.get(data.id)?.(data),
     );
@@ -49,7 +50,7 @@ export class JobRunner {
         else if ('problem' in reply) reject(new Error(reply.problem));
         else resolve();
       });
-      send({ id, job, parts, onGpu: this.onGpu });
+      send({ id, job, parts, onGpu: this.session.engine.kind !== 'cpu' });
     }).finally(() => this.listeners.delete(id));
   }
 }

@@ -1,5 +1,6 @@
 import { mapFrame, mapLayout, paintMap, type MapColouring } from '../../figures/map-figure.ts';
 import { mapCsv } from '../../io/map-file.ts';
+import { provenanceOf } from '../../io/provenance.ts';
 import { describeBasins } from '../../lab/map/basins.ts';
 import {
   describeFlight,
@@ -16,7 +17,9 @@ import { isLinked } from '../../scene/links/linkage.ts';
 import { messageOf } from '../../scene/errors.ts';
 import { FATES } from '../../simulation/simulation.ts';
 import { byId, textElement } from '../dom.ts';
-import { Activity, download, numberIn, ParameterChoice, showSvg, showTrust } from './controls.ts';
+import { numberIn } from '../forms.ts';
+import { attempt } from '../notices.ts';
+import { Activity, downloadCsv, ParameterChoice, showSvg, showTrust } from './controls.ts';
 import type { JobRunner } from './jobs.ts';
 import { listenToMap, type Spot } from './map-input.ts';
 import type { Subject } from './subject.ts';
@@ -55,9 +58,16 @@ export class MapTab {
     });
     byId('map-colouring').addEventListener('change', () => this.draw());
     byId('map-trust').addEventListener('click', () => this.recheck());
-    byId('map-csv').addEventListener('click', () =>
-      download('map.csv', mapCsv({ ...subject.origin, ...this.shown! })),
-    );
+    byId('map-csv').addEventListener('click', () => {
+      const { scene, ...plan } = this.shown!.plan;
+      attempt(
+        downloadCsv(
+          'map.csv',
+          mapCsv({ ...subject.origin, ...this.shown! }),
+          provenanceOf(subject.origin, scene, plan),
+        ),
+      );
+    });
     new ResizeObserver(() => this.draw()).observe(byId('map-figure'));
     listenToMap(byId('map-area'), byId('map-mark'), {
       choose: (spot) => this.replay(spot),

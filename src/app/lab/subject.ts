@@ -18,15 +18,17 @@ export interface Kept {
 /** The scene under study. It is the live one, except while a single flight is replayed in its place. */
 export class Subject {
   readonly session: Session;
-  readonly origin: Origin;
   private aside: Kept | undefined;
   private trails: AbortController | undefined;
 
   constructor(session: Session) {
     this.session = session;
-    const { kind, adapter } = session.engine;
-    this.origin = { backend: kind === 'cpu' ? 'cpu' : 'gpu', adapter };
     byId('map-back').addEventListener('click', () => this.back());
+  }
+
+  get origin(): Origin {
+    const { kind, adapter } = this.session.engine;
+    return { backend: kind === 'cpu' ? 'cpu' : 'gpu', adapter };
   }
 
   get scene(): Scene {

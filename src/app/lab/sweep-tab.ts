@@ -1,4 +1,5 @@
 import { PANELS, sweepFigure, sweepPanel, type Panel, type SweepView } from '../../figures/sweep-figure.ts';
+import { provenanceOf, svgWithProvenance, type Provenance } from '../../io/provenance.ts';
 import { sweepCsv, sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
 import { parameterOf, withValues } from '../../lab/parameter.ts';
 import { evenlySpaced } from '../../lab/ranges.ts';
@@ -8,8 +9,10 @@ import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
 import { withCount } from '../../scene/edit.ts';
 import type { Watch } from '../../simulation/flights.ts';
 import { byId, textElement } from '../dom.ts';
+import { download } from '../files/sink.ts';
+import { input, numberIn } from '../forms.ts';
 import { attempt } from '../notices.ts';
-import { Activity, download, input, numberIn, ParameterChoice, showSvg, showTrust } from './controls.ts';
+import { Activity, downloadCsv, ParameterChoice, showSvg, showTrust } from './controls.ts';
 import type { JobRunner } from './jobs.ts';
 import type { Subject } from './subject.ts';
 
@@ -32,6 +35,10 @@ function identity({ scene, path, values }: SweepPlan): string {
     path,
     values,
   ]);
+}
+
+function provenanceOfSweep({ plan: { scene, ...plan }, ...origin }: SweepResult): Promise<Provenance> {
+  return provenanceOf(origin, scene, plan);
 }
 
 export class SweepTab {
@@ -71,16 +78,21 @@ export class SweepTab {
       ({ key, target }) => key === 'Enter' && this.load(target as Element),
     );
     const files = {
-      csv: (result: SweepResult) => sweepCsv(result),
-      json: (result: SweepResult) => JSON.stringify(sweepDocument(result), null, 2),
-      svg: () => sweepFigure(this.shown!),
+      csv: (result: SweepResult) => downloadCsv('sweep.csv', [sweepCsv(result)], provenanceOfSweep(result)),
+      json: (result: SweepResult) =>
+        download({ name: 'sweep.json', chunks: [JSON.stringify(sweepDocument(result), null, 2)] }),
+      svg: async (result: SweepResult) =>
+        download({
+          name: 'sweep.svg',
+          chunks: [svgWithProvenance(sweepFigure(this.shown!), await provenanceOfSweep(result))],
+        }),
     };
     for (const [ending, write] of Object.entries(files)) {
       byId(`sweep-${ending}`).addEventListener('click', () => {
         const { plan, rows } = this.shown!;
-        download(`sweep.${ending}`, [
+        attempt(
           write({ ...subject.origin, plan, rows: rows.toSorted((one, other) => one.value - other.value) }),
-        ]);
+        );
       });
     }
   }
@@ -208,6 +220,7 @@ export class SweepTab {
     );
     for (const target of plot.querySelectorAll<SVGElement>('[data-value]'))
       Object.assign(target, { tabIndex: 0, role: 'button' });
-    byId('sweep-files').hidden = this.shown.rows.length === 0;
+    // A file of some of the values would pass for the whole sweep.
+    byId('sweep-files').hidden = this.shown.rows.length < this.shown.plan.values.length;
   }
 }

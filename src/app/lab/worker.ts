@@ -64,16 +64,22 @@ export type Reply = { id: number } & (
   | { done: true }
 );
 
+/** Forgotten once it fails, so that the next job opens another. */
+let opened: Promise<Backend> | undefined;
+
 /** Short submissions let the page's frames in between. */
 async function openBackend(): Promise<Backend> {
   const gpu = await openGpu(navigator.gpu);
+  void gpu.failed.then(() => {
+    opened = undefined;
+    gpu.device.destroy();
+  });
   return new GpuBackend(gpu, {
     submissionWork: gpu.hardware ? 2 ** 27 : 2 ** 21,
     submissionsInFlight: 2 + Math.min(Math.floor((await gpu.roundTripMs()) / SUBMISSION_MS), 6),
   });
 }
 
-let opened: Promise<Backend> | undefined;
 const running = new Map<number, AbortController>();
 
 function send(reply: Reply): void {
@@ -87,7 +93,12 @@ async function work(
   onGpu: boolean,
   signal: AbortSignal,
 ): Promise<void> {
-  const backend = onGpu ? await (opened ??= openBackend()) : cpuBackend;
+  const backend = onGpu
+    ? await (opened ??= openBackend().catch((error: unknown) => {
+        opened = undefined;
+        throw error;
+      }))
+    : cpuBackend;
   let told = 0;
   const onProgress = (share: number): void => {
     if (performance.now() - told < PROGRESS_EVERY_MS) return;
@@ -106,11 +117,7 @@ addEventListener('message', ({ data }: MessageEvent<Request>) => {
   void work(id, data.job, data.parts, data.onGpu, signal)
     .then(
       () => send({ id, done: true }),
-      (error: unknown) => {
-        // The device may be lost, so the next job opens another.
-        if (!signal.aborted) opened = undefined;
-        send({ id, problem: messageOf(error) });
-      },
+      (error: unknown) => send({ id, problem: messageOf(error) }),
     )
     .finally(() => running.delete(id));
 });

@@ -1,0 +1,72 @@
+import type { ExportedFile } from '../../io/export.ts';
+import type { Chunk } from '../../io/write/table.ts';
+
+/** Where a file goes. Nothing of it shows under its name before `commit`. */
+export interface Sink {
+  /** At the end, unless a position in bytes is given. */
+  write(chunk: Chunk, position?: number): Promise<void>;
+  commit(): Promise<void>;
+  discard(): Promise<void>;
+  readonly name: string;
+}
+
+type Picker = (options: {
+  suggestedName: string;
+}) => Promise<FileSystemFileHandle & { remove?(): Promise<void> }>;
+
+/** The browser reads a download's URL some time after the click. */
+const URL_LIFE_MS = 60_000;
+
+/** Gathers a Blob, which the browser keeps outside the page's heap, and then downloads it. */
+export function downloadSink(name: string): Sink {
+  let parts: Blob[] = [];
+  let size = 0;
+  return {
+    name,
+    async write(chunk, position = size): Promise<void> {
+      const part = new Blob([chunk]);
+      if (position >= size) parts.push(new Blob([new Uint8Array(position - size), part]));
+      else {
+        const whole = new Blob(parts);
+        parts = [whole.slice(0, position), part, whole.slice(position + part.size)];
+      }
+      size = Math.max(size, position + part.size);
+    },
+    async commit(): Promise<void> {
+      const file = new Blob(parts);
+      // A browser that has run out of room for Blobs says so only when one is read.
+      await file.slice(-1).arrayBuffer();
+      const href = URL.createObjectURL(file);
+      Object.assign(document.createElement('a'), { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MS);
+    },
+    discard: async () => void (parts = []),
+  };
+}
+
+/** Asks where, and writes straight to disk, if the browser can. It rejects with an AbortError if the user declines. */
+export async function streamingSink(name: string): Promise<Sink> {
+  const { showSaveFilePicker } = globalThis as { showSaveFilePicker?: Picker };
+  const handle = await showSaveFilePicker?.({ suggestedName: name }).catch((error: unknown) => {
+    // A frame of another site may not ask.
+    if ((error as Error).name !== 'SecurityError') throw error;
+  });
+  if (!handle) return downloadSink(name);
+  const isNew = (await handle.getFile()).size === 0;
+  const file = await handle.createWritable();
+  return {
+    name: handle.name,
+    write: (data, position) => file.write(position === undefined ? data : { type: 'write', data, position }),
+    commit: () => file.close(),
+    async discard(): Promise<void> {
+      await file.abort();
+      if (isNew) await handle.remove?.();
+    },
+  };
+}
+
+export async function download({ name, chunks }: ExportedFile): Promise<void> {
+  const sink = downloadSink(name);
+  for await (const chunk of chunks) await sink.write(chunk);
+  await sink.commit();
+}

@@ -1,0 +1,33 @@
+import { Zip, ZipPassThrough } from 'fflate';
+import type { ExportedFile } from '../../io/export.ts';
+import type { Chunk } from '../../io/write/table.ts';
+import { InputError } from '../../scene/errors.ts';
+
+/** The format's offsets have 32 bits. */
+const MOST_BYTES = 4e9;
+
+/** Stores the files as they come, without compression, which gains little on floats. */
+export async function* zipChunks(files: AsyncIterable<ExportedFile>): AsyncGenerator<Chunk> {
+  const ready: Chunk[] = [];
+  let bytes = 0;
+  const zip = new Zip((error, chunk) => {
+    if (error) throw error;
+    bytes += chunk.length;
+    if (bytes > MOST_BYTES)
+      throw new InputError(
+        'Snapshots: found over 4 GB; allowed: at most that in one ZIP, or any size from the command line',
+      );
+    ready.push(chunk as Uint8Array<ArrayBuffer>);
+  });
+  for await (const { name, chunks } of files) {
+    const entry = new ZipPassThrough(name);
+    zip.add(entry);
+    for await (const chunk of chunks) {
+      entry.push(typeof chunk === 'string' ? new TextEncoder().encode(chunk) : chunk);
+      yield* ready.splice(0);
+    }
+    entry.push(new Uint8Array(), true);
+  }
+  zip.end();
+  yield* ready;
+}

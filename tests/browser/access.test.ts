@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
+import { resolvePath, withSettings } from '../../src/scene/edit.ts';
+import { appIn, PATIENT } from '../support/page.ts';
+
+const open = await appIn({ webgpu: true });
+const PAUSED = { reducedMotion: 'reduce' };
+
+test('what the first frame needs is under 250 kB gzipped', () => {
+  const html = readFileSync('dist/app/index.html', 'utf8');
+  const files = ['index.html', ...html.match(/assets\/[^"]+/g)];
+  expect(
+    files.reduce((sum, file) => sum + gzipSync(readFileSync(`dist/app/${file}`)).length, 0),
+  ).toBeLessThan(250_000);
+});
+
+test("the built-in scenes' controls all name something", () => {
+  for (const scene of SCENE_NAMES.map(builtInScene))
+    for (const path of scene.view.controls) expect(() => resolvePath(scene, path)).not.toThrow();
+});
+
+test("reduced motion starts paused, and Tab reaches every control, the scene's own first in the panel", async () => {
+  const { page, text, time } = await open('throw', PAUSED);
+  expect([await text('pause'), await time()]).toEqual(['Play', 0]);
+  await page.locator('#plots summary').waitFor();
+  const reached = [];
+  while (reached.at(-1) !== 'Bodies, fates and time' && reached.length < 50) {
+    await page.keyboard.press('Tab');
+    reached.push(
+      await page.evaluate(
+        () => document.activeElement.ariaLabel ?? document.activeElement.textContent.trim(),
+      ),
+    );
+  }
+  expect([...new Set(reached)].join('|')).toBe(
+    'The simulation|Against time|Scene|Play|Step|Reset|Copy link|Laboratory|Files|Validate|Parameters|Playback speed (×)|Colour by|' +
+      'Uniform gravity|Acceleration (m/s²)|Air drag (off)|Air drag on|View|Forces|Colliders|Bodies, fates and time',
+  );
+});
+
+test('the keyboard alone grabs a particle, moves it and aims a gun', async () => {
+  const scene = withSettings(builtInScene('constant-velocity'), [
+    'bodies.0.velocities=null',
+    'view.camera.target=0,0,0',
+    'view.repeatAfter=0',
+  ]);
+  const { page, picture } = await open(scene, PAUSED);
+  const stage = page.locator('#stage');
+  const lit = async (x) => (await picture()).data[4 * (320 * 1000 + x) + 2] > 120;
+  await expect.poll(() => lit(500), PATIENT).toBe(true);
+  for (const key of ['Enter', 'Enter']) await stage.press(key);
+  await page.locator('.holding').waitFor();
+  for (const key of ['Shift+ArrowRight', 'Shift+ArrowRight', 'Escape']) await stage.press(key);
+  await expect.poll(() => lit(620), PATIENT).toBe(true);
+
+  const gun = await open(withSettings(builtInScene('artillery'), ['bodies.0.count=10']), PAUSED);
+  for (const key of ['Enter', 'Shift+ArrowDown', 'Enter']) await gun.page.locator('#stage').press(key);
+  await expect.poll(() => gun.text('notices'), PATIENT).toContain('2 ways there');
+});
