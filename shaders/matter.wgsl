@@ -16,11 +16,15 @@ fn lightnessOf(slot: u32) -> f32 {
   @else return 1.0;
 }
 
-fn matterOf(slot: u32) -> Matter {
-  var matter = Matter(materialOf(slot), vec3f());
+fn matterFrom(material: Material, slot: u32) -> Matter {
+  var matter = Matter(material, vec3f());
   @if(restrained) matter.anchor = anchors[slot].position;
   matter.material.inverseMass *= lightnessOf(slot);
   return matter;
+}
+
+fn matterOf(slot: u32) -> Matter {
+  return matterFrom(materialOf(slot), slot);
 }
 
 fn fieldOn(world: World, matter: Matter, position: vec3f, pace: Pace) -> Field {

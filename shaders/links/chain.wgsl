@@ -1,19 +1,20 @@
-// Ropes: the even links of each, then the odd ones. A link is known by the slot of its first end.
+// Long ropes: the even links of each, then the odd ones. A link is known by the slot of its first end.
 import constants::PIECE_SIZE;
+import package::bindings::batch;
 import package::links::link::solveLink;
-import package::links::plan::{Span, plan};
+import package::links::plan::plan;
 
 // Even links in one rope.
 const ITEMS_PER_PIECE = PIECE_SIZE / 2u;
 
-fn itemsIn(stage: u32, span: Span) -> u32 {
-  return (span.end - span.first + PIECE_SIZE - 1u) / PIECE_SIZE * ITEMS_PER_PIECE;
+fn itemsIn(stage: u32) -> u32 {
+  return (batch.count + PIECE_SIZE - 1u) / PIECE_SIZE * ITEMS_PER_PIECE;
 }
 
-fn solveItem(stage: u32, item: u32, span: Span, firstIteration: bool) {
+fn solveItem(stage: u32, item: u32, firstIteration: bool) {
   let withinPiece = 2u * (item % ITEMS_PER_PIECE) + stage;
-  let slot = span.first + (item / ITEMS_PER_PIECE) * PIECE_SIZE + withinPiece;
-  if ((withinPiece + 1u < PIECE_SIZE) & (slot + 1u < span.end)) {
+  let slot = (item / ITEMS_PER_PIECE) * PIECE_SIZE + withinPiece;
+  if ((withinPiece + 1u < PIECE_SIZE) & (slot + 1u < batch.count)) {
     solveLink(slot, slot + 1u, plan.kinds[0], slot, firstIteration);
   }
 }

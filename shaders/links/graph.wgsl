@@ -1,15 +1,15 @@
 // Listed links, sorted by colour.
 import package::links::link::solveLink;
-import package::links::plan::{Span, plan};
+import package::links::plan::plan;
 import package::links::weave::ListedLink;
 
 @group(1) @binding(3) var<storage, read> listedLinks: array<ListedLink>;
 
-fn itemsIn(stage: u32, span: Span) -> u32 {
+fn itemsIn(stage: u32) -> u32 {
   return plan.stages[stage].items;
 }
 
-fn solveItem(stage: u32, item: u32, span: Span, firstIteration: bool) {
+fn solveItem(stage: u32, item: u32, firstIteration: bool) {
   let run = plan.stages[stage].run;
   let first = plan.stages[stage].firstLink + item * run;
   for (var index = first; index < first + run; index++) {

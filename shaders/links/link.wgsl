@@ -1,4 +1,5 @@
 // One link as an XPBD constraint (Macklin, Müller and Chentanez 2016). It corrects its ends' displacements.
+import constants::END_COUNT;
 import package::bindings::{places, motions};
 import package::links::plan::multipliers;
 import package::links::weave::Kind;
@@ -9,9 +10,11 @@ struct End {
   lightness: f32,
 }
 
+// The particles that a thread has in hand. Every index is a constant once inlined, so they stay in registers.
+var<private> ends: array<End, END_COUNT>;
+
 fn loadEnd(slot: u32) -> End {
-  let motion = motions[slot];
-  return End(places[slot].position, motion.displacement, bitcast<f32>(motion.counter));
+  return End(places[slot].position, motions[slot].displacement, bitcast<f32>(motions[slot].counter));
 }
 
 // A pin is never written, so nothing that blows up beside it can harm it.
@@ -21,7 +24,7 @@ fn storeEnd(slot: u32, end: End) {
 
 // From one end to the other after the step as it stands, without losing the displacements' digits.
 fn between(one: End, other: End) -> vec3f {
-  return (other.position - one.position) + (other.displacement - one.displacement);
+  return (other.position - one.position) - (one.displacement - other.displacement);
 }
 
 fn recall(link: u32, firstIteration: bool) -> vec4f {
@@ -33,40 +36,47 @@ fn remember(link: u32, multiplier: vec4f) {
   @if(iterates) multipliers[link] = multiplier;
 }
 
-// Takes the link's multipliers so far in this step, and returns them as they are afterwards.
-fn relax(one: ptr<function, End>, other: ptr<function, End>, kind: Kind, before: vec4f) -> vec4f {
+struct Relaxation {
+  // What the first end gains and the second loses, for unit lightness.
+  correction: vec3f,
+  // The link's multipliers so far in this step.
+  multiplier: vec4f,
+}
+
+// `presence` is 1, or 0 for a link that hangs over an edge.
+fn relax(one: End, other: End, kind: Kind, before: vec4f, presence: f32) -> Relaxation {
   // Between two pins nothing moves, and any weight will do.
-  let lightness = (*one).lightness + (*other).lightness;
+  let lightness = one.lightness + other.lightness;
   let weight = select(lightness, 1.0, lightness == 0.0);
-  let parting = (*one).displacement - (*other).displacement;
-  let span = between(*other, *one);
+  let parting = one.displacement - other.displacement;
+  let span = (one.position - other.position) + parting;
   let lengthSquared = dot(span, span);
   // A link of no length has no direction, and pushes nowhere.
   let inverseLength = inverseSqrt(lengthSquared + 1e-36);
-  let direction = span * inverseLength;
 
   let stretch = lengthSquared * inverseLength - kind.restLength;
-  let residual = kind.stiffness * stretch + kind.damping * dot(parting, direction) + kind.give * before.w;
-  let pull = -residual / ((kind.stiffness + kind.damping) * weight + kind.give);
+  let residual = kind.stiffness * stretch + kind.damping * (dot(parting, span) * inverseLength) + kind.give * before.w;
+  let pull = residual * (-1.0 / ((kind.stiffness + kind.damping) * weight + kind.give));
+  let pulled = pull * (span * inverseLength);
 
-  // Friction comes second, so it finds no motion in a spring that is at rest under a load.
-  let sliding = parting + (weight * pull) * direction;
-  let drag = (kind.friction * sliding + kind.slip * before.xyz) * (-1.0 / (kind.friction * weight + kind.slip));
-
-  let correction = pull * direction + drag;
-  (*one).displacement += (*one).lightness * correction;
-  (*other).displacement -= (*other).lightness * correction;
-  return before + vec4f(drag, pull);
+  // Friction acts on what the pull leaves, so it finds no motion in a spring that is at rest under a load.
+  let share = presence / (kind.friction * weight + kind.slip);
+  let correction = (share * kind.slip) * (pulled - before.xyz) - (share * kind.friction) * parting;
+  return Relaxation(correction, before + vec4f(correction - pulled, pull));
 }
 
-fn join(one: ptr<function, End>, other: ptr<function, End>, kind: Kind, link: u32, firstIteration: bool) {
-  remember(link, relax(one, other, kind, recall(link, firstIteration)));
+// Solves the link between two of the thread's ends, and returns its multipliers.
+fn join(one: u32, other: u32, kind: Kind, before: vec4f, presence: f32) -> vec4f {
+  let relaxed = relax(ends[one], ends[other], kind, before, presence);
+  ends[one].displacement += ends[one].lightness * relaxed.correction;
+  ends[other].displacement -= ends[other].lightness * relaxed.correction;
+  return relaxed.multiplier;
 }
 
 fn solveLink(first: u32, second: u32, kind: Kind, link: u32, firstIteration: bool) {
-  var one = loadEnd(first);
-  var other = loadEnd(second);
-  join(&one, &other, kind, link, firstIteration);
-  storeEnd(first, one);
-  storeEnd(second, other);
+  ends[0] = loadEnd(first);
+  ends[1] = loadEnd(second);
+  remember(link, join(0u, 1u, kind, recall(link, firstIteration), 1.0));
+  storeEnd(first, ends[0]);
+  storeEnd(second, ends[1]);
 }

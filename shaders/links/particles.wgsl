@@ -1,10 +1,10 @@
 // One pass over a large body's particles. The cue is the number of steps done.
-import constants::WORKGROUP_SIZE;
+import constants::{WORKGROUP_SIZE, BEAD_COUNT};
 import package::bindings::batch;
+import package::links::beads::passThroughMemory;
 import package::links::cue::cue;
-import package::links::particle_pass::passParticle;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-  if (thread.x < batch.count) { passParticle(thread.x, cue); }
+  if (BEAD_COUNT * thread.x < batch.count) { passThroughMemory(BEAD_COUNT * thread.x, cue); }
 }

@@ -16,20 +16,12 @@ struct Plan {
   stages: array<Stage, STAGE_COUNT>,
   stageCount: u32,
   iterations: u32,
-  // Particles for each workgroup, where one takes whole pieces through whole batches.
-  share: u32,
 }
 
 struct Goal {
   position: vec3f,
   // The step count at which the held particle is there; 0 if it has never been moved.
   arrival: u32,
-}
-
-// A run of slots that holds whole pieces.
-struct Span {
-  first: u32,
-  end: u32,
 }
 
 @group(1) @binding(0) var<uniform> plan: Plan;

@@ -1,23 +1,29 @@
-// A whole batch in one dispatch, for pieces so small that one workgroup can take them. Barriers part the passes.
-import constants::TEAM_SIZE;
+// A whole batch in one dispatch, for a cloth or a graph so small that one workgroup can take it.
+import constants::{TEAM_SIZE, BEAD_COUNT};
 import package::bindings::batch;
-import package::links::particle_pass::passParticle;
-import package::links::plan::{Span, plan};
+import package::links::beads::passThroughMemory;
+import package::links::plan::plan;
 import package::topology::{itemsIn, solveItem};
 
 @compute @workgroup_size(TEAM_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let first = group.x * plan.share;
-  let span = Span(first, min(first + plan.share, batch.count));
-  for (var done = 0u; done <= batch.steps; done++) {
-    for (var slot = first + lane; slot < span.end; slot += TEAM_SIZE) { passParticle(slot, done); }
-    storageBarrier();
-    let stages = select(plan.iterations * plan.stageCount, 0u, done == batch.steps);
-    for (var turn = 0u; turn < stages; turn++) {
-      let stage = turn % plan.stageCount;
-      let items = itemsIn(stage, span);
-      for (var item = lane; item < items; item += TEAM_SIZE) { solveItem(stage, item, span, turn == stage); }
-      storageBarrier();
+fn main(@builtin(local_invocation_index) lane: u32) {
+  let turns = plan.iterations * plan.stageCount;
+  var done = 0u;
+  loop {
+    for (var first = BEAD_COUNT * lane; first < batch.count; first += BEAD_COUNT * TEAM_SIZE) {
+      passThroughMemory(first, done);
     }
+    if (done == batch.steps) { break; }
+    storageBarrier();
+    var turn = 0u;
+    loop {
+      let stage = turn % plan.stageCount;
+      let items = itemsIn(stage);
+      for (var item = lane; item < items; item += TEAM_SIZE) { solveItem(stage, item, turn == stage); }
+      storageBarrier();
+      turn++;
+      continuing { break if (turn == turns); }
+    }
+    done++;
   }
 }

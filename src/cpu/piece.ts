@@ -1,4 +1,4 @@
-import { kindsOf } from '../scene/links/linkage.ts';
+import { solvedKindsOf } from '../scene/links/linkage.ts';
 import type { Network } from '../scene/links/network.ts';
 import type { Clock } from '../simulation/clock.ts';
 import { FLYING, INVALID } from '../simulation/simulation.ts';
@@ -32,7 +32,7 @@ export class Piece {
     const body = bodies[this.linked[0]!.bodyIndex]!;
     const matter = stepper.matterOf(this.linked[0]!);
     const fabric: Fabric = {
-      kinds: kindsOf(body),
+      kinds: solvedKindsOf(body),
       airDrag: body.type === 'cloth' ? body.airDrag : 0,
       wind: new Vec3(...(forces.drag?.wind ?? [])),
     };

@@ -66,9 +66,8 @@ export function variationModule(bodyType: Body['type'], variation: Variation | u
 /** `package::topology`: one way of finding a body's links. */
 export function topologyModule({ topology }: Wiring): string {
   return `
-    import package::links::plan::Span;
-    fn itemsIn(stage: u32, span: Span) -> u32 { return package::links::${topology}::itemsIn(stage, span); }
-    fn solveItem(stage: u32, item: u32, span: Span, firstIteration: bool) {
-      package::links::${topology}::solveItem(stage, item, span, firstIteration);
+    fn itemsIn(stage: u32) -> u32 { return package::links::${topology}::itemsIn(stage); }
+    fn solveItem(stage: u32, item: u32, firstIteration: bool) {
+      package::links::${topology}::solveItem(stage, item, firstIteration);
     }`;
 }

@@ -2,15 +2,17 @@ import { isRestrained, type Body } from '../scene/bodies/index.ts';
 import { CONTACT_PASSES, CONTACT_SKIN } from '../scene/colliders.ts';
 import { activeForces, dependsOnTime, entriesOf } from '../scene/forces/index.ts';
 import { linkedPoints } from '../scene/links/linkage.ts';
+import { TILE_SIDE } from '../scene/links/sheet.ts';
 import type { Scene } from '../scene/schema.ts';
 import { FINITE_RANGE, PARKING_DISTANCE } from '../simulation/simulation.ts';
 import { BINS } from '../simulation/tally.ts';
 import type { GpuContext } from './context.ts';
 import { sceneModule, topologyModule, variationModule } from './generated.ts';
 import { cached, computePipeline, loadShader, type Shader } from './shaders.ts';
+import { teamOf, teamSteps } from './team.ts';
 import type { Tuning } from './tuning.ts';
 import type { Variation } from './variation.ts';
-import { teamSteps, type Wiring } from './wiring.ts';
+import type { Wiring } from './wiring.ts';
 
 /** Each kernel's shader, and the bind groups that it has beside group 0. */
 const KERNELS = {
@@ -82,11 +84,17 @@ export function layoutsOf({ device }: GpuContext): Layouts {
 }
 
 /** Rounding up to a power of two lets bodies share their kernels. */
-function linkConstants({ kindCount, stages, topology, pieceSize }: Wiring): Record<string, string> {
+function linkConstants(wiring: Wiring, tuning: Tuning): Record<string, string> {
+  const { kindCount, stages, topology, pieceSize } = wiring;
+  const { threads, beads } = teamOf(wiring, tuning);
+
   const roomFor = (length: number): string => `${2 ** Math.ceil(Math.log2(length))}u`;
   return {
     KIND_COUNT: roomFor(kindCount),
     STAGE_COUNT: roomFor(stages.length),
+    TEAM_SIZE: `${threads}u`,
+    BEAD_COUNT: `${beads}u`,
+    END_COUNT: `${Math.max(beads + 1, TILE_SIDE ** 2)}u`,
     PIECE_SIZE: `${topology === 'chain' ? pieceSize : 0}u`,
   };
 }
@@ -126,6 +134,7 @@ async function load(
       restrained,
       linked: wiring !== undefined,
       iterates: wiring !== undefined && scene.iterations > 1,
+      sharesBranches: !tuning.skipsUntakenBranches,
       rolls: body.rolls,
       aims: names.includes('approach'),
       varied: variation !== undefined,
@@ -146,17 +155,19 @@ async function load(
       FINITE_RANGE: FINITE_RANGE.toExponential(),
       SKIPS_UNTAKEN_BRANCHES: String(tuning.skipsUntakenBranches),
       PARKING_DISTANCE: PARKING_DISTANCE.toExponential(),
-      TEAM_SIZE: `${tuning.teamSize}u`,
       BIN_COUNT: `${BINS.count}u`,
       BIN_SHIFT: `${BINS.shift}u`,
       FIRST_BIN: `${BINS.first}u`,
-      ...(wiring && linkConstants(wiring)),
+      ...(wiring && linkConstants(wiring, tuning)),
     },
   };
   const layouts = layoutsOf(gpu);
   const entries = names.map(async (name) => {
     const { root, groups } = KERNELS[name];
-    const shader = await loadShader(gpu, { root, ...variant });
+    const shader = await loadShader(gpu, {
+      root: name === 'together' ? teamOf(wiring!, tuning).root : root,
+      ...variant,
+    });
     const bindGroupLayouts = [layouts.particles, ...groups.map((group) => layouts[group])];
     const layout = gpu.device.createPipelineLayout({ bindGroupLayouts });
     return [name, { shader, pipeline: await computePipeline(gpu, shader, layout) }];

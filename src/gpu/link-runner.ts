@@ -2,13 +2,15 @@ import { bodySize } from '../scene/bodies/index.ts';
 import { bodyCost, stepCost } from '../scene/cost.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
+import { pieces } from '../simulation/simulation.ts';
 import type { GpuContext } from './context.ts';
 import { layoutsOf, type Kernel } from './kernels.ts';
-import type { Partition } from './partition.ts';
+import type { Partition, Slots } from './partition.ts';
+import { teamOf, teamSteps, type Team } from './team.ts';
 import type { Tuning } from './tuning.ts';
 import { fabricValues } from './uniform-values.ts';
 import { Uniform } from './uniform.ts';
-import { LINK_BYTES, multiplierBytes, teamShare, teamSteps, type Wiring } from './wiring.ts';
+import { LINK_BYTES, multiplierBytes, type Wiring } from './wiring.ts';
 
 /** The size of `Goal` in links/plan.wgsl. */
 export const GOAL_BYTES = 16;
@@ -22,6 +24,11 @@ interface Pass {
   kernel: Kernel;
   workgroups: number;
   cue: number;
+}
+
+interface Submission {
+  slots: Slots;
+  passes: Pass[];
 }
 
 /** Steps the linked particles of one partition. */
@@ -40,8 +47,11 @@ export class LinkRunner {
   readonly goals: GPUBuffer;
   private readonly bindGroup: GPUBindGroup;
   private readonly cues: GPUBindGroup;
+  private readonly team: Team;
   private iterations = 1;
   private inTeams = false;
+  /** The steps of one particle that fit one submission. */
+  private particleSteps = 1;
   private passesPerSubmission = 1;
 
   constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, partition: Partition, wiring: Wiring) {
@@ -54,6 +64,7 @@ export class LinkRunner {
     this.tuning = tuning;
     this.partition = partition;
     this.wiring = wiring;
+    this.team = teamOf(wiring, tuning);
     this.plan = new Uniform(device, 'plan', (together ?? stage)!.shader.layouts().uniforms.plan!, STORAGE);
     this.goals = buffer('goals', GOAL_BYTES * partition.count, STORAGE | COPY_SRC);
     this.listed = buffer('links', wiring.listed?.byteLength ?? 0);
@@ -86,19 +97,20 @@ export class LinkRunner {
   update(scene: Scene): void {
     const { wiring, tuning, partition } = this;
     const body = scene.bodies[partition.bodyIndex]!;
-    const cost = (bodyCost(scene, body) * partition.count) / bodySize(body) / stepCost(scene);
-    const affordable = tuning.submissionWork / cost;
     const inOneDispatch = teamSteps(wiring, scene, tuning);
-    const passes = 1 + scene.iterations * wiring.stages.length;
     this.iterations = scene.iterations;
     this.inTeams = inOneDispatch > 0;
+    this.particleSteps = (tuning.submissionWork * bodySize(body) * stepCost(scene)) / bodyCost(scene, body);
+    // Teams are independent, so they take long batches a few at a time.
+    const together = Math.min(partition.count, this.inTeams ? tuning.fullDispatch : Infinity);
+    const affordable = this.particleSteps / together;
+    const passes = 1 + scene.iterations * wiring.stages.length;
     this.batchSteps = Math.max(1, Math.min(Math.floor(affordable), inOneDispatch || MOST_CUED_STEPS));
     this.passesPerSubmission = Math.min(Math.ceil(affordable * passes) + 1, MOST_DISPATCHES);
     this.plan.write({
       ...fabricValues(scene, body),
       iterations: scene.iterations,
       stageCount: wiring.stages.length,
-      share: teamShare(wiring, tuning),
       stages: wiring.stages,
     });
   }
@@ -120,13 +132,12 @@ export class LinkRunner {
     let done = 0;
     do {
       const task = { firstStep: firstStep + done, steps: Math.min(this.batchSteps, steps - done) };
-      const passes = this.passesOf(task.steps);
-      for (let first = 0; first < passes.length; first += this.passesPerSubmission) {
+      for (const { slots, passes } of this.inTeams ? this.byTeams(task.steps) : this.byPasses(task.steps)) {
         const encoder = this.device.createCommandEncoder();
         const pass = encoder.beginComputePass({ label: 'links' });
-        this.partition.bind(pass, { firstSlot: 0, count: this.partition.count }, task);
+        this.partition.bind(pass, slots, task);
         pass.setBindGroup(1, this.bindGroup);
-        for (const { kernel, workgroups, cue } of passes.slice(first, first + this.passesPerSubmission)) {
+        for (const { kernel, workgroups, cue } of passes) {
           pass.setPipeline(kernel.pipeline);
           pass.setBindGroup(2, this.cues, [CUE_BYTES * cue]);
           pass.dispatchWorkgroups(workgroups);
@@ -139,14 +150,18 @@ export class LinkRunner {
     } while (done < steps);
   }
 
-  private passesOf(steps: number): Pass[] {
+  private *byTeams(steps: number): Generator<Submission> {
+    const { share } = this.team;
+    const teams = Math.max(1, Math.floor(this.particleSteps / (share * (steps + 1))));
+    for (const { firstId, count } of pieces({ firstId: 0, count: this.partition.count }, teams * share)) {
+      const pass = { kernel: this.partition.kernels.together!, workgroups: Math.ceil(count / share), cue: 0 };
+      yield { slots: { firstSlot: firstId, count }, passes: [pass] };
+    }
+  }
+
+  private *byPasses(steps: number): Generator<Submission> {
     const { wiring, tuning } = this;
     const { count, kernels } = this.partition;
-    if (this.inTeams)
-      return [
-        { kernel: kernels.together!, workgroups: Math.ceil(count / teamShare(wiring, tuning)), cue: 0 },
-      ];
-
     const over = (kernel: Kernel, threads: number, cue: number): Pass => ({
       kernel,
       workgroups: Math.ceil(threads / tuning.workgroupSize),
@@ -158,9 +173,11 @@ export class LinkRunner {
         over(kernels.stage!, items * pieceCount, 2 * stage + Number(iteration === 0)),
       ),
     ).flat();
-    return Array.from({ length: steps + 1 }, (_, done) => [
-      over(kernels.particles!, count, done),
+    const passes = Array.from({ length: steps + 1 }, (_, done) => [
+      over(kernels.particles!, count / this.team.beads, done),
       ...(done < steps ? links : []),
     ]).flat();
+    for (let first = 0; first < passes.length; first += this.passesPerSubmission)
+      yield { slots: { firstSlot: 0, count }, passes: passes.slice(first, first + this.passesPerSubmission) };
   }
 }

@@ -6,8 +6,9 @@ import { pieces } from '../simulation/simulation.ts';
 import { GOAL_BYTES } from './link-runner.ts';
 import { LISTED_START_BYTES } from './listed.ts';
 import { PART_BYTES, type PartitionPlan } from './partition.ts';
+import { teamOf, teamSteps } from './team.ts';
 import type { Tuning } from './tuning.ts';
-import { LINK_BYTES, multiplierBytes, teamShare, teamSteps, wiringOf, type Wiring } from './wiring.ts';
+import { LINK_BYTES, multiplierBytes, wiringOf, type Wiring } from './wiring.ts';
 
 function listedLinkBytes(body: Body): number {
   return body.type === 'points' ? LINK_BYTES * linkCount(body) : 0;
@@ -36,7 +37,7 @@ function capacityOf(scene: Scene, body: Body, tuning: Tuning, wiring: Wiring | u
   const inBinding = Math.floor(tuning.maxBindingBytes / Math.max(widest, body.rolls ? 3 * PART_BYTES : 0));
   if (!wiring) return inBinding;
   const inTeams = teamSteps(wiring, { ...scene, iterations: 1 }, tuning) > 0;
-  const perWorkgroup = Math.min(tuning.workgroupSize, inTeams ? teamShare(wiring, tuning) : Infinity);
+  const perWorkgroup = Math.min(tuning.workgroupSize, inTeams ? teamOf(wiring, tuning).share : Infinity);
   return Math.min(inBinding, tuning.maxWorkgroups * perWorkgroup);
 }
 

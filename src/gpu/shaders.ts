@@ -2,6 +2,7 @@ import { link } from 'wesl/core';
 import { makeShaderDataDefinitions, type ShaderDataDefinitions } from 'webgpu-utils';
 import { messageOf } from '../scene/errors.ts';
 import type { GpuContext } from './context.ts';
+import { unrolled } from './unroll.ts';
 
 const SOURCES = Object.fromEntries(
   Object.entries(
@@ -47,7 +48,7 @@ function reflect(code: string): ShaderDataDefinitions {
 
 async function compile({ device }: GpuContext, label: string, code: string): Promise<Shader> {
   device.pushErrorScope('validation');
-  const module = device.createShaderModule({ label, code });
+  const module = device.createShaderModule({ label, code: unrolled(code) });
   const error = await device.popErrorScope();
   if (error) throw new Error(`The shader ${label} did not compile: ${error.message}`);
   let layouts: ShaderDataDefinitions | undefined;

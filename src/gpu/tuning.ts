@@ -20,8 +20,8 @@ export interface Tuning {
   largestTeamPiece: number;
   /** The threads of such a workgroup. SwiftShader runs four at once, and pays for a barrier among more. */
   teamSize: number;
-  /** It takes short ropes until it has about this many particles. */
-  teamShare: number;
+  /** The linked particles that a thread holds: 1 or an even number. A short rope's thread holds at least 2. */
+  beadsPerThread: number;
   maxWorkgroups: number;
   maxBindingBytes: number;
   /** A software adapter's memory is the host's, where running out kills the process without an error. */
@@ -40,7 +40,7 @@ export function tuningFor({ device: { limits }, hardware }: GpuContext): Tuning 
     maxStepsPerDispatch: 1024,
     largestTeamPiece: hardware ? 1024 : 512,
     teamSize: hardware ? 128 : 4,
-    teamShare: hardware ? 256 : 64,
+    beadsPerThread: hardware ? 1 : 8,
     maxWorkgroups: limits.maxComputeWorkgroupsPerDimension,
     maxBindingBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
     maxTotalBytes: hardware ? Infinity : 2 ** 32,
@@ -63,6 +63,8 @@ export function forScene(tuning: Tuning, scene: Scene): Tuning {
   return {
     ...tuning,
     submissionWork: Math.ceil(tuning.submissionWork / stepCost(scene)),
+    // Each bead has its own copy of the code for contact, which is long.
+    beadsPerThread: Math.min(tuning.beadsPerThread, scene.colliders.length > 0 ? 4 : Infinity),
     maxStepsPerDispatch: Math.min(tuning.maxStepsPerDispatch, Math.floor(MESA_ROUNDS / stepRounds(scene))),
   };
 }

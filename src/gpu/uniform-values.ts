@@ -7,7 +7,7 @@ import { shapeOf, type Collider } from '../scene/colliders.ts';
 import { LARGEST_NUMBER, type Vector } from '../scene/fields.ts';
 import type { UniformValues } from '../scene/forces/definition.ts';
 import { allowsEscape, forceUniforms, settingOf } from '../scene/forces/index.ts';
-import { kindsOf, pieceSize } from '../scene/links/linkage.ts';
+import { solvedKindsOf, pieceSize } from '../scene/links/linkage.ts';
 import type { Scene } from '../scene/schema.ts';
 import { MAX_STEPS, type Clock } from '../simulation/clock.ts';
 import { stepsFor } from '../simulation/run.ts';
@@ -149,7 +149,7 @@ export function bodyValues(body: Body): UniformValues {
 /** The part of `Plan` in links/plan.wgsl that the scene's numbers decide. */
 export function fabricValues({ dt, forces }: Scene, body: Body): UniformValues {
   const inverseMass = inverseMassOf(body);
-  const kinds = kindsOf(body).map(({ springConstant, damping, innerFriction, restLength = -1 }) => {
+  const kinds = solvedKindsOf(body).map(({ springConstant, damping, innerFriction, restLength = -1 }) => {
     const [spring, damper, friction] = [(springConstant ?? 0) * dt, damping, innerFriction].map(
       (value) => value * dt * inverseMass,
     ) as Vector;

@@ -1,15 +1,16 @@
 import type { Body } from '../scene/bodies/index.ts';
 import { kindsOf, linkCount, pieceSize } from '../scene/links/linkage.ts';
 import { networkOf, type Network } from '../scene/links/network.ts';
+import { TILE_SIDE } from '../scene/links/sheet.ts';
 import type { Scene } from '../scene/schema.ts';
 import { pieces } from '../simulation/simulation.ts';
-import { MESA_ROUNDS, stepRounds, type Tuning } from './tuning.ts';
 
 /** The size of `ListedLink` in links/weave.wgsl, and of a link's multipliers. */
 export const LINK_BYTES = 16;
 /** One thread takes no more links than this in turn. */
 const LONGEST_RUN = 16_384;
-const SHEET_STAGES = 6;
+/** `MULTIPLIERS_PER_PARTICLE` in links/sheet.wgsl. */
+const SHEET_MULTIPLIERS = 8;
 
 /** `Stage` in links/plan.wgsl. */
 export type Stage = { firstLink: number; items: number; run: number };
@@ -41,8 +42,8 @@ export function wiringOf(body: Body): Wiring {
   const alike = (length: number, items: number): Stage[] =>
     Array.from({ length }, () => ({ firstLink: 0, items, run: 1 }));
   if (body.type === 'cloth') {
-    const squares = ((body.columns + 5) >> 1) * ((body.rows + 5) >> 1);
-    return { ...size, topology: 'sheet', stages: alike(SHEET_STAGES, squares) };
+    const tiles = (particles: number): number => Math.ceil((particles + TILE_SIDE - 1) / TILE_SIDE);
+    return { ...size, topology: 'sheet', stages: alike(TILE_SIDE, tiles(body.columns) * tiles(body.rows)) };
   }
   if (body.type !== 'points') return { ...size, topology: 'chain', stages: alike(2, size.pieceSize >> 1) };
   const network = networkOf(body, size.pieceSize);
@@ -61,24 +62,6 @@ export function wiringOf(body: Body): Wiring {
 /** The size of the multipliers of `particles` of a body's particles. A single iteration needs none. */
 export function multiplierBytes({ iterations }: Scene, body: Body, particles: number): number {
   if (iterations === 1) return 0;
-  return LINK_BYTES * (body.type === 'points' ? linkCount(body) : particles * kindsOf(body).length);
-}
-
-/** The particles that one workgroup of links/together.wgsl takes: whole pieces. */
-export function teamShare({ pieceSize: size, topology }: Wiring, tuning: Tuning): number {
-  return size * (topology === 'chain' ? Math.max(1, Math.floor(tuning.teamShare / size)) : 1);
-}
-
-/** How many steps one dispatch of links/together.wgsl may take; 0 if the pieces need a dispatch for each pass. */
-export function teamSteps(wiring: Wiring, scene: Scene, tuning: Tuning): number {
-  if (wiring.pieceSize > tuning.largestTeamPiece) return 0;
-  const share = teamShare(wiring, tuning);
-  const turns = (items: number): number => Math.ceil(items / tuning.teamSize);
-  const linkRounds = wiring.stages.reduce(
-    (sum, { items, run }) => sum + 2 + turns((items * share) / wiring.pieceSize) * (2 + run),
-    0,
-  );
-  const rounds = turns(share) * stepRounds(scene) + scene.iterations * linkRounds;
-  // The last pass over the particles costs up to a step.
-  return Math.max(0, Math.min(tuning.maxStepsPerDispatch, Math.floor(MESA_ROUNDS / rounds) - 1));
+  if (body.type === 'points') return LINK_BYTES * linkCount(body);
+  return LINK_BYTES * particles * (body.type === 'cloth' ? SHEET_MULTIPLIERS : 1);
 }

@@ -4,7 +4,7 @@ import { ForceSum } from '../cpu/field.ts';
 import { Vec3 } from '../cpu/vector.ts';
 import { bodySize, massOf, particleCount, pinsOf, radiusOf, type Body } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
-import { isLinked, kindsOf, pieceSize } from '../scene/links/linkage.ts';
+import { isLinked, solvedKindsOf, pieceSize } from '../scene/links/linkage.ts';
 import { networkOf, type Network } from '../scene/links/network.ts';
 import type { Scene } from '../scene/schema.ts';
 import { pieces } from '../simulation/simulation.ts';
@@ -110,7 +110,7 @@ export class Track {
       energy += massOf(body, index) * perMass;
       if (body.elasticity > 0) energy += (body.elasticity * anchorOf(index).distanceTo(position) ** 2) / 2;
     }
-    const kinds = kindsOf(body);
+    const kinds = solvedKindsOf(body);
     for (const [link, kind] of network?.kinds.entries() ?? []) {
       const ends = [0, 1].map((end) => indices[network!.ends[2 * link + end]!]!);
       if (!ends.some((end) => this.moving.includes(end))) continue;

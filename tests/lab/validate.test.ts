@@ -86,6 +86,22 @@ describe('a correct GPU passes', () => {
     expect(failures(await validate(gpuBackend, suiteFor(name, scene)))).toEqual([]);
   });
 
+  test.each([false, true])('ropes of every length, with hardware = %s', async (hardware) => {
+    const backend = new GpuBackend(gpu, tuningFor({ device: gpu.device, hardware }));
+    const bodies = [2, 11, 300].map((particlesPerRope) => ({
+      type: 'ropes',
+      particlesPerRope,
+      count: 2 * particlesPerRope + (particlesPerRope === 300 ? 3 : 200),
+      length: particlesPerRope / 4,
+      springConstant: 500,
+    }));
+    const long = { type: 'rope', particles: 1101, from: [40, 0, 0], to: [40, 0, 200], pinned: [0] };
+    const scene = sceneOf({ forces: { mobius: {} }, bodies: [...bodies, long] });
+    expect(
+      failures(await validate(backend, [{ name: 'ropes', scene, checks: [oneStep, shortFlights(50)] }])),
+    ).toEqual([]);
+  });
+
   test('with the tuning for hardware', async () => {
     const backend = new GpuBackend(gpu, tuningFor({ device: gpu.device, hardware: true }));
     const suite = [mixed, respawning, dragged, linked, iterated].map((scene) => ({
@@ -169,16 +185,11 @@ describe('a planted fault fails', () => {
   test.each([
     ['springs that are 1% too stiff', linked, 'kind.stiffness * stretch', '1.01 * kind.stiffness * stretch'],
     ['a forgotten multiplier', iterated, 'kind.give * before.w', '0.0'],
-    ['no axial damping', linked, 'kind.damping * dot(parting, direction)', '0.0'],
-    ['no inner friction', linked, 'pull * direction + drag', 'pull * direction'],
-    ['links in another order', linked, '% ITEMS_PER_PIECE) + stage', '% ITEMS_PER_PIECE) + 1u - stage'],
-    ['cloth that ignores the wind', linked, 'drift - plan.weave.windStep', 'drift'],
-    [
-      'cloth whose last row is not solved',
-      linked,
-      'near + side < size',
-      'near + side < size - vec2u(0u, 1u)',
-    ],
+    ['no axial damping', linked, 'kind.damping * (dot(parting, span) * inverseLength)', '0.0'],
+    ['no inner friction', linked, '(share * kind.friction) * parting', 'vec3f()'],
+    ['links in another order', linked, 'each % 2u == eachParity', 'each % 2u != eachParity'],
+    ['cloth that ignores the wind', linked, 'drift - windStep', 'drift'],
+    ['cloth whose last row is not solved', linked, 'rows == nearRows', 'rows < vec3i(size.y - 1)'],
   ])('%s', async (_, scene, text, fault) => {
     expect(describeFinding(await check(sabotaged(text, fault), scene, oneStep))).toMatch(
       /^FAIL[^]*worst: particle/,

@@ -1,7 +1,7 @@
 import type { Particle } from '../../cpu/particle.ts';
 import type { Piece } from '../../cpu/piece.ts';
 import { massOf } from '../../scene/bodies/index.ts';
-import { kindsOf } from '../../scene/links/linkage.ts';
+import { solvedKindsOf } from '../../scene/links/linkage.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { ULP } from './check.ts';
 import { separation } from './sample.ts';
@@ -19,7 +19,7 @@ export function linkRounding(
   { particles: piece, network }: Piece,
 ): number {
   const body = bodies[piece[0]!.bodyIndex]!;
-  const kinds = kindsOf(body);
+  const kinds = solvedKindsOf(body);
   const windStep = body.type === 'cloth' && forces.drag ? Math.hypot(...forces.drag.wind) * dt : 0;
   const sums = new Float64Array(piece.length);
   for (let link = 0; link < network.count; link++) {

@@ -43,6 +43,20 @@ export function kindsOf(body: Body): LinkKind[] {
   ];
 }
 
+/** As the solvers take them. A cloth's stretch link is two links side by side, each of half its strength. */
+export function solvedKindsOf(body: Body): LinkKind[] {
+  return kindsOf(body).map((kind, index) => {
+    if (body.type !== 'cloth' || index > DOWN) return kind;
+    const { springConstant, damping, innerFriction } = kind;
+    return {
+      ...kind,
+      springConstant: springConstant && springConstant / 2,
+      damping: damping / 2,
+      innerFriction: innerFriction / 2,
+    };
+  });
+}
+
 export function linkCount(body: Body): number {
   if (body.type === 'points') return body.links.reduce((sum, { pairs }) => sum + pairs.length, 0);
   if (body.type === 'rope') return body.particles - 1;

@@ -2,7 +2,8 @@ import type { Cloth } from '../bodies/cloth.ts';
 import type { Body } from '../bodies/index.ts';
 import type { Points } from '../bodies/points.ts';
 import { colourLinks, MOST_COLOURS } from './colouring.ts';
-import { ACROSS, BEND_ACROSS, BEND_DOWN, DOWN, FALLING, linkCount, RISING } from './linkage.ts';
+import { linkCount } from './linkage.ts';
+import { weave } from './sheet.ts';
 
 /** A run of links that may be solved side by side, unless it is `serial`. */
 export interface Stage {
@@ -52,56 +53,11 @@ function chain(particles: number): Network {
   return network;
 }
 
-/**
- * Each stage tiles the cloth with squares that share no corner, starting from this column and row.
- * The stiffest links come last, so they are the nearest to solved. Those across are solved before and after those
- * down: a one-sided order feeds energy into a stiff cloth wherever it is sheared, and it never comes to rest.
- */
-const SHEET_STAGES = [
-  { column: 0, row: 0, side: 2, edges: [BEND_ACROSS, BEND_DOWN] },
-  { column: -2, row: -2, side: 2, edges: [BEND_ACROSS, BEND_DOWN] },
-  { column: -1, row: 0, side: 1 },
-  { column: 0, row: -1, side: 1 },
-  { column: 0, row: 0, side: 1, edges: [ACROSS, DOWN] },
-  { column: -1, row: -1, side: 1, edges: [ACROSS, DOWN] },
-];
-
 function sheet(cloth: Cloth): Network {
   const { columns, rows } = cloth;
-  const network = new Network(linkCount(cloth));
-  const at = (column: number, row: number): number =>
-    column >= 0 && column < columns && row >= 0 && row < rows ? row * columns + column : -1;
-  const link = (one: number, other: number, kind: number): void => {
-    if (one >= 0 && other >= 0) network.add(one, other, kind);
-  };
-  for (const { column: firstColumn, row: firstRow, side, edges } of SHEET_STAGES) {
-    const faces: number[] = [];
-    const repeats: number[] = [];
-    network.beginStage({ faces, repeats });
-    const starts = (first: number, end: number): number[] =>
-      Array.from({ length: end - first }, (_, offset) => first + offset).filter(
-        (place) => (place - first) % (2 * side) < side,
-      );
-    const lefts = starts(firstColumn, columns);
-    for (const top of starts(firstRow, rows)) {
-      for (const left of lefts) {
-        const [topLeft, topRight] = [at(left, top), at(left + side, top)];
-        const [bottomLeft, bottomRight] = [at(left, top + side), at(left + side, top + side)];
-        if (side === 1 && topLeft >= 0 && bottomRight >= 0) {
-          faces.push(topLeft, topRight, bottomLeft, bottomRight);
-          link(topLeft, bottomRight, FALLING);
-          link(bottomLeft, topRight, RISING);
-        }
-        if (!edges) continue;
-        const firstAcross = network.count;
-        link(topLeft, topRight, edges[0]!);
-        link(bottomLeft, bottomRight, edges[0]!);
-        for (let across = firstAcross; side === 1 && across < network.count; across++) repeats.push(across);
-        link(topLeft, bottomLeft, edges[1]!);
-        link(topRight, bottomRight, edges[1]!);
-      }
-    }
-  }
+  const stretchLinks = 2 * columns * rows - columns - rows;
+  const network = new Network(linkCount(cloth) + stretchLinks);
+  weave(cloth, network);
   return network;
 }
 
