@@ -16,7 +16,9 @@ struct Canvas {
 }
 
 fn canvasOf() -> Canvas {
-  return Canvas(vec2f(frame.size), i32(frame.size.x), frame.solidCorner, frame.solidEnd);
+  // Never the least. Asked for here, the lengths are not divided out again to check each access in a loop.
+  let width = min(frame.size.x, min(arrayLength(&counts), arrayLength(&solidDepth)));
+  return Canvas(vec2f(frame.size), i32(width), frame.solidCorner, frame.solidEnd);
 }
 
 // The place in pixels, and the depth.
@@ -28,7 +30,9 @@ fn onCanvas(canvas: Canvas, clip: vec4f) -> vec3f {
 fn deposit(canvas: Canvas, at: vec2i, depth: f32, channel: f32, weight: f32) {
   let pixel = u32(at.y * canvas.width + at.x);
   // Most of the picture is nowhere near a solid, and is spared a scattered read.
-  if (all((at >= canvas.solidCorner) & (at < canvas.solidEnd)) && depth < solidDepth[pixel]) { return; }
+  var nearestSolid = 0.0;
+  if (all((at >= canvas.solidCorner) & (at < canvas.solidEnd))) { nearestSolid = solidDepth[pixel]; }
+  if (depth < nearestSolid) { return; }
   let whole = select(nearestWhole(channel), i32(channel), blendsChannels());
   let word = pixel * 2u * PAIRS + u32(whole);
   var own = u32(nearestWhole(weight));

@@ -2,7 +2,7 @@
 // cells, so it reads the backdrop once, and neighbouring threads still touch neighbouring words.
 import package::draw::exposure::Exposure;
 import package::draw::frame::frame;
-import package::draw::light::{gathered, lit};
+import package::draw::light::{counts, gathered, lit};
 import package::draw::pixel::{packPixel, unpackPixel};
 
 // Particles in front of the strip are dimmed by this share, so that it shows through a dense cloud.
@@ -33,7 +33,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let top = i32(thread.y) * cellSize - cellSize / 2;
   let upper = backdropAt(thread.x, i32(thread.y) - 1);
   let perRow = (backdropAt(thread.x, i32(thread.y)) - upper) / f32(cellSize);
-  let end = min(top + cellSize, size.y);
+  // Never the least. Asked for here, the lengths are not divided out again to check each access in the loop.
+  let words = min(arrayLength(&counts), min(arrayLength(&solidColour), arrayLength(&picture)));
+  let end = min(top + cellSize, min(size.y, i32(words)));
 
   for (var y = max(top, 0); y < end; y++) {
     let pixel = y * size.x + x;

@@ -19,10 +19,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let weight = frame.weight;
   // Leaves out the outermost pixel, so that no order of rounding can carry a particle past the last one.
   let bounds = vec3f(1.0 - 2.0 / canvas.size, 1.0);
-  let first = group.x * ITEMS_PER_WORKGROUP;
-  let end = min(first + ITEMS_PER_WORKGROUP, arrayLength(&places));
+  let first = i32(group.x * ITEMS_PER_WORKGROUP + lane);
+  let count = i32(arrayLength(&places));
 
-  for (var slot = first + lane; slot < end; slot += WORKGROUP_SIZE) {
+  // A constant bound spares the loop the guard that compilers add against running for ever.
+  for (var round = 0; round < i32(ITEMS_PER_WORKGROUP / WORKGROUP_SIZE); round++) {
+    let slot = first + round * i32(WORKGROUP_SIZE);
+    if (slot >= count) { break; }
     let place = places[slot];
     let clip = viewProjection * vec4f(place.position, 1.0);
     let inView = all(abs(clip.xyz) < bounds * clip.w);
