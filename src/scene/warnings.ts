@@ -59,9 +59,11 @@ function springRates(body: Body): Rates[] {
 function sagRate({ forces, iterations }: Scene, body: Body): number {
   if ((body.type !== 'rope' && body.type !== 'cloth') || pinsOf(body).size === 0) return 0;
   const lengths = body.type === 'rope' ? [body.particles] : [body.columns, body.rows];
+  // A cloth's stretch link is solved twice.
+  const halves = body.type === 'rope' ? 1 : 2;
   const loads = lengths.map((particles, direction) => {
     const { springConstant, restLength } = kindsOf(body)[direction]!;
-    return springConstant === undefined && restLength ? particles / (2 * restLength) : 0;
+    return springConstant === undefined && restLength ? particles / (2 * halves * restLength) : 0;
   });
   return (Math.hypot(...(forces.gravity?.acceleration ?? [])) * Math.max(...loads)) / (2 * iterations - 1);
 }

@@ -15,6 +15,8 @@ import {
 } from './stretch.ts';
 import { threeSprings } from './three-springs.ts';
 
+/** A cloth that holds its stretch takes far more steps than this a frame. */
+const CLOTH_BATCH = 16;
 const ITERATIONS = [1, 2, 4];
 /** The peer's k dt²/m. A chain of explicit springs is unstable from 1. */
 const RIGIDITIES = [0.8, 0.9, 0.95, 0.99];
@@ -177,7 +179,7 @@ export function clothRows(bench: Bench): AsyncGenerator<Row> {
       dt: 0.0003,
     },
     specimens: [strip(64), strip(side)],
-    batches: [FRAME_BATCH],
+    batches: [CLOTH_BATCH],
     atLeast: 1.4,
   });
 }

@@ -53,7 +53,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const bodies = [
       { ...sheet, down: [0, 0, -1], stretch: { springConstant: 20 }, shear: loose, bend: loose },
     ];
-    const rows = await fly(backend, { dt: 0.001, forces: { gravity, drag: { linear: 0.3 } }, bodies }, 2);
+    const rows = await fly(backend, { dt: 0.0002, forces: { gravity, drag: { linear: 0.2 } }, bodies }, 1);
     const drop = rows[0].position.z - rows[16].position.z;
     expect((drop - 1) / (((4 + 3 + 2 + 1) * 0.01 * 9.81) / 20)).toBeCloseTo(1, 2);
   });
