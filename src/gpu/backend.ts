@@ -1,9 +1,10 @@
 import type { Scene } from '../scene/schema.ts';
 import type { Flyer } from '../simulation/flights.ts';
 import type { Backend, SimulationOptions } from '../simulation/simulation.ts';
-import type { GpuContext } from './context.ts';
+import { NoRoomError, type GpuContext } from './context.ts';
 import { loadKernels } from './kernels.ts';
-import { planPartitions, requireMemory } from './plan.ts';
+import { planPartitions } from './plan.ts';
+import { requireRoom, sceneBytes, usableBytes } from './room.ts';
 import { GpuSimulation } from './simulation.ts';
 import { tuningFor, forScene, type Tuning } from './tuning.ts';
 
@@ -27,7 +28,7 @@ export class GpuBackend implements Backend {
   ): Promise<GpuSimulation> {
     const { gpu } = this;
     const tuning = forScene(this.tuning, scene);
-    requireMemory(scene, tuning, this.adapter);
+    requireRoom(scene, tuning.maxTotalBytes, this.adapter);
     const plans = await Promise.all(
       planPartitions(scene, tuning, maxPartitionSize).map(async (plan) => ({
         ...plan,
@@ -35,7 +36,15 @@ export class GpuBackend implements Backend {
       })),
     );
 
-    return GpuSimulation.start(gpu, tuning, scene, plans);
+    try {
+      return await GpuSimulation.start(gpu, tuning, scene, plans);
+    } catch (error) {
+      if (!(error instanceof NoRoomError)) throw error;
+      // What the attempt took is free again only once the queue has let go of it.
+      await gpu.idle();
+      requireRoom(scene, await usableBytes(gpu, sceneBytes(scene)), this.adapter);
+      throw error;
+    }
   }
 
   async flyer(): Promise<Flyer> {

@@ -3,6 +3,12 @@ export class NoAdapterError extends Error {
   override name = 'NoAdapterError';
 }
 
+/** The device's memory has run out. The device itself is still sound. */
+export class NoRoomError extends Error {}
+
+/** How long a failed read waits to hear that the device was lost, in ms. */
+const LOSS_NOTICE_MS = 100;
+
 const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|software|basic render/i;
 
 /** A device, what is known of its adapter, and its first failure. */
@@ -48,6 +54,20 @@ export class GpuContext {
     this.requireHealthy();
   }
 
+  /** The one wait that a lost device must fail, so every result passes through it. The caller unmaps. */
+  async mapped(staging: GPUBuffer): Promise<ArrayBuffer> {
+    try {
+      // The queue's wait is the one that Node spends asleep.
+      await Promise.all([staging.mapAsync(GPUMapMode.READ), this.device.queue.onSubmittedWorkDone()]);
+      this.requireHealthy();
+      return staging.getMappedRange();
+    } catch (error) {
+      // The mapping's own error names no cause.
+      const unexplained = new Promise((resolve) => setTimeout(resolve, LOSS_NOTICE_MS, error));
+      throw await Promise.race([this.failed, unexplained]);
+    }
+  }
+
   /** Firefox has answered even an idle queue only after 100 ms. */
   async roundTripMs(): Promise<number> {
     await this.idle();
@@ -69,7 +89,7 @@ export class GpuContext {
       scopes = Promise.all([this.device.popErrorScope(), this.device.popErrorScope()]);
     }
     const [invalid, outOfMemory] = await scopes;
-    if (outOfMemory) throw new Error(`The GPU has no room for ${what}.`);
+    if (outOfMemory) throw new NoRoomError(`The GPU has no room for ${what}.`);
     if (invalid) throw new Error(`The GPU refused ${what}: ${invalid.message}`);
     return result;
   }

@@ -1,4 +1,4 @@
-import { bodySize, isRestrained, particleCount, type Body } from '../scene/bodies/index.ts';
+import { bodySize, isRestrained, type Body } from '../scene/bodies/index.ts';
 import { InputError } from '../scene/errors.ts';
 import { isLinked, linkCount, pieceSize } from '../scene/links/linkage.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -14,20 +14,12 @@ function listedLinkBytes(body: Body): number {
   return body.type === 'points' ? LINK_BYTES * linkCount(body) : 0;
 }
 
-function bytesOf(scene: Scene, body: Body): number {
+export function bytesOf(scene: Scene, body: Body): number {
   const perParticle =
     ((isRestrained(body) ? 4 : 3) + (body.rolls ? 2 : 0)) * PART_BYTES +
     (body.type === 'points' ? LISTED_START_BYTES : 0) +
     (isLinked(body) ? GOAL_BYTES : 0);
   return bodySize(body) * perParticle + listedLinkBytes(body) + multiplierBytes(scene, body, bodySize(body));
-}
-
-export function requireMemory(scene: Scene, { maxTotalBytes }: Tuning, adapter: string): void {
-  const bytes = scene.bodies.reduce((sum, body) => sum + bytesOf(scene, body), 0);
-  if (bytes <= maxTotalBytes) return;
-  const count = particleCount(scene.bodies);
-  const fitting = Math.floor((count * maxTotalBytes) / bytes);
-  throw new InputError(`count: found ${count}; allowed on ${adapter}: at most ${fitting}`);
 }
 
 /** The most particles of a body that fit one binding and, if they are linked, one dispatch. */

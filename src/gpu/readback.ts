@@ -30,11 +30,9 @@ export class Readback {
     encoder.clearBuffer(this.output);
     device.queue.submit([encoder.finish()]);
     try {
-      await this.staging.mapAsync(GPUMapMode.READ);
-      return use(this.staging.getMappedRange());
+      return use(await this.gpu.mapped(this.staging));
     } finally {
       this.staging.unmap();
-      this.gpu.requireHealthy();
     }
   }
 
@@ -59,13 +57,11 @@ export async function copyOut(
     encoder.copyBufferToBuffer(source, offset, staging, starts[at]!, words.byteLength);
   device.queue.submit([encoder.finish()]);
   try {
-    await staging.mapAsync(GPUMapMode.READ);
-    const bytes = staging.getMappedRange();
+    const bytes = await gpu.mapped(staging);
     for (const [at, { words }] of copies.entries())
       words.set(new Uint32Array(bytes, starts[at], words.length));
   } finally {
     staging.destroy();
-    gpu.requireHealthy();
   }
 }
 

@@ -78,8 +78,7 @@ export class Film {
     encoder.copyTextureToBuffer({ texture: this.target }, { buffer: staging, bytesPerRow }, size);
     gpu.device.queue.submit([encoder.finish()]);
     try {
-      await staging.mapAsync(GPUMapMode.READ);
-      const bytes = new Uint8Array(staging.getMappedRange());
+      const bytes = new Uint8Array(await gpu.mapped(staging));
       const width = Math.min(size.width - 2 * margin, picture.width - left);
       for (let y = 0; y < Math.min(size.height - 2 * margin, picture.height - top); y++) {
         const from = (y + margin) * bytesPerRow + 4 * margin;
@@ -87,7 +86,6 @@ export class Film {
       }
     } finally {
       staging.unmap();
-      gpu.requireHealthy();
     }
   }
 }

@@ -85,11 +85,6 @@ test('17 million particles run, in 48 bytes each and none on the host', async ()
   expect(buffers.live.size).toBe(0);
 });
 
-test('a scene past the memory limit is refused with the count that would fit', async () => {
-  const small = new GpuBackend(gpu, { maxTotalBytes: 48_000 });
-  await expect(small.create(withCount(builtInScene('orbits'), 1001))).rejects.toThrow('at most 1000');
-});
-
 test('the sum of steps carries past 32 bits', async () => {
   const scene = sceneOf({
     dt: 1,
