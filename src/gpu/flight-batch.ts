@@ -1,7 +1,10 @@
 import type { Watch } from '../simulation/flights.ts';
+import { Backlog } from './backlog.ts';
 import type { GpuContext } from './context.ts';
 import { layoutsOf } from './kernels.ts';
 import { stepsPerDispatch, submissions } from './schedule.ts';
+import { copyOut } from './readback.ts';
+import { cached } from './shaders.ts';
 import type { GpuSimulation } from './simulation.ts';
 import type { Tuning } from './tuning.ts';
 
@@ -13,12 +16,12 @@ const MOST_ROUNDS_AHEAD = 96;
 /** The list in live.wgsl, and the means to read its length. */
 class LiveList {
   readonly bindGroup: GPUBindGroup;
-  private readonly device: GPUDevice;
+  private readonly gpu: GpuContext;
   private readonly buffer: GPUBuffer;
 
   constructor(gpu: GpuContext, capacity: number) {
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    this.device = gpu.device;
+    this.gpu = gpu;
     this.buffer = gpu.device.createBuffer({
       label: 'live',
       size: 4 + 4 * capacity,
@@ -31,24 +34,14 @@ class LiveList {
   }
 
   clear(): void {
-    this.device.queue.writeBuffer(this.buffer, 0, Uint32Array.of(0));
+    this.gpu.device.queue.writeBuffer(this.buffer, 0, Uint32Array.of(0));
   }
 
   /** As it is after the work submitted so far. */
   async length(): Promise<number> {
-    const staging = this.device.createBuffer({
-      size: 4,
-      usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
-    });
-    const encoder = this.device.createCommandEncoder();
-    encoder.copyBufferToBuffer(this.buffer, 0, staging, 0, 4);
-    this.device.queue.submit([encoder.finish()]);
-    try {
-      await Promise.all([staging.mapAsync(GPUMapMode.READ), this.device.queue.onSubmittedWorkDone()]);
-      return new Uint32Array(staging.getMappedRange())[0]!;
-    } finally {
-      staging.destroy();
-    }
+    const words = new Uint32Array(1);
+    await copyOut(this.gpu, [{ source: this.buffer, offset: 0, words }]);
+    return words[0]!;
   }
 
   destroy(): void {
@@ -68,17 +61,18 @@ export async function flyToTheEnd(
   { signal, onProgress }: Watch,
 ): Promise<void> {
   const partition = simulation.partitions[0]!;
+  const backlog = cached(gpu, 'backlog', () => new Backlog());
+  const rank = backlog.nextRank();
   const live = await gpu.allocating('a list of flights', () => new LiveList(gpu, partition.count));
-  const queued: { work: number; done: Promise<unknown> }[] = [];
-  const enqueue = async (work: number, done: Promise<unknown>): Promise<void> => {
-    // A failure is reported by whichever wait meets it first.
-    done.catch(() => undefined);
-    queued.push({ work, done });
-    const mostWork = tuning.submissionsInFlight * tuning.submissionWork;
-    while (queued.length > MOST_ROUNDS_AHEAD || queued.reduce((sum, each) => sum + each.work, 0) > mostWork)
-      await queued.shift()!.done;
-    gpu.requireHealthy();
-    signal?.throwIfAborted();
+  const queued: Promise<unknown>[] = [];
+  const enqueue = async (work: number, submit: () => Promise<unknown>): Promise<void> => {
+    const share = work / (tuning.submissionsInFlight * tuning.submissionWork);
+    const { done } = await backlog.add(rank, share, () => {
+      gpu.requireHealthy();
+      signal?.throwIfAborted();
+      return submit();
+    });
+    if (queued.push(done) > MOST_ROUNDS_AHEAD) await queued.shift();
   };
 
   let left = partition.count;
@@ -90,25 +84,30 @@ export async function flyToTheEnd(
         Math.max(FIRST_ROUND_STEPS, firstStep >> 1),
         stepsPerDispatch(left, tuning),
       );
-      live.clear();
-      for (const dispatches of submissions([partition], 0, tuning))
-        simulation.submit('compact', dispatches, { firstStep }, live);
-      const [before, remaining] = [worked, lastStep - firstStep];
-      const counted = live.length().then((length) => {
+      const [before, remaining, task] = [worked, lastStep - firstStep, { firstStep, steps }];
+      const count = (length: number): void => {
         left = Math.min(left, length);
         onProgress?.(before / (before + length * remaining) || 0);
+      };
+      await enqueue(partition.count, () => {
+        live.clear();
+        for (const dispatches of submissions([partition], 0, tuning))
+          simulation.submit('compact', dispatches, { ...task, steps: 0 }, live);
+        return live.length().then(count);
       });
-      await enqueue(partition.count, counted);
 
       for (const [dispatch] of submissions([{ count: left }], steps, tuning)) {
-        simulation.submit('fly', [{ ...dispatch!, partition }], { firstStep, steps }, live);
-        await enqueue(dispatch!.count * steps, gpu.device.queue.onSubmittedWorkDone());
+        await enqueue(dispatch!.count * steps, () => {
+          simulation.submit('fly', [{ ...dispatch!, partition }], task, live);
+          return gpu.device.queue.onSubmittedWorkDone();
+        });
       }
       worked += left * steps;
       firstStep += steps;
     }
+    await Promise.all(queued);
   } finally {
-    await Promise.allSettled(queued.map(({ done }) => done));
+    await Promise.allSettled(queued);
     live.destroy();
   }
 }

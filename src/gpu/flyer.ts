@@ -25,6 +25,9 @@ import { GpuSimulation } from './simulation.ts';
 import { forScene, type Tuning } from './tuning.ts';
 import { variationOf, type Variation } from './variation.ts';
 
+/** A small job waits for about this many round trips. */
+const MOST_OVERLAP = 8;
+
 export class GpuFlyer implements Flyer {
   private readonly gpu: GpuContext;
   private readonly tuning: Tuning;
@@ -32,6 +35,12 @@ export class GpuFlyer implements Flyer {
   constructor(gpu: GpuContext, tuning: Tuning) {
     this.gpu = gpu;
     this.tuning = tuning;
+  }
+
+  /** Together they take the memory of two batches at most. */
+  overlap(flights: number): number {
+    const { flightsPerBatch } = this.tuning;
+    return Math.min(MOST_OVERLAP, Math.floor((2 * flightsPerBatch) / Math.min(flights, flightsPerBatch)));
   }
 
   async tally(scene: Scene, { bodyIndex, firstIndex, count }: Launches, watch: Watch): Promise<Tally> {

@@ -38,6 +38,8 @@ export interface Approach {
  * with the number of flights, one that has ended costs no more time, and none depends on what it is flown with.
  */
 export interface Flyer {
+  /** How many jobs of this many flights to run side by side, so that one's waits are another's turn. */
+  overlap?(flights: number): number;
   tally(scene: Scene, launches: Launches, watch: Watch): Promise<Tally>;
   chart(grid: Grid, cells: Uint32Array, watch: Watch): Promise<Outcomes>;
   /** For every cell of a grid that fits one batch, and in which no number depends on both the column and the row. */

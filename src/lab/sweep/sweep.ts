@@ -1,6 +1,8 @@
+import { particleCount } from '../../scene/bodies/index.ts';
 import { InputError } from '../../scene/errors.ts';
+import { isLinked } from '../../scene/links/linkage.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { partOf, type Watch } from '../../simulation/flights.ts';
+import type { Watch } from '../../simulation/flights.ts';
 import type { Backend } from '../../simulation/simulation.ts';
 import type { Tally } from '../../simulation/tally.ts';
 import { flyScene, requireFlyable } from '../fly-scene.ts';
@@ -8,6 +10,7 @@ import { parameterOf, withValues } from '../parameter.ts';
 import { MOST_VALUES } from '../ranges.ts';
 import { WHOLE, type Shard } from '../shard.ts';
 import { recheck, stricter, type Recheck } from '../trust.ts';
+import { overlapped } from './overlap.ts';
 
 export interface SweepPlan {
   scene: Scene;
@@ -37,6 +40,11 @@ export function planSweep(scene: Scene, path: string, given: number[], spaced = 
   return plan;
 }
 
+/** A linked body is simulated whole, and there may be room for only one. */
+async function overlapFor(backend: Backend, { scene: { bodies } }: SweepPlan): Promise<number> {
+  return bodies.some(isLinked) ? 1 : ((await backend.flyer()).overlap?.(particleCount(bodies)) ?? 1);
+}
+
 /** Yields each value's row as it is finished, from the value at index `first` on. Every value has the same launches. */
 export async function* sweep(
   backend: Backend,
@@ -44,11 +52,11 @@ export async function* sweep(
   watch: Watch = {},
   { shard = WHOLE, first = 0 }: { shard?: Shard; first?: number } = {},
 ): AsyncGenerator<SweepRow> {
-  const values = plan.values.slice(first);
-  for (const [at, value] of values.entries()) {
-    const part = partOf(watch, at / values.length, (at + 1) / values.length);
-    yield { value, tally: await flyScene(backend, sceneAtValue(plan, value), part, shard, first + at) };
-  }
+  const jobs = plan.values.slice(first).map((value, at) => async (part: Watch) => ({
+    value,
+    tally: await flyScene(backend, sceneAtValue(plan, value), part, shard, first + at),
+  }));
+  yield* overlapped(jobs, await overlapFor(backend, plan), watch);
 }
 
 /** Flies each row again at half the step and twice the duration. */
@@ -58,13 +66,11 @@ export async function recheckSweep(
   rows: readonly SweepRow[],
   watch: Watch = {},
 ): Promise<{ value: number; rechecks: Recheck[] }[]> {
+  const jobs = rows.map(({ value, tally }) => async (part: Watch) => ({
+    value,
+    rechecks: recheck(tally, await flyScene(backend, stricter(sceneAtValue(plan, value)), part)),
+  }));
   const checks = [];
-  for (const [at, { value, tally }] of rows.entries()) {
-    const part = partOf(watch, at / rows.length, (at + 1) / rows.length);
-    checks.push({
-      value,
-      rechecks: recheck(tally, await flyScene(backend, stricter(sceneAtValue(plan, value)), part)),
-    });
-  }
+  for await (const check of overlapped(jobs, await overlapFor(backend, plan), watch)) checks.push(check);
   return checks;
 }

@@ -1,0 +1,109 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { GpuBackend } from '../../src/gpu/backend.ts';
+import { flyScene } from '../../src/lab/fly-scene.ts';
+import { planSweep, sceneAtValue, sweep } from '../../src/lab/sweep/sweep.ts';
+import { gpu, gpuBackend, sceneOf } from '../support/backends.ts';
+import { intercept, watchBuffers } from '../support/spies.ts';
+
+const scene = sceneOf({
+  dt: 0.02,
+  duration: 20,
+  forces: { mobius: {} },
+  bodies: [{ type: 'edge-launch', count: 256 }],
+  fates: { escapeRadius: 40 },
+});
+const planOf = (length) =>
+  planSweep(
+    scene,
+    'forces.mobius.gm',
+    Array.from({ length }, (_, at) => 50 + 10 * at),
+  );
+
+async function rowsOf(...parameters) {
+  const rows = [];
+  for await (const row of sweep(...parameters)) rows.push(row);
+  return rows;
+}
+
+/** Firefox has answered the GPU's promises every 100 ms. This answers once the host can do no more, and counts. */
+function answerInRounds() {
+  const [rounds, asked] = [{ count: 0 }, []];
+  const answer = async () => {
+    for (let seen = 0; seen < asked.length; await new Promise(setImmediate))
+      await Promise.allSettled(asked.slice(0, (seen = asked.length)).map(async ({ work }) => work));
+    rounds.count++;
+    for (const { work, resolve } of asked.splice(0)) resolve(work);
+  };
+  const delay = (call, ...parameters) =>
+    new Promise((resolve) => asked.push({ work: call(...parameters), resolve }) === 1 && void answer());
+  intercept(GPUBuffer.prototype, 'mapAsync', delay);
+  intercept(gpu.device.queue, 'onSubmittedWorkDone', delay);
+  intercept(gpu.device, 'popErrorScope', delay);
+  return async (work) => {
+    rounds.count = 0;
+    await work();
+    return rounds.count;
+  };
+}
+
+test('eight values of a sweep wait for no more round trips than one, and give the rows that each gives alone', async () => {
+  const [plan, alone] = [planOf(8), []];
+  for (const value of plan.values)
+    alone.push({ value, tally: await flyScene(gpuBackend, sceneAtValue(plan, value)) });
+  const roundTrips = answerInRounds();
+  const forOne = await roundTrips(() => rowsOf(gpuBackend, planOf(1)));
+  const forEight = await roundTrips(async () => expect(await rowsOf(gpuBackend, plan)).toEqual(alone));
+  expect([forOne, forEight]).toEqual([4, 4]);
+});
+
+test('twenty batches of steps, or a reading of many buffers, wait for few round trips', async () => {
+  const simulation = await gpuBackend.create(scene, { maxPartitionSize: 16 });
+  onTestFinished(() => simulation.dispose());
+  const roundTrips = answerInRounds();
+  expect(await roundTrips(() => simulation.step(20 * 1024))).toBeLessThanOrEqual(5);
+  expect(await roundTrips(() => simulation.read())).toBe(1);
+});
+
+test('values side by side queue no more work than one, and the first is done first', async () => {
+  // A submission is one round of 128 steps.
+  const backend = new GpuBackend(gpu, { submissionWork: 256 * 128, submissionsInFlight: 2 });
+  const drifting = {
+    ...planOf(8),
+    scene: { ...scene, duration: 200, fates: { ...scene.fates, escapeRadius: 1e9 } },
+  };
+  drifting.scene.bodies = sceneOf({ bodies: [{ type: 'cloud', count: 256, radius: 900 }] }).bodies;
+  let [queued, most, share] = [0, 0, 0];
+  intercept(gpu.device.queue, 'onSubmittedWorkDone', (wait) => {
+    most = Math.max(most, ++queued);
+    return wait().finally(() => queued--);
+  });
+  const rows = sweep(backend, drifting, { onProgress: (done) => (share = done) });
+  await rows.next();
+  await rows.return();
+  // Two rounds and their counts, and a first count for each value.
+  expect(most).toBeLessThanOrEqual(2 * 2 + 8);
+  expect(share).toBeLessThan(0.5);
+});
+
+test('a sweep reports rising progress, holds two batches at most, and frees them however it ends', async () => {
+  const { live, bytes } = watchBuffers(gpu.device);
+  const backend = new GpuBackend(gpu, { flightsPerBatch: 256 });
+  const [shares, held] = [[], new Set()];
+  const onProgress = (share) => {
+    shares.push(share);
+    held.add([...live].filter(({ label }) => label === 'places').length);
+  };
+  await rowsOf(backend, planOf(5), { onProgress });
+  expect([shares, shares.at(-1)]).toEqual([
+    shares.toSorted((one, other) => one - other),
+    expect.closeTo(1, 9),
+  ]);
+  expect(Math.max(...held)).toBe(2);
+
+  for await (const _ of sweep(gpuBackend, planOf(12))) break;
+  expect(bytes()).toBe(0);
+  const stop = new AbortController();
+  const stopping = { signal: stop.signal, onProgress: () => stop.abort(new Error('enough')) };
+  await expect(rowsOf(gpuBackend, planOf(12), stopping)).rejects.toThrow('enough');
+  expect(bytes()).toBe(0);
+});
