@@ -1,13 +1,18 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { CHECKPOINT_ENDING } from '../io/checkpoint.ts';
+import { endingOf } from '../io/export.ts';
+import { PARTICLE_ENDINGS } from '../io/particles.ts';
 import { readScene } from '../io/scene-file.ts';
 import { builtInScene, SCENE_NAMES } from '../scene/catalogue.ts';
 import { withCount, withSettings } from '../scene/edit.ts';
 import { InputError, messageOf, suggestion } from '../scene/errors.ts';
+import { LIMITS } from '../scene/limits.ts';
 import type { Scene } from '../scene/schema.ts';
 import { sceneWarnings } from '../scene/warnings.ts';
 import { backendOption, type BackendChoice } from './backends.ts';
+import { readInput } from './input-file.ts';
+import { placeOf } from './output-file.ts';
 import { tell } from './output.ts';
 
 export interface SceneOptions {
@@ -78,8 +83,13 @@ export function openScene(source: string): Scene {
       `${source} is neither a file nor a built-in scene.${suggestion(source, SCENE_NAMES)} Built in: ${SCENE_NAMES.join(', ')}`,
     );
   }
+  if (PARTICLE_ENDINGS.includes(endingOf(source)))
+    throw new InputError(`${source}: found a table; allowed: a scene. Try: run orbits --particles ${source}`);
+  if (endingOf(source) === CHECKPOINT_ENDING)
+    throw new InputError(`${source}: found a checkpoint; allowed: a scene. Try: run --resume ${source}`);
+  const bytes = readInput(source, LIMITS.sceneFileBytes);
   try {
-    return readScene(readFileSync(source));
+    return readScene(bytes);
   } catch (error) {
     throw new InputError(messageOf(error).replaceAll(/^/gm, () => `${source}: `));
   }
@@ -94,7 +104,7 @@ export function editedScene(opened: Scene, { set = [], count }: SceneOptions): S
 
 /** A file or a built-in scene, as the options change it. */
 export function loadScene(source: string, options: SceneOptions): Scene {
-  if (!SCENE_NAMES.includes(source) && options.out?.some((path) => resolve(path) === resolve(source)))
+  if (!SCENE_NAMES.includes(source) && options.out?.some((path) => placeOf(path) === placeOf(source)))
     throw new InputError(`--out: found ${source}, which is the scene; allowed: another name`);
   return editedScene(openScene(source), options);
 }

@@ -8,7 +8,7 @@ import { compareCommand } from './compare.ts';
 import { exitOnSignals, Interruption } from './interrupt.ts';
 import { mapCommand } from './map.ts';
 import { mergeCommand } from './merge.ts';
-import { EXIT, tell } from './output.ts';
+import { EXIT, reasonOf, tell } from './output.ts';
 import { runCommand } from './run.ts';
 import { scenesCommand } from './scenes.ts';
 import { serveCommand } from './serve.ts';
@@ -44,7 +44,9 @@ const streams = [process.stdout, process.stderr];
 for (const stream of streams) {
   // A reader that has seen enough, such as `head`, is no failure.
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') process.exit(EXIT.failed);
+    if (error.code === 'EPIPE') return;
+    if (stream === process.stdout) tell(`error: Cannot write to standard output: ${reasonOf(error)}`);
+    process.exit(EXIT.failed);
   });
 }
 exitOnSignals();

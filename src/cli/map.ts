@@ -7,6 +7,7 @@ import { planMap } from '../lab/map/plan.ts';
 import { parseAxis } from '../lab/ranges.ts';
 import { parseShard } from '../lab/shard.ts';
 import { InputError } from '../scene/errors.ts';
+import { LIMITS } from '../scene/limits.ts';
 import { backendOption, withBackend } from './backends.ts';
 import {
   jsonOption,
@@ -74,7 +75,7 @@ export const mapCommand = new Command('map')
   .argument(...SCENE_ARGUMENT)
   .requiredOption('--x <PATH=FROM:TO>', 'a number of the scene, or azimuthDeg or headingDeg')
   .requiredOption('--y <PATH=FROM:TO>', 'another')
-  .option('--size <N>', 'flights along each side, at most 2048', parseWhole, 128)
+  .option('--size <N>', `flights along each side, at most ${LIMITS.mapSide}`, parseWhole, 128)
   .addOption(outOption('write a .png with the raw grid beside it, or the grid as .csv or .json'))
   .addOption(colourOption())
   .option('--shard <I/N>', 'fly one of N parts of the map, counted from 0, for merge')

@@ -1,11 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { Command } from 'commander';
 import type { MapColouring } from '../figures/map-figure.ts';
 import { mapSummary } from '../io/map-file.ts';
-import { mergeShards, readShard, type NamedShard } from '../io/shards.ts';
+import { mergeShards, readShard } from '../io/shards.ts';
 import { sweepDocument } from '../io/sweep-file.ts';
-import { InputError, messageOf } from '../scene/errors.ts';
+import { InputError } from '../scene/errors.ts';
+import { LIMITS } from '../scene/limits.ts';
+import { readInput } from './input-file.ts';
 import { jsonOption, outOption } from './inputs.ts';
 import {
   colourOption,
@@ -18,28 +18,19 @@ import {
   writeMap,
   writeSweep,
 } from './lab-output.ts';
+import { placeOf } from './output-file.ts';
 import { print, tell } from './output.ts';
-
-function openShard(path: string): NamedShard {
-  let bytes: Uint8Array;
-  try {
-    bytes = readFileSync(path);
-  } catch (error) {
-    throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
-  }
-  return readShard(path, bytes);
-}
 
 async function merge(
   paths: string[],
   options: { out?: string[]; colorBy: MapColouring; json?: boolean },
 ): Promise<void> {
-  const shards = paths.map(openShard);
+  const shards = paths.map((path) => readShard(path, readInput(path, LIMITS.fileBytes)));
   const result = mergeShards(shards);
   const isSweep = 'rows' in result;
   const out = isSweep ? (options.out ?? []) : withRawGrid(options.out ?? []);
   requireOutputs(out, isSweep ? SWEEP_ENDINGS : MAP_ENDINGS);
-  const overwritten = out.find((target) => paths.some((path) => resolve(path) === resolve(target)));
+  const overwritten = out.find((target) => paths.some((path) => placeOf(path) === placeOf(target)));
   if (overwritten)
     throw new InputError(`--out: found ${overwritten}, which is one of the shards; allowed: another name`);
   if (result.adapter !== shards[0]!.result.adapter)

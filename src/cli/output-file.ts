@@ -1,16 +1,41 @@
-import { accessSync, closeSync, constants, openSync, readSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { endingOf, type ExportedFile } from '../io/export.ts';
-import { InputError, messageOf } from '../scene/errors.ts';
+import { InputError } from '../scene/errors.ts';
+import { reasonOf } from './output.ts';
+
+/** The same for every name of one file, whatever symbolic links lead to it. It need not exist yet. */
+export function placeOf(path: string): string {
+  try {
+    return existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
+  } catch {
+    // A pipe, or a folder that is missing.
+    return resolve(path);
+  }
+}
 
 /** Fails now, and not after a long run, if the file cannot be written. */
 export function requireWritable(path: string): void {
   try {
     accessSync(dirname(path), constants.W_OK);
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
+    // Renaming would replace a device or a pipe, and not write to it.
+    const older = statSync(path, { throwIfNoEntry: false });
+    if (older && !older.isFile())
+      throw new Error(`it is ${older.isDirectory() ? 'a folder' : 'not a regular file'}`);
   } catch (error) {
-    throw new InputError(`Cannot write ${path}: ${messageOf(error)}`);
+    throw new InputError(`Cannot write ${path}: ${reasonOf(error)}`);
   }
 }
 
@@ -23,15 +48,18 @@ export function requireEnding(flag: string, path: string, allowed: readonly stri
 
 /** Writes beside the targets and renames once all are whole, so that a failure or Ctrl-C leaves the older files. */
 export async function writeTogether(files: readonly ExportedFile[]): Promise<void> {
-  const draftOf = (name: string): string => `${name}.${process.pid}.partial`;
+  const draftOf = (name: string): string => `${placeOf(name)}.${process.pid}.partial`;
   const removeDrafts = (): void => {
     for (const { name } of files) rmSync(draftOf(name), { force: true });
   };
   process.once('exit', removeDrafts);
   try {
-    for (const { name, chunks } of files) await writeFile(draftOf(name), chunks, { flush: true });
+    for (const { name, chunks } of files)
+      await writeFile(draftOf(name), chunks, { flush: true }).catch((error: NodeJS.ErrnoException) => {
+        throw error.syscall ? new Error(`Cannot write ${name}: ${reasonOf(error)}`) : error;
+      });
     // Without waiting, so that no signal comes between a file and its sidecar.
-    for (const { name } of files) renameSync(draftOf(name), name);
+    for (const { name } of files) renameSync(draftOf(name), placeOf(name));
   } finally {
     removeDrafts();
     process.off('exit', removeDrafts);

@@ -1,3 +1,6 @@
+import { getSystemErrorMap } from 'node:util';
+import { messageOf } from '../scene/errors.ts';
+
 export const EXIT = { done: 0, failed: 1, badInput: 2, noAdapter: 3 } as const;
 
 /** Control characters in a scene's text could otherwise drive the terminal. */
@@ -13,6 +16,15 @@ export function print(text: string): void {
 /** Everything else goes to standard error. */
 export function tell(text: string): void {
   process.stderr.write(`${inert(text)}\n`);
+}
+
+/** A system's error in its own few words, without the code and the call. */
+export function reasonOf(error: unknown): string {
+  const { errno = 0 } = error as NodeJS.ErrnoException;
+  return (
+    getSystemErrorMap().get(errno)?.[1].replace('illegal operation on a directory', 'it is a folder') ??
+    messageOf(error)
+  );
 }
 
 export function table(rows: readonly (readonly string[])[]): string {

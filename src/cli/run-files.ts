@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { endingOf, EXPORT_FORMATS, exportFiles, type ExportedFile } from '../io/export.ts';
 import { pngWithProvenance, provenanceOf, type Provenance } from '../io/provenance.ts';
 import { originOf } from '../io/result-head.ts';
@@ -9,7 +9,7 @@ import { pvdEntries, pvdText, type SeriesEntry } from '../io/write/vtk.ts';
 import { InputError } from '../scene/errors.ts';
 import type { Backend, Simulation } from '../simulation/simulation.ts';
 import { readBlocks, type Snapshot } from '../simulation/snapshot.ts';
-import { requireEnding, requireWritable, writeTogether, writeWhole } from './output-file.ts';
+import { placeOf, requireEnding, requireWritable, writeTogether, writeWhole } from './output-file.ts';
 import type { Start } from './run-start.ts';
 
 export interface FileOptions {
@@ -25,10 +25,11 @@ const endings = (mesh: boolean): string[] =>
 export const [TABLE_ENDINGS, MESH_ENDINGS] = [endings(false), endings(true)];
 export const STATE_ENDINGS = [...TABLE_ENDINGS, ...MESH_ENDINGS, '.pvd', '.png'];
 const STEP_DIGITS = 6;
+const NUMBERED = /_\d{6,}(?=\.\w+$)/;
 
 /** Refuses, before the run, a file that cannot be written or would replace an input or another output. */
 export function requireRunFiles(
-  { out = [], trackOut, strip, checkpoint }: FileOptions,
+  { out = [], every, trackOut, strip, checkpoint }: FileOptions,
   inputs: { scene?: string; particles?: string; resume?: string },
 ): void {
   const outputs: [flag: string, path: string | undefined, allowed?: string[]][] = [
@@ -40,16 +41,22 @@ export function requireRunFiles(
   const taken = new Map<string, string>();
   for (const [role, path] of Object.entries(inputs))
     if (path !== undefined)
-      taken.set(resolve(path), role === 'scene' ? 'the scene' : `the file of --${role}`);
+      taken.set(placeOf(path), role === 'scene' ? 'the scene' : `the file of --${role}`);
   for (const [flag, path, allowed] of outputs) {
     if (path === undefined) continue;
     if (allowed) requireEnding(flag, path, allowed);
-    const role = taken.get(resolve(path));
+    const role = taken.get(placeOf(path));
     if (role !== undefined && !(flag === '--checkpoint' && role.endsWith('--resume')))
       throw new InputError(`${flag}: found ${path}, which is ${role}; allowed: another name`);
-    taken.set(resolve(path), `the file of ${flag}`);
+    taken.set(placeOf(path), `the file of ${flag}`);
     requireWritable(path);
   }
+  const series = every === undefined ? [] : out.map(placeOf);
+  for (const [path, role] of taken)
+    if (series.includes(path.replace(NUMBERED, '')) && NUMBERED.test(path))
+      throw new InputError(
+        `--out: a snapshot could replace ${basename(path)}, which is ${role}; allowed: another name`,
+      );
 }
 
 /** Writes what `--out` and `--strip` ask for. */

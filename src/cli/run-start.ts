@@ -2,7 +2,6 @@ import { basename } from 'node:path';
 import { version } from '../../package.json';
 import { openCheckpoint, type Checkpoint } from '../io/checkpoint.ts';
 import { readParticles } from '../io/particles.ts';
-import { fileBlob } from '../node/file-blob.ts';
 import { isGenerated, particleCount } from '../scene/bodies/index.ts';
 import { firstDifference } from '../scene/difference.ts';
 import { withBody, withCount } from '../scene/edit.ts';
@@ -11,6 +10,7 @@ import type { Scene } from '../scene/schema.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
 import { stepsFor } from '../simulation/run.ts';
 import type { Backend } from '../simulation/simulation.ts';
+import { openInput } from './input-file.ts';
 import { editedScene, openScene, type SceneOptions } from './inputs.ts';
 import { tell } from './output.ts';
 
@@ -33,14 +33,6 @@ export interface Start {
 
 /** These may change on resuming, since no step depends on them. */
 const FREE_KEYS = ['$schema', 'name', 'description', 'duration', 'view'];
-
-function openInput(path: string): Blob {
-  try {
-    return fileBlob(path);
-  } catch (error) {
-    throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
-  }
-}
 
 async function withParticlesOf(path: string, scene: Scene): Promise<Scene> {
   const { body, warnings } = await readParticles(path, openInput(path));

@@ -4,6 +4,7 @@ import { cellsOf } from '../lab/map/map.ts';
 import { planMap, valueAlong, type MapPlan } from '../lab/map/plan.ts';
 import { WHOLE } from '../lab/shard.ts';
 import { figuresOf, overall } from '../lab/statistics.ts';
+import { longList } from '../scene/long-list.ts';
 import { parseScene } from '../scene/parse.ts';
 import { emptyOutcomes, OUTCOME_COLUMNS } from '../simulation/flights.ts';
 import { FATES, pieces, type Fate } from '../simulation/simulation.ts';
@@ -93,14 +94,15 @@ export function gridOfCsv(lines: readonly string[], document: unknown): GridColu
 }
 
 const axis = z.object({ path: z.string(), from: z.number(), to: z.number() });
-const reals = z.array(z.number().nullable());
+const reals = longList(z.number().nullable(), (value) => value === null || Number.isFinite(value));
+const isFate = (value: unknown): boolean => typeof value === 'number' && value in FATES;
 const mapSchema = z.object({
   ...headFields,
   x: axis,
   y: axis,
   size: z.int(),
   grid: z.object({
-    fate: z.array(z.int().min(0).lt(FATES.length)),
+    fate: longList(z.int().min(0).lt(FATES.length), isFate),
     fateTime: reals,
     maxDistance: reals,
     turns: reals,

@@ -1,10 +1,8 @@
 import { InputError, messageOf } from '../scene/errors.ts';
+import { LIMITS, requireSize } from '../scene/limits.ts';
 import { endingOf } from './export.ts';
 import { readNpy } from './read/npy.ts';
 import type { Particles } from './read/particle-table.ts';
-
-/** Just under the longest string that JavaScript can hold. */
-const MAX_MEGABYTES = 500;
 
 const readText = async (file: Blob): Promise<Particles> => (await import('./read/text.ts')).readText(file);
 
@@ -25,8 +23,7 @@ export async function readParticles(name: string, file: Blob): Promise<Particles
   try {
     const read = READERS[endingOf(name)];
     if (!read) throw new InputError(`found an unknown ending; allowed: ${PARTICLE_ENDINGS.join(', ')}`);
-    if (file.size > MAX_MEGABYTES * 1e6)
-      throw new InputError(`found ${Math.ceil(file.size / 1e6)} MB; allowed: at most ${MAX_MEGABYTES} MB`);
+    requireSize(file.size, LIMITS.fileBytes);
     const { body, warnings } = await read(file);
     return { body, warnings: warnings.map((warning) => `${name}: ${warning}`) };
   } catch (error) {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { version as release } from '../../package.json';
 import type { Shard } from '../lab/shard.ts';
+import { LIMITS } from '../scene/limits.ts';
 import type { Backend } from '../simulation/simulation.ts';
 
 /** What computed a result, and which part of it this is. */
@@ -33,7 +34,7 @@ export const headFields = {
   backend: z.string(),
   adapter: z.string(),
   shard: z
-    .object({ index: z.int().min(0), of: z.int().min(1) })
+    .object({ index: z.int().min(0), of: z.int().min(1).max(LIMITS.shards) })
     .refine(({ index, of }) => index < of)
     .optional(),
   scene: z.unknown(),

@@ -1,5 +1,6 @@
-import { parse, printParseErrorCode, visit, type ParseError } from 'jsonc-parser';
+import { printParseErrorCode, visit } from 'jsonc-parser';
 import { InputError } from '../scene/errors.ts';
+import { LIMITS, requireSize } from '../scene/limits.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
 
@@ -17,46 +18,59 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
-function describeSyntaxError(text: string, { error, offset }: ParseError): string {
-  const lines = text.slice(0, offset).split('\n');
-  const problem = printParseErrorCode(error)
-    .replaceAll(/(?<=.)[A-Z]/g, ' $&')
-    .toLowerCase();
-  const found =
-    offset < text.length ? JSON.stringify(text.slice(offset, offset + 20).split(/[\r\n]/)[0]) : 'the end';
-  return `line ${lines.length}, column ${lines.at(-1)!.length + 1}: not JSON (${problem}) at ${found}`;
-}
-
-/** JSON lets the later of two equal keys win in silence. */
-function refuseRepeatedKeys(text: string): void {
-  const open: Set<string>[] = [];
-  visit(text, {
-    onObjectBegin: () => void open.push(new Set()),
-    onObjectEnd: () => void open.pop(),
-    onObjectProperty(key, _offset, _length, line, column): void {
-      if (open.at(-1)!.has(key)) {
-        throw new InputError(
-          `line ${line + 1}, column ${column + 1}: found ${JSON.stringify(key)} a second time; allowed: each key once`,
-        );
-      }
-      open.at(-1)!.add(key);
+/** Unlike the library's own `parse`, this stops at the first fault, and lets no key hide an earlier one. */
+function parseJsonWithComments(text: string): unknown {
+  const root: unknown[] = [];
+  const open: { values: unknown[]; keys?: Set<string> }[] = [{ values: root }];
+  let opened = 0;
+  const add = (value: unknown): void => void open.at(-1)!.values.push(value);
+  const refuse = (line: number, column: number, problem: string): never => {
+    throw new InputError(`line ${line + 1}, column ${column + 1}: ${problem}`);
+  };
+  const begin = (line: number, column: number, keys?: Set<string>): void => {
+    if (open.length > LIMITS.nesting)
+      refuse(line, column, `found JSON nested too deeply; allowed: at most ${LIMITS.nesting} levels`);
+    if (++opened > LIMITS.listsAndObjects) {
+      const most = LIMITS.listsAndObjects.toLocaleString('en');
+      refuse(line, column, `found too many lists and objects; allowed: at most ${most}`);
+    }
+    open.push({ values: [], keys });
+  };
+  const end = (): void => {
+    const { values, keys } = open.pop()!;
+    // The copy has no room to grow, which would triple a vector's memory.
+    add(keys ? Object.fromEntries(Array.from(keys, (key, at) => [key, values[at]])) : values.slice());
+  };
+  visit(
+    text,
+    {
+      onLiteralValue: add,
+      onArrayBegin: (_offset, _length, line, column) => begin(line, column),
+      onObjectBegin: (_offset, _length, line, column) => begin(line, column, new Set()),
+      onArrayEnd: end,
+      onObjectEnd: end,
+      onObjectProperty(key, _offset, _length, line, column): void {
+        const keys = open.at(-1)!.keys!;
+        if (keys.has(key))
+          refuse(line, column, `found ${JSON.stringify(key)} a second time; allowed: each key once`);
+        keys.add(key);
+      },
+      onError(code, offset, _length, line, column): void {
+        const problem = printParseErrorCode(code).replaceAll(/(?<=.)[A-Z]/g, ' $&');
+        const [near] = text.slice(offset, offset + 20).split(/[\r\n]/);
+        const found = offset < text.length ? JSON.stringify(near) : 'the end';
+        refuse(line, column, `not JSON (${problem.toLowerCase()}) at ${found}`);
+      },
     },
-  });
+    { allowTrailingComma: true },
+  );
+  return root[0];
 }
 
 /** Reads JSON that may have comments and trailing commas. */
 export function readScene(bytes: Uint8Array): Scene {
-  const text = decodeText(bytes);
-  const errors: ParseError[] = [];
-  let document: unknown;
-  try {
-    document = parse(text, errors, { allowTrailingComma: true });
-  } catch {
-    throw new InputError('found JSON nested too deeply to be a scene');
-  }
-  if (errors[0]) throw new InputError(describeSyntaxError(text, errors[0]));
-  refuseRepeatedKeys(text);
-  return parseScene(document);
+  requireSize(bytes.length, LIMITS.sceneFileBytes);
+  return parseScene(parseJsonWithComments(decodeText(bytes)));
 }
 
 /** Indented, with each vector on one line. */

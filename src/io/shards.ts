@@ -20,7 +20,7 @@ export interface NamedShard {
 }
 
 const NOT_A_SHARD =
-  'found no whole shard; allowed: a .json or .csv file that sweep or map wrote with --shard';
+  'found no whole shard; allowed: a .json or .csv file as sweep or map wrote it with --shard';
 
 function parseShardText(text: string): Result {
   const lines = text.trimStart().startsWith('{') ? undefined : text.trimEnd().split(/\r?\n/);

@@ -1,7 +1,8 @@
 import { parseNumber } from '../scene/edit.ts';
 import { InputError } from '../scene/errors.ts';
+import { LIMITS } from '../scene/limits.ts';
 
-export const MOST_VALUES = 10_000;
+export const MOST_VALUES = LIMITS.sweepValues;
 
 /** Drops the noise that spacing leaves in the last digits. */
 export function tidy(value: number): number {

@@ -1,4 +1,5 @@
 import { InputError } from '../scene/errors.ts';
+import { LIMITS } from '../scene/limits.ts';
 
 /** One of `of` equal parts of a job, counted from 0. */
 export interface Shard {
@@ -7,13 +8,12 @@ export interface Shard {
 }
 
 export const WHOLE: Shard = { index: 0, of: 1 };
-export const MOST_SHARDS = 100_000;
 
 export function parseShard(text: string): Shard {
   const [, index, of] = (/^(\d+)\/(\d+)$/.exec(text.trim()) ?? []).map(Number);
-  if (index !== undefined && of !== undefined && index < of && of <= MOST_SHARDS) return { index, of };
+  if (index !== undefined && of !== undefined && index < of && of <= LIMITS.shards) return { index, of };
   throw new InputError(
-    `--shard: found ${JSON.stringify(text)}; allowed: I/N with I from 0 to N − 1 and N at most ${MOST_SHARDS}, such as 0/4`,
+    `--shard: found ${JSON.stringify(text)}; allowed: I/N with I from 0 to N − 1 and N at most ${LIMITS.shards}, such as 0/4`,
   );
 }
 

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { quantity, vector, type Vector } from './fields.ts';
+import { LIMITS } from './limits.ts';
 
-export const MAX_COLLIDERS = 64;
+export const MAX_COLLIDERS: number = LIMITS.colliders;
 
 /** Within this share of its coordinates' size, 4 ULP of an f32, a particle is on the surface. */
 export const CONTACT_SKIN = 2 ** -21;

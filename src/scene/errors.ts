@@ -5,9 +5,12 @@ export class InputError extends Error {
   override name = 'InputError';
 }
 
+/** No name is longer, and comparing takes time. */
+const LONGEST_WORD = 200;
+
 /** ` Did you mean "x"?` for the nearest known word, or nothing if none is near. */
 export function suggestion(word: string, known: readonly string[]): string {
-  if (known.length === 0) return '';
+  if (known.length === 0 || word.length > LONGEST_WORD) return '';
   const lowered = known.map((candidate) => candidate.toLowerCase());
   const typed = word.toLowerCase();
   const nearest = closest(typed, lowered);

@@ -6,10 +6,12 @@ import { sceneSchema, type Scene } from './schema.ts';
 
 const MOST_PROBLEMS_SHOWN = 8;
 const LONGEST_VALUE_SHOWN = 60;
+const LONGEST_LIST_SHOWN = 10;
 
 function describeFound(value: unknown): string {
   if (value === undefined) return 'nothing';
   if (typeof value === 'number') return String(value);
+  if (Array.isArray(value) && value.length > LONGEST_LIST_SHOWN) return `a list of ${value.length}`;
   // Only one level is printed, so that deep nesting cannot overflow the stack.
   const shallow = (key: string, item: unknown): unknown =>
     key !== '' && typeof item === 'object' && item !== null ? '…' : item;
@@ -30,7 +32,11 @@ export function describeUnknownKey(document: unknown, parent: Path, key: string)
 function describeIssue(issue: z.core.$ZodIssue, document: unknown): string[] {
   const path = issue.path as Path;
   if (issue.code === 'unrecognized_keys')
-    return issue.keys.map((key) => describeUnknownKey(document, path, key));
+    return issue.keys.slice(0, MOST_PROBLEMS_SHOWN).map((key) => describeUnknownKey(document, path, key));
+  // Of a number or a list of them, a list is at fault in its entries.
+  const within =
+    issue.code === 'invalid_union' ? issue.errors.flat().filter((each) => each.path.length > 0) : [];
+  if (within[0]) return describeIssue({ ...within[0], path: [...path, ...within[0].path] }, document);
   const field = outlineAt(document, path);
   if (issue.code === 'custom' || !field) return [`${pathText(path)}: ${issue.message}`];
   const found = valueAt(document, path);
@@ -48,6 +54,6 @@ export function parseScene(document: unknown): Scene {
   if (result.success) return result.data;
   const { issues } = result.error;
   const problems = issues.slice(0, MOST_PROBLEMS_SHOWN).flatMap((issue) => describeIssue(issue, document));
-  if (issues.length > MOST_PROBLEMS_SHOWN) problems.push(`and ${issues.length - MOST_PROBLEMS_SHOWN} more`);
+  if (issues.length > MOST_PROBLEMS_SHOWN) problems.push('and more');
   throw new InputError([...new Set(problems)].join('\n'));
 }

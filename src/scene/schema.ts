@@ -1,12 +1,11 @@
 import * as z from 'zod';
-import { MAX_PARTICLES } from './bodies/common.ts';
 import { bodySchema, needsStrip, particleCount, radiusOf } from './bodies/index.ts';
 import { colliderSchema, MAX_COLLIDERS } from './colliders.ts';
 import { choice, quantity, whole } from './fields.ts';
 import { forcesSchema } from './forces/index.ts';
+import { LIMITS } from './limits.ts';
+import { linkCount } from './links/linkage.ts';
 import { viewSchema } from './view.ts';
-
-const MAX_BODIES = 4096;
 
 const fatesSchema = z
   .strictObject({
@@ -81,7 +80,7 @@ export const sceneSchema = z
       .max(MAX_COLLIDERS)
       .default(() => [])
       .meta({ title: 'Colliders', description: 'Solids that particles bounce off and slide on.' }),
-    bodies: z.array(bodySchema).max(MAX_BODIES).meta({
+    bodies: z.array(bodySchema).max(LIMITS.bodies).meta({
       title: 'Bodies',
       description: 'Particle ids count from 0 through the bodies in order.',
     }),
@@ -112,9 +111,12 @@ export const sceneSchema = z
       }
       names.add(body.name);
     }
-    const total = particleCount(bodies);
-    if (total > MAX_PARTICLES)
-      refuse(['bodies'], `found ${total} particles; allowed: at most ${MAX_PARTICLES}`);
+    const listedLinks = bodies.reduce((sum, body) => sum + (body.type === 'points' ? linkCount(body) : 0), 0);
+    for (const [total, limit, what] of [
+      [particleCount(bodies), LIMITS.particles, 'particles'],
+      [listedLinks, LIMITS.listedLinks, 'listed links'],
+    ] as const)
+      if (total > limit) refuse(['bodies'], `found ${total} ${what}; allowed: at most ${limit}`);
   });
 
 /** A scene with every default filled in. */

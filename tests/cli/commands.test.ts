@@ -69,7 +69,7 @@ test('a run whose particles have all stopped ends at once, with the clock at its
 test.each([
   ['run orbit', 'Did you mean "orbits"?'],
   ['run bad.json', 'bad.json: forces.mobius.gm: found "lots"; allowed: a number ≥ 0 (m³/s²)'],
-  ['run .', 'EISDIR'],
+  ['run .', 'Cannot read .: it is a folder'],
   ['run orbits --set forces.mobius.gn=1', 'Did you mean "gm"?'],
   ['run orbits --time 1 --steps 1', 'cannot be used with'],
   ['run orbits --time 1e12', 'at most 4294967295'],
@@ -143,14 +143,26 @@ test('Ctrl-C while writing leaves the older file whole, and nothing else', async
   expect([readdirSync(own), readFileSync(join(own, 'state.csv'), 'utf8')]).toEqual([['state.csv'], 'older']);
 });
 
-test('serve gives the app and nothing outside it', async () => {
-  const { url, stop } = await serve();
+test('serve listens on loopback alone, and gives the app and nothing outside it', async () => {
+  const witness = tampered(
+    'witness',
+    `import { Server } from 'node:net';
+     import { writeFileSync } from 'node:fs';
+     const { listen } = Server.prototype;
+     Server.prototype.listen = function (...given) {
+       this.on('listening', () => writeFileSync('addresses', this.address().address, { flag: 'a' }));
+       return listen.apply(this, given);
+     };`,
+  );
+  const { url, stop } = await serve({ cwd: folder, env: { ...process.env, ...witness } });
   onTestFinished(stop);
+  expect(readFileSync(join(folder, 'addresses'), 'utf8')).toBe('127.0.0.1');
   const { port } = new URL(url);
   const statusOf = async (path) =>
     (await once(get({ host: '127.0.0.1', port, path }), 'response'))[0].resume().statusCode;
-  expect(await Promise.all(['/', '/../node/cli.js', '/%2e%2e/%2e%2e/package.json'].map(statusOf))).toEqual([
-    200, 404, 404,
-  ]);
+  const outside = ['/../node/cli.js', '/%2e%2e/%2e%2e/package.json', '/assets/..%2f..%2fnode/cli.js'];
+  const odd = ['/..\\node\\cli.js', `/${COMMAND}`, '/assets/', '/%', '/index.html%00'];
+  for (const path of [...outside, ...odd]) expect([path, await statusOf(path)]).toEqual([path, 404]);
+  expect(await statusOf('/')).toBe(200);
   expect(run(`serve --port ${port}`)).toMatchObject({ status: 1, stderr: expect.stringContaining('in use') });
 });

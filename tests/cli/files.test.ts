@@ -1,6 +1,14 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
@@ -129,12 +137,26 @@ test("the laboratory's files carry their provenance", () => {
     );
 });
 
+symlinkSync('.', join(folder, 'here'));
+execFileSync('mkfifo', ['pipe'], { cwd: folder });
+
+test('a symbolic link is written through', () => {
+  write('target.csv', 'older');
+  symlinkSync('target.csv', join(folder, 'link.csv'));
+  json(`${SMALL} --steps 0 --out link.csv`);
+  expect(rowsOf('target.csv')).toHaveLength(20);
+});
+
 test.each([
   ['run', 'found no scene'],
   ['run orbits --particles absent.csv', 'Cannot read absent.csv'],
   ['run orbits --particles bad.csv', 'bad.csv: row 2, column 3 (z)'],
   ['run orbits --particles bad.csv --out ./bad.csv', 'which is the file of --particles'],
   ['run orbits --out x.csv --track 0 --track-out x.csv', 'which is the file of --out'],
+  ['run orbits --particles bad.csv --out here/bad.csv', 'which is the file of --particles'],
+  ['run orbits --particles x_000010.csv --out x.csv --every 5', 'a snapshot could replace x_000010.csv'],
+  ['run orbits --checkpoint pipe', 'Cannot write pipe: it is not a regular file'],
+  ['run bad.csv', 'Try: run orbits --particles bad.csv'],
   ['run orbits --every 5', '--every needs --out'],
   ['run orbits --out x.csv --every 0', 'a whole number ≥ 1'],
   ['run orbits --track 0', '--track needs --track-out'],

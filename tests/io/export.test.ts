@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
+import fc from 'fast-check';
 import { parquetMetadata, parquetReadObjects } from 'hyparquet';
 import { PNG } from 'pngjs';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
@@ -11,6 +12,7 @@ import { Vec3 } from '../../src/cpu/vector.ts';
 import { exportFiles } from '../../src/io/export.ts';
 import { readParticles } from '../../src/io/particles.ts';
 import { pngWithProvenance, provenanceOf, svgWithProvenance } from '../../src/io/provenance.ts';
+import { singleText } from '../../src/io/write/csv.ts';
 import { stateTable } from '../../src/io/write/state.ts';
 import { stripTable } from '../../src/io/write/strip.ts';
 import { parseIds } from '../../src/io/write/trajectories.ts';
@@ -87,6 +89,18 @@ test.each(ENDINGS)('%s keeps the masses, and says which columns do not read back
   const { body, warnings } = await readParticles(ending, (await written(ending))[0]);
   expect(body.mass).toEqual([1, 1, ...Array(6).fill(0.1), ...Array(7).fill(1), 2, 3]);
   expect(warnings).toEqual([expect.stringContaining('not read: "fate", "fate_time", "qx"')]);
+});
+
+test('any f32 is written in at most nine digits that read back as it', () => {
+  const edges = [0.1, 1e-45, 9.9999999e-5, 0.001, 1e7, 16777217, 3.4e38].map(Math.fround);
+  const values = [...edges, ...fc.sample(fc.noBias(fc.float()), { seed: 1, numRuns: 50_000 })];
+  const wrong = values.filter((value) => {
+    const text = singleText(value);
+    return (
+      !Object.is(Math.fround(Number(text)), value + 0) || /[1-9](\.?\d){8}0*[1-9]/.test(text.split('e')[0])
+    );
+  });
+  expect([wrong, singleText(edges[0])]).toEqual([[], '0.1']);
 });
 
 test('provenance has the scene, seed, release and adapter, and stands beside CSV and NPY', async () => {

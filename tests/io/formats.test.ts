@@ -49,7 +49,7 @@ describe('a share link', () => {
       await expect(decodeShareCode(damaged)).rejects.toThrow('damaged');
     await expect(
       decodeShareCode(`v1.${deflateSync(Buffer.alloc(2 ** 25, ' ')).toString('base64url')}`),
-    ).rejects.toThrow('over 16 MiB');
+    ).rejects.toThrow('over 16 MB');
     await expect(decodeShareCode('v2.abc')).rejects.toThrow('newer');
   });
 });

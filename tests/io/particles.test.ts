@@ -52,6 +52,7 @@ describe('a table of text', () => {
     ['empty rows and trailing commas', `\n${CLEAN.replaceAll('\n', ',,\n,,,,,\n \n')}`],
     ['a comment between rows', CLEAN.replace('9.5\n', '9.5\n# the second\n')],
     ["pandas' index", numbered(CLEAN, ['', 0, 1])],
+    ["pandas' index and column numbers", numbered(`0,1,2,3,4,5\n${ROWS}`, ['', 0, 1])],
     ['an index that the header leaves out', numbered(CLEAN, ['', 0, 1]).replaceAll(',', '  ')],
     ['a label with a line break', numbered(CLEAN, ['name', '"a,\n""b"""', '#2'])],
     ["numpy's header", `# by hand\n# ${CLEAN.replaceAll(',', ' ')}`],
@@ -79,6 +80,7 @@ describe('a table of text', () => {
       't.csv: columns not read: "speed"',
     ]);
     expect((await read(numbered(CLEAN, ['', 0, 1]))).warnings).toEqual([]);
+    expect((await read('0,1,2\n4,5,6')).warnings.join()).toMatch(/row 1: .*column numbers, and read it as/);
   });
 
   test.each([
@@ -173,7 +175,7 @@ describe('NPY', () => {
     [npy("'<c16'", '(2, 3)', doubles), 'found the dtype "<c16"'],
     [npy("'|O'", '(2, 3)', doubles), 'no Python objects'],
     [npy("'<f8'", '(1, 3)', Float64Array.of(1, NaN, 3)), 'row 1, column 2 (y): found NaN'],
-    [npy("'<f8'", '(2000001, 3)', doubles), 'found 2,000,001 rows; allowed: at most 2,000,000'],
+    [npy("'<f8'", '(5000001, 3)', doubles), 'found 5,000,001 rows; allowed: at most 5,000,000'],
     [CLEAN, 'found no NPY header'],
   ])('is refused (%#)', async (content, message) => {
     await expect(read(content, 'a.npy')).rejects.toThrow(message);
@@ -197,6 +199,11 @@ describe('Parquet', () => {
     ).toEqual(STARTS);
   });
 
+  test("reads the numbered columns of pandas' frame of a bare array", async () => {
+    const { body } = await read(parquet({ 0: [1.5, 0.25], 1: [-2, 5], 2: [3000, 6] }), 'a.parquet');
+    expect(body.positions).toEqual(POSITIONS);
+  });
+
   test.each([
     [
       parquet({ x: [1, 2], y: [1, null], z: [1, 2] }, { rowGroupSize: 1 }),
@@ -209,10 +216,6 @@ describe('Parquet', () => {
   });
 });
 
-test('a file that is too large, too long or of another kind is refused before it is parsed', async () => {
-  await expect(readParticles('a.csv', { size: 501e6 })).rejects.toThrow(
-    'a.csv: found 501 MB; allowed: at most 500 MB',
-  );
-  await expect(read('1\n'.repeat(2_100_000))).rejects.toThrow('found 2,100,000 rows');
+test('a file of another kind is refused', async () => {
   await expect(read(CLEAN, 'a.xlsx')).rejects.toThrow('allowed: .csv, .tsv');
 });

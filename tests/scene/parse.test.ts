@@ -103,7 +103,7 @@ test.each([
 
 test('a long list of problems is cut short', () => {
   const positions = Array.from({ length: 1000 }, () => 'here');
-  expect(() => parseScene(onStrip({ type: 'points', positions }))).toThrow(/positions.7: .*\nand 992 more$/);
+  expect(() => parseScene(onStrip({ type: 'points', positions }))).toThrow(/positions.7: .*\nand more$/);
 });
 
 test('a step too long for the ground gets a warning, with one that would do', () => {

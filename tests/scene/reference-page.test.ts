@@ -19,8 +19,9 @@ equations. Defaults and the random generator are part of format version 1.
 }
 \`\`\`
 
-A file may be UTF-8 or UTF-16, and may have comments and trailing commas. A scene holds at most a billion
-particles, and no number beyond ±1e38.
+A file may be UTF-8 or UTF-16, and may have comments and trailing commas. [File formats](formats.md#limits) has the limits
+on its size. For completion in an editor, set \`$schema\` to the path of [scene.schema.json](../scene.schema.json). No number
+may be beyond ±1e38.
 `;
 
 function section(heading: string, outline): string[] {

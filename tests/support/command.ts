@@ -15,8 +15,8 @@ export function halftwist(line: string, options = {}) {
 }
 
 /** Starts `halftwist serve` on a free port. */
-export async function serve() {
-  const server = spawn(process.execPath, [COMMAND, 'serve', '--port', '0']);
+export async function serve(options = {}) {
+  const server = spawn(process.execPath, [COMMAND, 'serve', '--port', '0'], options);
   const [line] = await once(server.stdout, 'data');
   return { url: String(line).trim(), stop: () => server.kill() };
 }

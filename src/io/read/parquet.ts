@@ -1,14 +1,14 @@
 import { asyncBufferFromBlob, parquetMetadataAsync, parquetScan, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { InputError, messageOf } from '../../scene/errors.ts';
-import { ParticleTable, requireRows, shown, type Particles } from './particle-table.ts';
+import { namedHeadings, ParticleTable, requireRows, shown, type Particles } from './particle-table.ts';
 
 async function read(blob: Blob): Promise<Particles> {
   const file = asyncBufferFromBlob(blob);
   const metadata = await parquetMetadataAsync(file);
   requireRows(Number(metadata.num_rows));
   const headings = parquetSchema(metadata).children.map(({ element }) => element.name);
-  const table = new ParticleTable(headings);
+  const table = new ParticleTable(namedHeadings(headings));
   const columns = table.columns.map((column) => headings[column]!);
   const scan = await parquetScan({ file, metadata, columns, compressors });
   for (const range of scan.ranges) {
@@ -29,8 +29,9 @@ async function read(blob: Blob): Promise<Particles> {
 
 export function readParquet(file: Blob): Promise<Particles> {
   return read(file).catch((error: unknown) => {
-    throw error instanceof InputError
-      ? error
-      : new InputError(`found no whole Parquet file (${messageOf(error)})`);
+    if (error instanceof InputError) throw error;
+    // The library's own complaints name the fault; the engine's would only confuse.
+    const reason = /^parquet (.*)/.exec(messageOf(error))?.[1] ?? 'it is damaged';
+    throw new InputError(`found no whole Parquet file (${reason})`);
   });
 }

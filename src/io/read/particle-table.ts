@@ -1,8 +1,7 @@
 import { pointsSchema, type Points } from '../../scene/bodies/points.ts';
 import { InputError } from '../../scene/errors.ts';
 import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
-
-export const MAX_ROWS = 2_000_000;
+import { LIMITS, requireAtMost } from '../../scene/limits.ts';
 
 export interface Particles {
   body: Points;
@@ -12,6 +11,7 @@ export interface Particles {
 
 const QUANTITIES = ['x', 'y', 'z', 'vx', 'vy', 'vz', 'mass'] as const;
 const UNITS = ['m', 'm', 'm', 'm/s', 'm/s', 'm/s', 'kg'];
+const LONGEST_HEADING = 200;
 const [VELOCITY, MASS] = [3, 6];
 /** Columns that only number the rows. */
 const INDEX = /^(|#|id|index|unnamed: \d+|__index_level_\d+__)$/i;
@@ -21,14 +21,12 @@ export function shown(text: string): string {
 }
 
 export function requireRows(rows: number): void {
-  if (rows <= MAX_ROWS) return;
-  throw new InputError(
-    `found ${rows.toLocaleString('en')} rows; allowed: at most ${MAX_ROWS.toLocaleString('en')}`,
-  );
+  requireAtMost(rows, LIMITS.tableRows, 'rows');
 }
 
 /** The index in QUANTITIES of what a heading such as `Vel_X (m/s)` or `Points:0` names, or −1, and its unit. */
 export function meaningOf(heading: string): { quantity: number; unit: string | undefined } {
+  if (heading.length > LONGEST_HEADING) return { quantity: -1, unit: undefined };
   const [, name, unit] = /^(.*?)(?:[([](.*)[)\]])?$/s.exec(heading.trim().toLowerCase())!;
   const plain = name!
     .replace(/:[012]$/, (lane) => 'xyz'[Number(lane[1])]!)
@@ -45,6 +43,13 @@ export function impliedHeadings(width: number): string[] {
   throw new InputError(
     `found ${width} ${width === 1 ? 'column' : 'columns'} without names; allowed: 3 (x, y, z), 6 (x, y, z, vx, vy, vz), or named columns`,
   );
+}
+
+/** pandas numbers the columns of a frame that was made from a bare array. */
+export function namedHeadings(headings: readonly string[]): readonly string[] {
+  const data = headings.filter((heading) => !INDEX.test(heading));
+  if (![3, 6].includes(data.length) || data.some((heading, at) => heading !== String(at))) return headings;
+  return headings.map((heading) => (INDEX.test(heading) ? heading : QUANTITIES[Number(heading)]!));
 }
 
 /** Gathers the rows of a table of any format, and checks them. */

@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { InputError } from '../../scene/errors.ts';
 import { NUMBER } from './numbers.ts';
-import { impliedHeadings, meaningOf, shown } from './particle-table.ts';
+import { impliedHeadings, meaningOf, namedHeadings, shown } from './particle-table.ts';
 
 /** In the order of trial. A space stands for any run of spaces and tabs. */
 const DELIMITERS = ['\t', ';', '|', ',', ' '];
@@ -17,6 +17,8 @@ export interface Layout {
   titles: number[];
   /** The header leaves out a first column that numbers the rows, as pandas and R do. */
   numbered: boolean;
+  /** For a warning, if the first row could be meant otherwise. */
+  doubt?: string;
 }
 
 /** Trimmed, and without the empty ones at the end. */
@@ -89,17 +91,20 @@ function withoutHeader(lines: readonly string[], at: number): Omit<Layout, 'titl
     if (mayNameThem || namesIn(words) >= 2)
       return { headings: words, delimiter, leading: above + 1, numbered: false };
   }
+  const named = namedHeadings(cells);
+  // Over pandas' index the first cell is empty, so this is no particle.
+  if (named !== cells && cells[0] === '')
+    return { headings: [...named], delimiter, leading: at + 1, numbered: false };
+  const doubt =
+    named === cells
+      ? undefined
+      : `row ${at + 1}: found ${shown(lines[at]!)}, which may be a particle or pandas' column numbers`;
   const next = split(lines.slice(at + 1).find(holdsRow) ?? '', delimiter);
-  if (
-    cells.every((cell, column) => cell === String(column)) &&
-    next[0] &&
-    next.every((cell) => /[.,e]/.test(cell))
-  )
-    throw new InputError(
-      `row ${at + 1}: found ${shown(lines[at]!)}, which may be a particle or pandas' column numbers; allowed: a header of x, y, z`,
-    );
+  if (doubt && next.length > 0 && next.every((cell) => /[.,e]/.test(cell)))
+    throw new InputError(`${doubt}; allowed: a header of x, y, z`);
   try {
-    return { headings: impliedHeadings(cells.length), delimiter, leading: at, numbered: false };
+    const layout = { headings: impliedHeadings(cells.length), delimiter, leading: at, numbered: false };
+    return { ...layout, doubt: doubt && `${doubt}, and read it as a particle` };
   } catch (error) {
     throw new InputError(`row ${at + 1}: ${(error as Error).message}`);
   }

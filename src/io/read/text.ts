@@ -1,10 +1,13 @@
 import Papa from 'papaparse';
 import { InputError } from '../../scene/errors.ts';
+import { LIMITS } from '../../scene/limits.ts';
 import { encodingOf } from '../scene-file.ts';
 import { Numbers } from './numbers.ts';
-import { MAX_ROWS, ParticleTable, requireRows, shown, type Particles } from './particle-table.ts';
+import { ParticleTable, shown, type Particles } from './particle-table.ts';
 import { isComment, layoutOf, LEADING_LINES, tidied, type Layout } from './text-layout.ts';
 
+/** Some programs leave an empty line after each row. */
+const MOST_LINES = 2 * (LIMITS.tableRows + LEADING_LINES);
 const SUMMARY = /^(?:grand |sub)?(?:totals?|sum|mean|average):?$/i;
 
 async function textOf(file: Blob): Promise<string> {
@@ -18,12 +21,22 @@ async function textOf(file: Blob): Promise<string> {
   return text.includes('\r') ? text.replaceAll(/\r\r?\n|\r/g, '\n') : text;
 }
 
-/** Counting lines is far quicker than reading them. */
-function refuseFarTooMany(text: string): void {
-  const withDigits = /\d.*/g;
-  let lines = 0;
-  while (withDigits.test(text)) lines++;
-  if (lines > MAX_ROWS + LEADING_LINES) requireRows(lines);
+/** Measuring lines is far quicker than reading them. */
+function requireModest(text: string): void {
+  let [lines, filled] = [0, 0];
+  for (let start = 0, end = 0; end >= 0; start = end + 1) {
+    end = text.indexOf('\n', start);
+    const length = (end < 0 ? text.length : end) - start;
+    if (length > 0) filled++;
+    if (++lines > MOST_LINES) break;
+    if (length > LIMITS.tableRowCharacters)
+      throw new InputError(
+        `row ${lines}: found ${length} characters; allowed: at most ${LIMITS.tableRowCharacters}, with a row for each particle`,
+      );
+  }
+  const most = LIMITS.tableRows.toLocaleString('en');
+  if (lines > MOST_LINES || filled > LIMITS.tableRows + LEADING_LINES)
+    throw new InputError(`found too many rows; allowed: at most ${most}`);
 }
 
 function tableOf({ headings, leading }: Layout): ParticleTable {
@@ -38,7 +51,7 @@ function tableOf({ headings, leading }: Layout): ParticleTable {
 /** CSV, TSV and columns between spaces. Rows are counted as a spreadsheet would show them. */
 export async function readText(file: Blob): Promise<Particles> {
   const text = await textOf(file);
-  refuseFarTooMany(text);
+  requireModest(text);
   const lines = text.split('\n', LEADING_LINES);
   const layout = layoutOf(lines);
   const { headings, delimiter, leading, numbered, titles: skipped } = layout;
@@ -56,7 +69,12 @@ export async function readText(file: Blob): Promise<Particles> {
     const width = Math.max(cells.length, delimiter === ' ' ? 0 : Math.min(raw.length, headings.length));
     if (width !== headings.length) {
       const column = Math.min(width, headings.length);
-      table.refuse(row, column, `${width} cells in the row`, `${headings.length}, one for each column`);
+      table.refuse(
+        row,
+        column,
+        `${width} ${width === 1 ? 'cell' : 'cells'} in the row`,
+        `${headings.length}, one for each column`,
+      );
     }
     for (const column of labels)
       if (SUMMARY.test(cells[column] ?? ''))
@@ -79,5 +97,6 @@ export async function readText(file: Blob): Promise<Particles> {
   });
   numbers.requireUnambiguous();
   const listed = `${skipped.slice(0, 10).join(', ')}${skipped.length > 10 ? ` and ${skipped.length - 10} more` : ''}`;
-  return table.finish(skipped.length > 0 ? [`rows skipped as titles or comments: ${listed}`] : []);
+  const skips = skipped.length > 0 ? [`rows skipped as titles or comments: ${listed}`] : [];
+  return table.finish([...skips, ...(layout.doubt ? [layout.doubt] : [])]);
 }

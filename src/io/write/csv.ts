@@ -9,10 +9,16 @@ import {
   type Table,
 } from './table.ts';
 
+/** Those that an f64 holds exactly. */
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+
 /** The fewest digits that read back as the same f32. */
 export function singleText(value: number): string {
+  const exponent = Math.floor(Math.log10(Math.abs(value)));
   for (let digits = 7; ; digits++) {
-    const rounded = Number(value.toPrecision(digits));
+    // Rounding by arithmetic is several times as quick as by way of text.
+    const scale = POWERS_OF_TEN[digits - 1 - exponent];
+    const rounded = scale ? Math.round(value * scale) / scale : Number(value.toPrecision(digits));
     if (digits === 9 || Math.fround(rounded) === value) return String(rounded);
   }
 }

@@ -1,5 +1,6 @@
 import { bodySize, isGenerated, pinsOf, type Body } from '../../scene/bodies/index.ts';
 import { InputError } from '../../scene/errors.ts';
+import { LIMITS } from '../../scene/limits.ts';
 import { isLinked } from '../../scene/links/linkage.ts';
 import { childOf, type Path } from '../../scene/outline.ts';
 import { parseScene } from '../../scene/parse.ts';
@@ -9,7 +10,7 @@ import { requireFlyable } from '../fly-scene.ts';
 import { parameterOf, withValues } from '../parameter.ts';
 import { tidy, type Axis } from '../ranges.ts';
 
-export const MAX_MAP_SIZE = 2048;
+export const MAX_MAP_SIZE = LIMITS.mapSide;
 
 /** The scene has one particle, and the axes' paths are in their full form. */
 export interface MapPlan {

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { quantity, vector, whole, type FieldInfo } from '../fields.ts';
+import { LIMITS } from '../limits.ts';
 import { name, pinned, refuseStrayPins } from './common.ts';
 import { linkMaterial } from './link-fields.ts';
 import { material, particleRadius } from './material.ts';
 
-const SIDE = { min: 2, max: 4096 };
+const SIDE = { min: 2, max: LIMITS.clothSide };
 const PLACES = [
   'top',
   'bottom',
@@ -54,6 +55,7 @@ export const clothSchema = z
     ),
     pinnedAt: z
       .array(z.enum(PLACES))
+      .max(PLACES.length)
       .default(() => [])
       .meta({ title: 'Pinned at', advanced: true, description: 'Edges and corners that are pinned.' }),
     pinned,

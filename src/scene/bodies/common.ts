@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { LARGEST_NUMBER, optionalQuantity, whole } from '../fields.ts';
-
-export const MAX_PARTICLES = 1_000_000_000;
+import { LIMITS } from '../limits.ts';
+import { longList, MOST_REFUSED } from '../long-list.ts';
 
 export const name = z
   .string()
@@ -12,7 +12,7 @@ export const name = z
 
 export const count = whole(
   1000,
-  { min: 0, max: MAX_PARTICLES },
+  { min: 0, max: LIMITS.particles },
   {
     title: 'Count',
     description: 'Number of particles.',
@@ -22,8 +22,11 @@ export const count = whole(
 /** Of a particle within its body. */
 export const index = z.int().min(0).max(LARGEST_NUMBER);
 
-export const pinned = z
-  .array(index)
+export function isIndex(value: unknown): boolean {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
+export const pinned = longList(index, isIndex)
   .default(() => [])
   .meta({
     title: 'Pinned',
@@ -31,8 +34,9 @@ export const pinned = z
   });
 
 export function refuseStrayPins(pins: readonly number[], size: number, context: z.RefinementCtx): void {
+  let refused = 0;
   for (const [at, pin] of pins.entries()) {
-    if (pin < size) continue;
+    if (pin < size || refused++ >= MOST_REFUSED) continue;
     context.addIssue({
       code: 'custom',
       path: ['pinned', at],

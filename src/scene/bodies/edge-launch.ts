@@ -14,6 +14,7 @@ export const edgeLaunchSchema = z
     exits: z
       .array(z.enum(EXITS))
       .min(1)
+      .max(EXITS.length)
       .refine((exits) => new Set(exits).size === exits.length, {
         message: 'found an exit twice; allowed: each exit at most once',
       })

@@ -1,16 +1,10 @@
 import * as z from 'zod';
 import { LARGEST_NUMBER, vectorSchema, type FieldInfo, type Vector } from '../fields.ts';
-import { index, name, pinned, refuseStrayPins } from './common.ts';
+import { LIMITS } from '../limits.ts';
+import { longList, MOST_REFUSED } from '../long-list.ts';
+import { index, isIndex, name, pinned, refuseStrayPins } from './common.ts';
 import { linkMaterial, restLength } from './link-fields.ts';
 import { MASS, material, particleRadius } from './material.ts';
-
-/** Their numbers share one uniform buffer. */
-const MAX_LINK_GROUPS = 1024;
-/** Enough to fill an error message; a wrong list may hold millions. */
-const MOST_PAIRS_REFUSED = 100;
-
-/** A longer list of vectors is checked in one quick pass and then shared, so that editing its scene stays quick. */
-const LONGEST_COPIED = 10_000;
 
 function isVector(value: unknown): boolean {
   return (
@@ -21,27 +15,20 @@ function isVector(value: unknown): boolean {
 }
 
 function vectorList(info: FieldInfo): z.ZodType<Vector[], Vector[]> {
-  const list = z.array(vectorSchema);
-  const { $schema: _dialect, ...outline } = z.toJSONSchema(list);
-  const checked = z.unknown().transform((value, context) => {
-    const isLong = Array.isArray(value) && value.length > LONGEST_COPIED;
-    const firstWrong = isLong ? value.findIndex((item) => !isVector(item)) : 0;
-    if (firstWrong < 0) return value;
-    const result = list.safeParse(isLong ? value.slice(0, firstWrong + 1) : value);
-    for (const issue of result.error?.issues ?? [])
-      context.issues.push({ ...issue, input: value } as z.core.$ZodRawIssue);
-    return result.data;
-  });
-  return checked.meta({ ...outline, ...info }) as unknown as z.ZodType<Vector[], Vector[]>;
+  return longList(vectorSchema, isVector).meta({ ...info });
 }
 
 const oneMass = z.number().gt(0).max(LARGEST_NUMBER);
+const isMass = (value: unknown): boolean => typeof value === 'number' && value > 0 && value <= LARGEST_NUMBER;
+const isPair = (value: unknown): boolean =>
+  Array.isArray(value) && value.length === 2 && isIndex(value[0]) && isIndex(value[1]);
 
 const linkGroup = z
   .strictObject({
-    pairs: z
-      .array(z.array(index).length(2))
-      .meta({ title: 'Pairs', description: 'The two ends of each link, counted from 0 within the body.' }),
+    pairs: longList(z.array(index).length(2), isPair).meta({
+      title: 'Pairs',
+      description: 'The two ends of each link, counted from 0 within the body.',
+    }),
     ...linkMaterial,
     restLength,
   })
@@ -56,7 +43,7 @@ function refuseStrayPairs(
   for (const [group, { pairs }] of links.entries()) {
     for (const [at, [one = 0, other = -1]] of pairs.entries()) {
       const stray = Math.max(one, other) >= count;
-      if ((!stray && one !== other) || refused++ >= MOST_PAIRS_REFUSED) continue;
+      if ((!stray && one !== other) || refused++ >= MOST_REFUSED) continue;
       context.addIssue({
         code: 'custom',
         path: ['links', group, 'pairs', at],
@@ -81,13 +68,13 @@ export const pointsSchema = z
     pinned,
     links: z
       .array(linkGroup)
-      .max(MAX_LINK_GROUPS)
+      .max(LIMITS.linkGroups)
       .default(() => [])
       .meta({ title: 'Links', description: 'Springs and rods between the particles.' }),
     radius: particleRadius,
     ...material,
     mass: z
-      .union([oneMass, z.array(oneMass)])
+      .union([oneMass, longList(oneMass, isMass)])
       .default(1)
       .meta({ ...MASS }),
   })

@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import { vector, whole } from '../fields.ts';
+import { LIMITS } from '../limits.ts';
 import { name, pinned, refuseStrayPins } from './common.ts';
 import { linkMaterial, restLength } from './link-fields.ts';
 import { material, particleRadius } from './material.ts';
-
-export const MAX_ROPE_PARTICLES = 2 ** 20;
 
 export const ropeSchema = z
   .strictObject({
@@ -12,7 +11,7 @@ export const ropeSchema = z
     name,
     particles: whole(
       32,
-      { min: 2, max: MAX_ROPE_PARTICLES },
+      { min: 2, max: LIMITS.ropeParticles },
       { title: 'Particles', description: 'Evenly spaced from one end to the other.' },
     ),
     ...linkMaterial,

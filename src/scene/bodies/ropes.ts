@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { choice, quantity, whole } from '../fields.ts';
+import { LIMITS } from '../limits.ts';
 import { launchFields, refuseWideHole } from './cloud.ts';
 import { count, name } from './common.ts';
 import { linkMaterial } from './link-fields.ts';
 import { material, particleRadius } from './material.ts';
-import { MAX_ROPE_PARTICLES } from './rope.ts';
 
 export const LAYS = ['random', 'along', 'outward'] as const;
 
@@ -15,7 +15,7 @@ export const ropesSchema = z
     count,
     particlesPerRope: whole(
       32,
-      { min: 2, max: MAX_ROPE_PARTICLES },
+      { min: 2, max: LIMITS.ropeParticles },
       {
         title: 'Particles per rope',
         description: 'The last rope is shorter if this does not divide `count`.',

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { quantity, vector } from '../fields.ts';
+import { LIMITS } from '../limits.ts';
 import { defineForce } from './definition.ts';
 
 const attractor = z
@@ -28,7 +29,10 @@ const attractor = z
   })
   .meta({ title: 'Attractor', description: 'A fixed point mass.' });
 
-const schema = z.array(attractor).max(64).meta({ title: 'Attractors', description: 'Fixed point masses.' });
+const schema = z
+  .array(attractor)
+  .max(LIMITS.attractors)
+  .meta({ title: 'Attractors', description: 'Fixed point masses.' });
 
 export type Attractors = z.output<typeof schema>;
 

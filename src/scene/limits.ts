@@ -1,0 +1,47 @@
+import { InputError } from './errors.ts';
+
+/** The most that any input may hold. docs/formats.md lists the same. A device may hold less. */
+export const LIMITS = {
+  particles: 1_000_000_000,
+  /** Ropes and cloth store no links, so only their particles are limited. */
+  listedLinks: 10_000_000,
+  /** Of one body. Their numbers share one uniform buffer. */
+  linkGroups: 1024,
+  ropeParticles: 2 ** 20,
+  clothSide: 4096,
+  bodies: 4096,
+  colliders: 64,
+  attractors: 64,
+
+  sceneFileBytes: 200e6,
+  /** A scene needs 7. */
+  nesting: 16,
+  /** Each takes far more memory than its two brackets do in the file. */
+  listsAndObjects: 10_000_000,
+
+  /** Of a table or a shard: just under the longest string that JavaScript can hold. */
+  fileBytes: 530e6,
+  tableRows: 5_000_000,
+  tableRowCharacters: 20_000,
+
+  /** Chrome opens no address beyond 2 MiB. */
+  linkCharacters: 2_000_000,
+  linkSceneBytes: 16e6,
+
+  sweepValues: 10_000,
+  mapSide: 2048,
+  shards: 100_000,
+} as const;
+
+/** `what` is a plural, such as `rows`. */
+export function requireAtMost(found: number, limit: number, what: string): void {
+  if (found <= limit) return;
+  throw new InputError(
+    `found ${found.toLocaleString('en')} ${what}; allowed: at most ${limit.toLocaleString('en')}`,
+  );
+}
+
+export function requireSize(bytes: number, limit: number): void {
+  if (bytes > limit)
+    throw new InputError(`found ${Math.ceil(bytes / 1e6)} MB; allowed: at most ${limit / 1e6} MB`);
+}

@@ -1,0 +1,67 @@
+// Scenes drawn from the schema's own outline, so that a new field is covered without a word here.
+import fc from 'fast-check';
+import { needsStrip } from '../../src/scene/bodies/index.ts';
+import { InputError } from '../../src/scene/errors.ts';
+import { sceneOutline } from '../../src/scene/outline.ts';
+import { parseScene } from '../../src/scene/parse.ts';
+
+/** For whole numbers that set the amount of work. Each is always drawn, as its default would be large. */
+const SIZES = { count: 40, particles: 8, particlesPerRope: 6, columns: 5, rows: 5, iterations: 3 };
+const POINTS = 4;
+const EXTREMES = [0, 1e-38, 1e-20, 1e-6, 1e6, 1e19, 1e38].flatMap((size) => [size, 0 - size]);
+
+function number(field, extreme: boolean) {
+  const { minimum = -1e38, exclusiveMinimum, maximum, slider, default: initial } = field;
+  const isAllowed = (value) => value >= minimum && value <= maximum && !(value <= exclusiveMinimum);
+  const reach = Math.max(5, 2 * Math.abs(initial ?? 0));
+  const [from, to] = slider ?? [Math.max(minimum, exclusiveMinimum ?? -reach), Math.min(maximum, reach)];
+  const usual = fc
+    .integer({ min: 0, max: 1000 })
+    .map((share) => from + ((to - from) * share) / 1000)
+    .filter(isAllowed);
+  return extreme ? fc.oneof(usual, usual, usual, fc.constantFrom(...EXTREMES.filter(isAllowed))) : usual;
+}
+
+function anyOf(field, key: string, extreme: boolean) {
+  const within = (part, name = key) => anyOf(part, name, extreme);
+  const forms = field.oneOf ?? field.anyOf?.map((form) => ({ ...form, slider: field.slider }));
+  if (forms) return fc.oneof(...forms.map((form) => within(form)));
+  if (field.const !== undefined) return fc.constant(field.const);
+  if (field.enum) return fc.constantFrom(...field.enum);
+  if (field.prefixItems) return fc.tuple(...field.prefixItems.map((part) => within(part)));
+  if (field.type === 'number') return number(field, extreme);
+  if (field.type === 'integer')
+    return fc.integer({
+      min: field.minimum,
+      max: SIZES[key] ?? (key === 'seed' ? field.maximum : POINTS - 1),
+    });
+  if (field.type === 'boolean') return fc.boolean();
+  if (field.type === 'string') return fc.string({ unit: 'binary', minLength: 1 });
+  if (field.type === 'array') {
+    const length = ['positions', 'velocities', 'mass'].includes(key) ? POINTS : undefined;
+    return fc.uniqueArray(within({ slider: field.slider, ...field.items }), {
+      minLength: length ?? field.minItems ?? Number(key === 'bodies'),
+      maxLength: length ?? Math.min(field.maxItems ?? 3, 3),
+    });
+  }
+  const fields = Object.entries(field.properties).map(([name, part]) => [name, within(part, name)]);
+  const sizes = Object.keys(field.properties).filter((name) => name in SIZES);
+  return fc.record(Object.fromEntries(fields), {
+    requiredKeys: [...(field.required ?? []), ...sizes],
+    noNullPrototype: true,
+  });
+}
+
+function accepted(document) {
+  const strip = document.bodies.some(needsStrip) ? { mobius: {} } : {};
+  try {
+    return parseScene({ ...document, forces: { ...strip, ...document.forces } });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+}
+
+/** A small valid scene. Its numbers lie on the panel's sliders, or if `extreme` anywhere that is allowed. */
+export function anyScene(extreme = false) {
+  return fc.noBias(anyOf(sceneOutline(), '', extreme).map(accepted).filter(Boolean));
+}
