@@ -4,6 +4,7 @@ import type { Wiring } from './wiring.ts';
 
 /** WebGPU's default limit on a workgroup. */
 const MOST_THREADS = 256;
+const LARGE_PIECE = 2 ** 13;
 
 /** How one workgroup takes small pieces through a whole batch. */
 export interface Team {
@@ -21,7 +22,8 @@ export function teamOf(
 ): Team {
   const even = (count: number): number => 2 * Math.ceil(count / 2);
   if (topology !== 'chain' || pieceSize > largestTeamPiece) {
-    const beads = Math.min(beadsPerThread, Math.ceil(pieceSize / teamSize));
+    // A long run takes seconds more to compile, which only a large piece earns back.
+    const beads = Math.min(beadsPerThread, pieceSize < LARGE_PIECE ? 2 : Infinity);
     return { root: 'links/together', threads: teamSize, beads, share: pieceSize };
   }
   const beads = even(Math.max(Math.min(beadsPerThread, pieceSize), pieceSize / MOST_THREADS));

@@ -95,7 +95,7 @@ describe('a correct GPU passes', () => {
       length: particlesPerRope / 4,
       springConstant: 500,
     }));
-    const long = { type: 'rope', particles: 1101, from: [40, 0, 0], to: [40, 0, 200], pinned: [0] };
+    const long = { type: 'rope', particles: 8203, from: [40, 0, 0], to: [40, 0, 200], pinned: [0] };
     const scene = sceneOf({ forces: { mobius: {} }, bodies: [...bodies, long] });
     expect(
       failures(await validate(backend, [{ name: 'ropes', scene, checks: [oneStep, shortFlights(50)] }])),
