@@ -1,9 +1,18 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { readScene } from '../../src/io/scene-file.ts';
-import { halftwist } from '../support/command.ts';
+import { COMMAND } from '../support/command.ts';
 
 const PAGES = [
   'README.md',
@@ -19,28 +28,65 @@ const matches = (pattern: RegExp) =>
 const folder = mkdtempSync(join(tmpdir(), 'halftwist-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-// The standard suite has a test of its own.
-test.each(matches(/^npx halftwist (?!validate\s*(?:#|$))(.*)/gm))('%s: halftwist %s', (_, line) => {
-  const [typed, comment = ''] = line.split('#');
-  const [command, file] = typed.trim().split(' > ');
-  // The later option wins, which keeps the laboratory's commands short.
-  const smaller = command.startsWith('map')
-    ? ' --size 32'
-    : /^(sweep|solve|trust|compare)/.test(command)
-      ? ' --count 400'
-      : '';
-  const { status, stdout } = halftwist(command + smaller, { cwd: folder });
-  if (file) writeFileSync(join(folder, file), stdout);
-  expect(status).toBe(Number(/exits (\d)/.exec(comment)?.[1] ?? 0));
+/** Stand-ins for the programs that the manual calls. Of two equal options the later wins, which keeps the runs short. */
+const PROGRAMS = {
+  npx: `[ "$1" = halftwist ] || exec test -x "${resolve('node_modules/.bin')}/$1"
+    shift
+    case "$*" in
+      validate | serve*) exit ;; # These have tests of their own.
+      *--shard*) set -- "$@" --count 40 --set duration=1 --backend cpu ;;
+      map*) set -- "$@" --size 32 ;;
+      sweep* | solve* | trust* | compare*) set -- "$@" --count 400 ;;
+    esac
+    exec "${process.execPath}" "${COMMAND}" "$@"`,
+  // Scripts need only exist, and tests/package installs the package.
+  npm: `case $1 in install | pack) exit ;; run) shift ;; esac
+    grep -q "\\"$1\\":" "${resolve('package.json')}"`,
+  sbatch: `tasks=0
+    for word; do case $word in --array=*) tasks=$(seq $(echo "\${word#*=}" | tr - ' ')) ;; esac; done
+    for task in $tasks; do SLURM_ARRAY_TASK_ID=$task sh -c "$word" > /dev/null || exit; done
+    echo 1`,
+};
+const programs = join(folder, 'bin');
+mkdirSync(programs);
+for (const [name, script] of Object.entries(PROGRAMS))
+  writeFileSync(join(programs, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+
+test.each(matches(/^```sh\n([^`]*)```/gm))('the commands in %s run (block %#)', (page, block) => {
+  const cwd = join(folder, page);
+  mkdirSync(cwd, { recursive: true });
+  const script = block
+    .replaceAll(/^(.*)# exits (\d)$/gm, 'status=0; $1 || status=$$?; test $$status = $2')
+    // The shell overlooks a failure to the left of &&.
+    .replaceAll(/ &&$/gm, '');
+  const env = { ...process.env, PATH: programs + delimiter + process.env.PATH };
+  const { status, stderr } = spawnSync('sh', ['-exc', script], {
+    cwd,
+    env,
+    encoding: 'utf8',
+    timeout: 230_000,
+  });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringContaining('+ ') });
 });
 
 test.each(matches(/^```json\n([^`]*)```/gm))('the scene in %s is valid', (_, text) => {
   expect(readScene(Buffer.from(text)).version).toBe(1);
 });
 
-test('links between pages lead somewhere', () => {
-  const broken = matches(/\]\((?!https:)([^)#]+)/g).filter(
-    ([page, target]) => !existsSync(join(dirname(page), target)),
+function anchorsOf(page: string): string[] {
+  return Array.from(readFileSync(page, 'utf8').matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replaceAll(/[^\p{L}\d -]/gu, '')
+      .replaceAll(' ', '-'),
   );
+}
+
+test('links between pages lead somewhere', () => {
+  const broken = matches(/\]\((?!https:)([^)]+)/g).filter(([page, link]) => {
+    const [file, anchor] = link.split('#');
+    const target = file ? join(dirname(page), file) : page;
+    return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+  });
   expect(broken).toEqual([]);
 });
