@@ -55,7 +55,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let watched = watchedZones(status);
     var news: u32;
     // Any bound will do. It spares the loop the guard that compilers add against running for ever.
-    for (var round = 0u; round < 4096u; round++) {
+    for (var round = 0; round < 4096; round++) {
       let field = fieldAfterStep(atStep(world, stepNumber), matter, position, motion.displacement);
       let gain = kick(field, motion.displacement, world.dt);
       var zone = zoneOf(world, field, position, motion.displacement + 0.5 * gain);
@@ -84,8 +84,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
       position += shift;
       stepNumber++;
       zoneBefore = zone & REMEMBERED_ZONES;
-      // A GPU stays in step with its neighbours by passing the test below each time round. A software
-      // adapter would execute all that follows each time, so it stays in this loop until it is needed.
+      // A GPU stays in step with its neighbours by passing the test below each time round. SwiftShader
+      // would execute all that follows each time, so it stays in this loop until it is needed.
       if (SKIPS_UNTAKEN_BRANCHES) { break; }
     }
 

@@ -18,7 +18,7 @@ export interface Tuning {
   maxStepsPerDispatch: number;
   /** Linked pieces up to this size take whole batches in one workgroup, and larger ones a dispatch for each pass. */
   largestTeamPiece: number;
-  /** The threads of such a workgroup. SwiftShader runs four at once, and pays for a barrier among more. */
+  /** The threads of such a workgroup. SwiftShader runs four at once and lavapipe eight; a barrier among more is dear. */
   teamSize: number;
   /** The linked particles that a thread holds: 1 or an even number. A short rope's thread holds at least 2. */
   beadsPerThread: number;
@@ -30,7 +30,8 @@ export interface Tuning {
   skipsUntakenBranches: boolean;
 }
 
-export function tuningFor({ device: { limits }, hardware }: GpuContext): Tuning {
+export function tuningFor({ device: { limits }, hardware, adapter }: GpuContext): Tuning {
+  const swiftShader = !hardware && adapter === 'SwiftShader';
   return {
     workgroupSize: 128,
     submissionWork: hardware ? 2 ** 28 : 2 ** 24,
@@ -39,12 +40,12 @@ export function tuningFor({ device: { limits }, hardware }: GpuContext): Tuning 
     fullDispatch: hardware ? 2 ** 21 : 2 ** 14,
     maxStepsPerDispatch: 1024,
     largestTeamPiece: hardware ? 1024 : 512,
-    teamSize: hardware ? 128 : 4,
+    teamSize: hardware ? 128 : swiftShader ? 4 : 8,
     beadsPerThread: hardware ? 1 : 8,
     maxWorkgroups: limits.maxComputeWorkgroupsPerDimension,
     maxBindingBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
     maxTotalBytes: hardware ? Infinity : 2 ** 32,
-    skipsUntakenBranches: hardware,
+    skipsUntakenBranches: !swiftShader,
   };
 }
 

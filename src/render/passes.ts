@@ -2,6 +2,7 @@ import type { VariableDefinition } from 'webgpu-utils';
 import type { GpuContext } from '../gpu/context.ts';
 import type { Partition } from '../gpu/partition.ts';
 import type { GpuSimulation } from '../gpu/simulation.ts';
+import { tuningFor } from '../gpu/tuning.ts';
 import { Uniform } from '../gpu/uniform.ts';
 import { MAX_COLLIDERS } from '../scene/colliders.ts';
 import { cached, loadShader, type Shader } from '../gpu/shaders.ts';
@@ -39,8 +40,8 @@ export const DRAW_CONSTANTS = {
 const TILE = 8;
 
 export async function loadDrawShaders(gpu: GpuContext): Promise<Shaders> {
-  // SwiftShader runs four threads to their end before the next four, so only these few read memory in order.
-  const WORKGROUP_SIZE = gpu.hardware ? 64 : 4;
+  // A software adapter runs a few threads to their end before the next, so only those few read memory in order.
+  const WORKGROUP_SIZE = tuningFor(gpu).teamSize;
   const constants = Object.fromEntries(
     Object.entries({ ...DRAW_CONSTANTS, WORKGROUP_SIZE }).map(([name, value]) => [name, `${value}u`]),
   );
