@@ -39,7 +39,7 @@ export function cached<Value>(owner: object, key: string, make: () => Value): Va
 }
 
 /** The reflection sizes an array only by a constant that comes before it, and the linker keeps no such order. */
-function reflect(code: string): ShaderDataDefinitions {
+export function reflect(code: string): ShaderDataDefinitions {
   const wholeConstant = /^const \w+ = \d+u;/gm;
   return makeShaderDataDefinitions(
     [...(code.match(wholeConstant) ?? []), code.replaceAll(wholeConstant, '')].join('\n'),

@@ -1,0 +1,72 @@
+// Deno's WebGPU is wgpu and naga, as in Firefox, so this catches shaders that work only under Dawn.
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { build } from 'vite';
+import { beforeAll, expect, test } from 'vitest';
+import { describeFinding } from '../../src/lab/validate/report.ts';
+import { standardSuite } from '../../src/lab/validate/suite.ts';
+import { gpu } from '../support/backends.ts';
+import { probeMembers } from './members.ts';
+import { tour } from './tour.ts';
+
+let found;
+beforeAll(async () => {
+  await build({
+    configFile: false,
+    logLevel: 'warn',
+    build: { ssr: 'tests/deno/main.ts', outDir: '.cache/deno' },
+  });
+  // It inherits the driver that was chosen for Dawn. Debian 12's lavapipe leaks 0.4 MB at each dispatch.
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    'node_modules/deno/bin.cjs run --unstable-webgpu --no-lock --allow-env .cache/deno/main.js'.split(' '),
+    { maxBuffer: 2 ** 26, env: { ...process.env, DENO_NO_UPDATE_CHECK: '1', NO_COLOR: '1' } },
+  );
+  found = JSON.parse(stdout);
+}, 900_000);
+
+test('the standard suite passes', () => {
+  const { findings } = found.report;
+  expect(findings.filter(({ passed }) => !passed).map(describeFinding)).toEqual([]);
+  expect(findings).toHaveLength(standardSuite().flatMap(({ checks }) => checks).length);
+});
+
+test('every shader with an entry point has been compiled', () => {
+  const roots = readdirSync('shaders', { recursive: true, encoding: 'utf8' })
+    .filter(
+      (path) => path.endsWith('.wgsl') && /@(compute|vertex)/.test(readFileSync(`shaders/${path}`, 'utf8')),
+    )
+    .map((path) => path.replace('.wgsl', '').replaceAll('\\', '/'));
+  expect(new Set(found.compiled.map(({ label }) => label))).toEqual(new Set(roots));
+});
+
+test('a distinct value in every member of every binding reads back, under both', async () => {
+  const underDawn = await probeMembers(
+    gpu,
+    found.compiled.map(({ code }) => code),
+  );
+  expect([underDawn.wrong, found.members]).toEqual([[], underDawn]);
+  expect(underDawn.probed).toEqual(expect.arrayContaining(['places[1].position[2]', 'records[1].spin[0]']));
+});
+
+test('drawing, picking, handling and aiming give what they give under Dawn', async () => {
+  const { failure, pictures, handled, elevations } = found.toured;
+  expect(failure).toBeUndefined();
+  const wanted = await tour(gpu);
+  expect(handled).toEqual(wanted.handled.map((value) => expect.closeTo(value, 3)));
+  expect([elevations.length, ...elevations]).toEqual([
+    2,
+    ...wanted.elevations.map((value) => expect.closeTo(value, 2)),
+  ]);
+  for (const [name, data] of Object.entries(wanted.pictures)) {
+    const apart = (other) => data.filter((value, at) => Math.abs(value - other(at)) > 16).length;
+    // Rasterisers may differ at edges. The measure is what the picture has beyond its background.
+    expect
+      .soft(
+        apart((at) => pictures[name][at]),
+        `${name}`,
+      )
+      .toBeLessThan(0.01 * apart((at) => data[at % 4]));
+  }
+});

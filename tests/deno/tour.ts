@@ -1,0 +1,42 @@
+import { GpuBackend } from '../../src/gpu/backend.ts';
+import { aim } from '../../src/lab/aim/aim.ts';
+import { withSimulation } from '../../src/lab/validate/sample.ts';
+import { viewProjectionOf } from '../../src/render/camera.ts';
+import { pick } from '../../src/render/picker.ts';
+import { renderPicture } from '../../src/render/picture.ts';
+import { builtInScene } from '../../src/scene/catalogue.ts';
+import { withSettings } from '../../src/scene/edit.ts';
+import { thinned } from '../../src/scene/thinning.ts';
+
+const PICTURED = ['orbits', 'edge-jumps', 'ways', 'table', 'flag', 'rope'];
+const SIZE = { width: 192, height: 128 };
+
+/** Runs the shaders that validation leaves out, so that two implementations can be compared. */
+export async function tour(gpu) {
+  const backend = new GpuBackend(gpu);
+  const pictures = {};
+  for (const name of PICTURED) {
+    const { data } = await withSimulation(backend, thinned(builtInScene(name), 900), (simulation) =>
+      renderPicture(gpu, simulation, SIZE, { steps: 20 }),
+    );
+    pictures[name] = [...data];
+  }
+  const handled = await withSimulation(backend, builtInScene('throw'), async (simulation) => {
+    const { scene } = simulation;
+    simulation.hold(0, scene.view.camera.target);
+    const viewProjection = viewProjectionOf(scene.view.camera, 1);
+    const picked = await pick(gpu, simulation, {
+      viewProjection,
+      place: [0, 0],
+      reach: [0.05, 0.05],
+      grabsClouds: true,
+    });
+    simulation.release(0, [1, 2, 3]);
+    simulation.update(withSettings(scene, ['dt=0.001']));
+    await simulation.step(10);
+    return [picked.id, ...picked.position, ...(await simulation.read({ firstId: 0, count: 1 })).velocity];
+  });
+  const range = withSettings(builtInScene('throw'), ['duration=3', 'dt=0.01']);
+  const hits = await aim(backend, range, { from: [0, 0, 1], to: [5, 0, 1], speed: 10 });
+  return { pictures, handled, elevations: hits.map(({ elevationDeg }) => elevationDeg) };
+}
