@@ -109,6 +109,11 @@ test('a script ends without dispose, and may bring a device of its own', () => {
   expect(shell(packed, 'node own.mjs')).toBe('9\n');
 });
 
+test('the schema of scenes can be imported', () => {
+  const script = "console.log(Object.keys(require('halftwist/scene.schema.json').properties).join())";
+  expect(shell(packed, `node -e "${script}"`)).toMatch(/version.*bodies/);
+});
+
 test('users install the packages that the command and the library name, and no others', () => {
   const { dependencies, devDependencies } = JSON.parse(
     fs.readFileSync(join(installed, 'package.json'), 'utf8'),
