@@ -55,13 +55,16 @@ fn relax(one: End, other: End, kind: Kind, before: vec4f, presence: f32) -> Rela
   let inverseLength = inverseSqrt(lengthSquared + 1e-36);
 
   let stretch = lengthSquared * inverseLength - kind.restLength;
-  let residual = kind.stiffness * stretch + kind.damping * (dot(parting, span) * inverseLength) + kind.give * before.w;
+  var residual = kind.stiffness * stretch;
+  @if(!lossless) residual += kind.damping * (dot(parting, span) * inverseLength);
+  residual += kind.give * before.w;
   let pull = residual * (-1.0 / ((kind.stiffness + kind.damping) * weight + kind.give));
   let pulled = pull * (span * inverseLength);
 
   // Friction acts on what the pull leaves, so it finds no motion in a spring that is at rest under a load.
-  let share = presence / (kind.friction * weight + kind.slip);
-  let correction = (share * kind.slip) * (pulled - before.xyz) - (share * kind.friction) * parting;
+  @if(!lossless) let share = presence / (kind.friction * weight + kind.slip);
+  @if(!lossless) let correction = (share * kind.slip) * (pulled - before.xyz) - (share * kind.friction) * parting;
+  @else let correction = presence * pulled;
   return Relaxation(correction, before + vec4f(correction - pulled, pull));
 }
 

@@ -93,6 +93,7 @@ fn solveItem(stage: u32, item: u32, firstIteration: bool) {
     kinds[each] = Kind((*kind).stiffness, (*kind).damping, (*kind).give, (*kind).restLength, (*kind).friction, (*kind).slip);
   }
   // The faces at 0, 1 and 3. The fourth is the first of a tile of the next stage.
+  @if(!lossless)
   if (firstIteration & (plan.weave.airDrag > 0.0)) {
     for (var each = 0u; each < 3u; each++) { blowOn((1u << each) - 1u, plan.weave.airDrag, plan.weave.windStep); }
   }

@@ -9,7 +9,7 @@ import { BINS } from '../simulation/tally.ts';
 import type { GpuContext } from './context.ts';
 import { sceneModule, topologyModule, variationModule } from './generated.ts';
 import { cached, computePipeline, loadShader, type Shader } from './shaders.ts';
-import { teamOf, teamSteps } from './team.ts';
+import { LARGE_PIECE, teamOf, teamSteps } from './team.ts';
 import type { Tuning } from './tuning.ts';
 import type { Variation } from './variation.ts';
 import type { Wiring } from './wiring.ts';
@@ -25,6 +25,7 @@ const KERNELS = {
   together: { root: 'links/together', groups: ['links', 'cue'] },
   particles: { root: 'links/particles', groups: ['links', 'cue'] },
   stage: { root: 'links/stage', groups: ['links', 'cue'] },
+  losslessStage: { root: 'links/stage', groups: ['links', 'cue'] },
   fly: { root: 'step', groups: ['output'] },
   compact: { root: 'compact', groups: ['output'] },
   approach: { root: 'approach', groups: ['output'] },
@@ -108,6 +109,7 @@ function steppersOf(scene: Scene, body: Body, tuning: Tuning, wiring?: Wiring): 
     ...(body.type === 'points' && linkedPoints(body).includes(0) ? (['step'] as const) : []),
     ...(inTeams ? (['together'] as const) : []),
     ...(iterates || !inTeams ? (['particles', 'stage'] as const) : []),
+    ...(wiring.pieceSize >= LARGE_PIECE ? (['losslessStage'] as const) : []),
   ];
 }
 
@@ -167,6 +169,7 @@ async function load(
     const shader = await loadShader(gpu, {
       root: name === 'together' ? teamOf(wiring!, tuning).root : root,
       ...variant,
+      conditions: { ...variant.conditions, lossless: name === 'losslessStage' },
     });
     const bindGroupLayouts = [layouts.particles, ...groups.map((group) => layouts[group])];
     const layout = gpu.device.createPipelineLayout({ bindGroupLayouts });

@@ -1,6 +1,7 @@
 import { bodySize } from '../scene/bodies/index.ts';
 import { bodyCost, stepCost } from '../scene/cost.ts';
 import type { Vector } from '../scene/fields.ts';
+import { isLossless } from '../scene/links/linkage.ts';
 import type { Scene } from '../scene/schema.ts';
 import { pieces } from '../simulation/simulation.ts';
 import type { GpuContext } from './context.ts';
@@ -50,6 +51,7 @@ export class LinkRunner {
   private readonly team: Team;
   private iterations = 1;
   private inTeams = false;
+  private lossless = false;
   /** The steps of one particle that fit one submission. */
   private particleSteps = 1;
   private passesPerSubmission = 1;
@@ -100,6 +102,7 @@ export class LinkRunner {
     const inOneDispatch = teamSteps(wiring, scene, tuning);
     this.iterations = scene.iterations;
     this.inTeams = inOneDispatch > 0;
+    this.lossless = isLossless(body);
     this.particleSteps = (tuning.submissionWork * bodySize(body) * stepCost(scene)) / bodyCost(scene, body);
     // Teams are independent, so they take long batches a few at a time.
     const together = Math.min(partition.count, this.inTeams ? tuning.fullDispatch : Infinity);
@@ -167,10 +170,11 @@ export class LinkRunner {
       workgroups: Math.ceil(threads / tuning.workgroupSize),
       cue,
     });
+    const stageKernel = (this.lossless && kernels.losslessStage) || kernels.stage!;
     const pieceCount = Math.ceil(count / wiring.pieceSize);
     const links = Array.from({ length: this.iterations }, (_, iteration) =>
       wiring.stages.map(({ items }, stage) =>
-        over(kernels.stage!, items * pieceCount, 2 * stage + Number(iteration === 0)),
+        over(stageKernel, items * pieceCount, 2 * stage + Number(iteration === 0)),
       ),
     ).flat();
     const passes = Array.from({ length: steps + 1 }, (_, done) => [

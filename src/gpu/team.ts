@@ -4,7 +4,8 @@ import type { Wiring } from './wiring.ts';
 
 /** WebGPU's default limit on a workgroup. */
 const MOST_THREADS = 256;
-const LARGE_PIECE = 2 ** 13;
+/** From this many particles on, a piece earns back the seconds that faster kernels take to compile. */
+export const LARGE_PIECE = 2 ** 13;
 
 /** How one workgroup takes small pieces through a whole batch. */
 export interface Team {
@@ -22,7 +23,6 @@ export function teamOf(
 ): Team {
   const even = (count: number): number => 2 * Math.ceil(count / 2);
   if (topology !== 'chain' || pieceSize > largestTeamPiece) {
-    // A long run takes seconds more to compile, which only a large piece earns back.
     const beads = Math.min(beadsPerThread, pieceSize < LARGE_PIECE ? 2 : Infinity);
     return { root: 'links/together', threads: teamSize, beads, share: pieceSize };
   }

@@ -87,7 +87,7 @@ describe('a correct GPU passes', () => {
   });
 
   test.each([false, true])('ropes of every length, with hardware = %s', async (hardware) => {
-    const backend = new GpuBackend(gpu, tuningFor({ ...gpu, hardware }));
+    const backend = new GpuBackend(gpu, hardware ? tuningFor({ device: gpu.device, hardware }) : {});
     const bodies = [2, 11, 300].map((particlesPerRope) => ({
       type: 'ropes',
       particlesPerRope,

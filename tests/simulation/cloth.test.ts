@@ -167,6 +167,37 @@ test('a cloth of 1024 × 1024 runs within 32 bytes a link, and its far corner mo
   expect(small.positions[2].z).toBeLessThan(0.011);
 });
 
+test('a large cloth follows the reference as each of its losses is turned on and off', async () => {
+  const sceneWith = (losses: object) => {
+    const sheet = { ...level, columns: 91, rows: 92, mass: 0.01, pinnedAt: ['top'], velocity: [0, 1, 1] };
+    return sceneOf({ dt: 0.001, bodies: [{ ...sheet, stretch: { springConstant: 100 }, ...losses }] });
+  };
+  const simulations = await Promise.all(BACKENDS.map((backend) => backend.create(sceneWith({}))));
+  const endsWith = async (losses: object) => {
+    const ends = [];
+    for (const simulation of simulations) {
+      simulation.update(sceneWith(losses));
+      simulation.reset();
+      await simulation.step(10);
+      ends.push((await simulation.read()).position);
+    }
+    return ends;
+  };
+  const gap = (one, other) => one.reduce((most, value, at) => Math.max(most, Math.abs(value - other[at])), 0);
+  const [lossless] = await endsWith({});
+  for (const losses of [
+    { airDrag: 2000 },
+    { bend: { springConstant: 10, damping: 3 } },
+    {},
+    { shear: { springConstant: 100, innerFriction: 1 } },
+  ]) {
+    const [reference, found] = await endsWith(losses);
+    expect(gap(reference, found)).toBeLessThan(1e-5);
+    expect(gap(reference, lossless) > 1e-3).toBe(Object.keys(losses).length > 0);
+  }
+  for (const simulation of simulations) simulation.dispose();
+});
+
 test('a cloth beyond one binding is refused by name', async () => {
   const scene = sceneOf({
     iterations: 2,

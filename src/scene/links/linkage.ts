@@ -57,6 +57,12 @@ export function solvedKindsOf(body: Body): LinkKind[] {
   });
 }
 
+/** True if the body's links have no damping or friction, and no air pushes on its faces. */
+export function isLossless(body: Body): boolean {
+  if (body.type === 'cloth' && body.airDrag > 0) return false;
+  return kindsOf(body).every(({ damping, innerFriction }) => damping === 0 && innerFriction === 0);
+}
+
 export function linkCount(body: Body): number {
   if (body.type === 'points') return body.links.reduce((sum, { pairs }) => sum + pairs.length, 0);
   if (body.type === 'rope') return body.particles - 1;
