@@ -106,8 +106,11 @@ test('without an adapter, auto falls back and says so, while gpu and validate ex
   }
 });
 
-test('validate passes the standard suite', () => {
-  const { status, stdout } = run('validate --json');
+// It needs minutes of a busy core.
+const SUITE = { timeout: 900_000 };
+
+test('validate passes the standard suite', SUITE, () => {
+  const { status, stdout } = halftwist('validate --json', SUITE);
   const { findings } = JSON.parse(stdout);
   expect(findings.filter(({ passed }) => !passed)).toEqual([]);
   expect(new Set(findings.map(({ check }) => check)).size).toBe(8);

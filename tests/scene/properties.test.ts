@@ -1,0 +1,61 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { cpuBackend } from '../../src/cpu/backend.ts';
+import { readScene, sceneText } from '../../src/io/scene-file.ts';
+import { decodeShareCode, encodeShareCode } from '../../src/io/share-link.ts';
+import { oneStep } from '../../src/lab/validate/one-step.ts';
+import { readRows, withSimulation } from '../../src/lab/validate/sample.ts';
+import { sceneWarnings } from '../../src/scene/warnings.ts';
+import { INVALID } from '../../src/simulation/simulation.ts';
+import { gpuBackend } from '../support/backends.ts';
+import { anyScene } from './any-scene.ts';
+
+/** For a longer search: SEED=7 RUNS=20 npx vitest run tests/scene/properties */
+function forAll(scenes, runs: number, check) {
+  const { SEED = 1, RUNS = 1 } = process.env;
+  // Shrinking would compile shaders by the hundred.
+  const options = { seed: Number(SEED), numRuns: runs * Number(RUNS), endOnFailure: true };
+  return fc.assert(fc.asyncProperty(scenes, check), options);
+}
+
+const isFinite = ({ x, y, z }) => [x, y, z].every(Number.isFinite);
+
+test.each([
+  [cpuBackend.kind, cpuBackend, 300],
+  [gpuBackend.kind, gpuBackend, 6],
+])('on the %s, any scene stays finite or reports its particles invalid', (_, backend, runs) =>
+  forAll(anyScene(true), runs, (scene) =>
+    withSimulation(backend, scene, async (simulation) => {
+      expect(sceneWarnings(scene).join()).not.toMatch(/dt = (NaN|undefined)/);
+      for (const steps of [0, 1, 40]) {
+        await simulation.step(steps);
+        const valid = (await readRows(simulation)).filter(({ fate }) => fate !== INVALID);
+        expect(valid.filter(({ position }) => !isFinite(position))).toEqual([]);
+        expect((await simulation.census()).fates.invalid).toBe(simulation.count - valid.length);
+        // A velocity holds half of the next step's force, so it shows an overflow one step early.
+        await simulation.step(1);
+        const next = await readRows(simulation);
+        expect(valid.filter(({ id, velocity }) => !isFinite(velocity) && next[id].fate !== INVALID)).toEqual(
+          [],
+        );
+      }
+    }),
+  ),
+);
+
+test('any scene takes the same step on both backends, but at a jump in the field', async () => {
+  const passes = [];
+  await forAll(anyScene(), 6, async (scene) => {
+    const { summary, passed } = await oneStep.run(gpuBackend, scene);
+    expect(summary).toContain(': 0 beyond tolerance');
+    passes.push(passed);
+  });
+  // Of so few particles the check lets none be apart at a jump, and those wedged between solids can be.
+  expect(passes.filter(Boolean).length / passes.length).toBeGreaterThan(2 / 3);
+});
+
+test('any scene survives a share link and a file', () =>
+  forAll(anyScene(true), 100, async (scene) => {
+    expect(await decodeShareCode(await encodeShareCode(scene))).toEqual(scene);
+    expect(readScene(Buffer.from(sceneText(scene)))).toEqual(scene);
+  }));
