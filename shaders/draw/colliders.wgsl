@@ -49,7 +49,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     normal = latitude.x * (across * unitCircle(grid.y)) + latitude.y * axis;
     position = collider.origin + step(0.5, grid.x) * collider.direction + collider.radius * normal;
   }
-  let clip = frame.viewProjection * vec4f(position, 1.0);
+  // SwiftShader never finishes a triangle that reaches beyond about 10¹⁹.
+  let clip = clamp(frame.viewProjection * vec4f(position, 1.0), vec4f(-1e17), vec4f(1e17));
   return Corner(vec4f(clip.xy, clip.z * (1.0 - SET_BACK), clip.w), normal, chart);
 }
 

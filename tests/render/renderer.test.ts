@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { legendOf, channelsOf } from '../../src/render/palettes.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
-import { withCount } from '../../src/scene/edit.ts';
+import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
 import { LOOKS, offscreen, pixelAt, shares } from '../support/picture.ts';
@@ -35,6 +35,14 @@ test.each([1000, 100_000, 10_000_000])('the default scene reads well with %d par
   expect(white).toBeLessThan(0.02);
   expect(dark).toBeGreaterThan(0.3);
 });
+
+test.each(['view.camera.distance=1e21', 'colliders.1.radius=1e30'])(
+  'a frame with %s ends',
+  async (setting) => {
+    const { data } = await pictureOf(withSettings(builtInScene('slope'), [setting]));
+    expect(data[3]).toBe(255);
+  },
+);
 
 test('a particle is drawn where the camera sees it', async () => {
   const picture = await pictureOf(sceneOf({ bodies: point([-10, 5, 0]), view: { camera: fromAbove } }));
