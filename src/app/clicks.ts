@@ -10,6 +10,7 @@ import { withSettings } from '../scene/edit.ts';
 import { InputError } from '../scene/errors.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
+import { samePhysics } from '../scene/structure.ts';
 import { JobRunner } from './lab/jobs.ts';
 import { showLines } from './lab/trails.ts';
 import { notify } from './notices.ts';
@@ -95,7 +96,14 @@ export class Clicks {
     const gun = scene.bodies[gunIndex]!;
     if (gun.type !== 'gun') return;
     this.aiming?.abort();
-    const { signal } = (this.aiming = new AbortController());
+    const aiming = (this.aiming = new AbortController());
+    const { signal } = aiming;
+    const dropIfOutdated = (): void => {
+      if (samePhysics(session.scene, scene)) return;
+      aiming.abort();
+      notify('aim');
+    };
+    session.addEventListener('change', dropIfOutdated, { signal });
     notify('aim', 'Aiming…');
     this.jobs ??= new JobRunner(session);
     let ways: { azimuthDeg: number; elevationDeg: number; flightTime: number; points: Vector[] }[] = [];
@@ -110,8 +118,9 @@ export class Clicks {
       if (signal.aborted) return;
       notify('aim');
       throw error;
+    } finally {
+      session.removeEventListener('change', dropIfOutdated);
     }
-    if (session.scene.bodies !== scene.bodies) return notify('aim');
     const [quickest] = ways;
     if (!quickest)
       return notify(

@@ -25,6 +25,20 @@ test('a click on the ground turns the gun to it and draws both arcs', async () =
   await expect.poll(() => text('notices'), PATIENT).toContain('Out of reach');
 });
 
+test('a search for ways ends with its scene', async () => {
+  const slow = withSettings(builtInScene('ways'), [
+    'bodies.0.count=100',
+    'dt=0.0001',
+    'view.camera.target=-20,0,0',
+  ]);
+  const { page, text } = await open(slow, { reducedMotion: 'reduce' });
+  await page.mouse.click(500, 320);
+  await expect.poll(() => text('notices'), PATIENT).toContain('Aiming');
+  await page.getByLabel('Scene', { exact: true }).selectOption('table');
+  await expect.poll(() => text('scene-name'), PATIENT).toBe('A ball on a table');
+  expect(await text('notices')).toBe('');
+});
+
 test('a click on the table sends the ball there', async () => {
   const { page, picture } = await open(
     withSettings(builtInScene('table'), ['bodies.0.velocities=null', 'view.playbackSpeed=4']),
