@@ -39,14 +39,10 @@ export class Address extends EventTarget {
     this.session = session;
     session.addEventListener('change', () => {
       clearTimeout(this.timer);
-      this.timer = setTimeout(
-        () =>
-          session.scene !== this.saved &&
-          !session.standsIn &&
-          listedIn(session.scene) <= MOST_LISTED &&
-          void this.save(),
-        SAVE_AFTER_MS,
-      );
+      this.timer = setTimeout(() => {
+        // A scene too large for a link is no fault until a link is asked for.
+        if (session.scene !== this.saved && !session.standsIn) this.save().catch(() => undefined);
+      }, SAVE_AFTER_MS);
     });
   }
 

@@ -8,7 +8,8 @@ import { readScene } from '../../io/scene-file.ts';
 import { withBody } from '../../scene/edit.ts';
 import { InputError, messageOf } from '../../scene/errors.ts';
 import type { Vector } from '../../scene/fields.ts';
-import type { Camera } from '../../scene/view.ts';
+import { LIMITS, requireSize } from '../../scene/limits.ts';
+import type { Camera, View } from '../../scene/view.ts';
 import type { Address } from '../address.ts';
 import { notify } from '../notices.ts';
 import type { Session } from '../session.ts';
@@ -16,7 +17,6 @@ import { describeInstant } from './job.ts';
 
 const SCENE_ENDINGS = ['.json', '.jsonc'];
 export const OPENED_ENDINGS = [...SCENE_ENDINGS, CHECKPOINT_ENDING, ...PARTICLE_ENDINGS];
-const MOST_SCENE_MEGABYTES = 200;
 /** Enough rows to tell where a table's particles are. */
 const FRAMING_SAMPLE = 2000;
 /** In radii of what is framed. */
@@ -33,11 +33,17 @@ function framing(camera: Camera, positions: readonly Vector[]): Camera {
   return isSeen ? camera : { ...camera, target, distance };
 }
 
+/** Leaves out what only made sense with the bodies before: a gun to aim, exits and links. */
+function viewOfTable(view: View, positions: readonly Vector[]): View {
+  const colorBy = view.colorBy === 'exit' || view.colorBy === 'strain' ? 'energy' : view.colorBy;
+  return { ...view, colorBy, click: 'nothing', camera: framing(view.camera, positions) };
+}
+
 async function openTable(session: Session, address: Address, file: File): Promise<string> {
   const { body, warnings } = await readParticles(file.name, file);
   const scene = withBody(session.scene, body);
   const description = `${body.positions.length.toLocaleString('en')} particles from a table, under the forces and colliders of the scene before.`;
-  const view = { ...scene.view, camera: framing(scene.view.camera, body.positions) };
+  const view = viewOfTable(scene.view, body.positions);
   await address.adopt({ ...scene, name: file.name.slice(0, 80), description, view });
   return warnings.join('\n');
 }
@@ -57,10 +63,7 @@ async function openSaved(session: Session, address: Address, file: File): Promis
 }
 
 async function openScene(address: Address, file: File): Promise<string> {
-  if (file.size > MOST_SCENE_MEGABYTES * 1e6)
-    throw new InputError(
-      `found ${Math.ceil(file.size / 1e6)} MB; allowed: at most ${MOST_SCENE_MEGABYTES} MB`,
-    );
+  requireSize(file.size, LIMITS.sceneFileBytes);
   await address.adopt(readScene(new Uint8Array(await file.arrayBuffer())));
   return '';
 }
