@@ -31,7 +31,7 @@ export class Chart {
     this.plot = new UPlot(
       {
         ...size(),
-        padding: [6, 10, 0, 0],
+        padding: [6, 14, 0, 0],
         legend: { show: false },
         cursor: { show: false },
         scales: {

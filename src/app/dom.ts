@@ -18,7 +18,5 @@ export function legendItem(label: string, colour: string): HTMLElement {
   return item;
 }
 
-/** The panel and the plots can be open beside the scene. */
-export function isRoomy(): boolean {
-  return matchMedia('(min-width: 1000px) and (min-height: 600px)').matches;
-}
+/** Matches while the panel and the plots can be open beside the scene. */
+export const roomy = matchMedia('(min-width: 1000px) and (min-height: 600px)');

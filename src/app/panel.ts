@@ -15,7 +15,7 @@ import {
   type Field,
   type Refresh,
 } from './controls.ts';
-import { byId, isRoomy } from './dom.ts';
+import { byId, roomy } from './dom.ts';
 import { attempt } from './notices.ts';
 import type { Session } from './session.ts';
 
@@ -29,12 +29,21 @@ function isOptional(path: Path): boolean {
   return path.length === 2 ? path[0] === 'forces' : path.join() === 'fates';
 }
 
+/** Of a list, such as the bodies. */
+interface Entry {
+  name?: string;
+  type?: string;
+}
+
 function titleOf(scene: Scene, path: Path): string {
   if (path.length === 0) return 'Time';
   const { title = '' } = outlineAt(scene, path)!;
   if (valueAt(scene, path) === undefined) return `${title} (off)`;
-  const name = (valueAt(scene, [...path, 'name']) as string | undefined) ?? path.at(-1);
-  return typeof path.at(-1) === 'number' ? `${title}: ${name}` : title;
+  if (typeof path.at(-1) !== 'number') return title;
+  const { name, type } = valueAt(scene, path) as Entry;
+  if (name && name.toLowerCase() !== title.toLowerCase()) return `${title}: ${name}`;
+  const alike = (valueAt(scene, path.slice(0, -1)) as Entry[]).filter((other) => other.type === type);
+  return alike.length > 1 ? `${title} ${path.at(-1)}` : title;
 }
 
 /** What decides which controls there are. */
@@ -84,21 +93,25 @@ export class Panel {
 
   constructor(container: HTMLElement, session: Session) {
     this.session = session;
-    this.pane = new Pane({ container, title: 'Parameters', expanded: isRoomy() });
+    this.pane = new Pane({ container, title: 'Parameters', expanded: roomy.matches });
   }
 
   attach(): void {
     this.session.addEventListener('change', () => this.show());
-    // There is seldom room for both.
-    this.session.addEventListener('laboratory', () => (this.pane.expanded = false));
+    this.session.addEventListener('laboratory', () => this.fold());
+    roomy.addEventListener('change', () => this.fold());
     this.show();
   }
 
+  /** It is open wherever it would not cover the scene, or a tile of a comparison. */
+  private fold(): void {
+    this.pane.expanded =
+      roomy.matches && this.session.scene.view.compare.length === 0 && byId('laboratory').hidden === true;
+  }
+
   private show(): void {
-    // Open, it would cover a tile.
     const compares = this.session.scene.view.compare.length > 0;
-    if (compares !== this.compares)
-      this.pane.expanded = !compares && isRoomy() && !byId('laboratory').checkVisibility();
+    if (compares !== this.compares) this.fold();
     this.compares = compares;
     const layout = layoutOf(this.session.scene);
     if (layout === this.layout) {

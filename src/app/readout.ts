@@ -37,6 +37,7 @@ export function showReading({ scene, paused }: Session, { fates, steps, time }: 
   for (const fate of FATES) show(fate, fates[fate].toLocaleString('en'));
   // Without fates, nothing lands or escapes.
   byId('fates').hidden = !scene.fates && fates.invalid === 0;
+  byId('invalid').parentElement!.hidden = fates.invalid === 0;
   show('time', `t = ${time.toFixed(paused ? 3 : 1)} s`);
   byId('time').title = `Step ${steps} of ${particleCount(scene.bodies).toLocaleString('en')} particles`;
   if (paused) return;

@@ -1,5 +1,5 @@
 import { particleCount } from '../scene/bodies/index.ts';
-import { byId, isRoomy } from './dom.ts';
+import { byId, roomy } from './dom.ts';
 import type { Plots } from './plots.ts';
 import type { Session } from './session.ts';
 
@@ -13,7 +13,9 @@ export function samplerOf(session: Session): () => void {
   let inOrder: Promise<unknown> = Promise.resolve();
   let inFlight = 0;
   // In a small window they would cover the scene.
-  byId<HTMLDetailsElement>('plots').open = isRoomy();
+  const fold = (): void => void (byId<HTMLDetailsElement>('plots').open = roomy.matches);
+  fold();
+  roomy.addEventListener('change', fold);
   return () => {
     const { scene, run, engine } = session;
     const count = particleCount(scene.bodies);

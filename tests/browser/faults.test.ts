@@ -90,7 +90,7 @@ test.each([
   ).toHaveLength(1001);
 });
 
-test('a sweep cut short by a lost device says so, offers no file, and can be run again', async () => {
+test('a sweep or a map cut short by a lost device says so, offers no file, and can be run again', async () => {
   const { page, click, text } = await open(small, PAUSED);
   const [worker] = await Promise.all([page.waitForEvent('worker'), click('Laboratory')]);
   await expect.poll(() => text('sweep-status'), PATIENT).toMatch(/^11 values/);
@@ -105,6 +105,33 @@ test('a sweep cut short by a lost device says so, offers no file, and can be run
   await click('Run');
   await expect.poll(() => text('sweep-status'), PATIENT).toMatch(/^3 values/);
   expect(await page.locator('#sweep-files').isVisible()).toBe(true);
+
+  await click('Fate map');
+  await page.locator('#map-size').selectOption('1024');
+  await click('Draw the map');
+  await page.waitForFunction(() => document.querySelector('#map-canvas').width === 1024);
+  await lose(worker);
+  await expect.poll(() => text('map-status'), PATIENT).toMatch(/^Not finished.*device was lost/);
+  expect(await page.locator('#map-csv').isVisible()).toBe(false);
+});
+
+test('a wind of 1e30 shows its particles as invalid, and a reset gives the first picture again', async () => {
+  const scene = withSettings(small, ['forces.drag.quadratic=0.01']);
+  const { page, click, text, picture } = await open(scene, PAUSED);
+  const blow = async (speed) => {
+    await page.getByRole('textbox', { name: 'Wind' }).first().fill(speed);
+    await page.keyboard.press('Enter');
+  };
+  const start = await picture();
+  for (const name of ['Forces', 'Air drag']) await click(name);
+  await blow('1e30');
+  for (let steps = 0; steps < 3; steps++) await click('Step');
+  await expect.poll(() => text('invalid'), PATIENT).toBe('1,000');
+  expect(await page.locator('#invalid').isVisible()).toBe(true);
+  await blow('0');
+  await click('Reset');
+  await page.locator('#invalid').waitFor({ state: 'hidden' });
+  await expect.poll(async () => start.data.equals((await picture()).data), PATIENT).toBe(true);
 });
 
 test('a comparison that the device cannot hold is refused, and the running one keeps its place', async () => {

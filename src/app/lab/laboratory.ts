@@ -68,9 +68,11 @@ export function buildLaboratory(session: Session, address: Address): () => void 
   function toggle(): void {
     drawer.hidden = !drawer.hidden;
     byId('open-laboratory').ariaExpanded = String(!drawer.hidden);
-    if (drawer.hidden) subject.back();
-    if (drawer.hidden) return byId('open-laboratory').focus();
     session.dispatchEvent(new Event('laboratory'));
+    if (drawer.hidden) {
+      subject.back();
+      return byId('open-laboratory').focus();
+    }
     select(current);
     byId(`${current}-tab`).focus();
   }

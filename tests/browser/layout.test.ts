@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
+import { appIn, PATIENT } from '../support/page.ts';
+
+const PAUSED = { reducedMotion: 'reduce' };
+const pages = { GPU: await appIn({ webgpu: true }), CPU: await appIn({ webgpu: false }) };
+
+/** Runs in the page: which overlays leave the window, or lie on one another or on the middle of the scene. */
+function collisions() {
+  const { x, y, width, height } = document.querySelector('#stage').getBoundingClientRect();
+  const side = Math.min(width, height) / 4;
+  const boxes = [
+    '#scene-name',
+    '#scene-description',
+    '#panel',
+    '#plots',
+    '#readout',
+    'nav div',
+    '#laboratory',
+  ]
+    .map((name) => ({ name, box: document.querySelector(name).getBoundingClientRect() }))
+    .filter(({ box }) => box.width > 0)
+    .concat({
+      name: 'the middle',
+      box: new DOMRect(x + (width - side) / 2, y + (height - side) / 2, side, side),
+    });
+  const meet = (one, other) =>
+    one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
+  return boxes.flatMap(({ name, box }, at) => [
+    ...(box.left < 0 || box.top < 0 || box.right > innerWidth + 1 || box.bottom > innerHeight + 1
+      ? [`${name} is cut off`]
+      : []),
+    ...boxes.slice(at + 1).flatMap((other) => (meet(box, other.box) ? [`${name} meets ${other.name}`] : [])),
+  ]);
+}
+
+test('as the window changes, nothing covers the middle of the scene or anything else', async () => {
+  const { page, click } = await pages.CPU('throw', PAUSED);
+  for (const laboratory of [false, true]) {
+    if (laboratory) await click('Laboratory');
+    for (const [width, height] of [
+      [1440, 900],
+      [1000, 640],
+      [800, 520],
+      [760, 360],
+      [360, 640],
+    ]) {
+      await page.setViewportSize({ width, height });
+      await expect
+        .poll(() => page.evaluate(collisions), { timeout: 15_000, message: `${width} × ${height}` })
+        .toEqual([]);
+    }
+  }
+});
+
+test('every built-in scene opens without a warning', async () => {
+  const { page, text, time, click } = await pages.GPU('drop', {
+    ...PAUSED,
+    viewport: { width: 360, height: 400 },
+  });
+  for (const name of SCENE_NAMES) {
+    const scene = builtInScene(name);
+    await page.getByLabel('Scene', { exact: true }).selectOption(name);
+    await expect.poll(() => text('scene-name'), PATIENT).toBe(scene.name);
+    await click('Step');
+    await expect.poll(time, PATIENT).toBe(Number(scene.dt.toFixed(3)));
+    expect(await page.locator('#notices p:not(.software)').allTextContents()).toEqual([]);
+  }
+});
