@@ -34,7 +34,8 @@ const page: ViteUserConfig = {
 };
 
 export default defineConfig(({ mode }) => {
-  if (mode === 'node') return nodeBuild('dist/node', { cli: 'src/cli/main.ts' });
+  if (mode === 'node')
+    return nodeBuild('dist/node', { cli: 'src/cli/main.ts', 'parquet-worker': 'src/cli/parquet-worker.ts' });
   if (mode === 'library') return library;
   if (mode === 'bench') return nodeBuild('dist/bench', { main: 'tests/bench/main.ts' });
   return page;

@@ -1,4 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import type { ParquetThread } from '../io/read/parquet.ts';
 import { fileBlob } from '../node/file-blob.ts';
 import { InputError } from '../scene/errors.ts';
 import { requireSize } from '../scene/limits.ts';
@@ -18,6 +20,19 @@ function reading<Result>(path: string, read: () => Result): Result {
 export function openInput(path: string): Blob {
   return reading(path, () => fileBlob(path));
 }
+
+/** It is built beside the command. */
+const PARQUET_WORKER = './parquet-worker.js';
+
+export const parquetThread: ParquetThread = (file, tell) => {
+  const worker = new Worker(new URL(PARQUET_WORKER, import.meta.url), {
+    workerData: file,
+    transferList: [file],
+  });
+  worker.on('message', tell);
+  worker.on('error', (error) => tell({ refusal: `found no whole Parquet file (${reasonOf(error)})` }));
+  return () => void worker.terminate();
+};
 
 /** A pipe does not tell its size, so it is read only until it has passed the limit. */
 export function readInput(path: string, mostBytes: number): Uint8Array {

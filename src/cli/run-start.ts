@@ -10,7 +10,7 @@ import type { Scene } from '../scene/schema.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
 import { stepsFor } from '../simulation/run.ts';
 import type { Backend } from '../simulation/simulation.ts';
-import { openInput } from './input-file.ts';
+import { openInput, parquetThread } from './input-file.ts';
 import { editedScene, openScene, type SceneOptions } from './inputs.ts';
 import { tell } from './output.ts';
 
@@ -35,7 +35,7 @@ export interface Start {
 const FREE_KEYS = ['$schema', 'name', 'description', 'duration', 'view'];
 
 async function withParticlesOf(path: string, scene: Scene): Promise<Scene> {
-  const { body, warnings } = await readParticles(path, openInput(path));
+  const { body, warnings } = await readParticles(path, openInput(path), parquetThread);
   for (const warning of warnings) tell(`warning: ${warning}`);
   return withBody(scene, body);
 }

@@ -2,29 +2,33 @@ import { InputError, messageOf } from '../scene/errors.ts';
 import { LIMITS, requireSize } from '../scene/limits.ts';
 import { endingOf } from './export.ts';
 import { readNpy } from './read/npy.ts';
+import { readParquet, type ParquetThread } from './read/parquet.ts';
 import type { Particles } from './read/particle-table.ts';
 
 const readText = async (file: Blob): Promise<Particles> => (await import('./read/text.ts')).readText(file);
 
 /** The parsers of text and Parquet are loaded on demand. */
-const READERS: Record<string, (file: Blob) => Promise<Particles>> = {
+const READERS: Record<string, (file: Blob, thread?: ParquetThread) => Promise<Particles>> = {
   '.csv': readText,
   '.tsv': readText,
   '.txt': readText,
   '.dat': readText,
   '.npy': readNpy,
-  '.parquet': async (file) => (await import('./read/parquet.ts')).readParquet(file),
+  '.parquet': readParquet,
 };
 
 export const PARTICLE_ENDINGS = Object.keys(READERS);
 
-/** A body of the particles that a table lists, in the order of its rows. The format follows the name. */
-export async function readParticles(name: string, file: Blob): Promise<Particles> {
+/**
+ * A body of the particles that a table lists, in the order of its rows. The format follows the name.
+ * Where there are no web workers, Parquet needs a `thread`.
+ */
+export async function readParticles(name: string, file: Blob, thread?: ParquetThread): Promise<Particles> {
   try {
     const read = READERS[endingOf(name)];
     if (!read) throw new InputError(`found an unknown ending; allowed: ${PARTICLE_ENDINGS.join(', ')}`);
     requireSize(file.size, LIMITS.fileBytes);
-    const { body, warnings } = await read(file);
+    const { body, warnings } = await read(file, thread);
     return { body, warnings: warnings.map((warning) => `${name}: ${warning}`) };
   } catch (error) {
     throw new InputError(`${name}: ${messageOf(error)}`);

@@ -1,8 +1,9 @@
 import { unzipSync } from 'fflate';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { ALL_FORMATS, BufferSource, EncodedPacketSink, Input } from 'mediabunny';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { readParticles } from '../../src/io/particles.ts';
+import { readParticles } from '../support/tables.ts';
 import { readScene } from '../../src/io/scene-file.ts';
 import { pvdEntries } from '../../src/io/write/vtk.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
@@ -163,6 +164,10 @@ test('a table replaces the bodies and is framed, a scene file replaces all, and 
   await expect.poll(() => text('flying'), PATIENT).toBe('10,001');
   await click('Copy link');
   await expect.poll(() => text('notices'), PATIENT).toContain('Save the scene under Files');
+
+  const columnData = ['x', 'y', 'z'].map((name) => ({ name, data: [30.5, 40.5] }));
+  await drop('two.parquet', Buffer.from(parquetWriteBuffer({ columnData })));
+  await expect.poll(() => text('flying'), PATIENT).toBe('2');
 
   await click('Files');
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), click('Open…')]);

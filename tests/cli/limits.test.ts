@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { afterAll, expect, test } from 'vitest';
 import { halftwist } from '../support/command.ts';
 
@@ -18,6 +19,14 @@ const scene = (bodies: string) => `{"version": 1, "bodies": ${bodies}}`;
 const points = (fields: string) => scene(`[{"type": "points", "positions": [[0, 0, 0]], ${fields}}]`);
 const TABLE = 'run orbits --particles';
 
+/** In each of a hundred pages, the run of definition levels is made two billion long. */
+function endlessParquet(): Buffer {
+  const data = Array.from({ length: 400 }, (_, row) => (row % 2 ? null : row + 0.5));
+  const columnData = ['x', 'y', 'z'].map((name) => ({ name, data }));
+  const sound = Buffer.from(parquetWriteBuffer({ columnData, codec: 'UNCOMPRESSED', pageSize: 24 }));
+  return Buffer.from(sound.toString('hex').replaceAll('00000305000000', '0000feffffff0f'), 'hex');
+}
+
 /** A number stands for a file of that many bytes, which takes no room on the disk. */
 const FILES = {
   'large.json': () => 201e6,
@@ -31,6 +40,7 @@ const FILES = {
   'pairs.json': () => points(`"links": [{"pairs": ${million('0')}}]`),
   'long.csv': () => '1,2,3\n'.repeat(5.1e6),
   'blank.csv': () => '\n'.repeat(5e7),
+  'endless.parquet': endlessParquet,
   'wide.csv': () => '1,'.repeat(1e7),
 };
 
@@ -51,12 +61,13 @@ test.each([
   [`${TABLE} long.csv`, 'too many rows; allowed: at most 5,000,000'],
   [`${TABLE} blank.csv`, 'too many rows'],
   [`${TABLE} wide.csv`, 'row 1: found 20000000 characters'],
+  [`${TABLE} endless.parquet`, 'decoding it does not end'],
   ['merge large.csv', 'found 531 MB; allowed: at most 530 MB'],
   ['run --resume large.csv', 'another kind of file'],
 ])('%s is refused in little time and memory', (line, message) => {
   const name = line.split(' ').at(-1);
   const content = FILES[name]?.();
-  if (content) writeFileSync(join(folder, name), typeof content === 'string' ? content : '');
+  if (content) writeFileSync(join(folder, name), typeof content === 'number' ? '' : content);
   if (typeof content === 'number') truncateSync(join(folder, name), content);
   const { status, stderr } = halftwist(line, CAPPED);
   expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(message) });

@@ -6,7 +6,7 @@ import { cpuBackend } from '../../src/cpu/backend.ts';
 import { openCheckpoint } from '../../src/io/checkpoint.ts';
 import { exportFiles } from '../../src/io/export.ts';
 import { mapCsv, mapJson } from '../../src/io/map-file.ts';
-import { readParticles } from '../../src/io/particles.ts';
+import { readParticles } from '../support/tables.ts';
 import { provenanceOf } from '../../src/io/provenance.ts';
 import { originOf } from '../../src/io/result-head.ts';
 import { readScene, sceneText } from '../../src/io/scene-file.ts';

@@ -10,7 +10,7 @@ import { cpuBackend } from '../../src/cpu/backend.ts';
 import { StripPlace } from '../../src/cpu/strip.ts';
 import { Vec3 } from '../../src/cpu/vector.ts';
 import { exportFiles } from '../../src/io/export.ts';
-import { readParticles } from '../../src/io/particles.ts';
+import { readParticles } from '../support/tables.ts';
 import { pngWithProvenance, provenanceOf, svgWithProvenance } from '../../src/io/provenance.ts';
 import { singleText } from '../../src/io/write/csv.ts';
 import { stateTable } from '../../src/io/write/state.ts';

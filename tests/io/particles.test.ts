@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
-import { readParticles } from '../../src/io/particles.ts';
+import { readParticles } from '../support/tables.ts';
 
 const read = (content, name = 't.csv') => readParticles(name, new Blob([content].flat()));
 const POSITIONS = [

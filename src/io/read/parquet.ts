@@ -1,37 +1,45 @@
-import { asyncBufferFromBlob, parquetMetadataAsync, parquetScan, parquetSchema } from 'hyparquet';
-import { compressors } from 'hyparquet-compressors';
-import { InputError, messageOf } from '../../scene/errors.ts';
-import { namedHeadings, ParticleTable, requireRows, shown, type Particles } from './particle-table.ts';
+import { InputError } from '../../scene/errors.ts';
+import type { Columns, News } from './parquet-decoder.ts';
+import { ParticleTable, type Particles } from './particle-table.ts';
 
-async function read(blob: Blob): Promise<Particles> {
-  const file = asyncBufferFromBlob(blob);
-  const metadata = await parquetMetadataAsync(file);
-  requireRows(Number(metadata.num_rows));
-  const headings = parquetSchema(metadata).children.map(({ element }) => element.name);
-  const table = new ParticleTable(namedHeadings(headings));
-  const columns = table.columns.map((column) => headings[column]!);
-  const scan = await parquetScan({ file, metadata, columns, compressors });
-  for (const range of scan.ranges) {
-    const cells: ArrayLike<unknown>[] = [];
-    for (const column of table.columns)
-      cells[column] = await scan.readColumn({ column: headings[column]!, ...range });
-    for (let row = range.rowStart; row < range.rowEnd; row++) {
-      table.add(row + 1, (column) => {
-        const cell = cells[column]![row - range.rowStart] ?? undefined;
-        if (typeof cell === 'number' || typeof cell === 'bigint') return Number(cell);
-        const found = typeof cell === 'string' ? `the text ${shown(cell)}` : `another type (${typeof cell})`;
-        return table.refuse(row + 1, column, cell === undefined ? 'nothing' : found, 'a number');
-      });
-    }
-  }
-  return table.finish();
+/** Starts `decodeParquet` in another thread, and returns what ends that thread. */
+export type ParquetThread = (file: ArrayBuffer, tell: (news: News) => void) => () => void;
+
+/** A thread that is silent for longer is stuck. The first wait includes its download. */
+const PATIENCE_MS = { start: 60_000, column: 5000, value: 0.01 };
+
+const webWorker: ParquetThread = (file, tell) => {
+  const worker = new Worker(new URL('./parquet-worker.ts', import.meta.url), { type: 'module' });
+  worker.addEventListener('message', ({ data }: MessageEvent<News>) => tell(data));
+  worker.addEventListener('error', () => tell({ refusal: 'The reader of Parquet files did not load.' }));
+  worker.postMessage(file, [file]);
+  return () => worker.terminate();
+};
+
+function columnsOf(file: ArrayBuffer, start: ParquetThread): Promise<Columns> {
+  let timer: ReturnType<typeof setTimeout>;
+  let stop = (): void => {};
+  return new Promise<Columns>((resolve, reject) => {
+    const allow = (milliseconds: number): void => {
+      clearTimeout(timer);
+      const stuck = 'found no whole Parquet file (decoding it does not end)';
+      timer = setTimeout(() => reject(new InputError(stuck)), milliseconds);
+    };
+    allow(PATIENCE_MS.start);
+    stop = start(file, (news) => {
+      if ('values' in news) allow(PATIENCE_MS.column + PATIENCE_MS.value * news.values);
+      else if ('columns' in news) resolve(news.columns);
+      else reject(new InputError(news.refusal));
+    });
+  }).finally(() => {
+    clearTimeout(timer);
+    stop();
+  });
 }
 
-export function readParquet(file: Blob): Promise<Particles> {
-  return read(file).catch((error: unknown) => {
-    if (error instanceof InputError) throw error;
-    // The library's own complaints name the fault; the engine's would only confuse.
-    const reason = /^parquet (.*)/.exec(messageOf(error))?.[1] ?? 'it is damaged';
-    throw new InputError(`found no whole Parquet file (${reason})`);
-  });
+export async function readParquet(file: Blob, thread = webWorker): Promise<Particles> {
+  const { headings, rows, numbers } = await columnsOf(await file.arrayBuffer(), thread);
+  const table = new ParticleTable(headings);
+  for (let row = 0; row < rows; row++) table.add(row + 1, (column) => numbers[column]![row]!);
+  return table.finish();
 }

@@ -1,0 +1,5 @@
+import { decodeParquet } from './parquet-decoder.ts';
+
+addEventListener('message', ({ data }: MessageEvent<ArrayBuffer>) => {
+  void decodeParquet(data, (news) => postMessage(news));
+});
