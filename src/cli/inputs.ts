@@ -41,14 +41,18 @@ export function parseAmount(text: string): number {
 export function parseWhole(text: string): number {
   const value = text.trim() === '' ? NaN : Number(text);
   if (Number.isSafeInteger(value) && value >= 0) return value;
-  throw new InvalidArgumentError('Allowed: a whole number ≥ 0.');
+  throw new InvalidArgumentError('Allowed: a whole number ≥ 0, such as 4000 or 1e6.');
 }
 
 export function setOption(): Option {
   return new Option(
     '--set <PATH=VALUE>',
     'change a field, such as forces.mobius.gm=80; repeatable',
-  ).argParser(repeatable);
+  ).argParser((text, earlier: string[] | undefined) => {
+    // Otherwise a value after a space would be refused as one argument too many.
+    if (text.includes('=')) return repeatable(text, earlier);
+    throw new InvalidArgumentError('Allowed: PATH=VALUE without spaces, such as forces.mobius.gm=80.');
+  });
 }
 
 export function countOption(): Option {
@@ -79,6 +83,8 @@ export function withSceneOptions(command: Command): Command {
 export function openScene(source: string): Scene {
   if (SCENE_NAMES.includes(source)) return builtInScene(source);
   if (!existsSync(source)) {
+    if (/^https?:\/\//.test(source))
+      throw new InputError('found a link; allowed: a file. Open the link, and save its scene under Files.');
     throw new InputError(
       `${source} is neither a file nor a built-in scene.${suggestion(source, SCENE_NAMES)} Built in: ${SCENE_NAMES.join(', ')}`,
     );

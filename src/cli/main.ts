@@ -27,6 +27,14 @@ function statusOf(error: unknown): number {
 }
 
 const program = new Command('halftwist').description(description).version(version).exitOverride();
+program.addHelpText(
+  'after',
+  `
+To begin:
+  halftwist scenes
+  halftwist run edge-jumps --count 4000 --time 60 --out jumps.csv
+  halftwist sweep edge-jumps --count 4000 --vary forces.mobius.gm=80,100,113`,
+);
 const laboratory = [
   sweepCommand,
   solveCommand,

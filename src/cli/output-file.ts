@@ -29,6 +29,7 @@ export function placeOf(path: string): string {
 /** Fails now, and not after a long run, if the file cannot be written. */
 export function requireWritable(path: string): void {
   try {
+    if (!existsSync(dirname(path))) throw new Error(`there is no folder ${dirname(path)}`);
     accessSync(dirname(path), constants.W_OK);
     // Renaming would replace a device or a pipe, and not write to it.
     const older = statSync(path, { throwIfNoEntry: false });
@@ -42,7 +43,7 @@ export function requireWritable(path: string): void {
 export function requireEnding(flag: string, path: string, allowed: readonly string[], purpose = ''): void {
   if (allowed.includes(endingOf(path))) return;
   throw new InputError(
-    `${flag}: found ${path}; allowed${purpose}: a name that ends in ${allowed.join(' or ')}`,
+    `${flag}: found ${path}; allowed${purpose}: a name that ends in ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(allowed)}`,
   );
 }
 

@@ -77,7 +77,9 @@ export async function openStart(source: string | undefined, options: StartOption
   const checkpoint = resume === undefined ? undefined : await checkpointIn(resume);
   const opened = source === undefined ? checkpoint?.scene : openScene(source);
   if (!opened)
-    throw new InputError('found no scene; allowed: a file, the name of a built-in scene, or --resume');
+    throw new InputError(
+      'found no scene; allowed: a file, a name that `halftwist scenes` lists, or --resume',
+    );
   const asked = editedScene(
     particles === undefined ? opened : await withParticlesOf(particles, opened),
     options,

@@ -107,7 +107,7 @@ export function withCount(scene: Scene, total: number): Scene {
   if (total === listed && generated.length === 0) return scene;
   if (generated.length === 0) {
     throw new InputError(
-      `count: found ${total}, but the scene lists its ${listed} particles and generates none`,
+      `count: found ${total}, but the scene generates no particles; allowed: the ${listed} that it lists`,
     );
   }
   if (!Number.isInteger(total) || total < listed) {

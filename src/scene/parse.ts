@@ -7,6 +7,7 @@ import { sceneSchema, type Scene } from './schema.ts';
 const MOST_PROBLEMS_SHOWN = 8;
 const LONGEST_VALUE_SHOWN = 60;
 const LONGEST_LIST_SHOWN = 10;
+const MOST_PATHS_SHOWN = 3;
 
 function describeFound(value: unknown): string {
   if (value === undefined) return 'nothing';
@@ -23,10 +24,22 @@ function pathText(path: Path): string {
   return path.length === 0 ? 'scene' : path.join('.');
 }
 
+/** The paths below `parent` that end in `key`, through what the document holds. Of a list, the first entries. */
+function pathsTo(key: string, document: unknown, parent: Path): string[] {
+  const value = valueAt(document, parent);
+  if (value === undefined) return [];
+  const { properties = {} } = outlineAt(document, parent) ?? {};
+  if (Object.hasOwn(properties, key)) return [[...parent, key].join('.')];
+  const steps = Array.isArray(value) ? [...value.slice(0, MOST_PATHS_SHOWN).keys()] : Object.keys(properties);
+  return steps.flatMap((step) => pathsTo(key, document, [...parent, step]));
+}
+
 export function describeUnknownKey(document: unknown, parent: Path, key: string): string {
   const known = Object.keys(outlineAt(document, parent)?.properties ?? {});
   const shown = JSON.stringify(key.slice(0, LONGEST_VALUE_SHOWN)).slice(1, -1);
-  return `${pathText([...parent, shown])}: found an unknown key.${suggestion(shown, known)} Allowed: ${known.join(', ')}`;
+  const deeper = pathsTo(key, document, parent).slice(0, MOST_PATHS_SHOWN);
+  const hint = deeper.length > 0 ? ` Did you mean "${deeper.join('" or "')}"?` : suggestion(shown, known);
+  return `${pathText([...parent, shown])}: found an unknown key.${hint} Allowed: ${known.join(', ')}`;
 }
 
 function describeIssue(issue: z.core.$ZodIssue, document: unknown): string[] {

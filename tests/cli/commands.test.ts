@@ -71,6 +71,8 @@ test.each([
   ['run bad.json', 'bad.json: forces.mobius.gm: found "lots"; allowed: a number ≥ 0 (m³/s²)'],
   ['run .', 'Cannot read .: it is a folder'],
   ['run orbits --set forces.mobius.gn=1', 'Did you mean "gm"?'],
+  ['run orbits --set forces.mobius.gm 80', 'PATH=VALUE without spaces'],
+  ['run http://localhost:4173/#v1.abc', 'save its scene under Files'],
   ['run orbits --time 1 --steps 1', 'cannot be used with'],
   ['run orbits --time 1e12', 'at most 4294967295'],
   ['run orbits --count 1.5', 'a whole number'],

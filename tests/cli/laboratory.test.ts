@@ -178,7 +178,7 @@ test.each([
   ['sweep rope --vary dt=0.001', /--set fates=\{\}/],
   ['sweep edge-jumps --vary dt=0.01 --shard 2/2 --out x.json', /I from 0 to N − 1/],
   ['sweep edge-jumps --vary dt=0.01 --shard 0/2', /needs --out/],
-  ['sweep edge-jumps --vary dt=0.01 --out x.png', /ends in .csv or .json or .svg/],
+  ['sweep edge-jumps --vary dt=0.01 --out x.png', /ends in .csv, .json or .svg/],
   ['solve edge-jumps --vary dt=0.01 --lost-at-most 5', /such as 5%/],
   ['map edge-jumps --x azimuthDeg=3:3 --y headingDeg=0:1', /empty range/],
   ['map edge-jumps --x azimuthDeg=0:1 --y bodies.players.azimuthDeg=0:1', /both axes/],

@@ -48,6 +48,7 @@ test('null removes a field, and settings are checked together', () => {
 
 test.each([
   ['gm', 'allowed: PATH=VALUE'],
+  ['gm=1', 'Did you mean "forces.mobius.gm"?'],
   ['forces.mobius.gn=1', 'Did you mean "gm"?'],
   ['forces.mobius.gm=', 'forces.mobius.gm: found ""'],
   ['forces.mobius.gm=1,5', 'forces.mobius.gm: found "1,5"'],
@@ -64,5 +65,5 @@ test('a total count is shared in proportion among the generated bodies', () => {
   expect(withCount(scene, 1002).bodies.map(bodySize)).toEqual([333, 2, 667]);
   expect(withCount(withCount(scene, 2), 12).bodies.map(bodySize)).toEqual([5, 2, 5]);
   expect(() => withCount(scene, 1)).toThrow('a whole number ≥ 2');
-  expect(() => withCount({ ...scene, bodies: [scene.bodies[1]] }, 5)).toThrow('generates none');
+  expect(() => withCount({ ...scene, bodies: [scene.bodies[1]] }, 5)).toThrow('generates no particles');
 });
