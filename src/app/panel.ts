@@ -120,7 +120,11 @@ export class Panel {
     }
     this.layout = layout;
     const focused = this.pane.element.querySelector(':focus')?.ariaLabel;
-    for (const child of this.pane.children) child.dispose();
+    for (const child of this.pane.children) {
+      // One that is only disposed of goes on listening to the pane, and is never freed.
+      this.pane.remove(child);
+      child.dispose();
+    }
     const { scene } = this.session;
     this.refreshes = scene.bodies.some(isGenerated) ? [this.addTotalCount()] : [];
     for (const key of FIRST_OF_VIEW) this.addField(this.pane, ['view', key]);

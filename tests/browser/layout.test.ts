@@ -67,3 +67,21 @@ test('every built-in scene opens without a warning', async () => {
     expect(await page.locator('#notices p:not(.software)').allTextContents()).toEqual([]);
   }
 });
+
+test("changing scenes frees the last one's controls and plots", async () => {
+  const { page, text } = await pages.CPU('drop', PAUSED);
+  const inspector = await page.context().newCDPSession(page);
+  async function nodesAfter(rounds) {
+    for (let round = 0; round < rounds; round++) {
+      for (const name of ['tethers', 'throw']) {
+        await page.evaluate((hash) => void (location.hash = hash), name);
+        await expect.poll(() => text('scene-name'), PATIENT).toBe(builtInScene(name).name);
+      }
+    }
+    await inspector.send('HeapProfiler.collectGarbage');
+    return (await inspector.send('Memory.getDOMCounters')).nodes;
+  }
+  const before = await nodesAfter(1);
+  await nodesAfter(8);
+  await expect.poll(() => nodesAfter(0), { timeout: 15_000 }).toBeLessThan(1.2 * before);
+});
