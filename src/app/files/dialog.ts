@@ -136,7 +136,7 @@ export function buildFiles(session: Session, address: Address): () => void {
   const dialog = byId<HTMLDialogElement>('files');
   dialog.innerHTML = markup;
   let running: AbortController | undefined;
-  let wasPaused = false;
+  let wasPaused: boolean | undefined;
 
   for (const [at, value] of Object.keys(KINDS).entries()) {
     const label = textElement('label', value[0]!.toUpperCase() + value.slice(1));
@@ -184,13 +184,16 @@ export function buildFiles(session: Session, address: Address): () => void {
   });
   byId('files-close').addEventListener('click', () => dialog.close());
   dialog.addEventListener('close', () => {
+    // The event comes late, perhaps after the dialog has opened again.
+    if (dialog.open) return;
     running?.abort();
-    session.setPaused(wasPaused);
+    session.setPaused(wasPaused ?? session.paused);
+    wasPaused = undefined;
   });
 
   return () => {
     if (dialog.open) return;
-    wasPaused = session.paused;
+    wasPaused ??= session.paused;
     session.setPaused(true);
     suggest(session);
     showKind(session);
