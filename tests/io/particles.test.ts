@@ -80,6 +80,7 @@ describe('a table of text', () => {
       't.csv: columns not read: "speed"',
     ]);
     expect((await read(numbered(CLEAN, ['', 0, 1]))).warnings).toEqual([]);
+    expect((await read(',0,1,2\n0,4,5,6')).warnings).toEqual([]);
     expect((await read('0,1,2\n4,5,6')).warnings.join()).toMatch(/row 1: .*column numbers, and read it as/);
   });
 

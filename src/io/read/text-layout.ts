@@ -129,7 +129,7 @@ export function layoutOf(lines: readonly string[]): Layout {
   if (header < 0 && found < 0) throw new InputError('found an empty file; allowed: a table with x, y and z');
   const layout = header < 0 ? withoutHeader(lines, firstRow) : withHeader(lines, header);
   const titles = lines
-    .slice(0, header < 0 ? layout.leading : header)
+    .slice(0, header < 0 ? Math.min(layout.leading, firstRow) : header)
     .flatMap((line, at) => (isBlank(line) ? [] : [at + 1]));
   return { ...layout, titles };
 }
