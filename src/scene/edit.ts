@@ -41,6 +41,8 @@ export function replaced(document: unknown, path: Path, value: unknown, depth = 
   if (key === undefined) return value;
   const parent =
     valueAt(document, path.slice(0, depth)) ?? outlineAt(document, path.slice(0, depth))?.default;
+  // Removing a field must not switch on the force that would hold it.
+  if (parent === undefined && value === undefined) return undefined;
   const child = replaced(document, path, value, depth + 1);
   if (Array.isArray(parent)) return parent.with(Number(key), child);
   const { [key]: _old, ...rest } = (parent ?? {}) as Record<string, unknown>;

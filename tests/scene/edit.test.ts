@@ -41,6 +41,7 @@ test.each([
 
 test('null removes a field, and settings are checked together', () => {
   expect(withSettings(scene, ['fates={}', 'fates=null']).fates).toBeUndefined();
+  expect(withSettings(scene, ['forces.sun.gm=null', 'fates.after=null'])).toEqual(scene);
   expect(withSettings(scene, ['bodies.2.innerRadius=95', 'bodies.2.radius=99']).bodies[2].innerRadius).toBe(
     95,
   );
