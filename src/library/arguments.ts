@@ -7,6 +7,7 @@ function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 60));
   if (typeof value === 'function' || typeof value === 'symbol') return `a ${typeof value}`;
   if (Array.isArray(value)) return `a list of ${value.length}`;
+  if (value instanceof Map || value instanceof Set) return `a ${value.constructor.name}`;
   if (typeof value === 'object') return value ? 'an object' : 'null';
   return `${value as number}${typeof value === 'bigint' ? 'n' : ''}`;
 }
@@ -40,20 +41,18 @@ export function whole(name: string, value: number, most: number): number {
 
 /** Deeper than any scene, and so the sign of a circle. */
 const DEEPEST = 16;
+const JSON_VALUES = 'what JSON can hold, and typed arrays';
 
 /** A copy that holds only what JSON can. Typed arrays are welcome wherever a list is. */
 export function plain(value: unknown, path: readonly string[]): unknown {
   if (ArrayBuffer.isView(value)) return plain(Array.from(value as Float64Array), path);
-  if (
-    ['bigint', 'function', 'symbol'].includes(typeof value) ||
-    value instanceof Promise ||
-    path.length > DEEPEST
-  )
-    refuse(path.join('.') || 'scene', value, 'what JSON can hold, and typed arrays');
+  if (['bigint', 'function', 'symbol'].includes(typeof value) || path.length > DEEPEST)
+    refuse(path.join('.') || 'scene', value, JSON_VALUES);
   if (typeof value !== 'object' || value === null) return value;
   const within = (item: unknown, key: string | number): unknown =>
     typeof item === 'number' ? item : plain(item, [...path, String(key)]);
   if (Array.isArray(value)) return value.map(within);
+  requireObject(path.join('.') || 'scene', value, JSON_VALUES);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, within(item, key)]));
 }
 

@@ -1,4 +1,5 @@
 import { isRestrained, type Body } from './bodies/index.ts';
+import { InputError } from './errors.ts';
 import { entriesOf, FORCE_NAMES } from './forces/index.ts';
 import { isLinked } from './links/linkage.ts';
 import type { Scene } from './schema.ts';
@@ -56,7 +57,7 @@ export function samePhysics(one: Scene, other: Scene): boolean {
 
 export function requireSameStructure(running: Scene, next: Scene): void {
   if (sameStructure(running, next)) return;
-  throw new Error(
+  throw new InputError(
     'A running simulation cannot change its seed, its particles and their links, which forces, colliders and restraints act, whether links take more than one iteration, or what follows a fate. Create a new one.',
   );
 }

@@ -59,7 +59,8 @@ describe.each([{ device }, { backend: 'cpu' }])('with options %#', (options) => 
       [() => simulation.step(1.5), 'steps: found 1.5; allowed: a whole number'],
       [() => simulation.step('3'), 'steps: found "3"'],
       [() => simulation.set('dt', 1), 'changes: found "dt"; allowed: values by path'],
-      [() => simulation.set(new Map()), 'changes: found an object'],
+      [() => simulation.set(new Map()), 'changes: found a Map'],
+      [() => simulation.set({ forces: new Map([['gravity', {}]]) }), 'forces: found a Map'],
       [() => simulation.set({ dt: 1, 'forces.gravty': {} }), 'Did you mean "gravity"?'],
       [() => simulation.set({ dt: 1, 'bodies.low.mass': -1 }), 'bodies.1.mass: found -1'],
       [() => simulation.set({ dt: undefined }), 'dt: found nothing'],
@@ -73,9 +74,15 @@ describe.each([{ device }, { backend: 'cpu' }])('with options %#', (options) => 
       [() => simulation.hold(0, { x: 0 }), 'position: found an object; allowed: a list of 3 numbers'],
       [() => simulation.hold(0, [0, 0, 0], '1'), 'seconds: found "1"'],
       [() => simulation.release(0, [0, NaN, 0]), 'velocity.1: found NaN'],
-      [() => (simulation.scene.forces.gravity.acceleration[2] = 0), 'read only'],
+      [() => simulation.hold(0, [1e300, 0, 0]), 'The position is'],
+      [() => simulation.moveAnchor(0, [0, 0, 0]), 'has no anchor'],
     ];
-    for (const [call, message] of calls) await expect(async () => call()).rejects.toThrow(message);
+    for (const [call, message] of calls)
+      await expect(async () => call()).rejects.toMatchObject({
+        name: 'InputError',
+        message: expect.stringContaining(message),
+      });
+    expect(() => (simulation.scene.forces.gravity.acceleration[2] = 0)).toThrow('read only');
     expect([simulation.steps, simulation.scene]).toEqual([0, library.parseScene(falling)]);
     simulation.dispose();
     simulation.dispose();
