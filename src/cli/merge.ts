@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { version } from '../../package.json';
 import type { MapColouring } from '../figures/map-figure.ts';
 import { mapSummary } from '../io/map-file.ts';
 import { mergeShards, readShard } from '../io/shards.ts';
@@ -36,6 +37,11 @@ async function merge(
   if (result.adapter !== shards[0]!.result.adapter)
     tell(
       `warning: the shards come from different adapters (${result.adapter}), so single flights may differ from an unsplit run.`,
+    );
+  const foreign = shards.find(({ release }) => release !== version);
+  if (foreign)
+    tell(
+      `warning: ${foreign.name} is from Halftwist ${foreign.release} and this is ${version}, so single flights may differ from an unsplit run.`,
     );
 
   if (isSweep) await writeSweep(out, result);

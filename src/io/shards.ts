@@ -16,13 +16,15 @@ export type Result = SweepResult | MapResult;
 
 export interface NamedShard {
   name: string;
+  /** That flew it. */
+  release: string;
   result: Result;
 }
 
 const NOT_A_SHARD =
   'found no whole shard; allowed: a .json or .csv file as sweep or map wrote it with --shard';
 
-function parseShardText(text: string): Result {
+function parseShardText(text: string): Omit<NamedShard, 'name'> {
   const lines = text.trimStart().startsWith('{') ? undefined : text.trimEnd().split(/\r?\n/);
   if (lines && !lines.at(-1)!.startsWith(TRAILER)) throw new Error(NOT_A_SHARD);
   let document: unknown;
@@ -36,17 +38,20 @@ function parseShardText(text: string): Result {
     throw new Error(NOT_A_SHARD);
   if (version !== RESULT_VERSION)
     throw new Error(`found version ${JSON.stringify(version)}; allowed: ${RESULT_VERSION}`);
-  if (format === MAP_FORMAT)
-    return readMap(lines ? { ...(document as object), grid: gridOfCsv(lines, document) } : document);
+  const release = String(childOf(document, 'halftwist'));
+  if (format === MAP_FORMAT) {
+    const whole = lines ? { ...(document as object), grid: gridOfCsv(lines, document) } : document;
+    return { release, result: readMap(whole) };
+  }
   const result = readSweep(document);
   if (result.rows.length < result.plan.values.length)
     throw new Error('found a sweep that is not finished; run its command again to finish it');
-  return result;
+  return { release, result };
 }
 
 export function readShard(name: string, bytes: Uint8Array): NamedShard {
   try {
-    return { name, result: parseShardText(decodeText(bytes)) };
+    return { name, ...parseShardText(decodeText(bytes)) };
   } catch (error) {
     throw new InputError(`${name}: ${messageOf(error)}`);
   }

@@ -87,6 +87,15 @@ test('a map writes a labelled PNG that shows its raw grid, and its shards repeat
   for (const ending of ['csv', 'png']) expect(read(`n.${ending}`)).toBe(read(`m.${ending}`));
 });
 
+test('merge warns of a shard from another release', () => {
+  write('older.json', JSON.stringify({ ...JSON.parse(read('s2.json')), halftwist: '0.0.1' }));
+  expect(run('merge s0.json s1.json s2.json')).toMatchObject({ status: 0, stderr: '' });
+  expect(run('merge s0.json s1.json older.json')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('warning: older.json is from Halftwist 0.0.1'),
+  });
+});
+
 test('merge refuses a missing, repeated, foreign or damaged shard by name', () => {
   run(`${SWEEP} --set seed=2 --shard 2/3 --out other.json --backend cpu`);
   write('cut.csv', read('t2.csv').split('\n').slice(0, 50).join('\n'));
