@@ -32,6 +32,14 @@ export function repeatable(text: string, earlier: string[] | undefined): string[
   return [...(earlier ?? []), text];
 }
 
+/** For an option whose second use would be meant to add to the first, but would replace it. */
+export function single(allowed: string): (text: string, earlier: string | undefined) => string {
+  return (text, earlier) => {
+    if (earlier === undefined) return text;
+    throw new InvalidArgumentError(`The option is given twice. Allowed: ${allowed}.`);
+  };
+}
+
 export function parseAmount(text: string): number {
   const value = text.trim() === '' ? NaN : Number(text);
   if (Number.isFinite(value) && value >= 0) return value;

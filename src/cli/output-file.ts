@@ -28,6 +28,7 @@ export function placeOf(path: string): string {
 
 /** Fails now, and not after a long run, if the file cannot be written. */
 export function requireWritable(path: string): void {
+  if (path === '') throw new InputError('found an empty name; allowed: the name of a file to write');
   try {
     if (!existsSync(dirname(path))) throw new Error(`there is no folder ${dirname(path)}`);
     accessSync(dirname(path), constants.W_OK);
@@ -47,6 +48,11 @@ export function requireEnding(flag: string, path: string, allowed: readonly stri
   );
 }
 
+/** A private file stays private when it is replaced. */
+function modeOf(name: string): number | undefined {
+  return statSync(name, { throwIfNoEntry: false })?.mode;
+}
+
 /** Writes beside the targets and renames once all are whole, so that a failure or Ctrl-C leaves the older files. */
 export async function writeTogether(files: readonly ExportedFile[]): Promise<void> {
   const draftOf = (name: string): string => `${placeOf(name)}.${process.pid}.partial`;
@@ -56,9 +62,11 @@ export async function writeTogether(files: readonly ExportedFile[]): Promise<voi
   process.once('exit', removeDrafts);
   try {
     for (const { name, chunks } of files)
-      await writeFile(draftOf(name), chunks, { flush: true }).catch((error: NodeJS.ErrnoException) => {
-        throw error.syscall ? new Error(`Cannot write ${name}: ${reasonOf(error)}`) : error;
-      });
+      await writeFile(draftOf(name), chunks, { flush: true, mode: modeOf(name) }).catch(
+        (error: NodeJS.ErrnoException) => {
+          throw error.syscall ? new Error(`Cannot write ${name}: ${reasonOf(error)}`) : error;
+        },
+      );
     // Without waiting, so that no signal comes between a file and its sidecar.
     for (const { name } of files) renameSync(draftOf(name), placeOf(name));
   } finally {

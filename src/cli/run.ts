@@ -11,7 +11,7 @@ import { InputError } from '../scene/errors.ts';
 import { stateHash } from '../simulation/hash.ts';
 import { FATES, type Backend, type Census } from '../simulation/simulation.ts';
 import { backendOption, withBackend, type BackendChoice } from './backends.ts';
-import { countOption, jsonOption, outOption, parseAmount, parseWhole, setOption } from './inputs.ts';
+import { countOption, jsonOption, outOption, parseAmount, parseWhole, setOption, single } from './inputs.ts';
 import { deferSignals } from './interrupt.ts';
 import { print, table, tell, withProgress } from './output.ts';
 import { followCourse } from './run-course.ts';
@@ -156,14 +156,18 @@ export const runCommand = new Command('run')
   )
   .addOption(new Option('--steps <N>', 'the number of steps').argParser(parseWhole).conflicts('time'))
   .addOption(countOption())
-  .option('--particles <FILE>', `replace the bodies by the rows of a table: ${PARTICLE_ENDINGS.join(', ')}`)
+  .option(
+    '--particles <FILE>',
+    `replace the bodies by the rows of a table: ${PARTICLE_ENDINGS.join(', ')}`,
+    single('one table'),
+  )
   .addOption(outOption(`write the final state: ${STATE_ENDINGS.join(', ')}`))
   .option('--every <N>', 'write --out every N steps instead, as numbered files', parseInterval)
   .option('--size <WxH>', `of a .png; ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height} by default`, parseSize)
-  .option('--track <IDS>', 'follow these particles, such as 0,5,10-19')
-  .option('--track-out <FILE>', `write their trajectories: ${TABLE_ENDINGS.join(', ')}`)
+  .option('--track <IDS>', 'follow these particles, such as 0,5,10-19', single('one list, such as 0,5,10-19'))
+  .option('--track-out <FILE>', `write their trajectories: ${TABLE_ENDINGS.join(', ')}`, single('one file'))
   .option('--track-every <N>', 'steps between their samples; 1 by default', parseInterval)
-  .option('--strip <FILE>', `write the strip as a mesh: ${MESH_ENDINGS.join(', ')}`)
+  .option('--strip <FILE>', `write the strip as a mesh: ${MESH_ENDINGS.join(', ')}`, single('one file'))
   .option('--checkpoint <FILE>', 'save the run at its end, or on Ctrl-C')
   .option('--resume <FILE>', 'go on from a checkpoint')
   .addOption(backendOption())

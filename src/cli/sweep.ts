@@ -7,7 +7,7 @@ import { planSweep, recheckSweep, sceneAtValue, type SweepPlan } from '../lab/sw
 import { InputError } from '../scene/errors.ts';
 import { sceneWarnings } from '../scene/warnings.ts';
 import { withBackend } from './backends.ts';
-import { loadScene, outOption, withSceneOptions, type LabOptions } from './inputs.ts';
+import { loadScene, outOption, single, withSceneOptions, type LabOptions } from './inputs.ts';
 import { requireOutputs, SWEEP_ENDINGS, sweepTable, trustReport, writeSweep } from './lab-output.ts';
 import { EXIT, print, tell, withProgress } from './output.ts';
 import { sweepResumably } from './sweep-progress.ts';
@@ -15,6 +15,7 @@ import { sweepResumably } from './sweep-progress.ts';
 export const VARY = [
   '--vary <PATH=VALUES>',
   'a number of the scene and its values: 80,100,113 or FROM:TO:COUNT',
+  single('one number to vary; map varies two'),
 ] as const;
 
 /** Also warns of the first value that needs a warning which the scene itself does not. */

@@ -6,6 +6,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -147,8 +148,18 @@ test('a symbolic link is written through', () => {
   expect(rowsOf('target.csv')).toHaveLength(20);
 });
 
+test('a private file stays private', () => {
+  writeFileSync(join(folder, 'private.csv'), 'older', { mode: 0o600 });
+  json(`${SMALL} --steps 0 --out private.csv`);
+  expect(statSync(join(folder, 'private.csv')).mode & 0o777).toBe(0o600);
+});
+
 test.each([
   ['run', 'found no scene'],
+  ['run orbits --checkpoint=', 'found an empty name'],
+  ['run orbits --particles bad.csv --particles bad.csv', 'given twice'],
+  ['run orbits --track 0 --track 1 --track-out x.csv', 'given twice'],
+  ['sweep edge-jumps --vary dt=0.01,0.02 --vary seed=1,2', 'map varies two'],
   ['run orbits --particles absent.csv', 'Cannot read absent.csv'],
   ['run orbits --particles bad.csv', 'bad.csv: row 2, column 3 (z)'],
   ['run orbits --particles bad.csv --out ./bad.csv', 'which is the file of --particles'],
