@@ -49,6 +49,7 @@ describe('a table of text', () => {
     ['units and longer names', `pos_x (m),Y [m],Points:2,v_x (m/s),Velocity Y,z_vel\n${ROWS}`],
     ['a title that mentions the columns', `Starts in x, y, z,,,,\nRun 3 of 12, 2024\n,,,,,\n${CLEAN}`],
     ['a title with numbers', `Run 1 with gm 100 and dt 0.004\n${CLEAN}`],
+    ['a title that is mostly numbers', `Run 3 2024\nDate,25,12,2024\n${CLEAN}`],
     ['empty rows and trailing commas', `\n${CLEAN.replaceAll('\n', ',,\n,,,,,\n \n')}`],
     ['a comment between rows', CLEAN.replace('9.5\n', '9.5\n# the second\n')],
     ["pandas' index", numbered(CLEAN, ['', 0, 1])],

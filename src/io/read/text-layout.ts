@@ -115,16 +115,28 @@ function isMostlyNumbers(line: string): boolean {
   return holdsRow(line) && 2 * numbersIn(cells) > Math.max(cells.length, 2);
 }
 
+function isAllNumbers(line: string): boolean {
+  const { cells } = asRow(line);
+  return cells.length >= 3 && cells.every((cell) => cell === '' || NUMBER.test(cell));
+}
+
+/** The index of the line that best names the columns, or −1. */
+function headerAmong(lines: readonly string[]): number {
+  // A title may mention x, y and z too, but among other words.
+  const scores = lines.map((line) => {
+    const { cells } = asHeader(line);
+    return namesIn(cells) + 1 / (2 + cells.length);
+  });
+  return Math.max(...scores) >= 3 ? scores.indexOf(Math.max(...scores)) : -1;
+}
+
 /** Finds the header, if any, and the delimiter, from the first lines of a file. */
 export function layoutOf(lines: readonly string[]): Layout {
   const found = lines.findIndex(isMostlyNumbers);
   const firstRow = found < 0 ? lines.length : found;
-  // A title may mention x, y and z too, but among other words.
-  const scores = lines.slice(0, firstRow).map((line) => {
-    const { cells } = asHeader(line);
-    return namesIn(cells) + 1 / (2 + cells.length);
-  });
-  const best = Math.max(...scores) >= 3 ? scores.indexOf(Math.max(...scores)) : -1;
+  const above = headerAmong(lines.slice(0, firstRow));
+  // A title such as "Run 3 2024" looks like a row, until a header follows it.
+  const best = above < 0 ? headerAmong(lines.slice(0, Math.max(0, lines.findIndex(isAllNumbers)))) : above;
   const header = best < 0 && found < 0 ? lines.findIndex((line) => !isBlank(line)) : best;
   if (header < 0 && found < 0) throw new InputError('found an empty file; allowed: a table with x, y and z');
   const layout = header < 0 ? withoutHeader(lines, firstRow) : withHeader(lines, header);
