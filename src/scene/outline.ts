@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { LARGEST_NUMBER, type FieldInfo } from './fields.ts';
+import type { FieldInfo } from './fields.ts';
 import { sceneSchema } from './schema.ts';
 
 export type Path = readonly (string | number)[];
@@ -74,7 +74,7 @@ export function outlineAt(document: unknown, path: Path): Outline | undefined {
 
 function describeNumber({ type, minimum, exclusiveMinimum, maximum, unit }: Outline, exact: boolean): string {
   const matters = (bound?: number): boolean =>
-    bound !== undefined && (exact || Math.abs(bound) < LARGEST_NUMBER);
+    bound !== undefined && (exact || Math.abs(bound) < Number.MAX_SAFE_INTEGER);
   const bounds = [
     exclusiveMinimum !== undefined && `> ${exclusiveMinimum}`,
     matters(minimum) && `≥ ${minimum}`,
@@ -85,7 +85,7 @@ function describeNumber({ type, minimum, exclusiveMinimum, maximum, unit }: Outl
     .join(' ');
 }
 
-/** What a field allows, in words. `exact` also spells out the limits of f32. */
+/** What a field allows, in words. `exact` also spells out the limits of f32 and of whole numbers. */
 export function describeAllowed(field: Outline, exact = false): string {
   if (field.anyOf)
     return field.anyOf.map((form) => describeAllowed({ ...form, unit: field.unit }, exact)).join(', or ');
@@ -102,7 +102,7 @@ export function describeAllowed(field: Outline, exact = false): string {
       return 'true or false';
     case 'array': {
       const least = field.minItems ? ` of at least ${field.minItems}` : '';
-      const most = field.maxItems ? ` of at most ${field.maxItems}` : '';
+      const most = field.maxItems ? ` ${least ? 'and' : 'of'} at most ${field.maxItems}` : '';
       const length =
         field.minItems && field.minItems === field.maxItems ? ` of ${field.minItems}` : least + most;
       return `a list${length}, each ${describeAllowed({ ...field.items, unit: field.unit })}`;

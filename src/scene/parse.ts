@@ -1,6 +1,5 @@
 import type * as z from 'zod';
 import { InputError, suggestion } from './errors.ts';
-import { LARGEST_NUMBER } from './fields.ts';
 import { describeAllowed, outlineAt, valueAt, type Path } from './outline.ts';
 import { sceneSchema, type Scene } from './schema.ts';
 
@@ -53,7 +52,10 @@ function describeIssue(issue: z.core.$ZodIssue, document: unknown): string[] {
   const field = outlineAt(document, path);
   if (issue.code === 'custom' || !field) return [`${pathText(path)}: ${issue.message}`];
   const found = valueAt(document, path);
-  const allowed = describeAllowed(field, typeof found === 'number' && Math.abs(found) > LARGEST_NUMBER);
+  const allowed = describeAllowed(
+    field,
+    typeof found === 'number' && Math.abs(found) > Number.MAX_SAFE_INTEGER,
+  );
   const hint = typeof found === 'string' ? suggestion(found, field.enum ?? []) : '';
   return [`${pathText(path)}: found ${describeFound(found)}; allowed: ${allowed}${hint && `.${hint}`}`];
 }

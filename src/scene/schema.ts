@@ -51,7 +51,7 @@ export const sceneSchema = z
       {
         title: 'Duration',
         unit: 's',
-        description: 'How long `run` and `validate` simulate. The page runs on.',
+        description: 'How long the commands and the laboratory simulate. The picture on the page runs on.',
       },
     ),
     seed: whole(

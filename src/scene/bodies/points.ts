@@ -75,7 +75,7 @@ export const pointsSchema = z
     ...material,
     mass: z
       .union([oneMass, longList(oneMass, isMass)])
-      .default(1)
+      .prefault(1)
       .meta({ ...MASS }),
   })
   .superRefine(({ positions, velocities, mass, pinned: pins, links }, context) => {
