@@ -84,8 +84,10 @@ export function withSettings(scene: Scene, settings: readonly string[]): Scene {
     }
     const path = resolvePath(document, setting.slice(0, equals).trim());
     const text = setting.slice(equals + 1);
-    const type = outlineAt(document, path)?.type;
-    const value = text === 'null' ? undefined : parseValue(text, type === 'array', type === 'string');
+    const { type, anyOf } = outlineAt(document, path) ?? {};
+    // A field that takes one number or a list goes by the text, and not by what it holds now.
+    const wantsList = anyOf ? text.includes(',') : type === 'array';
+    const value = text === 'null' ? undefined : parseValue(text, wantsList, type === 'string');
     document = replaced(document, path, value);
   }
   return parseScene(document);

@@ -39,6 +39,12 @@ test.each([
   expect(scene).toEqual(before);
 });
 
+test('a mass can become a list, and one number again', () => {
+  const listed = withSettings(scene, ['bodies.1.mass=2,3']);
+  expect(listed.bodies[1].mass).toEqual([2, 3]);
+  expect(withSettings(listed, ['bodies.1.mass=4']).bodies[1].mass).toBe(4);
+});
+
 test('null removes a field, and settings are checked together', () => {
   expect(withSettings(scene, ['fates={}', 'fates=null']).fates).toBeUndefined();
   expect(withSettings(scene, ['forces.sun.gm=null', 'fates.after=null'])).toEqual(scene);
