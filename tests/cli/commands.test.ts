@@ -55,6 +55,22 @@ test.each(['gpu', 'cpu'])('run on the %s reports JSON and writes CSV that agree'
   expect(rows.filter((row) => row[8] === '')).toHaveLength(result.fates.flying);
 });
 
+test('a state says which particles have respawned since their fate', () => {
+  const tableOf = (after) => {
+    json(`run edge-jumps --count 40 --time 3 --backend cpu --set fates.after=${after} --out lives.csv`);
+    return readFileSync(join(folder, 'lives.csv'), 'utf8')
+      .trimEnd()
+      .split('\n')
+      .map((row) => row.split(','));
+  };
+  const [header, ...rows] = tableOf('respawn');
+  expect(header.at(-1)).toBe('life');
+  expect(new Set(rows.map((row) => `${row[7]} ${row.at(-1) > 0}`))).toEqual(
+    new Set(['flying false', 'landed true']),
+  );
+  expect(tableOf('stop')[0]).toEqual(header.slice(0, -1));
+});
+
 test('a run whose particles have all stopped ends at once, with the clock at its end', () => {
   expect(
     json(

@@ -73,7 +73,7 @@ test('snapshots and trajectories are the states that shorter runs end in', async
   expect(rowsOf('t.csv').map((row) => parseInt(row))).toEqual(
     [0, 4, 8, 12, 16, 20, 24, 25].flatMap((step) => [step, step, step]),
   );
-  expect(rowsOf('t.csv').slice(15, 18)).toEqual([2, 3, 7].map((id) => `20,0.08,${rowsOf('at20.csv')[id]},0`));
+  expect(rowsOf('t.csv').slice(15, 18)).toEqual([2, 3, 7].map((id) => `20,0.08,${rowsOf('at20.csv')[id]}`));
   const [fromCsv, fromNpy] = await Promise.all(
     ['t.csv', 't.npy'].map((name) => readParticles(name, new Blob([bytes(name)]))),
   );

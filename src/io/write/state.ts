@@ -25,7 +25,12 @@ function massesOf(bodies: readonly Body[], { firstId, count }: Snapshot): Float6
   return masses;
 }
 
-export function stateFields({ bodies }: Scene, block: Snapshot): Field[] {
+/** Where particles respawn, only `life` tells that a row's place is not that of its fate. */
+export function stateFields(
+  { bodies, fates }: Scene,
+  block: Snapshot,
+  withLife = fates?.after === 'respawn',
+): Field[] {
   const { firstId, count, orientation } = block;
   return [
     { name: 'id', values: new Uint32Array(count).map((_, row) => firstId + row) },
@@ -40,6 +45,7 @@ export function stateFields({ bodies }: Scene, block: Snapshot): Field[] {
     { name: 'turns', values: block.turns },
     // Without them, the file would read back as other particles.
     ...(bodies.some(({ mass }) => mass !== 1) ? [{ name: 'mass', values: massesOf(bodies, block) }] : []),
+    ...(withLife ? [{ name: 'life', values: block.life }] : []),
   ];
 }
 

@@ -61,8 +61,7 @@ export function trajectoryTable(
       const fields = [
         { name: 'step', values: new Uint32Array(block.count).fill(steps) },
         { name: 'time', values: new Float64Array(block.count).fill(time) },
-        ...stateFields(scene, block),
-        { name: 'life', values: block.life },
+        ...stateFields(scene, block, true),
       ];
       gathered.push({ rows: block.count, fields });
       gatheredRows += block.count;
