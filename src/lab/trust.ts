@@ -25,6 +25,7 @@ const CHECKED_QUANTILES: [Measure, keyof typeof QUANTILES, string, string][] = [
 export interface Recheck {
   /** Absent for all flights together. */
   exit?: Group;
+  /** A fate, or a quantile such as `flightTime.p10`. */
   figure: string;
   /** '%' for a share from 0 to 1. */
   unit: string;
@@ -49,11 +50,11 @@ function recheckGroup(first: GroupTally, second: GroupTally): Omit<Recheck, 'mov
   const [before, after] = [figuresOf(first).shares, figuresOf(second).shares];
   return [
     ...FATES.map((fate) => ({ figure: fate, unit: '%', before: before[fate], after: after[fate].value })),
-    ...CHECKED_QUANTILES.flatMap(([measure, key, figure, unit]) => {
+    ...CHECKED_QUANTILES.flatMap(([measure, key, , unit]) => {
       const [one, other] = [first.measures[measure], second.measures[measure]];
       if (!one || !other) return [];
       return {
-        figure,
+        figure: `${measure}.${key}`,
         unit,
         before: quantileEstimate(one, QUANTILES[key]),
         after: quantileEstimate(other, QUANTILES[key]).value,
@@ -77,7 +78,8 @@ export function recheck(first: Tally, second: Tally): Recheck[] {
 export function describeRecheck({ exit, figure, unit, before, after }: Recheck): string {
   const text = (value: number): string =>
     unit === '%' ? percent(value) : `${Number(value.toPrecision(3))} ${unit}`.trim();
-  return `${exit ? `${exit}, ` : ''}${figure}: ${text(before.value)} (${text(before.low)} to ${text(before.high)}) became ${text(after)}`;
+  const words = CHECKED_QUANTILES.find(([measure, key]) => figure === `${measure}.${key}`)?.[2] ?? figure;
+  return `${exit ? `${exit}, ` : ''}${words}: ${text(before.value)} (${text(before.low)} to ${text(before.high)}) became ${text(after)}`;
 }
 
 export function describeTrust(rechecks: readonly Recheck[]): string {
