@@ -44,7 +44,11 @@ async function brightestColumns([base64, times]) {
     video.currentTime = time;
     await event('seeked');
     const context = new OffscreenCanvas(video.videoWidth, video.videoHeight).getContext('2d');
-    context.drawImage(video, 0, 0);
+    // The event can come before there is a frame to draw, which leaves the canvas clear.
+    for (let tries = 0; tries < 100 && context.getImageData(0, 0, 1, 1).data[3] === 0; tries++) {
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      context.drawImage(video, 0, 0);
+    }
     const { data } = context.getImageData(0, video.videoHeight / 2, video.videoWidth, 1);
     const reds = data.filter((_, at) => at % 4 === 0);
     const lit = [...reds.keys()].filter((x) => reds[x] > 0.6 * Math.max(...reds));
