@@ -62,7 +62,8 @@ export class GpuContext {
       this.requireHealthy();
       return staging.getMappedRange();
     } catch (error) {
-      // The mapping's own error names no cause.
+      // The mapping's own error names no cause, and Chromium tells of a loss only once the queue has drained.
+      await this.device.queue.onSubmittedWorkDone().catch(() => undefined);
       const unexplained = new Promise((resolve) => setTimeout(resolve, LOSS_NOTICE_MS, error));
       throw await Promise.race([this.failed, unexplained]);
     }
