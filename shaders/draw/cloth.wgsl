@@ -18,14 +18,20 @@ struct Corner {
   @location(3) chart: vec3f,
 }
 
-// The tangent from the neighbour before to the one after, and in w the mean strain of the links to them.
+// The tangent from the neighbour before to the one after, and in w the mean strain of the three nearest links.
+// Fewer would show the solver's tiles, since a rigid cloth gives most in the links that are solved first.
 fn alongThread(slot: u32, stride: u32, at: u32, count: u32, restLength: f32) -> vec4f {
-  let has = vec2(at > 0u, at + 1u < count);
-  let here = places[slot].position;
-  let before = places[slot - select(0u, stride, has.x)].position;
-  let after = places[slot + select(0u, stride, has.y)].position;
-  let strains = vec2f(strainOf(before, here, restLength), strainOf(here, after, restLength));
-  return vec4f(after - before, dot(strains, vec2f(has)) / dot(vec2f(has), vec2f(1.0)));
+  let links = min(3u, count - 1u);
+  let first = min(max(at, 1u) - 1u, count - 1u - links);
+  var points: array<vec3f, 4>;
+  for (var each = 0u; each < 4u; each++) {
+    points[each] = places[slot + (first + min(each, links) - at) * stride].position;
+  }
+  var strain = 0.0;
+  for (var each = 0u; each < 3u; each++) {
+    strain += select(0.0, strainOf(points[each], points[each + 1u], restLength), each < links);
+  }
+  return vec4f(points[min(at + 1u, count - 1u) - first] - points[max(at, 1u) - 1u - first], strain / f32(links));
 }
 
 @vertex
