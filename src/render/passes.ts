@@ -41,13 +41,14 @@ const TILE = 8;
 
 export async function loadDrawShaders(gpu: GpuContext): Promise<Shaders> {
   // A software adapter runs a few threads to their end before the next, so only those few read memory in order.
-  const WORKGROUP_SIZE = tuningFor(gpu).teamSize;
+  const { teamSize: WORKGROUP_SIZE, skipsUntakenBranches } = tuningFor(gpu);
+  const conditions = { rolls: true, sharesBranches: !skipsUntakenBranches };
   const constants = Object.fromEntries(
     Object.entries({ ...DRAW_CONSTANTS, WORKGROUP_SIZE }).map(([name, value]) => [name, `${value}u`]),
   );
   const entries = SHADER_NAMES.map(async (name) => [
     name,
-    await loadShader(gpu, { root: `draw/${name}`, constants, conditions: { rolls: true } }),
+    await loadShader(gpu, { root: `draw/${name}`, constants, conditions }),
   ]);
   return Object.fromEntries(await Promise.all(entries)) as Shaders;
 }

@@ -44,6 +44,17 @@ test.each(['view.camera.distance=1e21', 'colliders.1.radius=1e30'])(
   },
 );
 
+test('the kernels for hardware draw the same picture', async () => {
+  const scene = withCount(builtInScene('orbits'), 100_000);
+  const { data } = await pictureOf(scene);
+  const simulation = await gpuBackend.create(scene);
+  const other = await Renderer.create(Object.create(gpu, { hardware: { value: true } }));
+  other.draw(target.texture, simulation, scene.view);
+  expect(Buffer.compare((await target.read()).data, data)).toBe(0);
+  other.dispose();
+  simulation.dispose();
+});
+
 test('a particle is drawn where the camera sees it', async () => {
   const picture = await pictureOf(sceneOf({ bodies: point([-10, 5, 0]), view: { camera: fromAbove } }));
   const [x, y] = [320 + 10 * PIXELS_PER_METRE, 180 - 5 * PIXELS_PER_METRE];
