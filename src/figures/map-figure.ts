@@ -97,7 +97,7 @@ export function paintMap(
   return { size, pixels, legend: entries, note: colouring === 'time' ? 'grey: still flying' : 'turns' };
 }
 
-export function scalesOf({ scene, x, y }: MapPlan): [Scale, Scale] {
+function scalesOf({ scene, x, y }: MapPlan): [Scale, Scale] {
   return [
     { ...x, label: parameterOf(scene, x.path).label },
     { ...y, label: parameterOf(scene, y.path).label },

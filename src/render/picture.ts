@@ -10,7 +10,7 @@ import type { Renderer } from './renderer.ts';
 import { cellSizeOf, marksOf, MAX_PIXELS, roomFor, scaled } from './sizes.ts';
 
 /** The pixels of a square this wide take 1 GiB. */
-export const MAX_PICTURE_SIDE = 16_384;
+const MAX_PICTURE_SIDE = 16_384;
 const PAGE_FRAME_SECONDS = 1 / 60;
 /** In a trail's fading times. The renderer lets none last longer than 64 frames. */
 const TRAIL_LENGTH = 5;

@@ -3,7 +3,7 @@ import type { Size } from './passes.ts';
 /** Three pairs of counts then fit the default binding limit of 128 MiB. */
 export const MAX_PIXELS = 5_500_000;
 /** WebGPU's default limit on a texture's side. */
-export const MAX_SIDE = 8192;
+const MAX_SIDE = 8192;
 /** The glow's cells along the picture's shorter side. */
 const CELLS_ACROSS = 52;
 /** With fewer pixels than this for each particle, dots would only blur the picture. */

@@ -8,7 +8,7 @@ function digest(data: BufferSource): Promise<ArrayBuffer> {
 }
 
 /** A SHA-256 chain over the blocks that `readBlocks` yields. */
-export class StateHash {
+class StateHash {
   private chain = new Uint8Array(32);
 
   async add(block: Snapshot): Promise<void> {

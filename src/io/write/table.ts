@@ -1,7 +1,7 @@
 export type Chunk = string | Uint8Array<ArrayBuffer>;
 
 /** Each kind of number, and what the formats call it. */
-export const NUMBER_TYPES = {
+const NUMBER_TYPES = {
   Uint8Array: { set: 'setUint8', npy: '|u1', ply: 'uchar', vtk: 'UInt8' },
   Uint32Array: { set: 'setUint32', npy: '<u4', ply: 'uint', vtk: 'UInt32' },
   Float32Array: { set: 'setFloat32', npy: '<f4', ply: 'float', vtk: 'Float32' },
