@@ -14,7 +14,14 @@ import type { Tuning } from './tuning.ts';
 import type { Variation } from './variation.ts';
 import type { Wiring } from './wiring.ts';
 
-/** Each kernel's shader, and the bind groups that it has beside group 0. */
+interface KernelSource {
+  root: string;
+  /** Beside group 0. */
+  groups: readonly (keyof Layouts)[];
+  /** Beside the scene's. */
+  conditions?: Record<string, boolean>;
+}
+
 const KERNELS = {
   seed: { root: 'seed', groups: [] },
   step: { root: 'step', groups: [] },
@@ -22,10 +29,11 @@ const KERNELS = {
   grip: { root: 'grip', groups: [] },
   report: { root: 'report', groups: ['output'] },
   census: { root: 'census', groups: ['output'] },
+  ropes: { root: 'links/ropes', groups: ['links', 'cue'] },
   together: { root: 'links/together', groups: ['links', 'cue'] },
   particles: { root: 'links/particles', groups: ['links', 'cue'] },
   stage: { root: 'links/stage', groups: ['links', 'cue'] },
-  losslessStage: { root: 'links/stage', groups: ['links', 'cue'] },
+  losslessStage: { root: 'links/stage', groups: ['links', 'cue'], conditions: { lossless: true } },
   fly: { root: 'step', groups: ['output'] },
   compact: { root: 'compact', groups: ['output'] },
   approach: { root: 'approach', groups: ['output'] },
@@ -107,7 +115,7 @@ function steppersOf(scene: Scene, body: Body, tuning: Tuning, wiring?: Wiring): 
   const inTeams = teamSteps(wiring, { ...scene, iterations: iterates ? 2 : 1 }, tuning) > 0;
   return [
     ...(body.type === 'points' && linkedPoints(body).includes(0) ? (['step'] as const) : []),
-    ...(inTeams ? (['together'] as const) : []),
+    ...(inTeams ? [teamOf(wiring, tuning).kernel] : []),
     ...(iterates || !inTeams ? (['particles', 'stage'] as const) : []),
     ...(wiring.pieceSize >= LARGE_PIECE ? (['losslessStage'] as const) : []),
   ];
@@ -165,11 +173,11 @@ async function load(
   };
   const layouts = layoutsOf(gpu);
   const entries = names.map(async (name) => {
-    const { root, groups } = KERNELS[name];
+    const { root, groups, conditions }: KernelSource = KERNELS[name];
     const shader = await loadShader(gpu, {
-      root: name === 'together' ? teamOf(wiring!, tuning).root : root,
+      root,
       ...variant,
-      conditions: { ...variant.conditions, lossless: name === 'losslessStage' },
+      conditions: { ...variant.conditions, ...conditions },
     });
     const bindGroupLayouts = [layouts.particles, ...groups.map((group) => layouts[group])];
     const layout = gpu.device.createPipelineLayout({ bindGroupLayouts });

@@ -61,13 +61,18 @@ export class LinkRunner {
     const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const buffer = (label: string, size: number, usage: number = STORAGE): GPUBuffer =>
       device.createBuffer({ label, size: Math.max(size, LINK_BYTES), usage: usage | COPY_DST });
-    const { together, stage } = partition.kernels;
+    const { stage } = partition.kernels;
     this.device = device;
     this.tuning = tuning;
     this.partition = partition;
     this.wiring = wiring;
     this.team = teamOf(wiring, tuning);
-    this.plan = new Uniform(device, 'plan', (together ?? stage)!.shader.layouts().uniforms.plan!, STORAGE);
+    this.plan = new Uniform(
+      device,
+      'plan',
+      (stage ?? partition.kernels[this.team.kernel])!.shader.layouts().uniforms.plan!,
+      STORAGE,
+    );
     this.goals = buffer('goals', GOAL_BYTES * partition.count, STORAGE | COPY_SRC);
     this.listed = buffer('links', wiring.listed?.byteLength ?? 0);
     if (wiring.listed) device.queue.writeBuffer(this.listed, 0, wiring.listed);
@@ -154,10 +159,10 @@ export class LinkRunner {
   }
 
   private *byTeams(steps: number): Generator<Submission> {
-    const { share } = this.team;
+    const { share, kernel } = this.team;
     const teams = Math.max(1, Math.floor(this.particleSteps / (share * (steps + 1))));
     for (const { firstId, count } of pieces({ firstId: 0, count: this.partition.count }, teams * share)) {
-      const pass = { kernel: this.partition.kernels.together!, workgroups: Math.ceil(count / share), cue: 0 };
+      const pass = { kernel: this.partition.kernels[kernel]!, workgroups: Math.ceil(count / share), cue: 0 };
       yield { slots: { firstSlot: firstId, count }, passes: [pass] };
     }
   }

@@ -72,9 +72,9 @@ export class GpuSimulation implements Simulation {
     this.count = plans.reduce((sum, { count }) => sum + count, 0);
     this.clock = new Clock(scene.dt);
     this.readbacks = new Readbacks(gpu);
-    const { step, together, particles, fly } = plans[0]?.kernels ?? {};
+    const { step, ropes, together, particles, fly } = plans[0]?.kernels ?? {};
     const { sharedWorld, colliders } =
-      (step ?? together ?? particles ?? fly)?.shader.layouts().uniforms ?? {};
+      (step ?? ropes ?? together ?? particles ?? fly)?.shader.layouts().uniforms ?? {};
     this.world = sharedWorld && new Uniform(gpu.device, 'world', sharedWorld);
     this.colliders = colliders && new Uniform(gpu.device, 'colliders', colliders);
     this.partitions = plans.map(

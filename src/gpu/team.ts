@@ -9,7 +9,7 @@ export const LARGE_PIECE = 2 ** 13;
 
 /** How one workgroup takes small pieces through a whole batch. */
 export interface Team {
-  root: 'links/ropes' | 'links/together';
+  kernel: 'ropes' | 'together';
   threads: number;
   /** The particles that a thread holds at once. */
   beads: number;
@@ -24,23 +24,23 @@ export function teamOf(
   const even = (count: number): number => 2 * Math.ceil(count / 2);
   if (topology !== 'chain' || pieceSize > largestTeamPiece) {
     const beads = Math.min(beadsPerThread, pieceSize < LARGE_PIECE ? 2 : Infinity);
-    return { root: 'links/together', threads: teamSize, beads, share: pieceSize };
+    return { kernel: 'together', threads: teamSize, beads, share: pieceSize };
   }
   const beads = even(Math.max(Math.min(beadsPerThread, pieceSize), pieceSize / MOST_THREADS));
   const perRope = Math.ceil(pieceSize / beads);
   const threads = Math.max(teamSize, perRope);
-  return { root: 'links/ropes', threads, beads, share: pieceSize * Math.floor(threads / perRope) };
+  return { kernel: 'ropes', threads, beads, share: pieceSize * Math.floor(threads / perRope) };
 }
 
 /** How many steps a team may take in one dispatch; 0 if the pieces need a dispatch for each pass. */
 export function teamSteps(wiring: Wiring, scene: Scene, tuning: Tuning): number {
   if (wiring.pieceSize > tuning.largestTeamPiece) return 0;
-  const { root, threads, beads, share } = teamOf(wiring, tuning);
+  const { kernel, threads, beads, share } = teamOf(wiring, tuning);
   const turns = (items: number): number => Math.ceil(items / threads);
   const stageRounds = wiring.stages.reduce((sum, { items, run }) => sum + 2 + turns(items) * (2 + run), 0);
   const rounds =
     turns(share / beads) * beads * stepRounds(scene) +
-    scene.iterations * (root === 'links/ropes' ? 1 : stageRounds);
+    scene.iterations * (kernel === 'ropes' ? 1 : stageRounds);
   // The last pass over the particles costs up to a step.
   return Math.max(0, Math.min(tuning.maxStepsPerDispatch, Math.floor(MESA_ROUNDS / rounds) - 1));
 }
