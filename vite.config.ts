@@ -35,8 +35,11 @@ const page: ViteUserConfig = {
 
 export default defineConfig(({ mode }) => {
   if (mode === 'node')
-    return nodeBuild('dist/node', { cli: 'src/cli/main.ts', 'parquet-worker': 'src/cli/parquet-worker.ts' });
+    return nodeBuild('dist/node', {
+      cli: 'src/cli/main.ts',
+      'parquet-worker': 'src/cli/support/parquet-worker.ts',
+    });
   if (mode === 'library') return library;
-  if (mode === 'bench') return nodeBuild('dist/bench', { main: 'tests/bench/main.ts' });
+  if (mode === 'bench') return nodeBuild('dist/bench', { main: 'bench/main.ts' });
   return page;
 });

@@ -1,10 +1,10 @@
 // Where and how fast a cloud's particles, or the middles of ropes, start.
-import package::bodies::start::Start;
-import package::circle::unitCircle;
-import package::particle::NO_EXIT;
-import package::random::{LifeKey, uniforms};
+import package::bodies::initial_state::Start;
+import package::common::angles::unitCircle;
+import package::common::particle::NO_EXIT;
+import package::common::random::{LifeKey, uniforms};
 import package::scene::{Forces, fieldAt};
-import package::strip::fromMeridian;
+import package::forces::strip::fromMeridian;
 
 const DISC = 0u;
 const RING = 1u;

@@ -1,7 +1,7 @@
-import package::bodies::start::Start;
+import package::bodies::initial_state::Start;
 import package::bodies::take_off::takeOff;
-import package::circle::unitCircle;
-import package::random::{LifeKey, uniforms};
+import package::common::angles::unitCircle;
+import package::common::random::{LifeKey, uniforms};
 import package::scene::Forces;
 
 struct Parameters {

@@ -1,7 +1,7 @@
-import package::bindings::batch;
-import package::bodies::start::Start;
-import package::particle::NO_EXIT;
-import package::random::LifeKey;
+import package::common::bindings::batch;
+import package::bodies::initial_state::Start;
+import package::common::particle::NO_EXIT;
+import package::common::random::LifeKey;
 import package::scene::Forces;
 
 // The start of a fate map's one point, which differs from flight to flight.

@@ -1,7 +1,7 @@
 import package::bodies::pins::pinLightness;
-import package::bodies::start::Start;
-import package::particle::NO_EXIT;
-import package::random::LifeKey;
+import package::bodies::initial_state::Start;
+import package::common::particle::NO_EXIT;
+import package::common::random::LifeKey;
 import package::scene::Forces;
 
 struct Parameters {

@@ -1,7 +1,7 @@
-import package::bodies::start::Start;
-import package::circle::unitCircle;
-import package::particle::NO_EXIT;
-import package::random::{LifeKey, uniforms};
+import package::bodies::initial_state::Start;
+import package::common::angles::unitCircle;
+import package::common::particle::NO_EXIT;
+import package::common::random::{LifeKey, uniforms};
 import package::scene::Forces;
 
 const RANDOM_LAY = 0u;

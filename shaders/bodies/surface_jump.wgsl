@@ -1,8 +1,8 @@
-import package::bodies::start::Start;
+import package::bodies::initial_state::Start;
 import package::bodies::take_off::takeOff;
-import package::circle::unitCircle;
-import package::particle::NO_EXIT;
-import package::random::{LifeKey, uniforms};
+import package::common::angles::unitCircle;
+import package::common::particle::NO_EXIT;
+import package::common::random::{LifeKey, uniforms};
 import package::scene::Forces;
 
 struct Parameters {

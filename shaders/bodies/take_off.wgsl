@@ -1,6 +1,6 @@
-import package::bodies::start::Start;
-import package::circle::unitCircle;
-import package::strip::{Strip, fromMeridian};
+import package::bodies::initial_state::Start;
+import package::common::angles::unitCircle;
+import package::forces::strip::{Strip, fromMeridian};
 
 // A start near the strip. `along` runs from 0 to 1 over both laps. The other two are in the strip's frame:
 // place is (across, normal) in m, and velocity is (across, along, normal) in m/s.

@@ -1,6 +1,6 @@
 // Group 1 of the passes that draw more of a partition than its particles.
-import package::links::weave::{Kind, Weave, ListedLink};
-import package::particle::{Place, Record, Anchor, Material, INVALID, FATE_BITS};
+import package::constraints::parameters::{Kind, Weave, ListedLink};
+import package::common::particle::{Place, Record, Anchor, Material, INVALID, FATE_BITS};
 
 // The beginning of `Plan` in links/plan.wgsl.
 struct Fabric {

@@ -1,5 +1,5 @@
 // Adds to the counts of each pixel and colour, leaving out what is behind a solid.
-import package::arithmetic::{nearestWhole, positivePart};
+import package::common::arithmetic::{nearestWhole, positivePart};
 import package::draw::channel::blendsChannels;
 import package::draw::frame::frame;
 

@@ -1,6 +1,6 @@
 // Which of the legend's colours a thing has. A fraction shares it between two neighbouring channels.
 import package::draw::frame::frame;
-import package::particle::{FATE_BITS, UNBOUND, DETACHED, EXIT_BITS, EXIT_SHIFT, SPEED_BITS};
+import package::common::particle::{FATE_BITS, UNBOUND, DETACHED, EXIT_BITS, EXIT_SHIFT, SPEED_BITS};
 
 const BY_ENERGY = 0u;
 const BY_FATE = 1u;

@@ -1,7 +1,7 @@
 // Each collider as one instance of a grid: bent into a capsule, or spread into a floor that fades with distance.
 import constants::{MAX_COLLIDERS, COLLIDER_GRID};
-import package::circle::unitCircle;
-import package::collider::Collider;
+import package::common::angles::unitCircle;
+import package::contact::collider::Collider;
 import package::draw::frame::frame;
 import package::draw::surface::{facingSquare, gridCorner, lines};
 

@@ -1,10 +1,10 @@
 // Each thread finds the best of its share of a partition's particles, or anchors, for the pointer to grab.
 import constants::PICKERS;
-import package::particle::{Place, INVALID, FATE_BITS, STOPPED, HELD};
+import package::common::particle::{Place, INVALID, FATE_BITS, STOPPED, HELD};
 
 override ANCHORS = false;
 
-// `pickScore` in src/render/pointing.ts says what these mean.
+// `pickScore` in src/render/picking.ts says what these mean.
 struct Pointer {
   viewProjection: mat4x4f,
   place: vec2f,

@@ -1,4 +1,4 @@
-import package::arithmetic::nearestWhole;
+import package::common::arithmetic::nearestWhole;
 
 // A pixel in one word: 8 bits for each colour, premultiplied, and 7 for coverage.
 // Masking and scaling is cheaper than unpack4x8unorm on a software adapter.

@@ -1,10 +1,10 @@
 // Counts particles per pixel and colour.
 import constants::{WORKGROUP_SIZE, ITEMS_PER_WORKGROUP};
-import package::arithmetic::nearestWhole;
+import package::common::arithmetic::nearestWhole;
 import package::draw::canvas::{canvasOf, onCanvas, deposit, hardnessOf, paintDot};
 import package::draw::channel::channelOf;
 import package::draw::frame::frame;
-import package::particle::{Place, INVALID, FATE_BITS};
+import package::common::particle::{Place, INVALID, FATE_BITS};
 
 // Few particles are drawn as soft dots, many as single pixels.
 override DOTS = false;

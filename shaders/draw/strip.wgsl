@@ -1,9 +1,9 @@
 // The strip as a lit surface, and its one edge as a bright wire. Vertices come from their index alone.
 import constants::{SEGMENTS, SURFACE_LANES, WIRE_SIDES};
-import package::circle::unitCircle;
+import package::common::angles::unitCircle;
 import package::draw::frame::frame;
 import package::draw::surface::{gridCorner, lines};
-import package::strip::fromMeridian;
+import package::forces::strip::fromMeridian;
 
 const WIRE_RADIUS = 0.055; // of the half width
 const SLATS = 48.0;

@@ -4,7 +4,7 @@ import package::draw::body::{places, fabric, listedLinks, anchors, isLost};
 import package::draw::canvas::{canvasOf, onCanvas, hardnessOf, paintDot};
 import package::draw::channel::{channelOf, strainOf};
 import package::draw::frame::frame;
-import package::particle::{Place, HELD};
+import package::common::particle::{Place, HELD};
 
 // Between the dots that make up a line, in radii.
 const DOT_SPACING = 0.6;

@@ -1,5 +1,5 @@
 import constants::ATTRACTORS_ENTRIES;
-import package::field::Field;
+import package::common::field::Field;
 
 struct Attractor {
   position: vec3f, // m

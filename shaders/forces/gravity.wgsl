@@ -1,4 +1,4 @@
-import package::field::Field;
+import package::common::field::Field;
 
 struct Parameters {
   acceleration: vec3f, // m/s²

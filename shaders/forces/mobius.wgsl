@@ -1,6 +1,6 @@
-import package::arithmetic::positivePart;
-import package::field::{Field, BELOW, TOUCHING};
-import package::strip::{Strip, locate, fromMeridian};
+import package::common::arithmetic::positivePart;
+import package::common::field::{Field, BELOW, TOUCHING};
+import package::forces::strip::{Strip, locate, fromMeridian};
 
 struct Parameters {
   strip: Strip,

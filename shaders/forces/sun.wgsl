@@ -1,5 +1,5 @@
-import package::circle::unitCircle;
-import package::field::Field;
+import package::common::angles::unitCircle;
+import package::common::field::Field;
 
 struct Parameters {
   // In units of 2⁻³² turn: the upper 16 bits, the lower 16, and the fraction.

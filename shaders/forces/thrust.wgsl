@@ -1,4 +1,4 @@
-import package::field::{Field, Pace};
+import package::common::field::{Field, Pace};
 
 struct Parameters {
   // Its start and its end, counted like `steps`.

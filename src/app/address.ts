@@ -1,12 +1,12 @@
 import { decodeShareCode, encodeShareCode, isShareCode } from '../io/share-link.ts';
 import { isGenerated, particleCount } from '../scene/bodies/index.ts';
 import { builtInScene, DEFAULT_SCENE } from '../scene/catalogue.ts';
-import { InputError } from '../scene/errors.ts';
-import { linkCount } from '../scene/links/linkage.ts';
+import { InputError } from '../core/errors.ts';
+import { linkCount } from '../scene/constraints/index.ts';
 import type { Scene } from '../scene/schema.ts';
-import { cropped } from '../scene/thinning.ts';
-import type { Loan } from './engine.ts';
-import { notify } from './notices.ts';
+import { cropped } from '../scene/downsize.ts';
+import type { ExportContext } from './engine/engine.ts';
+import { notify } from './ui/notices.ts';
 import type { Session } from './session.ts';
 
 const SAVE_AFTER_MS = 400;
@@ -60,7 +60,7 @@ export class Address extends EventTarget {
   }
 
   /** Opens a scene from a file as a new entry in the history. One that is restored keeps all its particles. */
-  async adopt(scene: Scene, restore?: (loan: Loan) => Promise<void>): Promise<void> {
+  async adopt(scene: Scene, restore?: (loan: ExportContext) => Promise<void>): Promise<void> {
     await (restore ? this.session.open(scene, undefined, restore) : this.start(scene, false));
     if (restore) notify('count');
     history.pushState(null, '', '#');

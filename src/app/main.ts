@@ -1,16 +1,16 @@
-import { messageOf } from '../scene/errors.ts';
+import { messageOf } from '../core/errors.ts';
 import { Address } from './address.ts';
-import { listenToPointers } from './camera-input.ts';
-import { byId } from './dom.ts';
-import { startFrameLoop } from './frame-loop.ts';
-import { grab, listenToClicks } from './grab.ts';
-import { listenToKeyPointer } from './key-pointer.ts';
-import { attempt, notify } from './notices.ts';
-import { openEngine } from './open-engine.ts';
-import { showReading, showScene } from './readout.ts';
+import { listenToPointers } from './input/camera.ts';
+import { byId } from './ui/dom.ts';
+import { startFrameLoop } from './engine/frame-loop.ts';
+import { grab, listenToClicks } from './input/grab.ts';
+import { listenToKeyPointer } from './input/key-pointer.ts';
+import { attempt, notify } from './ui/notices.ts';
+import { openEngine } from './engine/open-engine.ts';
+import { showReading, showScene } from './ui/readout.ts';
 import { recoverFromFailures } from './recovery.ts';
 import { Session } from './session.ts';
-import { connectToolbar } from './toolbar.ts';
+import { connectToolbar } from './ui/toolbar.ts';
 
 function listenToDrops(session: Session, address: Address): void {
   for (const type of ['dragover', 'dragleave', 'drop'] as const) {
@@ -56,7 +56,7 @@ async function start(): Promise<void> {
   startFrameLoop(session, stage, (reading, rates) => showReading(session, reading, rates));
 
   // The first frame need not wait for Tweakpane.
-  const { Panel } = await import('./panel.ts');
+  const { Panel } = await import('./ui/panel.ts');
   new Panel(byId('panel'), session).attach();
 }
 

@@ -1,6 +1,6 @@
-import { messageOf } from '../scene/errors.ts';
-import { notify } from './notices.ts';
-import { openEngine } from './open-engine.ts';
+import { messageOf } from '../core/errors.ts';
+import { notify } from './ui/notices.ts';
+import { openEngine } from './engine/open-engine.ts';
 import type { Session } from './session.ts';
 
 /** Failures this close together count as one trouble that will not go away. */

@@ -1,12 +1,12 @@
 import { isGenerated, particleCount, type Body } from '../scene/bodies/index.ts';
 import { withCount } from '../scene/edit.ts';
-import { messageOf } from '../scene/errors.ts';
+import { messageOf } from '../core/errors.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { samePhysics, sameStructure } from '../scene/structure.ts';
-import { thinned } from '../scene/thinning.ts';
+import { downsized } from '../scene/downsize.ts';
 import type { Camera } from '../scene/view.ts';
-import type { Engine, Handling, Loan } from './engine.ts';
+import type { Engine, Handling, ExportContext } from './engine/engine.ts';
 
 /** What the user has asked for, and its way into the engine. It fires `change` when anything differs, and `failure`. */
 export class Session extends EventTarget {
@@ -42,7 +42,7 @@ export class Session extends EventTarget {
   }
 
   /** Starts a scene, with `count` particles if given. `restore` may put it elsewhere than at its start. */
-  open(scene: Scene, count?: number, restore?: (loan: Loan) => Promise<void>): Promise<void> {
+  open(scene: Scene, count?: number, restore?: (loan: ExportContext) => Promise<void>): Promise<void> {
     return this.inTurn(async () => {
       await this.start(count === undefined ? scene : withCount(scene, count));
       this.shares = scene.bodies;
@@ -122,7 +122,7 @@ export class Session extends EventTarget {
   }
 
   /** Whatever else is asked for meanwhile waits its turn. The run goes on from where `use` leaves it. */
-  lend(use: (loan: Loan) => Promise<void>, tile: number): Promise<void> {
+  lend(use: (loan: ExportContext) => Promise<void>, tile: number): Promise<void> {
     return this.inTurn(() => this.lendNow(use, tile));
   }
 
@@ -139,7 +139,8 @@ export class Session extends EventTarget {
       const old = this.engine;
       old.dispose();
       const engine = await open();
-      const scene = engine.fluidCount < old.fluidCount ? thinned(this.scene, engine.fluidCount) : this.scene;
+      const scene =
+        engine.fluidCount < old.fluidCount ? downsized(this.scene, engine.fluidCount) : this.scene;
       await engine.load(scene).catch((error: unknown) => {
         engine.dispose();
         throw error;
@@ -162,7 +163,7 @@ export class Session extends EventTarget {
     this.beginRun();
   }
 
-  private async lendNow(use: (loan: Loan) => Promise<void>, tile?: number): Promise<void> {
+  private async lendNow(use: (loan: ExportContext) => Promise<void>, tile?: number): Promise<void> {
     let moved = false;
     this.lent = true;
     try {

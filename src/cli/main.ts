@@ -1,21 +1,21 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
-import { NoAdapterError } from '../gpu/context.ts';
-import { InputError, messageOf } from '../scene/errors.ts';
-import { aimCommand } from './aim.ts';
-import { compareCommand } from './compare.ts';
-import { exitOnSignals, Interruption } from './interrupt.ts';
-import { mapCommand } from './map.ts';
-import { mergeCommand } from './merge.ts';
-import { EXIT, reasonOf, tell } from './output.ts';
-import { runCommand } from './run.ts';
-import { scenesCommand } from './scenes.ts';
-import { serveCommand } from './serve.ts';
-import { solveCommand } from './solve.ts';
-import { sweepCommand } from './sweep.ts';
-import { trustCommand } from './trust.ts';
-import { validateCommand } from './validate.ts';
+import { NoAdapterError } from '../gpu/device/context.ts';
+import { InputError, messageOf } from '../core/errors.ts';
+import { aimCommand } from './commands/aim.ts';
+import { compareCommand } from './commands/compare.ts';
+import { exitOnSignals, Interruption } from './support/interrupt.ts';
+import { mapCommand } from './commands/map.ts';
+import { mergeCommand } from './commands/merge.ts';
+import { EXIT, reasonOf, tell } from './support/output.ts';
+import { runCommand } from './commands/run.ts';
+import { scenesCommand } from './commands/scenes.ts';
+import { serveCommand } from './commands/serve.ts';
+import { solveCommand } from './commands/solve.ts';
+import { sweepCommand } from './commands/sweep.ts';
+import { trustCommand } from './commands/trust.ts';
+import { validateCommand } from './commands/validate.ts';
 
 function statusOf(error: unknown): number {
   // Commander has printed its own message, or the help.

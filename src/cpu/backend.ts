@@ -1,5 +1,5 @@
-import type { Backend } from '../simulation/simulation.ts';
-import { cpuFlyer } from './flyer.ts';
+import type { Backend } from '../simulation/backend.ts';
+import { cpuEnsembleRunner } from './ensemble/runner.ts';
 import { CpuSimulation } from './simulation.ts';
 
 export const cpuBackend: Backend = {
@@ -7,5 +7,5 @@ export const cpuBackend: Backend = {
   adapter: 'f64 reference',
   hardware: false,
   create: async (scene) => new CpuSimulation(scene),
-  flyer: async () => cpuFlyer,
+  ensembleRunner: async () => cpuEnsembleRunner,
 };

@@ -1,20 +1,21 @@
+import { InputError } from '../core/errors.ts';
 import { bodySize, particleCount } from '../scene/bodies/index.ts';
-import { InputError } from '../scene/errors.ts';
-import { isLinked, linkedPoints, pieceSize } from '../scene/links/linkage.ts';
-import { networkOf, type Network } from '../scene/links/network.ts';
+import type { ConstraintGraph } from '../scene/constraints/constraint-graph.ts';
+import { islandSize, isLinked, linkedPoints } from '../scene/constraints/index.ts';
+import { constraintGraphOf } from '../scene/constraints/order.ts';
 import type { Scene } from '../scene/schema.ts';
-import { Particle } from './particle.ts';
-import { Piece } from './piece.ts';
+import { Particle } from './common/particle.ts';
+import { Island } from './constraints/island.ts';
 
 /** At about 300 bytes a particle, more would exhaust a JavaScript heap of 2 GB. */
 const MAX_CPU_PARTICLES = 4_000_000;
 
 export interface Population {
   /** Those that were asked for, in order. */
-  chosen: Particle[];
+  selected: Particle[];
   /** With the rest of every piece that one of them belongs to. */
   all: Particle[];
-  pieces: Piece[];
+  islands: Island[];
 }
 
 function requireRoomFor(count: number): void {
@@ -26,13 +27,13 @@ function requireRoomFor(count: number): void {
 export function populate({ bodies, seed }: Scene, ids?: readonly number[]): Population {
   const count = ids?.length ?? particleCount(bodies);
   requireRoomFor(count);
-  const { chosen, all, pieces }: Population = { chosen: [], all: [], pieces: [] };
+  const { selected: chosen, all, islands: pieces }: Population = { selected: [], all: [], islands: [] };
   const nextId = (): number => (chosen.length < count ? (ids?.[chosen.length] ?? chosen.length) : Infinity);
   let firstId = 0;
   for (const [bodyIndex, body] of bodies.entries()) {
-    const [size, fullPiece, linked] = [bodySize(body), pieceSize(body), isLinked(body)];
+    const [size, fullPiece, linked] = [bodySize(body), islandSize(body), isLinked(body)];
     const hasLink = linked && body.type === 'points' ? linkedPoints(body) : undefined;
-    const networks = new Map<number, Network>();
+    const networks = new Map<number, ConstraintGraph>();
     while (nextId() < firstId + size) {
       const first = nextId() - firstId - ((nextId() - firstId) % fullPiece);
       const length = Math.min(fullPiece, size - first);
@@ -44,10 +45,10 @@ export function populate({ bodies, seed }: Scene, ids?: readonly number[]): Popu
         if (firstId + index === nextId()) chosen.push(particle);
       }
       if (!linked) continue;
-      if (!networks.has(length)) networks.set(length, networkOf(body, length));
-      pieces.push(new Piece(all.slice(-length), networks.get(length)!));
+      if (!networks.has(length)) networks.set(length, constraintGraphOf(body, length));
+      pieces.push(new Island(all.slice(-length), networks.get(length)!));
     }
     firstId += size;
   }
-  return { chosen, all, pieces };
+  return { selected: chosen, all, islands: pieces };
 }

@@ -1,25 +1,19 @@
+import { requireRange, type IdRange } from '../core/ranges.ts';
 import { particleCount } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../scene/structure.ts';
-import { Clock, type Moment } from '../simulation/clock.ts';
-import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/handling.ts';
-import {
-  FATES,
-  FLYING,
-  INVALID,
-  requireRange,
-  type Census,
-  type IdRange,
-  type Simulation,
-} from '../simulation/simulation.ts';
+import { Clock, type ClockState } from '../simulation/clock.ts';
+import { FATES, FLYING, INVALID, type FateCounts } from '../simulation/fates.ts';
+import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/grab.ts';
+import type { SavedState } from '../simulation/saved-state.ts';
+import type { Simulation } from '../simulation/simulation.ts';
 import { emptySnapshot, type Snapshot } from '../simulation/snapshot.ts';
-import type { State } from '../simulation/state.ts';
-import type { Particle } from './particle.ts';
+import type { Particle } from './common/particle.ts';
+import { azimuthOf, Vec3 } from './common/vector.ts';
 import { populate, type Population } from './population.ts';
-import { loadParticle, saveParticle } from './state.ts';
-import { Stepper } from './step.ts';
-import { azimuthOf, Vec3 } from './vector.ts';
+import { loadParticle, saveParticle } from './saved-state.ts';
+import { Stepper } from './step/stepper.ts';
 
 /**
  * The f64 reference. Given `ids` in rising order it shows those particles alone, numbered from 0, and simulates
@@ -44,11 +38,11 @@ export class CpuSimulation implements Simulation {
     this.stepper = new Stepper(scene);
     this.clock = new Clock(scene.dt);
     this.reset();
-    this.efficientSteps = this.population.pieces.length > 0 ? 1 : 16;
+    this.efficientSteps = this.population.islands.length > 0 ? 1 : 16;
   }
 
   get particles(): readonly Particle[] {
-    return this.population.chosen;
+    return this.population.selected;
   }
 
   get steps(): number {
@@ -64,13 +58,13 @@ export class CpuSimulation implements Simulation {
     this.clock = new Clock(this.scene.dt);
     this.stepper.forces.time = 0;
     this.population = populate(this.scene, this.ids);
-    for (const particle of this.population.all) this.stepper.launch(particle);
+    for (const particle of this.population.all) this.stepper.spawn(particle);
   }
 
   async step(steps: number): Promise<void> {
-    this.clock.requireRoomFor(steps);
+    this.clock.requireStepsInRange(steps);
     for (const particle of this.population.all) this.stepper.advance(particle, this.clock, steps);
-    for (const piece of this.population.pieces) piece.advance(this.stepper, this.clock, steps);
+    for (const piece of this.population.islands) piece.advance(this.stepper, this.clock, steps);
     this.clock.steps += steps;
     this.revision += steps;
     this.stepper.forces.time = this.time;
@@ -84,7 +78,7 @@ export class CpuSimulation implements Simulation {
         if (particle.constrained) particle.displacement.scale(scene.dt / this.scene.dt);
         else if (!particle.stop) retimed.setVelocity(particle, this.stepper.velocityOf(particle));
       }
-      this.clock.changeStep(scene.dt);
+      this.clock.setTimeStep(scene.dt);
       this.revision++;
     }
     this.scene = scene;
@@ -132,7 +126,7 @@ export class CpuSimulation implements Simulation {
     this.revision++;
   }
 
-  async census(): Promise<Census> {
+  async countFates(): Promise<FateCounts> {
     const census = { fates: { flying: 0, landed: 0, escaped: 0, invalid: 0 }, moving: 0, particleSteps: 0 };
     for (const { fate, stop } of this.particles) {
       census.fates[FATES[fate]!]++;
@@ -165,12 +159,12 @@ export class CpuSimulation implements Simulation {
     return snapshot;
   }
 
-  async save(state: State): Promise<void> {
+  async save(state: SavedState): Promise<void> {
     for (let row = 0; row < state.count; row++)
       saveParticle(this.particles[state.firstId + row]!, this.stepper, state, row);
   }
 
-  async restore(moment: Moment, states: AsyncIterable<State>): Promise<void> {
+  async restore(moment: ClockState, states: AsyncIterable<SavedState>): Promise<void> {
     this.clock = new Clock(this.scene.dt, moment);
     this.stepper.forces.time = this.time;
     for await (const state of states)
@@ -180,6 +174,6 @@ export class CpuSimulation implements Simulation {
   }
 
   dispose(): void {
-    this.population = { chosen: [], all: [], pieces: [] };
+    this.population = { selected: [], all: [], islands: [] };
   }
 }

@@ -1,8 +1,8 @@
 import type { MapPlan } from '../lab/map/plan.ts';
 import { parameterOf } from '../lab/parameter.ts';
 import { channelsOf, PALETTES, type LegendEntry } from '../render/palettes.ts';
-import { FATES, FLYING, INVALID } from '../simulation/simulation.ts';
-import type { Outcomes } from '../simulation/tally.ts';
+import { FATES, FLYING, INVALID } from '../simulation/fates.ts';
+import type { Outcomes } from '../simulation/statistics.ts';
 import { axes, legend, numberText, picture, text, type Box, type Scale } from './svg.ts';
 
 export const MAP_COLOURINGS = ['fate', 'time', 'turns'] as const;

@@ -3,8 +3,14 @@ import { exitsIn, figuresOf, overall, percent, type Estimate } from '../lab/stat
 import { lostShare, type Solution } from '../lab/sweep/solve.ts';
 import type { SweepPlan, SweepRow } from '../lab/sweep/sweep.ts';
 import { legendOf, PALETTES } from '../render/palettes.ts';
-import { FATES } from '../simulation/simulation.ts';
-import { emptyGroup, GROUPS, type GroupTally, type Measure, type Tally } from '../simulation/tally.ts';
+import { FATES } from '../simulation/fates.ts';
+import {
+  emptyGroup,
+  EXIT_GROUPS,
+  type EnsembleStatistics,
+  type GroupStatistics,
+  type Measure,
+} from '../simulation/statistics.ts';
 import { axes, legend, picture, tag, text, THEME, tooltip, xOf, yOf, type Box, type Scale } from './svg.ts';
 
 /** Each panel's title, which is also its y axis's label. */
@@ -29,7 +35,7 @@ export interface SweepView {
 interface Series {
   label: string;
   colour: string;
-  estimateOf(tally: Tally): Estimate | undefined;
+  estimateOf(tally: EnsembleStatistics): Estimate | undefined;
 }
 
 function inPercent({ value, low, high }: Estimate): Estimate {
@@ -42,17 +48,17 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
     const fates = FATES.map((fate, code) => ({
       label: fate,
       colour: [cool, third, warm, fourth][code]!,
-      estimateOf: (tally: Tally) => inPercent(figuresOf(overall(tally)).shares[fate]),
+      estimateOf: (tally: EnsembleStatistics) => inPercent(figuresOf(overall(tally)).shares[fate]),
     }));
     const lost = {
       label: 'lost',
       colour: '#ff7ad9',
-      estimateOf: (tally: Tally) => inPercent(lostShare(tally, solution!)),
+      estimateOf: (tally: EnsembleStatistics) => inPercent(lostShare(tally, solution!)),
     };
     const anyInvalid = rows.some(({ tally }) => figuresOf(overall(tally)).fates.invalid > 0);
     return [...fates.slice(0, anyInvalid ? 4 : 3), ...(solution?.flyingIsLost ? [lost] : [])];
   }
-  const estimate = (group: GroupTally): Estimate | undefined => {
+  const estimate = (group: GroupStatistics): Estimate | undefined => {
     const figures = figuresOf(group);
     if (panel === 'exits') return figures.count > 0 ? inPercent(figures.shares.escaped) : undefined;
     const spread = figures[panel satisfies Measure];
@@ -64,7 +70,7 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
   const colours = legendOf({ ...scene.view, colorBy: 'exit' });
   return exits.map((exit) => ({
     label: exit,
-    colour: colours[GROUPS.indexOf(exit)]!.colour,
+    colour: colours[EXIT_GROUPS.indexOf(exit)]!.colour,
     estimateOf: (tally) => estimate(tally[exit] ?? emptyGroup()),
   }));
 }

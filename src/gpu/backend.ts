@@ -1,12 +1,12 @@
 import type { Scene } from '../scene/schema.ts';
-import type { Flyer } from '../simulation/flights.ts';
-import type { Backend, SimulationOptions } from '../simulation/simulation.ts';
-import { NoRoomError, type GpuContext } from './context.ts';
-import { loadKernels } from './kernels.ts';
-import { planPartitions } from './plan.ts';
-import { requireRoom, sceneBytes, usableBytes } from './room.ts';
+import type { Backend, SimulationOptions } from '../simulation/backend.ts';
+import type { EnsembleRunner } from '../simulation/ensemble.ts';
+import { OutOfMemoryError, type GpuContext } from './device/context.ts';
+import { tuningFor, tuningForScene, type Tuning } from './device/tuning.ts';
+import { requireMemory, sceneBytes, usableBytes } from './particles/memory.ts';
+import { planPartitions } from './particles/plan.ts';
+import { loadKernels } from './shaders/kernels.ts';
 import { GpuSimulation } from './simulation.ts';
-import { tuningFor, forScene, type Tuning } from './tuning.ts';
 
 export class GpuBackend implements Backend {
   readonly kind = 'gpu';
@@ -27,8 +27,8 @@ export class GpuBackend implements Backend {
     { maxPartitionSize = Infinity }: SimulationOptions = {},
   ): Promise<GpuSimulation> {
     const { gpu } = this;
-    const tuning = forScene(this.tuning, scene);
-    requireRoom(scene, tuning.maxTotalBytes, this.adapter);
+    const tuning = tuningForScene(this.tuning, scene);
+    requireMemory(scene, tuning.maxTotalBytes, this.adapter);
     const plans = await Promise.all(
       planPartitions(scene, tuning, maxPartitionSize).map(async (plan) => ({
         ...plan,
@@ -39,16 +39,16 @@ export class GpuBackend implements Backend {
     try {
       return await GpuSimulation.start(gpu, tuning, scene, plans);
     } catch (error) {
-      if (!(error instanceof NoRoomError)) throw error;
+      if (!(error instanceof OutOfMemoryError)) throw error;
       // What the attempt took is free again only once the queue has let go of it.
       await gpu.idle();
-      requireRoom(scene, await usableBytes(gpu, sceneBytes(scene)), this.adapter);
+      requireMemory(scene, await usableBytes(gpu, sceneBytes(scene)), this.adapter);
       throw error;
     }
   }
 
-  async flyer(): Promise<Flyer> {
-    const { GpuFlyer } = await import('./flyer.ts');
-    return new GpuFlyer(this.gpu, this.tuning);
+  async ensembleRunner(): Promise<EnsembleRunner> {
+    const { GpuEnsembleRunner } = await import('./ensemble/runner.ts');
+    return new GpuEnsembleRunner(this.gpu, this.tuning);
   }
 }

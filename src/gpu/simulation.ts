@@ -1,23 +1,25 @@
+import { requireRange, type IdRange } from '../core/ranges.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../scene/structure.ts';
-import { Clock, type Moment } from '../simulation/clock.ts';
-import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/handling.ts';
-import { requireRange, type Census, type IdRange, type Simulation } from '../simulation/simulation.ts';
+import { Clock, type ClockState } from '../simulation/clock.ts';
+import type { FateCounts } from '../simulation/fates.ts';
+import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/grab.ts';
+import type { SavedState } from '../simulation/saved-state.ts';
+import type { Simulation } from '../simulation/simulation.ts';
 import { emptySnapshot, type Snapshot } from '../simulation/snapshot.ts';
-import type { State } from '../simulation/state.ts';
-import type { GpuContext } from './context.ts';
-import { fillSnapshot, takeCensus } from './inspect.ts';
-import type { KernelName, Kernels } from './kernels.ts';
-import { LinkRunner } from './link-runner.ts';
-import { PART_BYTES, Partition, slotsOf, type PartitionPlan, type Task } from './partition.ts';
-import { Readbacks } from './readback.ts';
-import { stepsPerDispatch, submissions, type Dispatch } from './schedule.ts';
-import { StateTransfer } from './state.ts';
-import { submitKernel } from './submit.ts';
-import type { Tuning } from './tuning.ts';
-import { colliderValues, worldValues } from './uniform-values.ts';
-import { Uniform } from './uniform.ts';
+import { ConstraintSolver } from './constraints/solver.ts';
+import type { GpuContext } from './device/context.ts';
+import { Readbacks } from './device/readback.ts';
+import type { Tuning } from './device/tuning.ts';
+import { Uniform } from './device/uniform.ts';
+import { PART_BYTES, Partition, slotsOf, type PartitionPlan, type Task } from './particles/partition.ts';
+import { fillSnapshot, takeCensus } from './particles/read.ts';
+import { stepsPerDispatch, submissions, type Dispatch } from './particles/schedule.ts';
+import { submitKernel } from './particles/submit.ts';
+import { StateTransfer } from './particles/transfer.ts';
+import { colliderValues, worldValues } from './particles/uniform-values.ts';
+import type { KernelName, Kernels } from './shaders/kernels.ts';
 
 const EFFICIENT_FREE_STEPS = 128;
 
@@ -27,7 +29,7 @@ export class GpuSimulation implements Simulation {
   scene: Scene;
   readonly count: number;
   readonly partitions: Partition[];
-  readonly linkRunners = new Map<Partition, LinkRunner>();
+  readonly constraintSolvers = new Map<Partition, ConstraintSolver>();
   readonly readbacks: Readbacks;
   clock: Clock;
   revision = 0;
@@ -84,12 +86,13 @@ export class GpuSimulation implements Simulation {
     this.free = this.partitions.filter(({ kernels }) => kernels.step);
     for (const [index, partition] of this.partitions.entries()) {
       const { wiring } = plans[index]!;
-      if (wiring) this.linkRunners.set(partition, new LinkRunner(gpu, tuning, scene, partition, wiring));
+      if (wiring)
+        this.constraintSolvers.set(partition, new ConstraintSolver(gpu, tuning, scene, partition, wiring));
     }
   }
 
   get efficientSteps(): number {
-    const linked = Array.from(this.linkRunners.values(), ({ batchSteps }) => batchSteps);
+    const linked = Array.from(this.constraintSolvers.values(), ({ batchSteps }) => batchSteps);
     return Math.min(EFFICIENT_FREE_STEPS, ...linked);
   }
 
@@ -106,7 +109,7 @@ export class GpuSimulation implements Simulation {
     this.clock = new Clock(this.scene.dt);
     this.wake();
     this.writeUniforms();
-    for (const runner of this.linkRunners.values()) runner.forgetGoals();
+    for (const runner of this.constraintSolvers.values()) runner.forgetGoals();
     this.submitAll('seed', {});
     this.refreshColours();
   }
@@ -116,7 +119,7 @@ export class GpuSimulation implements Simulation {
     requireSameStructure(this.scene, scene);
     if (scene.dt !== this.scene.dt) {
       this.submitAll('retime', { firstStep: this.steps, newDt: scene.dt });
-      this.clock.changeStep(scene.dt);
+      this.clock.setTimeStep(scene.dt);
     }
     const physicsChanged =
       scene.dt !== this.scene.dt || JSON.stringify(scene.forces) !== JSON.stringify(this.scene.forces);
@@ -129,12 +132,12 @@ export class GpuSimulation implements Simulation {
 
   /** Queues steps and returns at once. The caller keeps the queue short. */
   enqueueSteps(steps: number): void {
-    this.clock.requireRoomFor(steps);
+    this.clock.requireStepsInRange(steps);
     for (let left = steps; left > 0;) left -= this.submitBatch(left);
   }
 
   async step(steps: number): Promise<void> {
-    this.clock.requireRoomFor(steps);
+    this.clock.requireStepsInRange(steps);
     const inFlight: Promise<unknown>[] = [];
     for (let left = steps; left > 0;) {
       left -= this.submitBatch(left, () => inFlight.push(this.gpu.device.queue.onSubmittedWorkDone()));
@@ -147,7 +150,7 @@ export class GpuSimulation implements Simulation {
     requireVector('position', position);
     const arrival = arrivalStep(this, seconds);
     const partition = this.grip(id, { aim: position });
-    this.linkRunners.get(partition)?.aim(id - partition.firstId, position, arrival);
+    this.constraintSolvers.get(partition)?.aim(id - partition.firstId, position, arrival);
   }
 
   release(id: number, velocity: Vector = [0, 0, 0]): void {
@@ -166,7 +169,7 @@ export class GpuSimulation implements Simulation {
     this.revision++;
   }
 
-  async census(): Promise<Census> {
+  async countFates(): Promise<FateCounts> {
     this.requireUsable();
     const { restarts } = this;
     const census = await takeCensus(this, this.tuning);
@@ -182,11 +185,11 @@ export class GpuSimulation implements Simulation {
     return snapshot;
   }
 
-  async save(state: State): Promise<void> {
+  async save(state: SavedState): Promise<void> {
     await Promise.all(this.transfersOf(state).map((transfer) => transfer.save()));
   }
 
-  async restore(moment: Moment, states: AsyncIterable<State>): Promise<void> {
+  async restore(moment: ClockState, states: AsyncIterable<SavedState>): Promise<void> {
     for await (const state of states) {
       await Promise.all(this.transfersOf(state).map((transfer) => transfer.load()));
       // Writes that wait in the queue hold host memory.
@@ -200,14 +203,15 @@ export class GpuSimulation implements Simulation {
   dispose(): void {
     this.disposed = true;
     for (const owner of [...this.partitions, this.readbacks]) owner.destroy();
-    for (const { buffers } of this.linkRunners.values()) for (const buffer of buffers) buffer.destroy();
+    for (const { buffers } of this.constraintSolvers.values()) for (const buffer of buffers) buffer.destroy();
     for (const uniform of [this.world, this.colliders]) uniform?.buffer.destroy();
   }
 
-  private transfersOf(state: State): StateTransfer[] {
+  private transfersOf(state: SavedState): StateTransfer[] {
     this.requireUsable();
     return slotsOf(this.partitions, state).map(
-      (slots) => new StateTransfer(this.gpu, slots, this.linkRunners.get(slots.partition)?.goals, state),
+      (slots) =>
+        new StateTransfer(this.gpu, slots, this.constraintSolvers.get(slots.partition)?.goals, state),
     );
   }
 
@@ -239,7 +243,7 @@ export class GpuSimulation implements Simulation {
     this.world?.write(worldValues(this.scene, this.clock));
     this.colliders?.write({ all: this.scene.colliders.map(colliderValues) });
     for (const partition of this.partitions) partition.updateBody(this.scene.bodies[partition.bodyIndex]!);
-    for (const runner of this.linkRunners.values()) runner.update(this.scene);
+    for (const runner of this.constraintSolvers.values()) runner.update(this.scene);
   }
 
   /** A batch of no steps works out the speed and the sign of the energy that drawing reads. */
@@ -252,7 +256,7 @@ export class GpuSimulation implements Simulation {
     this.requireUsable();
     // Large linked bodies take few steps at a time, so that the caller can wait in between.
     const batches = Array.from(
-      this.linkRunners.values(),
+      this.constraintSolvers.values(),
       ({ batchSteps }) => this.tuning.submissionsInFlight * batchSteps,
     );
     const steps = this.allStopped
@@ -275,7 +279,7 @@ export class GpuSimulation implements Simulation {
       afterEach?.();
     }
     if (kernel === 'step')
-      for (const runner of this.linkRunners.values()) runner.submit(firstStep, steps, afterEach);
+      for (const runner of this.constraintSolvers.values()) runner.submit(firstStep, steps, afterEach);
   }
 
   submit(

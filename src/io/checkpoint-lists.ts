@@ -1,7 +1,7 @@
 // A scene may list millions of points, whose JSON would not fit a string. A checkpoint keeps them as f64.
 import * as z from 'zod';
+import { chunks } from '../core/ranges.ts';
 import type { Scene } from '../scene/schema.ts';
-import { pieces } from '../simulation/simulation.ts';
 import { bytesOf } from './checksum.ts';
 
 const WIDTHS = { positions: 3, velocities: 3, mass: 1 };
@@ -38,7 +38,7 @@ export function withoutLists(scene: Scene): { scene: object; lists: List[] } {
 }
 
 export function* listChunks(scene: Scene, list: List): Generator<Uint8Array<ArrayBuffer>> {
-  for (const { firstId, count } of pieces({ firstId: 0, count: list.rows }, ROWS_AT_ONCE)) {
+  for (const { firstId, count } of chunks({ firstId: 0, count: list.rows }, ROWS_AT_ONCE)) {
     const values = valuesOf(scene, list)!.slice(firstId, firstId + count);
     yield new Uint8Array(Float64Array.from(values.flat()).buffer);
   }
@@ -47,7 +47,7 @@ export function* listChunks(scene: Scene, list: List): Generator<Uint8Array<Arra
 export async function readList(file: Blob, start: number, list: List): Promise<(number | number[])[]> {
   const values = [];
   const rowBytes = listBytes({ ...list, rows: 1 });
-  for (const { firstId, count } of pieces({ firstId: 0, count: list.rows }, ROWS_AT_ONCE)) {
+  for (const { firstId, count } of chunks({ firstId: 0, count: list.rows }, ROWS_AT_ONCE)) {
     const reals = new Float64Array(
       (await bytesOf(file, start + firstId * rowBytes, count * rowBytes)).buffer,
     );

@@ -1,13 +1,20 @@
 // Checkpoint format 1: a prelude, a JSON header, the scene's lists, the particles' state and a checksum.
 import * as z from 'zod';
 import { version as release } from '../../package.json';
+import { InputError } from '../core/errors.ts';
 import { bodySize } from '../scene/bodies/index.ts';
-import { InputError } from '../scene/errors.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
-import { MAX_STEPS, type Moment } from '../simulation/clock.ts';
-import type { Backend, Simulation, SimulationOptions } from '../simulation/simulation.ts';
-import { bytesPerParticle, stateOver, stateRanges, type Precision, type State } from '../simulation/state.ts';
+import type { Backend, SimulationOptions } from '../simulation/backend.ts';
+import { MAX_STEPS, type ClockState } from '../simulation/clock.ts';
+import {
+  bytesPerParticle,
+  savedRanges,
+  savedStateView,
+  type Precision,
+  type SavedState,
+} from '../simulation/saved-state.ts';
+import type { Simulation } from '../simulation/simulation.ts';
 import { listBytes, listChunks, listSchema, readList, withoutLists } from './checkpoint-lists.ts';
 import { bytesOf, Checksum, CHECKSUM_BYTES } from './checksum.ts';
 
@@ -39,8 +46,8 @@ export interface Checkpoint {
   release: string;
   backend: string;
   adapter: string;
-  clock: Moment;
-  states(): AsyncGenerator<State>;
+  clock: ClockState;
+  states(): AsyncGenerator<SavedState>;
 }
 
 function stateBytes({ bodies }: Scene, precision: Precision): number {
@@ -76,10 +83,10 @@ async function* contents(
   view.setBigUint64(PRELUDE.fileBytes, BigInt(fileBytes), true);
   yield* [prelude, header];
   for (const list of described.lists) yield* listChunks(scene, list);
-  for (const range of stateRanges(scene.bodies)) {
+  for (const range of savedRanges(scene.bodies)) {
     const body = scene.bodies[range.bodyIndex]!;
     const bytes = new Uint8Array(range.count * bytesPerParticle(body, precision));
-    await simulation.save(stateOver(bytes.buffer, range, body, precision));
+    await simulation.save(savedStateView(bytes.buffer, range, body, precision));
     if (simulation.revision !== revision)
       throw new Error('The simulation moved on while it was being saved.');
     yield bytes;
@@ -159,13 +166,13 @@ export async function openCheckpoint(file: Blob): Promise<Checkpoint> {
   const scene = parseScene(document);
   if (stateBytes(scene, precision) !== forStates) throw damaged('its particles are not those of its scene');
 
-  async function* states(): AsyncGenerator<State> {
+  async function* states(): AsyncGenerator<SavedState> {
     let offset = start;
-    for (const range of stateRanges(scene.bodies)) {
+    for (const range of savedRanges(scene.bodies)) {
       const body = scene.bodies[range.bodyIndex]!;
       const bytes = await bytesOf(file, offset, range.count * bytesPerParticle(body, precision));
       offset += bytes.length;
-      yield stateOver(bytes.buffer, range, body, precision);
+      yield savedStateView(bytes.buffer, range, body, precision);
     }
   }
   return { ...header, scene, steps: header.clock.steps, states };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { chunks } from '../core/ranges.ts';
 import { basinsOf } from '../lab/map/basins.ts';
 import { cellsOf } from '../lab/map/map.ts';
 import { planMap, valueAlong, type MapPlan } from '../lab/map/plan.ts';
@@ -6,11 +7,11 @@ import { WHOLE } from '../lab/shard.ts';
 import { figuresOf, overall } from '../lab/statistics.ts';
 import { longList } from '../scene/long-list.ts';
 import { parseScene } from '../scene/parse.ts';
-import { emptyOutcomes, OUTCOME_COLUMNS } from '../simulation/flights.ts';
-import { FATES, pieces, type Fate } from '../simulation/simulation.ts';
-import { tallyOf, type Outcomes } from '../simulation/tally.ts';
-import { singleText } from './write/csv.ts';
+import { emptyOutcomes, OUTCOME_COLUMNS } from '../simulation/ensemble.ts';
+import { FATES, type Fate } from '../simulation/fates.ts';
+import { statisticsOf, type Outcomes } from '../simulation/statistics.ts';
 import { checked, headFields, headOf, TRAILER, type Origin } from './result-head.ts';
+import { singleText } from './write/csv.ts';
 
 export const MAP_FORMAT = 'halftwist-map';
 export const MAP_CSV_HEADER = 'column,row,x,y,fate,fate_time,max_distance,turns';
@@ -27,7 +28,7 @@ export function mapSummary({ backend, adapter, shard, plan, outcomes }: MapResul
   const figures = shard
     ? {}
     : {
-        ...figuresOf(overall(tallyOf(outcomes, plan.scene.bodies[0]!, 0))),
+        ...figuresOf(overall(statisticsOf(outcomes, plan.scene.bodies[0]!, 0))),
         ...basinsOf(outcomes.fate, plan.size),
       };
   return { ...headOf(MAP_FORMAT, { backend, adapter }), shard, ...plan, ...figures };
@@ -42,7 +43,7 @@ export function* mapJson(result: MapResult): Generator<string> {
   for (const column of OUTCOME_COLUMNS) {
     const values = result.outcomes[column];
     yield `${column === OUTCOME_COLUMNS[0] ? '' : ','}\n"${column}":[`;
-    for (const { firstId, count } of pieces({ firstId: 0, count: values.length }, CELLS_PER_CHUNK))
+    for (const { firstId, count } of chunks({ firstId: 0, count: values.length }, CELLS_PER_CHUNK))
       yield (
         (firstId > 0 ? ',' : '') +
         Array.from(values.subarray(firstId, firstId + count), (value) => realText(value, 'null')).join()
@@ -60,7 +61,7 @@ export function* mapCsv(result: MapResult): Generator<string> {
     Array.from({ length: size }, (_, at) => valueAlong(axis, size, at)),
   );
   yield `${MAP_CSV_HEADER}\n`;
-  for (const { firstId, count } of pieces({ firstId: 0, count: cells.length }, CELLS_PER_CHUNK)) {
+  for (const { firstId, count } of chunks({ firstId: 0, count: cells.length }, CELLS_PER_CHUNK)) {
     let lines = '';
     for (let at = firstId; at < firstId + count; at++) {
       const [column, row] = [cells[at]! % size, Math.floor(cells[at]! / size)];

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../scene/errors.ts';
+import { InputError, messageOf } from '../core/errors.ts';
 import { LIMITS, requireSize } from '../scene/limits.ts';
 import { endingOf } from './export.ts';
 import { readNpy } from './read/npy.ts';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { version as release } from '../../package.json';
 import type { Shard } from '../lab/shard.ts';
 import { LIMITS } from '../scene/limits.ts';
-import type { Backend } from '../simulation/simulation.ts';
+import type { Backend } from '../simulation/backend.ts';
 
 /** What computed a result, and which part of it this is. */
 export interface Origin {

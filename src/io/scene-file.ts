@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { InputError } from '../scene/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { LIMITS, requireSize } from '../scene/limits.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';

@@ -2,11 +2,11 @@ import { cellsOf } from '../lab/map/map.ts';
 import { overall } from '../lab/statistics.ts';
 import { sceneAtValue } from '../lab/sweep/sweep.ts';
 import { particleCount } from '../scene/bodies/index.ts';
-import { InputError, messageOf } from '../scene/errors.ts';
+import { InputError, messageOf } from '../core/errors.ts';
 import { firstDifference } from '../scene/difference.ts';
-import { childOf } from '../scene/outline.ts';
-import { emptyOutcomes, scatter } from '../simulation/flights.ts';
-import { sumOfTallies } from '../simulation/tally.ts';
+import { childOf } from '../scene/json-schema.ts';
+import { emptyOutcomes, scatter } from '../simulation/ensemble.ts';
+import { mergeStatistics } from '../simulation/statistics.ts';
 import { gridOfCsv, MAP_FORMAT, readMap, type MapResult } from './map-file.ts';
 import { RESULT_VERSION, TRAILER } from './result-head.ts';
 import { decodeText } from './scene-file.ts';
@@ -90,7 +90,7 @@ function requireOneOfEach(shards: readonly NamedShard[]): void {
 function mergeSweeps(parts: readonly SweepResult[]): Pick<SweepResult, 'plan' | 'rows'> {
   const { plan } = parts[0]!;
   const rows = plan.values.map((value, at) => {
-    const tally = sumOfTallies(parts.map((part) => part.rows[at]!.tally));
+    const tally = mergeStatistics(parts.map((part) => part.rows[at]!.tally));
     const [found, expected] = [
       overall(tally).fates.reduce((sum, count) => sum + count),
       particleCount(sceneAtValue(plan, value).bodies),

@@ -2,8 +2,14 @@ import * as z from 'zod';
 import { exitsIn, figuresOf, overall, QUANTILES, type Figures } from '../lab/statistics.ts';
 import { planSweep, type SweepPlan, type SweepRow } from '../lab/sweep/sweep.ts';
 import { parseScene } from '../scene/parse.ts';
-import { FATES } from '../simulation/simulation.ts';
-import { BINS, emptyGroup, GROUPS, MEASURES, type Tally } from '../simulation/tally.ts';
+import { FATES } from '../simulation/fates.ts';
+import {
+  BINS,
+  emptyGroup,
+  EXIT_GROUPS,
+  MEASURES,
+  type EnsembleStatistics,
+} from '../simulation/statistics.ts';
 import { checked, headFields, headOf, TRAILER, type Origin } from './result-head.ts';
 
 export const SWEEP_FORMAT = 'halftwist-sweep';
@@ -15,7 +21,7 @@ export interface SweepResult extends Origin {
 
 /** All flights together, and those of each exit. */
 export function figuresByExit(
-  tally: Tally,
+  tally: EnsembleStatistics,
   exits = exitsIn([tally]),
 ): Figures & { exits: Record<string, Figures> } {
   const byExit = exits.map((exit) => [exit, figuresOf(tally[exit] ?? emptyGroup())]);
@@ -89,7 +95,7 @@ const sweepSchema = z.object({
   ...headFields,
   path: z.string(),
   values: z.array(z.number()),
-  rows: z.array(z.object({ value: z.number(), tally: z.partialRecord(z.enum(GROUPS), group) })),
+  rows: z.array(z.object({ value: z.number(), tally: z.partialRecord(z.enum(EXIT_GROUPS), group) })),
 });
 
 /** Reads a document that has its tallies. It may lack the last rows. */

@@ -1,5 +1,5 @@
 import { mat3d, vec3d } from 'wgpu-matrix';
-import { Vec3 } from '../cpu/vector.ts';
+import { Vec3 } from '../cpu/common/vector.ts';
 import { massOf, pinsOf } from '../scene/bodies/index.ts';
 import type { Points } from '../scene/bodies/points.ts';
 import { activeForces } from '../scene/forces/index.ts';

@@ -1,14 +1,14 @@
+import { InputError } from '../core/errors.ts';
+import { subtask, type TaskOptions } from '../core/task.ts';
 import { bodySize, particleCount } from '../scene/bodies/index.ts';
-import { InputError } from '../scene/errors.ts';
-import { isLinked } from '../scene/links/linkage.ts';
+import { isLinked } from '../scene/constraints/index.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { Backend } from '../simulation/backend.ts';
+import { readBlocks } from '../simulation/blocks.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
-import { partOf, type Watch } from '../simulation/flights.ts';
 import { runSteps, stepsFor } from '../simulation/run.ts';
-import type { Backend } from '../simulation/simulation.ts';
-import { readBlocks } from '../simulation/snapshot.ts';
-import { sumOfTallies, tallyOf, type Tally } from '../simulation/tally.ts';
+import { mergeStatistics, statisticsOf, type EnsembleStatistics } from '../simulation/statistics.ts';
 import { shareOf, WHOLE, type Shard } from './shard.ts';
 
 /** Refuses a scene in which there would be no flights to tell apart. */
@@ -31,8 +31,8 @@ async function tallyLinked(
   backend: Backend,
   scene: Scene,
   bodyIndex: number,
-  { signal, onProgress }: Watch,
-): Promise<Tally> {
+  { signal, onProgress }: TaskOptions,
+): Promise<EnsembleStatistics> {
   const bodies = scene.bodies.map((body, index) =>
     index === bodyIndex ? body : { type: 'points', positions: [] },
   );
@@ -42,9 +42,9 @@ async function tallyLinked(
       signal?.throwIfAborted();
       onProgress?.(share);
     });
-    let tally: Tally = {};
+    let tally: EnsembleStatistics = {};
     for await (const block of readBlocks(simulation))
-      tally = sumOfTallies([tally, tallyOf(block, scene.bodies[bodyIndex]!, block.firstId)]);
+      tally = mergeStatistics([tally, statisticsOf(block, scene.bodies[bodyIndex]!, block.firstId)]);
     return tally;
   } finally {
     simulation.dispose();
@@ -58,20 +58,20 @@ async function tallyLinked(
 export async function flyScene(
   backend: Backend,
   scene: Scene,
-  watch: Watch = {},
+  watch: TaskOptions = {},
   shard: Shard = WHOLE,
   turn = 0,
-): Promise<Tally> {
-  const flyer = await backend.flyer();
+): Promise<EnsembleStatistics> {
+  const flyer = await backend.ensembleRunner();
   const total = particleCount(scene.bodies);
-  const tallies: Tally[] = [];
+  const tallies: EnsembleStatistics[] = [];
   let done = 0;
   for (const [bodyIndex, body] of scene.bodies.entries()) {
-    const part = partOf(watch, done / total, (done += bodySize(body)) / total);
+    const part = subtask(watch, done / total, (done += bodySize(body)) / total);
     const { first: firstIndex, count } = shareOf(shard, bodySize(body));
-    if (!isLinked(body)) tallies.push(await flyer.tally(scene, { bodyIndex, firstIndex, count }, part));
+    if (!isLinked(body)) tallies.push(await flyer.statistics(scene, { bodyIndex, firstIndex, count }, part));
     else if ((turn + bodyIndex) % shard.of === shard.index)
       tallies.push(await tallyLinked(backend, scene, bodyIndex, part));
   }
-  return sumOfTallies(tallies);
+  return mergeStatistics(tallies);
 }

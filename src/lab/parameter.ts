@@ -1,7 +1,7 @@
 import { bodySize } from '../scene/bodies/index.ts';
 import { replaced, resolvePath } from '../scene/edit.ts';
-import { InputError, messageOf, suggestion } from '../scene/errors.ts';
-import { outlineAt, valueAt, type Outline, type Path } from '../scene/outline.ts';
+import { InputError, messageOf, suggestion } from '../core/errors.ts';
+import { schemaAt, valueAt, type FieldSchema, type Path } from '../scene/json-schema.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
 
@@ -20,7 +20,7 @@ const SHORT_PATHS = ['azimuthDeg', 'headingDeg'];
 /** Of a list, only so many entries are offered. Any other can still be named. */
 const MOST_OFFERED = 8;
 
-function isNumber(outline: Outline | undefined): boolean {
+function isNumber(outline: FieldSchema | undefined): boolean {
   return (outline?.type === 'number' || outline?.type === 'integer') && outline.const === undefined;
 }
 
@@ -35,10 +35,10 @@ function withVelocities(scene: Scene): Scene {
 }
 
 function parameterAt(scene: Scene, path: Path): Parameter {
-  const outline = outlineAt(scene, path)!;
+  const outline = schemaAt(scene, path)!;
   const owner = path.slice(0, path.findLastIndex((key) => typeof key === 'string') + 1);
-  const { title, unit, slider } = outlineAt(scene, owner)!;
-  const axis = outlineAt(scene, path.slice(0, -1))?.prefixItems ? ` ${'xyz'[Number(path.at(-1))]}` : '';
+  const { title, unit, slider } = schemaAt(scene, owner)!;
+  const axis = schemaAt(scene, path.slice(0, -1))?.prefixItems ? ` ${'xyz'[Number(path.at(-1))]}` : '';
   return {
     path,
     label: `${title}${axis}${unit ? ` (${unit})` : ''}`,
@@ -48,7 +48,7 @@ function parameterAt(scene: Scene, path: Path): Parameter {
 }
 
 function pathsUnder(scene: Scene, path: Path): Path[] {
-  const [outline, value] = [outlineAt(scene, path), valueAt(scene, path)];
+  const [outline, value] = [schemaAt(scene, path), valueAt(scene, path)];
   if (isNumber(outline)) return [path];
   if (value === undefined || ['view', 'pinned', 'pairs'].includes(String(path.at(-1)))) return [];
   const keys = Array.isArray(value)
@@ -76,7 +76,7 @@ export function parameterOf(whole: Scene, text: string): Parameter {
   let path: Path;
   if (SHORT_PATHS.includes(text)) {
     const owner = scene.bodies.findIndex(
-      (body, index) => bodySize(body) > 0 && outlineAt(scene, ['bodies', index, text]),
+      (body, index) => bodySize(body) > 0 && schemaAt(scene, ['bodies', index, text]),
     );
     if (owner < 0) throw new InputError(`${text}: found no body that has it.\n${whatWouldWork(scene, text)}`);
     path = ['bodies', owner, text];
@@ -91,7 +91,7 @@ export function parameterOf(whole: Scene, text: string): Parameter {
     throw new InputError(
       `${text}: found a part of the view, which changes no flight.\n${whatWouldWork(scene, '')}`,
     );
-  if (!isNumber(outlineAt(scene, path)))
+  if (!isNumber(schemaAt(scene, path)))
     throw new InputError(`${text}: found a field that is not a number.\n${whatWouldWork(scene, text)}`);
   return parameterAt(scene, path);
 }

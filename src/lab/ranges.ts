@@ -1,5 +1,5 @@
 import { parseNumber } from '../scene/edit.ts';
-import { InputError } from '../scene/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { LIMITS } from '../scene/limits.ts';
 
 export const MOST_VALUES = LIMITS.sweepValues;

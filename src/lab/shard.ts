@@ -1,4 +1,4 @@
-import { InputError } from '../scene/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { LIMITS } from '../scene/limits.ts';
 
 /** One of `of` equal parts of a job, counted from 0. */

@@ -1,16 +1,16 @@
-import { FATES, type Fate } from '../simulation/simulation.ts';
+import { FATES, type Fate } from '../simulation/fates.ts';
 import {
   BINS,
   binStart,
-  GROUPS,
+  EXIT_GROUPS,
   MEASURES,
-  sumOfGroups,
-  type Group,
-  type GroupTally,
+  mergeGroups,
+  type EnsembleStatistics,
+  type ExitGroup,
+  type GroupStatistics,
   type Histogram,
   type Measure,
-  type Tally,
-} from '../simulation/tally.ts';
+} from '../simulation/statistics.ts';
 
 /** The normal distribution's 97.5th percentile. */
 const Z = 1.959963984540054;
@@ -86,7 +86,7 @@ function byKey<Key extends string, Value>(
   return Object.fromEntries(keys.map((key, index) => [key, valueOf(key, index)])) as Record<Key, Value>;
 }
 
-export function figuresOf({ fates, measures }: GroupTally): Figures {
+export function figuresOf({ fates, measures }: GroupStatistics): Figures {
   const count = fates.reduce((sum, flights) => sum + flights);
   const spreadOf = (histogram: Histogram): Spread =>
     byKey(Object.keys(QUANTILES) as (keyof Spread)[], (key) =>
@@ -100,13 +100,13 @@ export function figuresOf({ fates, measures }: GroupTally): Figures {
   };
 }
 
-export function overall(tally: Tally): GroupTally {
-  return sumOfGroups(Object.values(tally));
+export function overall(tally: EnsembleStatistics): GroupStatistics {
+  return mergeGroups(Object.values(tally));
 }
 
 /** The groups worth a figure of their own in any of these tallies: none unless there are exits. */
-export function exitsIn(tallies: readonly Tally[]): Group[] {
-  const present = GROUPS.filter((group) => tallies.some((tally) => tally[group]));
+export function exitsIn(tallies: readonly EnsembleStatistics[]): ExitGroup[] {
+  const present = EXIT_GROUPS.filter((group) => tallies.some((tally) => tally[group]));
   return present.some((group) => group !== 'other') ? present : [];
 }
 

@@ -1,13 +1,14 @@
-import { startOf } from '../cpu/bodies/index.ts';
-import { Solids } from '../cpu/contact.ts';
-import { ForceSum } from '../cpu/field.ts';
-import { Vec3 } from '../cpu/vector.ts';
+import { chunks } from '../core/ranges.ts';
+import { initialStateOf } from '../cpu/bodies/index.ts';
+import { ForceField } from '../cpu/common/field.ts';
+import { Vec3 } from '../cpu/common/vector.ts';
+import { ColliderSet } from '../cpu/contact/colliders.ts';
 import { bodySize, massOf, particleCount, pinsOf, radiusOf, type Body } from '../scene/bodies/index.ts';
+import type { ConstraintGraph } from '../scene/constraints/constraint-graph.ts';
+import { islandSize, isLinked, solverGroupsOf } from '../scene/constraints/index.ts';
+import { constraintGraphOf } from '../scene/constraints/order.ts';
 import type { Vector } from '../scene/fields.ts';
-import { isLinked, solvedKindsOf, pieceSize } from '../scene/links/linkage.ts';
-import { networkOf, type Network } from '../scene/links/network.ts';
 import type { Scene } from '../scene/schema.ts';
-import { pieces } from '../simulation/simulation.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
 import { closedForm, type State } from './closed-form.ts';
 
@@ -28,9 +29,9 @@ export class Track {
   /** The piece's particles within the body, pins too. */
   private readonly indices: number[];
   private readonly moving: number[];
-  private readonly network: Network | undefined;
-  private readonly forces: ForceSum;
-  private readonly solids: Solids;
+  private readonly network: ConstraintGraph | undefined;
+  private readonly forces: ForceField;
+  private readonly solids: ColliderSet;
   private exact: ((time: number) => State) | undefined;
   private lastExact: Vec3 | undefined;
 
@@ -50,9 +51,9 @@ export class Track {
     this.firstId = firstId;
     this.indices = indices;
     this.moving = moving;
-    this.network = isLinked(body) ? networkOf(body, indices.length) : undefined;
-    this.forces = new ForceSum(scene);
-    this.solids = new Solids(scene.colliders);
+    this.network = isLinked(body) ? constraintGraphOf(body, indices.length) : undefined;
+    this.forces = new ForceField(scene);
+    this.solids = new ColliderSet(scene.colliders);
     this.exact =
       body.type === 'points' && this.moving.length === 1
         ? closedForm(scene, body, this.moving[0]!)
@@ -80,7 +81,7 @@ export class Track {
     const state = this.exact(time);
     const from = this.lastExact ?? this.exact(0).position;
     const path = new Vec3().copy(state.position).add(from, -1);
-    if (this.solids.contactOf(from, path, radiusOf(this.body), new Vec3(), this.scene.dt).touched)
+    if (this.solids.resolve(from, path, radiusOf(this.body), new Vec3(), this.scene.dt).touched)
       return (this.exact = undefined);
     this.lastExact = state.position;
     return this.pointOf(
@@ -90,7 +91,7 @@ export class Track {
   }
 
   private startOf(index: number, life: number): State {
-    return startOf(this.scene, this.forces, {
+    return initialStateOf(this.scene, this.forces, {
       seed: this.scene.seed,
       bodyIndex: this.bodyIndex,
       index,
@@ -110,8 +111,8 @@ export class Track {
       energy += massOf(body, index) * perMass;
       if (body.elasticity > 0) energy += (body.elasticity * anchorOf(index).distanceTo(position) ** 2) / 2;
     }
-    const kinds = solvedKindsOf(body);
-    for (const [link, kind] of network?.kinds.entries() ?? []) {
+    const kinds = solverGroupsOf(body);
+    for (const [link, kind] of network?.groups.entries() ?? []) {
       const ends = [0, 1].map((end) => indices[network!.ends[2 * link + end]!]!);
       if (!ends.some((end) => this.moving.includes(end))) continue;
       const { springConstant = 0, restLength = network!.startLengths[link]! } = kinds[kind]!;
@@ -142,7 +143,7 @@ export function tracksOf(scene: Scene, most: number): Track[] {
     .flatMap((body, bodyIndex) => {
       const name = body.name ?? `body ${bodyIndex}`;
       const firstId = particleCount(scene.bodies.slice(0, bodyIndex));
-      const parts = [...pieces({ firstId: 0, count: bodySize(body) }, pieceSize(body))].flatMap(
+      const parts = [...chunks({ firstId: 0, count: bodySize(body) }, islandSize(body))].flatMap(
         ({ firstId: first, count }) => {
           const indices = Array.from({ length: count }, (_, offset) => first + offset);
           return groupsOf(body, indices).map((moving) => ({ indices, moving }));

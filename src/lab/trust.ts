@@ -1,15 +1,21 @@
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
-import { FATES } from '../simulation/simulation.ts';
-import { emptyGroup, type Group, type GroupTally, type Measure, type Tally } from '../simulation/tally.ts';
+import { FATES } from '../simulation/fates.ts';
+import {
+  emptyGroup,
+  type EnsembleStatistics,
+  type ExitGroup,
+  type GroupStatistics,
+  type Measure,
+} from '../simulation/statistics.ts';
 import { requireFlyable } from './fly-scene.ts';
 import {
   exitsIn,
   figuresOf,
   overall,
   percent,
-  QUANTILES,
   quantileEstimate,
+  QUANTILES,
   type Estimate,
 } from './statistics.ts';
 
@@ -24,7 +30,7 @@ const CHECKED_QUANTILES: [Measure, keyof typeof QUANTILES, string, string][] = [
 
 export interface Recheck {
   /** Absent for all flights together. */
-  exit?: Group;
+  exit?: ExitGroup;
   /** A fate, or a quantile such as `flightTime.p10`. */
   figure: string;
   /** '%' for a share from 0 to 1. */
@@ -46,7 +52,7 @@ export function stricter(scene: Scene): Scene {
   return requireFlyable(parseScene({ ...scene, dt: scene.dt / 2, duration: 2 * scene.duration, bodies }));
 }
 
-function recheckGroup(first: GroupTally, second: GroupTally): Omit<Recheck, 'moved'>[] {
+function recheckGroup(first: GroupStatistics, second: GroupStatistics): Omit<Recheck, 'moved'>[] {
   const [before, after] = [figuresOf(first).shares, figuresOf(second).shares];
   return [
     ...FATES.map((fate) => ({ figure: fate, unit: '%', before: before[fate], after: after[fate].value })),
@@ -64,7 +70,7 @@ function recheckGroup(first: GroupTally, second: GroupTally): Omit<Recheck, 'mov
 }
 
 /** Every figure that has an interval, beside what became of it in the stricter scene. */
-export function recheck(first: Tally, second: Tally): Recheck[] {
+export function recheck(first: EnsembleStatistics, second: EnsembleStatistics): Recheck[] {
   const exits = exitsIn([first]);
   const byExit = (exits.length > 1 ? exits : []).flatMap((exit) =>
     recheckGroup(first[exit]!, second[exit] ?? emptyGroup()).map((figure) => ({ exit, ...figure })),

@@ -1,4 +1,4 @@
-import { InputError, suggestion } from '../scene/errors.ts';
+import { InputError, suggestion } from '../core/errors.ts';
 import type { Vector } from '../scene/fields.ts';
 
 function describe(value: unknown): string {

@@ -1,9 +1,9 @@
+import { cached } from '../core/cache.ts';
+import { InputError } from '../core/errors.ts';
 import { cpuBackend } from '../cpu/backend.ts';
 import { GpuBackend } from '../gpu/backend.ts';
-import { GpuContext, NoAdapterError, openGpu } from '../gpu/context.ts';
-import { cached } from '../gpu/shaders.ts';
-import { InputError } from '../scene/errors.ts';
-import type { Backend } from '../simulation/simulation.ts';
+import { GpuContext, NoAdapterError, openGpu } from '../gpu/device/context.ts';
+import type { Backend } from '../simulation/backend.ts';
 import { refuse } from './arguments.ts';
 import type { Options } from './types.ts';
 

@@ -1,4 +1,4 @@
-import { PART_BYTES } from '../gpu/partition.ts';
+import { PART_BYTES } from '../gpu/particles/partition.ts';
 import { GpuSimulation } from '../gpu/simulation.ts';
 import { replaced, resolvePath } from '../scene/edit.ts';
 import { parseScene } from '../scene/parse.ts';
@@ -79,12 +79,12 @@ export function facadeOf(engine: Engine, lease: Lease): Simulation {
       const records = { life, fate, fateTime, maxDistance, turns };
       return { firstId, count, position, velocity, ...(orientation && { orientation }), ...records };
     },
-    fates: async () => (await submitting(() => engine.census())).fates,
+    fates: async () => (await submitting(() => engine.countFates())).fates,
     positionBuffers() {
       const running = live();
       if (!(running instanceof GpuSimulation))
         throw new Error('The simulation runs on the CPU, and has no buffers on a GPU. Use read().');
-      return running.partitions.map(({ places: buffer, firstId, count }) => ({
+      return running.partitions.map(({ positions: buffer, firstId, count }) => ({
         buffer,
         offset: 0,
         stride: PART_BYTES,

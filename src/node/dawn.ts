@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { NoAdapterError, openGpu, type GpuContext } from '../gpu/context.ts';
-import { messageOf } from '../scene/errors.ts';
+import { NoAdapterError, openGpu, type GpuContext } from '../gpu/device/context.ts';
+import { messageOf } from '../core/errors.ts';
 import { findSwiftShader } from './swiftshader.ts';
 
 /** One for each choice of driver. Dawn crashes if its instance is collected while a device is in use. */

@@ -1,7 +1,7 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import type { Vector } from '../scene/fields.ts';
 import type { Camera } from '../scene/view.ts';
-import type { Size } from './passes.ts';
+import type { Size } from './gpu/passes.ts';
 
 const DEGREE = Math.PI / 180;
 /** Across the picture's shorter side, so that a scene stays framed on a phone. */

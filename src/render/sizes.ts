@@ -1,4 +1,4 @@
-import type { Size } from './passes.ts';
+import type { Size } from './gpu/passes.ts';
 
 /** Three pairs of counts then fit the default binding limit of 128 MiB. */
 export const MAX_PIXELS = 5_500_000;

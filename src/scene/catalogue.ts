@@ -1,4 +1,4 @@
-import { InputError, suggestion } from './errors.ts';
+import { InputError, suggestion } from '../core/errors.ts';
 import { parseScene } from './parse.ts';
 import type { Scene } from './schema.ts';
 

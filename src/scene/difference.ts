@@ -1,4 +1,4 @@
-import { childOf } from './outline.ts';
+import { childOf } from './json-schema.ts';
 
 /** The path of the first place where two documents differ, apart from the `ignored` paths. */
 export function firstDifference(

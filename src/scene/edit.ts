@@ -1,6 +1,6 @@
 import { bodySize, isGenerated, particleCount, type Body } from './bodies/index.ts';
-import { InputError, suggestion } from './errors.ts';
-import { childOf, outlineAt, valueAt, type Path } from './outline.ts';
+import { InputError, suggestion } from '../core/errors.ts';
+import { childOf, schemaAt, valueAt, type Path } from './json-schema.ts';
 import { describeUnknownKey, parseScene } from './parse.ts';
 import type { Scene } from './schema.ts';
 
@@ -20,7 +20,7 @@ function resolveIndex(list: readonly unknown[], parent: Path, part: string): num
 export function resolvePath(document: unknown, text: string): Path {
   const path: (string | number)[] = [];
   for (const part of text.split('.')) {
-    const parent = outlineAt(document, path);
+    const parent = schemaAt(document, path);
     if (parent?.type === 'array') {
       const list = valueAt(document, path) ?? parent.default;
       path.push(resolveIndex(Array.isArray(list) ? list : [], path, part));
@@ -39,8 +39,7 @@ export function resolvePath(document: unknown, text: string): Path {
 export function replaced(document: unknown, path: Path, value: unknown, depth = 0): unknown {
   const key = path[depth];
   if (key === undefined) return value;
-  const parent =
-    valueAt(document, path.slice(0, depth)) ?? outlineAt(document, path.slice(0, depth))?.default;
+  const parent = valueAt(document, path.slice(0, depth)) ?? schemaAt(document, path.slice(0, depth))?.default;
   // Removing a field must not switch on the force that would hold it.
   if (parent === undefined && value === undefined) return undefined;
   const child = replaced(document, path, value, depth + 1);
@@ -84,7 +83,7 @@ export function withSettings(scene: Scene, settings: readonly string[]): Scene {
     }
     const path = resolvePath(document, setting.slice(0, equals).trim());
     const text = setting.slice(equals + 1);
-    const { type, anyOf } = outlineAt(document, path) ?? {};
+    const { type, anyOf } = schemaAt(document, path) ?? {};
     // A field that takes one number or a list goes by the text, and not by what it holds now.
     const wantsList = anyOf ? text.includes(',') : type === 'array';
     const value = text === 'null' ? undefined : parseValue(text, wantsList, type === 'string');

@@ -45,7 +45,7 @@ export function optionalQuantity(bounds: Bounds, info: FieldInfo): z.ZodOptional
     .meta({ ...info });
 }
 
-export function whole(initial: number, bounds: Bounds, info: FieldInfo): z.ZodDefault<z.ZodNumber> {
+export function integer(initial: number, bounds: Bounds, info: FieldInfo): z.ZodDefault<z.ZodNumber> {
   return bounded(z.int(), bounds)
     .default(initial)
     .meta({ ...info });

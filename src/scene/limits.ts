@@ -1,4 +1,4 @@
-import { InputError } from './errors.ts';
+import { InputError } from '../core/errors.ts';
 
 /** The most that any input may hold. docs/formats.md lists the same. A device may hold less. */
 export const LIMITS = {

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import { InputError, suggestion } from './errors.ts';
-import { describeAllowed, outlineAt, valueAt, type Path } from './outline.ts';
+import { InputError, suggestion } from '../core/errors.ts';
+import { describeAllowed, schemaAt, valueAt, type Path } from './json-schema.ts';
 import { sceneSchema, type Scene } from './schema.ts';
 
 const MOST_PROBLEMS_SHOWN = 8;
@@ -27,14 +27,14 @@ function pathText(path: Path): string {
 function pathsTo(key: string, document: unknown, parent: Path): string[] {
   const value = valueAt(document, parent);
   if (value === undefined) return [];
-  const { properties = {} } = outlineAt(document, parent) ?? {};
+  const { properties = {} } = schemaAt(document, parent) ?? {};
   if (Object.hasOwn(properties, key)) return [[...parent, key].join('.')];
   const steps = Array.isArray(value) ? [...value.slice(0, MOST_PATHS_SHOWN).keys()] : Object.keys(properties);
   return steps.flatMap((step) => pathsTo(key, document, [...parent, step]));
 }
 
 export function describeUnknownKey(document: unknown, parent: Path, key: string): string {
-  const known = Object.keys(outlineAt(document, parent)?.properties ?? {});
+  const known = Object.keys(schemaAt(document, parent)?.properties ?? {});
   const shown = JSON.stringify(key.slice(0, LONGEST_VALUE_SHOWN)).slice(1, -1);
   const deeper = pathsTo(key, document, parent).slice(0, MOST_PATHS_SHOWN);
   const hint = deeper.length > 0 ? ` Did you mean "${deeper.join('" or "')}"?` : suggestion(shown, known);
@@ -49,7 +49,7 @@ function describeIssue(issue: z.core.$ZodIssue, document: unknown): string[] {
   const within =
     issue.code === 'invalid_union' ? issue.errors.flat().filter((each) => each.path.length > 0) : [];
   if (within[0]) return describeIssue({ ...within[0], path: [...path, ...within[0].path] }, document);
-  const field = outlineAt(document, path);
+  const field = schemaAt(document, path);
   if (issue.code === 'custom' || !field) return [`${pathText(path)}: ${issue.message}`];
   const found = valueAt(document, path);
   const allowed = describeAllowed(

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { bodySchema, needsStrip, particleCount, radiusOf } from './bodies/index.ts';
-import { colliderSchema, MAX_COLLIDERS } from './colliders.ts';
-import { choice, quantity, whole } from './fields.ts';
+import { colliderSchema, MAX_COLLIDERS } from './colliders/index.ts';
+import { choice, quantity, integer } from './fields.ts';
 import { forcesSchema } from './forces/index.ts';
 import { LIMITS } from './limits.ts';
-import { linkCount } from './links/linkage.ts';
+import { linkCount } from './constraints/index.ts';
 import { viewSchema } from './view.ts';
 
 const fatesSchema = z
@@ -54,7 +54,7 @@ export const sceneSchema = z
         description: 'How long the commands and the laboratory simulate. The picture on the page runs on.',
       },
     ),
-    seed: whole(
+    seed: integer(
       1,
       { min: 0, max: 2 ** 32 - 1 },
       {
@@ -62,7 +62,7 @@ export const sceneSchema = z
         description: 'Chooses the random starts.',
       },
     ),
-    iterations: whole(
+    iterations: integer(
       1,
       { min: 1, max: 1000 },
       {

@@ -1,7 +1,7 @@
 import { isRestrained, type Body } from './bodies/index.ts';
-import { InputError } from './errors.ts';
+import { InputError } from '../core/errors.ts';
 import { entriesOf, FORCE_NAMES } from './forces/index.ts';
-import { isLinked } from './links/linkage.ts';
+import { isLinked } from './constraints/index.ts';
 import type { Scene } from './schema.ts';
 
 function particlesOf(body: Body): unknown[] {

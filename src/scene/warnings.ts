@@ -1,7 +1,7 @@
 import { massOf, pinsOf, type Body } from './bodies/index.ts';
 import type { LinkMaterial } from './bodies/link-fields.ts';
 import type { Points } from './bodies/points.ts';
-import { isLinked, kindsOf } from './links/linkage.ts';
+import { isLinked, linkGroupsOf } from './constraints/index.ts';
 import type { Scene } from './schema.ts';
 
 /** Verlet blows up from rate × dt² = 4. At 1 half a swing still takes three steps. */
@@ -50,7 +50,7 @@ function worstListed(points: Points): Rates {
 }
 
 function springRates(body: Body): Rates[] {
-  if (body.type !== 'points') return kindsOf(body).map((kind) => ratesOf(kind, body.mass));
+  if (body.type !== 'points') return linkGroupsOf(body).map((kind) => ratesOf(kind, body.mass));
   if (!listedRates.has(body)) listedRates.set(body, worstListed(body));
   return [listedRates.get(body)!];
 }
@@ -62,7 +62,7 @@ function sagRate({ forces, iterations }: Scene, body: Body): number {
   // A cloth's stretch link is solved twice.
   const halves = body.type === 'rope' ? 1 : 2;
   const loads = lengths.map((particles, direction) => {
-    const { springConstant, restLength } = kindsOf(body)[direction]!;
+    const { springConstant, restLength } = linkGroupsOf(body)[direction]!;
     return springConstant === undefined && restLength ? particles / (2 * halves * restLength) : 0;
   });
   return (Math.hypot(...(forces.gravity?.acceleration ?? [])) * Math.max(...loads)) / (2 * iterations - 1);

@@ -1,7 +1,7 @@
 /** The GPU counts steps in a u32. */
 export const MAX_STEPS = 2 ** 32 - 1;
 
-export type Moment = Pick<Clock, 'steps' | 'epochStep' | 'epochTime'>;
+export type ClockState = Pick<Clock, 'steps' | 'epochStep' | 'epochTime'>;
 
 /** Simulated time from a whole count of steps. An epoch begins whenever dt changes. */
 export class Clock {
@@ -10,7 +10,7 @@ export class Clock {
   epochTime = 0;
   dt: number;
 
-  constructor(dt: number, moment?: Moment) {
+  constructor(dt: number, moment?: ClockState) {
     Object.assign(this, moment);
     this.dt = dt;
   }
@@ -24,14 +24,14 @@ export class Clock {
     return this.epochTime + (step - this.epochStep) * this.dt;
   }
 
-  requireRoomFor(steps: number): void {
+  requireStepsInRange(steps: number): void {
     if (Number.isInteger(steps) && steps >= 0 && this.steps + steps <= MAX_STEPS) return;
     throw new RangeError(
       `Cannot take ${steps} steps; allowed: a whole number from 0 to ${MAX_STEPS - this.steps}.`,
     );
   }
 
-  changeStep(dt: number): void {
+  setTimeStep(dt: number): void {
     if (dt === this.dt) return;
     this.epochTime = this.time;
     this.epochStep = this.steps;

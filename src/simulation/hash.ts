@@ -1,5 +1,6 @@
+import { readBlocks } from './blocks.ts';
 import type { Simulation } from './simulation.ts';
-import { readBlocks, type Snapshot } from './snapshot.ts';
+import type { Snapshot } from './snapshot.ts';
 
 const HASH_BYTES = 8;
 

@@ -26,7 +26,11 @@ export async function runSteps(
     done += taken;
     const seconds = (performance.now() - began) / 1000;
     slice = Math.max(simulation.efficientSteps, Math.round(slice * Math.min(4, SLICE_SECONDS / seconds)));
-    if (simulation.scene.fates?.after === 'stop' && done < steps && (await simulation.census()).moving === 0)
+    if (
+      simulation.scene.fates?.after === 'stop' &&
+      done < steps &&
+      (await simulation.countFates()).moving === 0
+    )
       slice = steps;
     onProgress?.(done / steps);
     await new Promise((resolve) => setTimeout(resolve));

@@ -1,4 +1,4 @@
-import { pieces, type IdRange, type Simulation } from './simulation.ts';
+import type { IdRange } from '../core/ranges.ts';
 
 export type Reals = Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
 
@@ -51,14 +51,4 @@ export function emptySnapshot(
     maxDistance: new Reals(count),
     turns: new Reals(count),
   };
-}
-
-/** Fixed, because the hash is taken block by block. */
-const BLOCK_SIZE = 65_536;
-
-/** The whole state in id order, a block at a time, so that host memory stays flat. */
-export async function* readBlocks(simulation: Simulation): AsyncGenerator<Snapshot> {
-  for (const range of pieces({ firstId: 0, count: simulation.count }, BLOCK_SIZE)) {
-    yield await simulation.read(range);
-  }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Pacer } from '../../src/app/pacer.ts';
+import { Pacer } from '../../src/app/engine/pacer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { gpuBackend, gpu } from '../support/backends.ts';
-import { HEIGHT, requireSameSpot, requireSameSpread, WIDTH } from './drawing.ts';
-import { checkRopePaths, checkSprings } from './links.ts';
-import { figure, race } from './measure.ts';
-import { hangingCloth } from './scenes.ts';
-import { checkJumps } from './stepping.ts';
-import { ourSolver, peerSolver } from './stretch.ts';
-import { requireSameFates } from './sweeping.ts';
-import { threeRenderer } from './three-renderer.ts';
-import { threeSteps } from './three-steps.ts';
+import { HEIGHT, requireSameSpot, requireSameSpread, WIDTH } from '../../bench/workloads/drawing.ts';
+import { checkRopePaths, checkSprings } from '../../bench/workloads/links.ts';
+import { figure, race } from '../../bench/measure.ts';
+import { hangingCloth } from '../../bench/scenes.ts';
+import { checkJumps } from '../../bench/workloads/stepping.ts';
+import { ourSolver, peerSolver } from '../../bench/workloads/stretch.ts';
+import { requireSameFates } from '../../bench/workloads/sweeping.ts';
+import { threeRenderer } from '../../bench/peers/three-renderer.ts';
+import { threeSteps } from '../../bench/peers/three-steps.ts';
 
 const bench = { backend: gpuBackend, three: await threeRenderer(gpu.device), count: 0 };
 const WRONG = /no speeds are given/;

@@ -25,7 +25,7 @@ describe.runIf(canBeMade)('the bundle', () => {
   afterAll(() => rmSync(folder, { recursive: true }));
   beforeAll(() => {
     const env = { ...process.env, NODE_ENV: 'production' };
-    archive = execFileSync(process.execPath, ['tests/bench/bundle.mjs'], { encoding: 'utf8', env }).trim();
+    archive = execFileSync(process.execPath, ['bench/bundle/bundle.mjs'], { encoding: 'utf8', env }).trim();
     execFileSync('tar', ['-xf', archive, '-C', folder]);
     // The only program on the PATH, and it says that the system has no libraries.
     mkdirSync(bin);

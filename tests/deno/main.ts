@@ -1,8 +1,8 @@
 // Runs under Deno, and prints one JSON document.
 import { GpuBackend } from '../../src/gpu/backend.ts';
-import { openGpu } from '../../src/gpu/context.ts';
-import { standardSuite } from '../../src/lab/validate/suite.ts';
-import { validate } from '../../src/lab/validate/validate.ts';
+import { openGpu } from '../../src/gpu/device/context.ts';
+import { standardSuite } from '../../src/validate/suite.ts';
+import { validate } from '../../src/validate/validate.ts';
 import { probeMembers } from './members.ts';
 import { tour } from './tour.ts';
 

@@ -1,6 +1,6 @@
 // Safari has read arrays of vec3 as zeros. The host's idea of each layout is put to the compiler, member by member.
-import { copyOut } from '../../src/gpu/readback.ts';
-import { reflect } from '../../src/gpu/shaders.ts';
+import { copyOut } from '../../src/gpu/device/readback.ts';
+import { reflect } from '../../src/gpu/shaders/loader.ts';
 
 /** Of an array, the first two elements show its stride. */
 function leavesOf(type, path, offset) {

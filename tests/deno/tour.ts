@@ -1,12 +1,12 @@
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { aim } from '../../src/lab/aim/aim.ts';
-import { withSimulation } from '../../src/lab/validate/sample.ts';
 import { viewProjectionOf } from '../../src/render/camera.ts';
-import { pick } from '../../src/render/picker.ts';
-import { renderPicture } from '../../src/render/picture.ts';
+import { pick } from '../../src/render/gpu/picker.ts';
+import { renderPicture } from '../../src/render/gpu/picture.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
+import { downsized } from '../../src/scene/downsize.ts';
 import { withSettings } from '../../src/scene/edit.ts';
-import { thinned } from '../../src/scene/thinning.ts';
+import { withSimulation } from '../../src/simulation/backend.ts';
 
 const PICTURED = ['orbits', 'edge-jumps', 'ways', 'table', 'flag', 'rope'];
 const SIZE = { width: 192, height: 128 };
@@ -16,7 +16,7 @@ export async function tour(gpu) {
   const backend = new GpuBackend(gpu);
   const pictures = {};
   for (const name of PICTURED) {
-    const { data } = await withSimulation(backend, thinned(builtInScene(name), 900), (simulation) =>
+    const { data } = await withSimulation(backend, downsized(builtInScene(name), 900), (simulation) =>
       renderPicture(gpu, simulation, SIZE, { steps: 20 }),
     );
     pictures[name] = [...data];

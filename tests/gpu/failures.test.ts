@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { GpuBackend } from '../../src/gpu/backend.ts';
-import { NoAdapterError, openGpu } from '../../src/gpu/context.ts';
-import { Uniform } from '../../src/gpu/uniform.ts';
+import { NoAdapterError, openGpu } from '../../src/gpu/device/context.ts';
+import { Uniform } from '../../src/gpu/device/uniform.ts';
 import { openDawn } from '../../src/node/dawn.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
 
@@ -16,7 +16,7 @@ test('a lost device yields no result', async () => {
   const simulation = await new GpuBackend(doomed).create(scene);
   doomed.device.destroy();
   await doomed.failed;
-  for (const ask of [() => simulation.step(1), () => simulation.read(), () => simulation.census()]) {
+  for (const ask of [() => simulation.step(1), () => simulation.read(), () => simulation.countFates()]) {
     await expect(ask()).rejects.toThrow('device was lost');
   }
 });

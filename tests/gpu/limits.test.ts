@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { GpuBackend } from '../../src/gpu/backend.ts';
-import { stepsPerDispatch, submissions } from '../../src/gpu/schedule.ts';
-import { tuningFor } from '../../src/gpu/tuning.ts';
-import { shortFlights } from '../../src/lab/validate/short-flights.ts';
+import { stepsPerDispatch, submissions } from '../../src/gpu/particles/schedule.ts';
+import { tuningFor } from '../../src/gpu/device/tuning.ts';
+import { shortFlights } from '../../src/validate/checks/short-flights.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
@@ -28,7 +28,7 @@ test.each([0, 1, 63, 65, 257, 513, 586, 1025, 5000])(
     const { position } = await simulation.read();
     expect([...position.subarray(0, 3 * count)]).toEqual(positions.flatMap(([id]) => [id, 0, 1]));
     expect(position.filter((z, at) => at % 3 === 2 && z === 1)).toHaveLength(2 * count);
-    expect((await simulation.census()).particleSteps).toBe(2 * count);
+    expect((await simulation.countFates()).particleSteps).toBe(2 * count);
     expect(simulation.partitions).toHaveLength(Math.ceil(count / 512) + Math.ceil(count / 1024));
   },
 );
@@ -94,7 +94,7 @@ test('the sum of steps carries past 32 bits', async () => {
   const simulation = await gpuBackend.create(scene);
   simulation.clock.steps = 3e9;
   await simulation.step(5);
-  expect((await simulation.census()).particleSteps).toBe(3 * (3e9 + 1));
+  expect((await simulation.countFates()).particleSteps).toBe(3 * (3e9 + 1));
 });
 
 test('changing numbers compiles and allocates nothing', async () => {

@@ -1,14 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { GpuBackend } from '../../src/gpu/backend.ts';
-import { GpuContext } from '../../src/gpu/context.ts';
+import { GpuContext } from '../../src/gpu/device/context.ts';
 import { flyMap } from '../../src/lab/map/map.ts';
 import { planMap } from '../../src/lab/map/plan.ts';
 import { parseAxis } from '../../src/lab/ranges.ts';
 import { planSweep, sweep } from '../../src/lab/sweep/sweep.ts';
-import { withSimulation } from '../../src/lab/validate/sample.ts';
 import { openDawn } from '../../src/node/dawn.ts';
-import { renderPicture } from '../../src/render/picture.ts';
+import { renderPicture } from '../../src/render/gpu/picture.ts';
+import { withSimulation } from '../../src/simulation/backend.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { gpu, gpuBackend, sceneOf } from '../support/backends.ts';
 import { saved } from '../support/checkpoints.ts';
@@ -22,7 +22,7 @@ const stepped = (use) => (backend) =>
   });
 
 const JOBS = {
-  'a census': stepped((simulation) => simulation.census()),
+  'a census': stepped((simulation) => simulation.countFates()),
   'a hash': stepped(stateHash),
   'a checkpoint': stepped(saved),
   'a picture': stepped((simulation, backend) =>

@@ -2,11 +2,11 @@
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { InputError } from '../../src/core/errors.ts';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { openCheckpoint } from '../../src/io/checkpoint.ts';
 import { exportFiles } from '../../src/io/export.ts';
 import { mapCsv, mapJson } from '../../src/io/map-file.ts';
-import { readParticles } from '../support/tables.ts';
 import { provenanceOf } from '../../src/io/provenance.ts';
 import { originOf } from '../../src/io/result-head.ts';
 import { readScene, sceneText } from '../../src/io/scene-file.ts';
@@ -21,10 +21,10 @@ import { WHOLE } from '../../src/lab/shard.ts';
 import { planSweep } from '../../src/lab/sweep/sweep.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { replaced, withCount, withSettings } from '../../src/scene/edit.ts';
-import { InputError } from '../../src/scene/errors.ts';
-import { readBlocks } from '../../src/simulation/snapshot.ts';
+import { readBlocks } from '../../src/simulation/blocks.ts';
 import { anyScene } from '../scene/any-scene.ts';
 import { saved } from '../support/checkpoints.ts';
+import { readParticles } from '../support/tables.ts';
 
 const { SEED = 1, RUNS = 1 } = process.env;
 const OPTIONS = { seed: Number(SEED), numRuns: 200 * Number(RUNS) };

@@ -7,8 +7,8 @@ import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { cpuBackend } from '../../src/cpu/backend.ts';
-import { StripPlace } from '../../src/cpu/strip.ts';
-import { Vec3 } from '../../src/cpu/vector.ts';
+import { StripCoordinates } from '../../src/cpu/forces/strip.ts';
+import { Vec3 } from '../../src/cpu/common/vector.ts';
 import { exportFiles } from '../../src/io/export.ts';
 import { readParticles } from '../support/tables.ts';
 import { pngWithProvenance, provenanceOf, svgWithProvenance } from '../../src/io/provenance.ts';
@@ -218,7 +218,7 @@ test("the strip's mesh lies on the field's strip, and has one edge", () => {
   ] = batches();
   const places = Array.from({ length: rows }, (_, row) => {
     const [x, y, z] = values.subarray(3 * row);
-    return new StripPlace().locate(scene.forces.mobius, new Vec3(x, y, z), Math.atan2(y, x));
+    return new StripCoordinates().locate(scene.forces.mobius, new Vec3(x, y, z), Math.atan2(y, x));
   });
   expect(Math.max(...places.map(({ height }) => Math.abs(height)))).toBeLessThan(1e-5);
   expect(Math.max(...places.map(({ distance }) => distance))).toBeCloseTo(5, 4);

@@ -1,6 +1,6 @@
 import { openAsBlob, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { uniforms } from '../../src/cpu/random.ts';
+import { uniforms } from '../../src/cpu/common/random.ts';
 import { openCheckpoint, resume } from '../../src/io/checkpoint.ts';
 import { readScene } from '../../src/io/scene-file.ts';
 import { decodeShareCode } from '../../src/io/share-link.ts';
@@ -58,7 +58,7 @@ describe.each(BACKENDS)('on the $kind', (backend) => {
       velocity: [0, 0, -4, ...lost],
     };
     expect(apart(await columnsOf(simulation), wanted, 1e-5)).toEqual([]);
-    expect(await simulation.census()).toMatchObject({ moving: 0, particleSteps: 3 + 4 });
+    expect(await simulation.countFates()).toMatchObject({ moving: 0, particleSteps: 3 + 4 });
   });
 
   test.each(['cpu', 'gpu'])("the %s's checkpoint opens whole, and goes on as it did", async (kind) => {

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { cpuBackend } from '../../src/cpu/backend.ts';
 import { aim } from '../../src/lab/aim/aim.ts';
 import { arcsTo } from '../../src/lab/aim/arcs.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
-import { LANDED } from '../../src/simulation/simulation.ts';
-import { cpuBackend } from '../../src/cpu/backend.ts';
+import { LANDED } from '../../src/simulation/fates.ts';
 import { BACKENDS, distance, fly, gpuBackend, point, sceneOf } from '../support/backends.ts';
 import { halftwist } from '../support/command.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { uniforms } from '../../src/cpu/random.ts';
+import { uniforms } from '../../src/cpu/common/random.ts';
 import { basinsOf } from '../../src/lab/map/basins.ts';
 import { figuresOf, percent, quantile, wilson } from '../../src/lab/statistics.ts';
-import { tallyOf } from '../../src/simulation/tally.ts';
+import { statisticsOf } from '../../src/simulation/statistics.ts';
 
 const random = (index: number) => uniforms({ seed: 1, bodyIndex: 0, index, life: 0 }, 0)[0];
 
@@ -27,7 +27,7 @@ test('a rare share does not read as none', () => {
 test('quantiles are within a bin of the true ones, and count only the flights that have the measure', () => {
   const times = Float32Array.from({ length: 3000 }, (_, at) => 300 ** random(at));
   const fate = Uint8Array.from(times, (_, at) => at % 4);
-  const { other } = tallyOf(
+  const { other } = statisticsOf(
     { fate, fateTime: times, maxDistance: times, turns: times.map((time) => -time) },
     { type: 'cloud' },
     0,

@@ -13,7 +13,7 @@ import { describeRecheck, recheck, stricter } from '../../src/lab/trust.ts';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
 import { variantsOf } from '../../src/scene/comparison.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
-import { valueAt } from '../../src/scene/outline.ts';
+import { valueAt } from '../../src/scene/json-schema.ts';
 import { fly, gpuBackend, point, sceneOf } from '../support/backends.ts';
 
 const jumps = builtInScene('edge-jumps');

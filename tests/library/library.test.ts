@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as library from '../../src/library/node.ts';
-import { NoAdapterError } from '../../src/gpu/context.ts';
+import { NoAdapterError } from '../../src/gpu/device/context.ts';
 import { host } from '../../src/library/backends.ts';
 import { openDawn } from '../../src/node/dawn.ts';
 import { gpu, point } from '../support/backends.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Renderer } from '../../src/render/renderer.ts';
+import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount } from '../../src/scene/edit.ts';
 import { gpu, gpuBackend, sceneOf } from '../support/backends.ts';
@@ -21,7 +21,7 @@ test.each([
     renderer.draw(texture, simulation, scene.view);
   };
   frame();
-  await simulation.census();
+  await simulation.countFates();
 
   expect(MAKERS).toEqual(expect.arrayContaining(['createBuffer', 'createTexture', 'createBindGroup']));
   const calls = [];
@@ -30,7 +30,7 @@ test.each([
   spy(GPUTexture.prototype, 'createView');
   spy(GPUBuffer.prototype, 'mapAsync');
   for (let reading = 0; reading < 2; reading++) {
-    const [census, steps] = [simulation.census(), simulation.steps];
+    const [census, steps] = [simulation.countFates(), simulation.steps];
     // The census cannot arrive before this function yields, so these frames do without it.
     frame();
     frame();

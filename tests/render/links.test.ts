@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { pickOn } from '../../src/app/cpu-view.ts';
+import { pickOn } from '../../src/render/canvas/marks.ts';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { viewProjectionOf } from '../../src/render/camera.ts';
-import { pick } from '../../src/render/picker.ts';
-import { Renderer } from '../../src/render/renderer.ts';
+import { pick } from '../../src/render/gpu/picker.ts';
+import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
 import { LOOKS, offscreen, pixelAt, shares } from '../support/picture.ts';
 

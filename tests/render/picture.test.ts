@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { renderPicture } from '../../src/render/picture.ts';
+import { renderPicture } from '../../src/render/gpu/picture.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount } from '../../src/scene/edit.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';

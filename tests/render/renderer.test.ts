@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { legendOf, channelsOf } from '../../src/render/palettes.ts';
-import { Renderer } from '../../src/render/renderer.ts';
+import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
@@ -178,7 +178,7 @@ test('odd sizes and 200 changes of count cause no error and leak no buffer', asy
     const scene = withCount(builtInScene('orbits'), 7 * count);
     const simulation = await gpuBackend.create(scene);
     own.draw(targets[Math.min(count % 50, 2)].texture, simulation, scene.view);
-    await simulation.census();
+    await simulation.countFates();
     simulation.dispose();
   }
   own.dispose();

@@ -1,8 +1,8 @@
 // Scenes drawn from the schema's own outline, so that a new field is covered without a word here.
 import fc from 'fast-check';
 import { needsStrip } from '../../src/scene/bodies/index.ts';
-import { InputError } from '../../src/scene/errors.ts';
-import { sceneOutline } from '../../src/scene/outline.ts';
+import { InputError } from '../../src/core/errors.ts';
+import { sceneJsonSchema } from '../../src/scene/json-schema.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 
 /** For whole numbers that set the amount of work. Each is always drawn, as its default would be large. */
@@ -63,5 +63,5 @@ function accepted(document) {
 
 /** A small valid scene. Its numbers lie on the panel's sliders, or if `extreme` anywhere that is allowed. */
 export function anyScene(extreme = false) {
-  return fc.noBias(anyOf(sceneOutline(), '', extreme).map(accepted).filter(Boolean));
+  return fc.noBias(anyOf(sceneJsonSchema(), '', extreme).map(accepted).filter(Boolean));
 }

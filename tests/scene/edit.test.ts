@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { bodySize } from '../../src/scene/bodies/index.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
-import { valueAt } from '../../src/scene/outline.ts';
+import { valueAt } from '../../src/scene/json-schema.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 
 const scene = parseScene({

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { readScene } from '../../src/io/scene-file.ts';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
-import { sceneOutline } from '../../src/scene/outline.ts';
+import { sceneJsonSchema } from '../../src/scene/json-schema.ts';
 
 /** Without the panel's own keywords, which strict validators refuse. */
 function standard(_, field) {
@@ -15,7 +15,7 @@ function standard(_, field) {
 
 // Update with: npx vitest run tests/scene -u
 test('scene.schema.json is what the schema says', async () => {
-  const text = JSON.stringify({ title: 'Halftwist scene', ...sceneOutline() }, standard);
+  const text = JSON.stringify({ title: 'Halftwist scene', ...sceneJsonSchema() }, standard);
   const { code } = await format('scene.schema.json', text, JSON.parse(readFileSync('.oxfmtrc.json', 'utf8')));
   await expect(code).toMatchFileSnapshot('../../scene.schema.json');
 });

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
-import { colourLinks, MOST_COLOURS } from '../../src/scene/links/colouring.ts';
+import { colourLinks, MOST_COLOURS } from '../../src/scene/constraints/colouring.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 import { sceneWarnings } from '../../src/scene/warnings.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/scene/errors.ts';
+import { InputError } from '../../src/core/errors.ts';
 import { FORCE_NAMES } from '../../src/scene/forces/index.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 import { sceneWarnings } from '../../src/scene/warnings.ts';
@@ -130,8 +130,8 @@ test('so does a step too long for a tether on the lightest particle', () => {
 
 test('every registered force has a shader and a CPU twin, and no other does', () => {
   const names = (files) => Object.keys(files).map((path) => /(\w+)\.\w+$/.exec(path)[1]);
-  expect(names(import.meta.glob('../../shaders/forces/*'))).toEqual(FORCE_NAMES.toSorted());
-  expect(names(import.meta.glob('../../src/cpu/forces/*'))).toEqual(FORCE_NAMES.toSorted());
+  expect(names(import.meta.glob('../../shaders/forces/*'))).toEqual([...FORCE_NAMES, 'strip'].toSorted());
+  expect(names(import.meta.glob('../../src/cpu/forces/*'))).toEqual([...FORCE_NAMES, 'strip'].toSorted());
 });
 
 test('a long list of points is shared and not copied, and is still checked', () => {

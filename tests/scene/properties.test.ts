@@ -3,10 +3,11 @@ import { expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { readScene, sceneText } from '../../src/io/scene-file.ts';
 import { decodeShareCode, encodeShareCode } from '../../src/io/share-link.ts';
-import { oneStep } from '../../src/lab/validate/one-step.ts';
-import { readRows, withSimulation } from '../../src/lab/validate/sample.ts';
 import { sceneWarnings } from '../../src/scene/warnings.ts';
-import { INVALID } from '../../src/simulation/simulation.ts';
+import { withSimulation } from '../../src/simulation/backend.ts';
+import { INVALID } from '../../src/simulation/fates.ts';
+import { oneStep } from '../../src/validate/checks/one-step.ts';
+import { readRows } from '../../src/validate/sample.ts';
 import { gpuBackend } from '../support/backends.ts';
 import { anyScene } from './any-scene.ts';
 
@@ -31,7 +32,7 @@ test.each([
         await simulation.step(steps);
         const valid = (await readRows(simulation)).filter(({ fate }) => fate !== INVALID);
         expect(valid.filter(({ position }) => !isFinite(position))).toEqual([]);
-        expect((await simulation.census()).fates.invalid).toBe(simulation.count - valid.length);
+        expect((await simulation.countFates()).fates.invalid).toBe(simulation.count - valid.length);
         // A velocity holds half of the next step's force, so it shows an overflow one step early.
         await simulation.step(1);
         const next = await readRows(simulation);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
-import { describeAllowed, sceneOutline } from '../../src/scene/outline.ts';
+import { describeAllowed, sceneJsonSchema } from '../../src/scene/json-schema.ts';
 
 const INTRODUCTION = `<!-- Generated from the schema. Update with: npx vitest run tests/scene -u -->
 
@@ -38,9 +38,9 @@ function section(heading: string, outline): string[] {
     });
   const table =
     rows.length > 0 ? ['| field | default | allowed | meaning |', '|---|---|---|---|', ...rows, ''] : [];
-  const path = (key) => (outline === sceneOutline() ? key : `${heading}.${key}`);
+  const path = (key) => (outline === sceneJsonSchema() ? key : `${heading}.${key}`);
   return [
-    `## ${outline === sceneOutline() ? heading : `\`${heading}\``}`,
+    `## ${outline === sceneJsonSchema() ? heading : `\`${heading}\``}`,
     '',
     ...(outline.description ? [outline.description, ''] : []),
     ...table,
@@ -64,7 +64,7 @@ test('docs/scenes.md is what the schema says', async () => {
     '|---|---|',
     ...builtIn,
     '',
-    ...section('Top level', sceneOutline()),
+    ...section('Top level', sceneJsonSchema()),
   ];
   await expect(page.join('\n')).toMatchFileSnapshot('../../docs/scenes.md');
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { uniforms } from '../../src/cpu/random.ts';
-import { separation } from '../../src/lab/validate/sample.ts';
+import { uniforms } from '../../src/cpu/common/random.ts';
+import { separation } from '../../src/validate/sample.ts';
 import { BACKENDS, fly, gpuBackend, sceneOf } from '../support/backends.ts';
 
 const forces = { mobius: {} };

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { readRows } from '../../src/lab/validate/sample.ts';
-import { kindsOf, linkCount } from '../../src/scene/links/linkage.ts';
-import { networkOf } from '../../src/scene/links/network.ts';
+import { linkCount, linkGroupsOf } from '../../src/scene/constraints/index.ts';
+import { constraintGraphOf } from '../../src/scene/constraints/order.ts';
+import { readRows } from '../../src/validate/sample.ts';
 import { BACKENDS, distance, fly, gpu, gpuBackend, sceneOf } from '../support/backends.ts';
 import { intercept } from '../support/spies.ts';
 
@@ -19,7 +19,7 @@ test.each([
   const [cloth] = sceneOf({
     bodies: [{ ...level, columns, rows, across: [columns - 1, 0, 0], down: [0, rows - 1, 0] }],
   }).bodies;
-  const { ends, kinds, stages, count } = networkOf(cloth, columns * rows);
+  const { ends, groups: kinds, stages, count } = constraintGraphOf(cloth, columns * rows);
   const apart = (one: number, other: number) =>
     Math.hypot((one % columns) - (other % columns), Math.floor(one / columns) - Math.floor(other / columns));
   const expected = [];
@@ -34,7 +34,7 @@ test.each([
   expect(links.map(String).toSorted()).toEqual([...expected, ...halved].map(String).toSorted());
   expect([count - halved.length, linkCount(cloth)]).toEqual([expected.length, expected.length]);
   for (const [link, [one, other]] of links.entries())
-    expect(kindsOf(cloth)[kinds[link]].restLength).toBeCloseTo(apart(one, other), 12);
+    expect(linkGroupsOf(cloth)[kinds[link]].restLength).toBeCloseTo(apart(one, other), 12);
   const faces = stages.flatMap((stage) => stage.faces.filter((_, at) => at % 4 === 0));
   expect([faces.length, new Set(faces).size]).toEqual(Array(2).fill((columns - 1) * (rows - 1)));
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { readRows } from '../../src/lab/validate/sample.ts';
 import { withSettings } from '../../src/scene/edit.ts';
-import { FLYING, LANDED } from '../../src/simulation/simulation.ts';
+import { FLYING, LANDED } from '../../src/simulation/fates.ts';
+import { readRows } from '../../src/validate/sample.ts';
 import { BACKENDS, distance, fly, point, sceneOf } from '../support/backends.ts';
 
 const G = 9.8;

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { uniforms } from '../../src/cpu/random.ts';
 import { cpuBackend } from '../../src/cpu/backend.ts';
+import { uniforms } from '../../src/cpu/common/random.ts';
+import { Vec3 } from '../../src/cpu/common/vector.ts';
 import { CpuSimulation } from '../../src/cpu/simulation.ts';
-import { Vec3 } from '../../src/cpu/vector.ts';
-import { ESCAPED, FLYING } from '../../src/simulation/simulation.ts';
+import { ESCAPED, FLYING } from '../../src/simulation/fates.ts';
 import { BACKENDS, fly, gpuBackend, sceneOf } from '../support/backends.ts';
 
 /** Per cent escaped and still flying after 300 s at dt = 0.004, from 6,000 launches a cell. */
@@ -71,7 +71,7 @@ test('the jump at gm = 113 loses none in f64, and on the GPU as many as f64 star
   for (const particle of nudged.particles)
     particle.position.add(new Vec3(...uniforms(particle, 1).map((u) => 2 * u - 1)), 1e-5);
   await nudged.step(75_000);
-  const expected = (100 * (await nudged.census()).fates.escaped) / count;
+  const expected = (100 * (await nudged.countFates()).fates.escaped) / count;
   const [found] = await percentages(gpuBackend, ['jump'], 113, 3000);
   expect(expected).toBeGreaterThan(0);
   expect(Math.abs(found - expected)).toBeLessThanOrEqual(margin(expected, 3000, count));

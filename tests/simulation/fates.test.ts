@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ESCAPED, FLYING, INVALID, LANDED } from '../../src/simulation/simulation.ts';
+import { ESCAPED, FLYING, INVALID, LANDED } from '../../src/simulation/fates.ts';
 import { BACKENDS, distance, fly, point, sceneOf } from '../support/backends.ts';
 
 const weightless = { mobius: { gm: 0, surfaceGravity: 0, surfaceDrag: 0 } };
@@ -130,7 +130,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const bodies = [...point([0, 0, 0], [10, 0, 0]), ...point([0, 0, 0])];
     const simulation = await backend.create(sceneOf({ dt: 1, bodies, fates: { escapeRadius: 25 } }));
     await simulation.step(10);
-    expect(await simulation.census()).toEqual({
+    expect(await simulation.countFates()).toEqual({
       fates: { flying: 1, landed: 0, escaped: 1, invalid: 0 },
       moving: 1,
       particleSteps: 13,

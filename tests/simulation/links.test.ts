@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { Vec3 } from '../../src/cpu/vector.ts';
-import { readRows, separation } from '../../src/lab/validate/sample.ts';
+import { Vec3 } from '../../src/cpu/common/vector.ts';
 import { withSettings } from '../../src/scene/edit.ts';
+import { FLYING, INVALID, LANDED } from '../../src/simulation/fates.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
-import { FLYING, INVALID, LANDED } from '../../src/simulation/simulation.ts';
+import { readRows, separation } from '../../src/validate/sample.ts';
 import { BACKENDS, distance, fly, point, sceneOf } from '../support/backends.ts';
 
 const gravity = {};
@@ -187,7 +187,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     expect(rows[5].position.x).toBeNaN();
     expect(distance(rows[0].position, [0, 0, 0])).toBe(0);
     expect(rows.slice(20)).toEqual(expected.slice(20));
-    const { fates, particleSteps } = await wild.census();
+    const { fates, particleSteps } = await wild.countFates();
     expect(fates.invalid).toBe(19);
     expect(particleSteps).toBeGreaterThan(18 * 200 + 19);
     expect(particleSteps).toBeLessThan(37 * 200);

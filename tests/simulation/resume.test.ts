@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { openCheckpoint, resume } from '../../src/io/checkpoint.ts';
-import { readRows } from '../../src/lab/validate/sample.ts';
+import { readRows } from '../../src/validate/sample.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { BACKENDS, gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
@@ -97,7 +97,7 @@ async function brokenOff(backend, { scene, before }) {
 const everything = async (simulation) => [
   simulation.time,
   await stateHash(simulation),
-  await simulation.census(),
+  await simulation.countFates(),
   (await simulation.read()).unbound,
 ];
 
@@ -129,7 +129,7 @@ describe.each(Object.entries(CASES))('%s', (_, example) => {
     const { simulation, file } = await brokenOff(from, example);
     const resumed = await resume(to, await openCheckpoint(file));
     for (const run of [simulation, resumed]) await run.step(2);
-    expect(await resumed.census()).toEqual(await simulation.census());
+    expect(await resumed.countFates()).toEqual(await simulation.countFates());
     const [rows, wanted] = await Promise.all([resumed, simulation].map((run) => readRows(run)));
     const leaves = (value) =>
       typeof value === 'object' ? Object.values(value).flatMap(leaves) : Number(value);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { readRows } from '../../src/lab/validate/sample.ts';
-import { Renderer } from '../../src/render/renderer.ts';
+import { readRows } from '../../src/validate/sample.ts';
+import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { BACKENDS, distance, fly, gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
 import { LOOKS, offscreen, pixelAt, shares } from '../support/picture.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Vec3 } from '../../src/cpu/vector.ts';
-import { readRows, separation } from '../../src/lab/validate/sample.ts';
+import { Vec3 } from '../../src/cpu/common/vector.ts';
+import { readRows, separation } from '../../src/validate/sample.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { Vec3 } from '../../src/cpu/vector.ts';
+import { Vec3 } from '../../src/cpu/common/vector.ts';
 import { figuresOf, overall } from '../../src/lab/statistics.ts';
 import { planSweep, sweep } from '../../src/lab/sweep/sweep.ts';
-import { readRows } from '../../src/lab/validate/sample.ts';
+import { readRows } from '../../src/validate/sample.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { BACKENDS, distance, fly, gpuBackend, point, sceneOf } from '../support/backends.ts';
@@ -169,7 +169,7 @@ test("the Sun's place is as exact after four billion steps as at the start", asy
       const simulation = await backend.create(scene);
       // Nothing is stepped while everything is held.
       simulation.hold(0, [2000, 500, 0]);
-      await simulation.census();
+      await simulation.countFates();
       await simulation.step(4_000_000_000);
       simulation.release(0);
       await simulation.step(1);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readRows, separation } from '../../src/lab/validate/sample.ts';
+import { readRows, separation } from '../../src/validate/sample.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { BACKENDS, distance, fly, point, sceneOf } from '../support/backends.ts';

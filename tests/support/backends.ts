@@ -1,11 +1,11 @@
 import { afterAll } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { GpuBackend } from '../../src/gpu/backend.ts';
-import { readRows, withSimulation } from '../../src/lab/validate/sample.ts';
 import { openDawn } from '../../src/node/dawn.ts';
 import { parseScene } from '../../src/scene/parse.ts';
+import { withSimulation, type Backend } from '../../src/simulation/backend.ts';
 import { runSteps } from '../../src/simulation/run.ts';
-import type { Backend } from '../../src/simulation/simulation.ts';
+import { readRows } from '../../src/validate/sample.ts';
 
 /** Without an adapter this throws, and every test that imports it fails. */
 export const gpu = await openDawn();

@@ -1,4 +1,4 @@
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Scene } from '../../scene/schema.ts';
 
 /** What the dialog asks an export for. */

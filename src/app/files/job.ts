@@ -1,13 +1,13 @@
+import type { TaskOptions } from '../../core/task.ts';
 import type { ExportedFile } from '../../io/export.ts';
 import { provenanceOf, type Provenance } from '../../io/provenance.ts';
-import type { Watch } from '../../simulation/flights.ts';
 import { runSteps } from '../../simulation/run.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
-import type { Loan } from '../engine.ts';
+import type { ExportContext } from '../engine/engine.ts';
 import type { Sink } from './sink.ts';
 
 /** What an export works with. */
-export interface Job extends Loan, Required<Watch> {
+export interface Job extends ExportContext, Required<TaskOptions> {
   /** Of the file, as the user has left it. */
   name: string;
   write: Sink['write'];
@@ -33,7 +33,10 @@ export async function writeAll({ write }: Job, chunks: ExportedFile['chunks']): 
   for await (const chunk of chunks) await write(chunk);
 }
 
-export function provenanceNow({ simulation, backend }: Loan, details: object = {}): Promise<Provenance> {
+export function provenanceNow(
+  { simulation, backend }: ExportContext,
+  details: object = {},
+): Promise<Provenance> {
   const { scene, steps, time } = simulation;
   return provenanceOf({ backend: backend.kind, adapter: backend.adapter }, scene, {
     steps,

@@ -6,12 +6,12 @@ import { endingOf } from '../../io/export.ts';
 import { PARTICLE_ENDINGS, readParticles } from '../../io/particles.ts';
 import { readScene } from '../../io/scene-file.ts';
 import { withBody } from '../../scene/edit.ts';
-import { InputError, messageOf } from '../../scene/errors.ts';
+import { InputError, messageOf } from '../../core/errors.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { LIMITS, requireSize } from '../../scene/limits.ts';
 import type { Camera, View } from '../../scene/view.ts';
 import type { Address } from '../address.ts';
-import { notify } from '../notices.ts';
+import { notify } from '../ui/notices.ts';
 import type { Session } from '../session.ts';
 import { describeInstant } from './job.ts';
 

@@ -1,6 +1,6 @@
 import { pngWithProvenance } from '../../io/provenance.ts';
-import type { Picture } from '../../render/film.ts';
-import { requirePictureSize } from '../../render/picture.ts';
+import type { Picture } from '../../render/gpu/offscreen-target.ts';
+import { requirePictureSize } from '../../render/gpu/picture.ts';
 import type { Choices } from './choices.ts';
 import { describeInstant, provenanceNow, writeAll, type Plan, type Written } from './job.ts';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../../scene/errors.ts';
+import { messageOf } from '../../core/errors.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Session } from '../session.ts';
 import type { Plan, Written } from './job.ts';

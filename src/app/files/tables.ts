@@ -1,15 +1,15 @@
+import { chunks } from '../../core/ranges.ts';
 import { CHECKPOINT_ENDING, checkpointChunks } from '../../io/checkpoint.ts';
-import { sidecarOf } from '../../io/provenance.ts';
 import { EXPORT_FORMATS, exportFiles, type ExportedFile } from '../../io/export.ts';
+import { sidecarOf } from '../../io/provenance.ts';
 import { stateTable } from '../../io/write/state.ts';
 import { stripTable } from '../../io/write/strip.ts';
 import type { Table } from '../../io/write/table.ts';
 import { parseIds, trajectoryTable, type Sample } from '../../io/write/trajectories.ts';
 import { pvdText, type SeriesEntry } from '../../io/write/vtk.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
+import { readBlocks } from '../../simulation/blocks.ts';
 import { stepsFor } from '../../simulation/run.ts';
-import { pieces } from '../../simulation/simulation.ts';
-import { readBlocks } from '../../simulation/snapshot.ts';
 import { requireWithin, type Choices } from './choices.ts';
 import {
   describeInstant,
@@ -127,7 +127,7 @@ export function planTrajectories(choices: Choices): Plan {
   const { scene, stem, ending, text } = choices;
   const { count, every } = samplingOf(choices);
   const ranges = parseIds(text('ids'), particleCount(scene.bodies)).flatMap((range) => [
-    ...pieces(range, ROWS_PER_READ),
+    ...chunks(range, ROWS_PER_READ),
   ]);
   const rows = count * ranges.reduce((sum, range) => sum + range.count, 0);
   requireWithin('Rows', rows, 1, MOST_TRAJECTORY_ROWS);

@@ -9,9 +9,9 @@ import {
   type StreamTargetChunk,
 } from 'mediabunny';
 import { inertJson } from '../../io/provenance.ts';
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { stepsFor } from '../../simulation/run.ts';
-import { byId } from '../dom.ts';
+import { byId } from '../ui/dom.ts';
 import { requireWithin, type Choices } from './choices.ts';
 import { instants, provenanceNow, type Plan, type Written } from './job.ts';
 import { imageOf } from './picture.ts';

@@ -1,7 +1,7 @@
 import { Zip, ZipPassThrough } from 'fflate';
 import type { ExportedFile } from '../../io/export.ts';
 import type { Chunk } from '../../io/write/table.ts';
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 
 /** The format's offsets have 32 bits. */
 const MOST_BYTES = 4e9;

@@ -1,13 +1,13 @@
+import { InputError, messageOf } from '../../core/errors.ts';
+import type { TaskOptions } from '../../core/task.ts';
 import { sidecarOf, type Provenance } from '../../io/provenance.ts';
 import { parametersOf, type Parameter } from '../../lab/parameter.ts';
 import { describeRecheck, describeTrust, type Recheck } from '../../lab/trust.ts';
-import { InputError, messageOf } from '../../scene/errors.ts';
-import { outlineAt, valueAt } from '../../scene/outline.ts';
+import { schemaAt, valueAt } from '../../scene/json-schema.ts';
 import type { Scene } from '../../scene/schema.ts';
-import type { Watch } from '../../simulation/flights.ts';
-import { byId, textElement } from '../dom.ts';
 import { download } from '../files/sink.ts';
-import { input, numberIn, say } from '../forms.ts';
+import { byId, textElement } from '../ui/dom.ts';
+import { input, numberIn, say } from '../ui/forms.ts';
 
 /** One tab's progress bar, status line and Cancel button. Starting a job cancels the one before. */
 export class Activity {
@@ -29,7 +29,7 @@ export class Activity {
   }
 
   /** `work` returns what to say when it is done. */
-  start(doing: string, work: (watch: Watch) => Promise<string>): void {
+  start(doing: string, work: (watch: TaskOptions) => Promise<string>): void {
     this.running?.abort();
     const running = (this.running = new AbortController());
     const bar = byId<HTMLProgressElement>(`${this.tab}-progress`);
@@ -63,7 +63,7 @@ function ownerOf(scene: Scene, { path }: Parameter): string {
     path[0] === 'forces' || path[0] === 'fates'
       ? ''
       : ` ${(valueAt(scene, [...owner, 'name']) as string | undefined) ?? owner[1]}`;
-  return `${outlineAt(scene, owner)?.title}${name}`;
+  return `${schemaAt(scene, owner)?.title}${name}`;
 }
 
 /** These are worth a narrower look than their sliders give. */

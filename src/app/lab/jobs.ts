@@ -1,9 +1,11 @@
-import type { Watch } from '../../simulation/flights.ts';
+import type { TaskOptions } from '../../core/task.ts';
 import type { Session } from '../session.ts';
 import type { Jobs, Reply, Request } from './worker.ts';
 
 type Parts<Job extends keyof Jobs> =
-  Required<Parameters<Jobs[Job]>> extends [unknown, ...infer Own, Watch] ? Own : [Parameters<Jobs[Job]>[1]];
+  Required<Parameters<Jobs[Job]>> extends [unknown, ...infer Own, TaskOptions]
+    ? Own
+    : [Parameters<Jobs[Job]>[1]];
 type ResultOf<Job extends keyof Jobs> =
   ReturnType<Jobs[Job]> extends AsyncGenerator<infer Each> ? Each : Awaited<ReturnType<Jobs[Job]>>;
 
@@ -31,7 +33,7 @@ export class JobRunner {
   run<Job extends keyof Jobs>(
     job: Job,
     parts: Parts<Job>,
-    { signal, onProgress }: Watch,
+    { signal, onProgress }: TaskOptions,
     onResult: (result: ResultOf<Job>) => void,
   ): Promise<void> {
     const id = ++this.lastId;

@@ -1,9 +1,9 @@
 import { builtInScene } from '../../scene/catalogue.ts';
-import { InputError, messageOf } from '../../scene/errors.ts';
+import { InputError, messageOf } from '../../core/errors.ts';
 import type { Address } from '../address.ts';
-import { byId } from '../dom.ts';
-import { input } from '../forms.ts';
-import { attempt } from '../notices.ts';
+import { byId } from '../ui/dom.ts';
+import { input } from '../ui/forms.ts';
+import { attempt } from '../ui/notices.ts';
 import type { Session } from '../session.ts';
 import { JobRunner } from './jobs.ts';
 import './laboratory.css';

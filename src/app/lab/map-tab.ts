@@ -1,3 +1,4 @@
+import { messageOf } from '../../core/errors.ts';
 import { mapFrame, mapLayout, paintMap, type MapColouring } from '../../figures/map-figure.ts';
 import { mapCsv } from '../../io/map-file.ts';
 import { provenanceOf } from '../../io/provenance.ts';
@@ -13,12 +14,11 @@ import {
 import type { Trail } from '../../lab/map/replay.ts';
 import type { Parameter } from '../../lab/parameter.ts';
 import { figuresOf, overall, percent } from '../../lab/statistics.ts';
-import { isLinked } from '../../scene/links/linkage.ts';
-import { messageOf } from '../../scene/errors.ts';
-import { FATES } from '../../simulation/simulation.ts';
-import { byId, textElement } from '../dom.ts';
-import { numberIn } from '../forms.ts';
-import { attempt } from '../notices.ts';
+import { isLinked } from '../../scene/constraints/index.ts';
+import { FATES } from '../../simulation/fates.ts';
+import { byId, textElement } from '../ui/dom.ts';
+import { numberIn } from '../ui/forms.ts';
+import { attempt } from '../ui/notices.ts';
 import { Activity, downloadCsv, ParameterChoice, showSvg, showTrust } from './controls.ts';
 import type { JobRunner } from './jobs.ts';
 import { listenToMap, type Spot } from './map-input.ts';

@@ -3,10 +3,10 @@ import type { Replay } from '../../lab/map/replay.ts';
 import { PALETTES } from '../../render/palettes.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { FATES } from '../../simulation/simulation.ts';
-import { byId } from '../dom.ts';
-import { attempt } from '../notices.ts';
+import { FATES } from '../../simulation/fates.ts';
 import type { Session } from '../session.ts';
+import { byId } from '../ui/dom.ts';
+import { attempt } from '../ui/notices.ts';
 import { showLines } from './trails.ts';
 
 /** A scene with its full counts, and the total that the live view ran it with. */

@@ -1,3 +1,4 @@
+import type { TaskOptions } from '../../core/task.ts';
 import { PANELS, sweepFigure, sweepPanel, type Panel, type SweepView } from '../../figures/sweep-figure.ts';
 import { provenanceOf, svgWithProvenance, type Provenance } from '../../io/provenance.ts';
 import { sweepCsv, sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
@@ -7,11 +8,10 @@ import { describeSolution, requireTarget, solutionOf } from '../../lab/sweep/sol
 import { planSweep, type SweepPlan, type SweepRow } from '../../lab/sweep/sweep.ts';
 import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
 import { withCount } from '../../scene/edit.ts';
-import type { Watch } from '../../simulation/flights.ts';
-import { byId, textElement } from '../dom.ts';
 import { download } from '../files/sink.ts';
-import { input, numberIn } from '../forms.ts';
-import { attempt } from '../notices.ts';
+import { byId, textElement } from '../ui/dom.ts';
+import { input, numberIn } from '../ui/forms.ts';
+import { attempt } from '../ui/notices.ts';
 import { Activity, downloadCsv, ParameterChoice, showSvg, showTrust } from './controls.ts';
 import type { JobRunner } from './jobs.ts';
 import type { Subject } from './subject.ts';
@@ -132,7 +132,7 @@ export class SweepTab {
   }
 
   /** The sweep that the form asks for. What is already there of it is kept, so a cancelled one goes on. */
-  private async swept(watch: Watch): Promise<Shown> {
+  private async swept(watch: TaskOptions): Promise<Shown> {
     const plan = this.planned();
     if (!this.shown || identity(this.shown.plan) !== identity(plan)) {
       this.shown = { plan, rows: [] };
@@ -146,7 +146,7 @@ export class SweepTab {
     return shown;
   }
 
-  private async solve(watch: Watch): Promise<string> {
+  private async solve(watch: TaskOptions): Promise<string> {
     const target = requireTarget({
       lostAtMost: numberIn('solve-share') / 100,
       flyingIsLost: input('solve-flying').checked,
@@ -168,7 +168,7 @@ export class SweepTab {
     return found ? 'Solved. The green bands qualify.' : 'No value qualifies.';
   }
 
-  private async recheck(watch: Watch): Promise<string> {
+  private async recheck(watch: TaskOptions): Promise<string> {
     const shown = await this.swept(watch);
     await this.jobs.run('recheckSweep', [shown.plan, shown.rows], watch, (checks) => {
       shown.doubted = checks

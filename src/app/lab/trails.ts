@@ -1,11 +1,11 @@
 import { vec4d } from 'wgpu-matrix';
-import { StripPlace } from '../../cpu/strip.ts';
-import { azimuthOf, Vec3 } from '../../cpu/vector.ts';
+import { StripCoordinates } from '../../cpu/forces/strip.ts';
+import { azimuthOf, Vec3 } from '../../cpu/common/vector.ts';
 import { eyeOf, viewProjectionOf } from '../../render/camera.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Mobius } from '../../scene/forces/mobius.ts';
 import { samePhysics } from '../../scene/structure.ts';
-import { byId } from '../dom.ts';
+import { byId } from '../ui/dom.ts';
 import type { Session } from '../session.ts';
 
 /** Of the strip's half width, between the points tested on a line of sight. */
@@ -19,7 +19,7 @@ function isBehindStrip(mobius: Mobius, point: Vector, eye: Vector): boolean {
   const length = way.length();
   const nearest = -start.dot(way.scale(1 / length));
   const reach = Math.sqrt((mobius.radius + mobius.halfWidth) ** 2 - start.dot(start) + nearest ** 2);
-  const [place, normal, here] = [new StripPlace(), new Vec3(), new Vec3()];
+  const [place, normal, here] = [new StripCoordinates(), new Vec3(), new Vec3()];
   const step = Math.max(SIGHT_STEP * mobius.halfWidth, reach / 64);
   let height = 0;
   for (let along = Math.max(0, nearest - reach); along < Math.min(length, nearest + reach); along += step) {

@@ -1,6 +1,8 @@
+import { messageOf } from '../../core/errors.ts';
+import type { TaskOptions } from '../../core/task.ts';
 import { cpuBackend } from '../../cpu/backend.ts';
 import { GpuBackend } from '../../gpu/backend.ts';
-import { openGpu } from '../../gpu/context.ts';
+import { openGpu } from '../../gpu/device/context.ts';
 import { aim, pathOf, type Shot } from '../../lab/aim/aim.ts';
 import { basinsOf, type Basins } from '../../lab/map/basins.ts';
 import { recheckMap, sharpenMap } from '../../lab/map/map.ts';
@@ -8,11 +10,9 @@ import type { MapPlan } from '../../lab/map/plan.ts';
 import { replay } from '../../lab/map/replay.ts';
 import { refineEdges } from '../../lab/sweep/solve.ts';
 import { recheckSweep, sweep, type SweepPlan } from '../../lab/sweep/sweep.ts';
-import { messageOf } from '../../scene/errors.ts';
 import type { Scene } from '../../scene/schema.ts';
-import type { Watch } from '../../simulation/flights.ts';
-import type { Backend } from '../../simulation/simulation.ts';
-import { tallyOf, type Outcomes, type Tally } from '../../simulation/tally.ts';
+import type { Backend } from '../../simulation/backend.ts';
+import { statisticsOf, type EnsembleStatistics, type Outcomes } from '../../simulation/statistics.ts';
 
 /** About what one submission takes at the sizes below. */
 const SUBMISSION_MS = 40;
@@ -22,10 +22,10 @@ export interface MapNews {
   stride: number;
   outcomes: Outcomes;
   /** Once the map is whole. */
-  figures?: { basins: Basins; tally: Tally };
+  figures?: { basins: Basins; tally: EnsembleStatistics };
 }
 
-async function* mapWithFigures(backend: Backend, plan: MapPlan, watch: Watch): AsyncGenerator<MapNews> {
+async function* mapWithFigures(backend: Backend, plan: MapPlan, watch: TaskOptions): AsyncGenerator<MapNews> {
   for await (const news of sharpenMap(backend, plan, watch)) {
     const { stride, outcomes } = news;
     if (stride > 1) yield news;
@@ -34,7 +34,7 @@ async function* mapWithFigures(backend: Backend, plan: MapPlan, watch: Watch): A
         ...news,
         figures: {
           basins: basinsOf(outcomes.fate, plan.size),
-          tally: tallyOf(outcomes, plan.scene.bodies[0]!, 0),
+          tally: statisticsOf(outcomes, plan.scene.bodies[0]!, 0),
         },
       };
   }
@@ -42,14 +42,14 @@ async function* mapWithFigures(backend: Backend, plan: MapPlan, watch: Watch): A
 
 /** Each takes a backend, its own arguments and a watch, and gives one result or a stream of them. */
 const JOBS = {
-  sweep: (backend: Backend, plan: SweepPlan, first: number, watch: Watch) =>
+  sweep: (backend: Backend, plan: SweepPlan, first: number, watch: TaskOptions) =>
     sweep(backend, plan, watch, { first }),
   refineEdges,
   recheckSweep,
   map: mapWithFigures,
   recheckMap,
   replay,
-  aim: async (backend: Backend, scene: Scene, shot: Shot, watch: Watch) =>
+  aim: async (backend: Backend, scene: Scene, shot: Shot, watch: TaskOptions) =>
     (await aim(backend, scene, shot, watch)).map((hit) => ({ ...hit, points: pathOf(scene, shot, hit) })),
 };
 export type Jobs = typeof JOBS;

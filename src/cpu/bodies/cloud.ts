@@ -1,8 +1,8 @@
-import type { Launch } from '../../scene/bodies/cloud.ts';
-import type { ForceSum } from '../field.ts';
-import { uniforms, type LifeKey } from '../random.ts';
-import { DEGREE, Vec3 } from '../vector.ts';
-import type { Start } from './start.ts';
+import type { CloudLaunch } from '../../scene/bodies/cloud.ts';
+import type { ForceField } from '../common/field.ts';
+import { uniforms, type RandomKey } from '../common/random.ts';
+import { DEGREE, Vec3 } from '../common/vector.ts';
+import type { InitialState } from './initial-state.ts';
 
 interface MeridianPlace {
   /** m from the cloud's axis */
@@ -15,7 +15,7 @@ interface MeridianPlace {
 }
 
 function meridianPlace(
-  { shape, radius, innerRadius, thickness, armTwistDeg }: Launch,
+  { shape, radius, innerRadius, thickness, armTwistDeg }: CloudLaunch,
   u: number,
   v: number,
 ): MeridianPlace {
@@ -50,13 +50,13 @@ function tilt(vector: Vec3, angle: number): Vec3 {
   return vector.set(x, y * Math.cos(angle) - z * Math.sin(angle), y * Math.sin(angle) + z * Math.cos(angle));
 }
 
-function unitSpeed({ speedUnit }: Launch, forces: ForceSum, position: Vec3): number {
+function unitSpeed({ speedUnit }: CloudLaunch, forces: ForceField, position: Vec3): number {
   if (speedUnit === 'm/s') return 1;
   const { attraction, potential } = forces.sample(position);
   return Math.sqrt(speedUnit === 'escape' ? 2 * Math.abs(potential) : Math.abs(attraction.dot(position)));
 }
 
-export function cloudStart(cloud: Launch, forces: ForceSum, key: LifeKey): Start {
+export function cloudStart(cloud: CloudLaunch, forces: ForceField, key: RandomKey): InitialState {
   const [around, u, v, narrowing] = uniforms(key, 0);
   const [speedDraw, scatterSize, scatterTurn, leadDraw] = uniforms(key, 1);
   const { fromAxis, height, latitude, twist } = meridianPlace(cloud, u, v);

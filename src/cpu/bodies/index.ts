@@ -1,14 +1,14 @@
 import type { Scene } from '../../scene/schema.ts';
-import type { ForceSum } from '../field.ts';
-import type { LifeKey } from '../random.ts';
-import { Vec3 } from '../vector.ts';
+import type { ForceField } from '../common/field.ts';
+import type { RandomKey } from '../common/random.ts';
+import { Vec3 } from '../common/vector.ts';
 import { cloudStart } from './cloud.ts';
 import { gunStart } from './gun.ts';
 import { clothStart, ropesStart, ropeStart } from './linked.ts';
 import { edgeLaunchStart, surfaceJumpStart } from './on-strip.ts';
-import type { Start } from './start.ts';
+import type { InitialState } from './initial-state.ts';
 
-export function startOf(scene: Scene, forces: ForceSum, key: LifeKey): Start {
+export function initialStateOf(scene: Scene, forces: ForceField, key: RandomKey): InitialState {
   const body = scene.bodies[key.bodyIndex]!;
   switch (body.type) {
     case 'points':

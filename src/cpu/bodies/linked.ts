@@ -1,13 +1,16 @@
 import type { Cloth } from '../../scene/bodies/cloth.ts';
 import type { Rope } from '../../scene/bodies/rope.ts';
 import type { Ropes } from '../../scene/bodies/ropes.ts';
-import type { ForceSum } from '../field.ts';
-import { uniforms, type LifeKey } from '../random.ts';
-import { Vec3 } from '../vector.ts';
+import type { ForceField } from '../common/field.ts';
+import { uniforms, type RandomKey } from '../common/random.ts';
+import { Vec3 } from '../common/vector.ts';
 import { cloudStart } from './cloud.ts';
-import type { Start } from './start.ts';
+import type { InitialState } from './initial-state.ts';
 
-export function ropeStart({ from, to, particles, velocity, endVelocity }: Rope, { index }: LifeKey): Start {
+export function ropeStart(
+  { from, to, particles, velocity, endVelocity }: Rope,
+  { index }: RandomKey,
+): InitialState {
   const share = index / (particles - 1);
   return {
     position: new Vec3(...from).add(new Vec3(...to).add(new Vec3(...from), -1), share),
@@ -17,8 +20,8 @@ export function ropeStart({ from, to, particles, velocity, endVelocity }: Rope, 
 
 export function clothStart(
   { corner, across, down, columns, rows, velocity }: Cloth,
-  { index }: LifeKey,
-): Start {
+  { index }: RandomKey,
+): InitialState {
   return {
     position: new Vec3(...corner)
       .add(new Vec3(...across), (index % columns) / (columns - 1))
@@ -27,7 +30,11 @@ export function clothStart(
   };
 }
 
-export function ropesStart(ropes: Ropes, forces: ForceSum, { seed, bodyIndex, index, life }: LifeKey): Start {
+export function ropesStart(
+  ropes: Ropes,
+  forces: ForceField,
+  { seed, bodyIndex, index, life }: RandomKey,
+): InitialState {
   const { particlesPerRope, length, lay } = ropes;
   const key = { seed, bodyIndex, index: Math.floor(index / particlesPerRope), life };
   const { position, velocity } = cloudStart(ropes, forces, key);

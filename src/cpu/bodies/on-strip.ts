@@ -1,10 +1,10 @@
 import { exitOf, type EdgeLaunch } from '../../scene/bodies/edge-launch.ts';
 import { TAKE_OFF_CLEARANCE, type SurfaceJump } from '../../scene/bodies/surface-jump.ts';
 import type { Mobius } from '../../scene/forces/mobius.ts';
-import { uniforms, type LifeKey } from '../random.ts';
-import { StripFrame } from '../strip.ts';
-import { DEGREE, Vec3 } from '../vector.ts';
-import type { Start } from './start.ts';
+import { uniforms, type RandomKey } from '../common/random.ts';
+import { StripFrame } from '../forces/strip.ts';
+import { DEGREE, Vec3 } from '../common/vector.ts';
+import type { InitialState } from './initial-state.ts';
 
 interface TakeOff {
   azimuth: number;
@@ -21,8 +21,8 @@ interface TakeOff {
 function takeOff(
   { radius }: Mobius,
   { azimuth, across, face, height, heading, groundSpeed, jumpSpeed }: TakeOff,
-): Start {
-  const frame = new StripFrame().turnTo(azimuth);
+): InitialState {
+  const frame = new StripFrame().setAzimuth(azimuth);
   return {
     position: new Vec3()
       .add(frame.outward, radius)
@@ -35,7 +35,7 @@ function takeOff(
   };
 }
 
-export function edgeLaunchStart(body: EdgeLaunch, mobius: Mobius, key: LifeKey): Start {
+export function edgeLaunchStart(body: EdgeLaunch, mobius: Mobius, key: RandomKey): InitialState {
   const [place, face, heading] = uniforms(key, 0);
   const exit = exitOf(body, key.index);
   return takeOff(mobius, {
@@ -49,7 +49,7 @@ export function edgeLaunchStart(body: EdgeLaunch, mobius: Mobius, key: LifeKey):
   });
 }
 
-export function surfaceJumpStart(body: SurfaceJump, mobius: Mobius, key: LifeKey): Start {
+export function surfaceJumpStart(body: SurfaceJump, mobius: Mobius, key: RandomKey): InitialState {
   const [place, across, heading] = uniforms(key, 0);
   return takeOff(mobius, {
     // The second lap is the other face.

@@ -1,6 +1,6 @@
 import type { Attractors } from '../../scene/forces/attractors.ts';
-import type { Force } from '../field.ts';
-import { Vec3 } from '../vector.ts';
+import type { Force } from '../common/field.ts';
+import { Vec3 } from '../common/vector.ts';
 
 export function create(attractors: Attractors): Force {
   const places = attractors.map(({ position }) => new Vec3(...position));
@@ -12,7 +12,7 @@ export function create(attractors: Attractors): Force {
         const distance = offset.copy(places[index]!).add(field.position, -1).length();
         // A micrometre of softening keeps the centre itself finite.
         const range = Math.sqrt(distance ** 2 + softening ** 2 + 1e-12);
-        field.push.add(offset, gm / range ** 3);
+        field.acceleration.add(offset, gm / range ** 3);
         field.attraction.add(offset, gm / range ** 3);
         field.potential -= gm / range;
       }

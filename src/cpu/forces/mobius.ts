@@ -1,6 +1,6 @@
 import type { Mobius } from '../../scene/forces/mobius.ts';
-import type { Force } from '../field.ts';
-import { Vec3 } from '../vector.ts';
+import type { Force } from '../common/field.ts';
+import { Vec3 } from '../common/vector.ts';
 
 export function create(mobius: Mobius): Force {
   const { law, gm, hookeRate, halfWidth, targetHeight } = mobius;
@@ -25,18 +25,18 @@ export function create(mobius: Mobius): Force {
       field.attraction.add(toTarget, rate);
 
       if (!place.inside) {
-        field.push.add(toTarget, rate);
+        field.acceleration.add(toTarget, rate);
       } else if (place.touching) {
-        field.push.add(up, groundRate * (contactHeight - height) - surfaceGravity);
+        field.acceleration.add(up, groundRate * (contactHeight - height) - surfaceGravity);
         field.dragRate += surfaceDrag;
       } else {
-        field.push.add(up, -surfaceGravity);
+        field.acceleration.add(up, -surfaceGravity);
         const fade = 1 - height / halfWidth;
         field.dragRate += surfaceDrag * fade * fade * fade * fade;
       }
     },
 
-    distanceToJump({ strip, position }): number {
+    distanceToDiscontinuity({ strip, position }): number {
       const height = Math.abs(strip.height);
       const toWall = Math.abs(strip.distance - halfWidth);
       const toGround = strip.inside ? Math.abs(height - contactHeight) : Infinity;

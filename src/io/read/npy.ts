@@ -1,4 +1,4 @@
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { NPY_MAGIC } from '../write/npy.ts';
 import { impliedHeadings, ParticleTable, requireRows, shown, type Particles } from './particle-table.ts';
 

@@ -1,7 +1,7 @@
 // Runs in a thread of its own, since the library can loop without end on a damaged page.
 import { parquetMetadata, parquetScan, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { InputError, messageOf } from '../../scene/errors.ts';
+import { InputError, messageOf } from '../../core/errors.ts';
 import { namedHeadings, ParticleTable, requireRows, shown } from './particle-table.ts';
 
 export interface Columns {

@@ -1,4 +1,4 @@
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Columns, News } from './parquet-decoder.ts';
 import { ParticleTable, type Particles } from './particle-table.ts';
 

@@ -1,5 +1,5 @@
 import { pointsSchema, type Points } from '../../scene/bodies/points.ts';
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
 import { LIMITS, requireAtMost } from '../../scene/limits.ts';
 

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { NUMBER } from './numbers.ts';
 import { impliedHeadings, meaningOf, namedHeadings, shown } from './particle-table.ts';
 

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import { encodingOf } from '../scene-file.ts';
 import { Numbers } from './numbers.ts';

@@ -1,5 +1,5 @@
 import { bodySize, type Body } from '../../scene/bodies/index.ts';
-import { pieceSize } from '../../scene/links/linkage.ts';
+import { islandSize } from '../../scene/constraints/index.ts';
 import type { Cells } from './table.ts';
 
 /** Runs of consecutive rows: ropes, or lone particles. */
@@ -33,7 +33,7 @@ function cellsOfBody(body: Body, first: number): Cells[] {
     }));
     return [chains(first, size, 1), ...links];
   }
-  const length = pieceSize(body);
+  const length = islandSize(body);
   const rest = size % length;
   return [chains(first, (size - rest) / length, length), chains(first + size - rest, Math.sign(rest), rest)];
 }

@@ -1,4 +1,4 @@
-import { pieces } from '../../simulation/simulation.ts';
+import { chunks } from '../../core/ranges.ts';
 import {
   columnsOf,
   headedRows,
@@ -33,7 +33,7 @@ function cellText(column: Column, row: number): string {
 
 function* lines({ rows, fields }: Batch): Generator<string> {
   const columns = columnsOf(fields);
-  for (const { firstId, count } of pieces({ firstId: 0, count: rows }, ROWS_PER_CHUNK)) {
+  for (const { firstId, count } of chunks({ firstId: 0, count: rows }, ROWS_PER_CHUNK)) {
     let text = '';
     for (let row = firstId; row < firstId + count; row++)
       text += `${columns.map((column) => cellText(column, row)).join()}\n`;

@@ -1,4 +1,4 @@
-import { pieces } from '../../simulation/simulation.ts';
+import { chunks } from '../../core/ranges.ts';
 import { inertJson, PROVENANCE_KEY, type Provenance } from '../provenance.ts';
 import {
   headedRows,
@@ -24,7 +24,7 @@ function edgesOf(lines: Cells): Cells {
 function* packedCells(cells: Cells): Generator<Chunk> {
   const { corners } = cells;
   const lanes = Array.from({ length: corners }, String);
-  for (const { firstId, count: rows } of pieces({ firstId: 0, count: cells.count }, ROWS_PER_CHUNK)) {
+  for (const { firstId, count: rows } of chunks({ firstId: 0, count: cells.count }, ROWS_PER_CHUNK)) {
     const values = new Uint32Array(rows * corners).map((_, at) =>
       cells.rowAt(firstId + Math.floor(at / corners), at % corners),
     );

@@ -1,6 +1,6 @@
 import { bodySize, massOf, type Body } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { FATES } from '../../simulation/simulation.ts';
+import { FATES } from '../../simulation/fates.ts';
 import { emptySnapshot, type Snapshot } from '../../simulation/snapshot.ts';
 import { cellsOfBodies } from './cells.ts';
 import type { Batch, Field, Table } from './table.ts';

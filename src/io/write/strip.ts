@@ -1,4 +1,4 @@
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { quads } from './cells.ts';
 import type { Table } from './table.ts';

@@ -1,6 +1,6 @@
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
+import type { IdRange } from '../../core/ranges.ts';
 import type { Scene } from '../../scene/schema.ts';
-import type { IdRange } from '../../simulation/simulation.ts';
 import type { Snapshot } from '../../simulation/snapshot.ts';
 import { stateFields } from './state.ts';
 import type { Batch, Table } from './table.ts';

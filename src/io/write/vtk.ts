@@ -1,4 +1,4 @@
-import { pieces } from '../../simulation/simulation.ts';
+import { chunks } from '../../core/ranges.ts';
 import { inertJson, PROVENANCE_KEY, type Provenance } from '../provenance.ts';
 import { ROWS_PER_CHUNK, typeOf, type Cells, type Chunk, type Field, type Table } from './table.ts';
 
@@ -23,7 +23,7 @@ async function* dataArray(like: Field, rows: number, parts: Parts): AsyncGenerat
   const length = BigUint64Array.of(BigInt(rows * width * like.values.BYTES_PER_ELEMENT));
   let left = latin(new Uint8Array(length.buffer));
   for await (const { buffer, byteOffset, byteLength } of parts) {
-    for (const { firstId, count } of pieces({ firstId: byteOffset, count: byteLength }, BYTES_PER_CALL))
+    for (const { firstId, count } of chunks({ firstId: byteOffset, count: byteLength }, BYTES_PER_CALL))
       left += latin(new Uint8Array(buffer, firstId, count));
     const whole = left.length - (left.length % 3);
     yield btoa(left.slice(0, whole));
@@ -33,7 +33,7 @@ async function* dataArray(like: Field, rows: number, parts: Parts): AsyncGenerat
 }
 
 function* indices(count: number, indexAt: (at: number) => number): Generator<Uint32Array> {
-  for (const piece of pieces({ firstId: 0, count }, ROWS_PER_CHUNK))
+  for (const piece of chunks({ firstId: 0, count }, ROWS_PER_CHUNK))
     yield new Uint32Array(piece.count).map((_, at) => indexAt(piece.firstId + at));
 }
 

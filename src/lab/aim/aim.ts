@@ -1,14 +1,14 @@
 import { vec3d } from 'wgpu-matrix';
-import { follow, passesOf, type Pass } from '../../cpu/approach.ts';
-import { Field } from '../../cpu/field.ts';
-import { Particle } from '../../cpu/particle.ts';
-import { Stepper } from '../../cpu/step.ts';
-import { Vec3 } from '../../cpu/vector.ts';
+import { subtask, type TaskOptions } from '../../core/task.ts';
+import { ForceSample } from '../../cpu/common/field.ts';
+import { Particle } from '../../cpu/common/particle.ts';
+import { Vec3 } from '../../cpu/common/vector.ts';
+import { follow, passesOf, type Pass } from '../../cpu/ensemble/approach.ts';
+import { Stepper } from '../../cpu/step/stepper.ts';
 import { bearingOf, directionOf, type Bearing } from '../../scene/bodies/gun.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { partOf, type Watch } from '../../simulation/flights.ts';
-import type { Backend } from '../../simulation/simulation.ts';
+import type { Backend } from '../../simulation/backend.ts';
 import { guessesOf } from './fan.ts';
 import { refine } from './refine.ts';
 import { rangeOf, shotAlong, type Guess, type Shot } from './shot.ts';
@@ -39,8 +39,8 @@ export interface Hit extends Bearing {
 
 /** The fan can't see a lob to a near target, which it passes closer on the way up. It leaves about against the force. */
 function lobsOf(open: Scene, { from, to }: Shot): Guess[] {
-  const shell = new Stepper(open).matterOf(new Particle(open.seed, 0, 0));
-  const { x, y, z } = shell.fieldAtVelocity(new Vec3(...from), new Vec3(), new Field()).push;
+  const shell = new Stepper(open).propertiesOf(new Particle(open.seed, 0, 0));
+  const { x, y, z } = shell.fieldAtVelocity(new Vec3(...from), new Vec3(), new ForceSample()).acceleration;
   const upward = bearingOf([-x, -y, -z]);
   return passesOf(shotAlong(open, upward), to)
     .slice(0, 2)
@@ -83,13 +83,18 @@ function areOneWay(open: Scene, target: Vector, one: Hit, other: Hit): boolean {
 }
 
 /** The distinct launches that pass within 1 cm of the target before they land, quickest first. */
-export async function aim(backend: Backend, whole: Scene, shot: Shot, watch: Watch = {}): Promise<Hit[]> {
+export async function aim(
+  backend: Backend,
+  whole: Scene,
+  shot: Shot,
+  watch: TaskOptions = {},
+): Promise<Hit[]> {
   const range = rangeOf(whole, shot);
   // Colliders are left out while refining, so that a miss changes smoothly even where the shell would have landed.
   const open = { ...range, colliders: [] };
   const guesses = [
     ...lobsOf(open, shot),
-    ...(await guessesOf(backend, range, shot.to, partOf(watch, 0, 0.8))),
+    ...(await guessesOf(backend, range, shot.to, subtask(watch, 0, 0.8))),
   ];
 
   const hits: Hit[] = [];

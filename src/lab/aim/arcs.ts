@@ -1,5 +1,5 @@
-import { DEGREE } from '../../cpu/vector.ts';
-import { InputError } from '../../scene/errors.ts';
+import { DEGREE } from '../../cpu/common/vector.ts';
+import { InputError } from '../../core/errors.ts';
 import { requireSpeed } from './shot.ts';
 
 export interface Arc {

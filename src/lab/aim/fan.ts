@@ -1,8 +1,9 @@
+import { subtask, type TaskOptions } from '../../core/task.ts';
 import type { Bearing, Gun } from '../../scene/bodies/gun.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { partOf, type Approach, type Watch } from '../../simulation/flights.ts';
-import type { Backend } from '../../simulation/simulation.ts';
+import type { Backend } from '../../simulation/backend.ts';
+import type { ClosestApproach } from '../../simulation/ensemble.ts';
 import { clearOfColliders, shotAlong, type Guess } from './shot.ts';
 
 /** After the first fan, each of these splits the most promising cells in nine. */
@@ -18,7 +19,7 @@ const AROUND = [-1, 0, 1].flatMap((up) => [-1, 0, 1].map((left) => [left, up] as
 /** A direction, on a lattice of `rows` elevations and twice as many azimuths. */
 type Cell = readonly [column: number, row: number];
 
-interface Trial extends Approach {
+interface Trial extends ClosestApproach {
   cell: Cell;
   /** How much more its worst neighbour misses by, in m. */
   rise: number;
@@ -37,7 +38,7 @@ function lifted(range: Scene): Scene {
 }
 
 /** First the shots that miss by little, and by little compared with their neighbours: a hit may lie in between. */
-function ranked(rows: number, cells: readonly Cell[], approaches: readonly Approach[]): Trial[] {
+function ranked(rows: number, cells: readonly Cell[], approaches: readonly ClosestApproach[]): Trial[] {
   const keyOf = (column: number, row: number): number => 2 * rows * row + ((column + 2 * rows) % (2 * rows));
   const misses = new Map(cells.map((cell, at) => [keyOf(...cell), approaches[at]!.miss]));
   const doubtOf = ({ miss, rise }: Trial): number => miss ** 2 / rise;
@@ -56,9 +57,9 @@ export async function guessesOf(
   backend: Backend,
   range: Scene,
   target: Vector,
-  watch: Watch,
+  watch: TaskOptions,
 ): Promise<Guess[]> {
-  const [flyer, scene] = [await backend.flyer(), lifted(range)];
+  const [flyer, scene] = [await backend.ensembleRunner(), lifted(range)];
   let rows = backend.hardware ? 256 : backend.kind === 'gpu' ? 48 : 18;
   const columns = 2 * rows;
   const shotsPerLook = Math.min((columns * rows) / CLOSER_LOOKS, MOST_SHOTS_PER_LOOK);
@@ -66,10 +67,10 @@ export async function guessesOf(
   let trials = ranked(
     rows,
     Array.from({ length: columns * rows }, (_, at) => [at % columns, Math.floor(at / columns)]),
-    await flyer.approach(
+    await flyer.closestApproaches(
       { columns, rows, sceneAt: (...cell) => shotAt(cell) },
       target,
-      partOf(watch, 0, 0.5),
+      subtask(watch, 0, 0.5),
     ),
   );
   for (let look = 0; look < CLOSER_LOOKS && trials.length > 0; look++) {
@@ -80,8 +81,8 @@ export async function guessesOf(
         AROUND.map(([left, up]): Cell => [3 * column + left, 3 * row + 1 + up]),
       );
     const list = { columns: cells.length, rows: 1, sceneAt: (at: number) => shotAt(cells[at]!) };
-    const part = partOf(partOf(watch, 0.5, 1), look / CLOSER_LOOKS, (look + 1) / CLOSER_LOOKS);
-    trials = ranked(rows, cells, await flyer.approach(list, target, part));
+    const part = subtask(subtask(watch, 0.5, 1), look / CLOSER_LOOKS, (look + 1) / CLOSER_LOOKS);
+    trials = ranked(rows, cells, await flyer.closestApproaches(list, target, part));
   }
   return trials
     .filter(({ isHollow, miss, rise }) => isHollow && miss < Math.max(FLATTEST_HOLLOW * rise, NEAR))

@@ -1,5 +1,5 @@
 import { mat3d, vec3d } from 'wgpu-matrix';
-import { passesOf } from '../../cpu/approach.ts';
+import { passesOf } from '../../cpu/ensemble/approach.ts';
 import { bearingOf, directionOf } from '../../scene/bodies/gun.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';

@@ -1,8 +1,8 @@
-import { Solids } from '../../cpu/contact.ts';
-import { ForceSum } from '../../cpu/field.ts';
-import { Vec3 } from '../../cpu/vector.ts';
+import { ColliderSet } from '../../cpu/contact/colliders.ts';
+import { ForceField } from '../../cpu/common/field.ts';
+import { Vec3 } from '../../cpu/common/vector.ts';
 import type { Bearing, Gun } from '../../scene/bodies/gun.ts';
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
 import { activeForces } from '../../scene/forces/index.ts';
 import { parseScene } from '../../scene/parse.ts';
@@ -59,13 +59,13 @@ export function shotAlong(
 export function clearOfColliders(range: Scene, place: Vector, clearance = 0): Vec3 {
   const [point, rest] = [new Vec3(...place), new Vec3()];
   const radius = (range.bodies[0] as Gun).particleRadius + clearance;
-  return point.add(new Solids(range.colliders).contactOf(point, rest, radius, rest, 1).shift);
+  return point.add(new ColliderSet(range.colliders).resolve(point, rest, radius, rest, 1).shift);
 }
 
 /** Where a shell would land above a target that is in a collider or the strip's ground; otherwise the target. */
 export function surfaceAbove(range: Scene, target: Vector): Vec3 {
   const point = clearOfColliders(range, target);
-  const { touching, normal, height } = new ForceSum(range).sample(point).strip;
+  const { touching, normal, height } = new ForceField(range).sample(point).strip;
   return touching
     ? point.add(normal, (height < 0 ? -1 : 1) * range.forces.mobius!.contactHeight - height)
     : point;

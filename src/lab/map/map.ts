@@ -1,13 +1,7 @@
-import {
-  emptyOutcomes,
-  OUTCOME_COLUMNS,
-  partOf,
-  scatter,
-  type Grid,
-  type Watch,
-} from '../../simulation/flights.ts';
-import type { Backend } from '../../simulation/simulation.ts';
-import { tallyOf, type Outcomes } from '../../simulation/tally.ts';
+import { subtask, type TaskOptions } from '../../core/task.ts';
+import type { Backend } from '../../simulation/backend.ts';
+import { emptyOutcomes, OUTCOME_COLUMNS, scatter, type SceneGrid } from '../../simulation/ensemble.ts';
+import { statisticsOf, type Outcomes } from '../../simulation/statistics.ts';
 import { WHOLE, type Shard } from '../shard.ts';
 import { recheck, stricter, type Recheck } from '../trust.ts';
 import { gridOf, type MapPlan } from './plan.ts';
@@ -24,10 +18,10 @@ export function cellsOf(size: number, { index, of }: Shard): Uint32Array {
 export async function flyMap(
   backend: Backend,
   plan: MapPlan,
-  watch: Watch = {},
+  watch: TaskOptions = {},
   shard: Shard = WHOLE,
 ): Promise<Outcomes> {
-  return (await backend.flyer()).chart(gridOf(plan), cellsOf(plan.size, shard), watch);
+  return (await backend.ensembleRunner()).outcomes(gridOf(plan), cellsOf(plan.size, shard), watch);
 }
 
 /** Flies a whole map again at half the step and twice the duration. */
@@ -35,13 +29,13 @@ export async function recheckMap(
   backend: Backend,
   plan: MapPlan,
   outcomes: Outcomes,
-  watch: Watch = {},
+  watch: TaskOptions = {},
 ): Promise<Recheck[]> {
   const grid = gridOf(plan);
-  const strict: Grid = { ...grid, sceneAt: (column, row) => stricter(grid.sceneAt(column, row)) };
-  const again = await (await backend.flyer()).chart(strict, cellsOf(plan.size, WHOLE), watch);
+  const strict: SceneGrid = { ...grid, sceneAt: (column, row) => stricter(grid.sceneAt(column, row)) };
+  const again = await (await backend.ensembleRunner()).outcomes(strict, cellsOf(plan.size, WHOLE), watch);
   const body = plan.scene.bodies[0]!;
-  return recheck(tallyOf(outcomes, body, 0), tallyOf(again, body, 0));
+  return recheck(statisticsOf(outcomes, body, 0), statisticsOf(again, body, 0));
 }
 
 /**
@@ -51,10 +45,10 @@ export async function recheckMap(
 export async function* sharpenMap(
   backend: Backend,
   plan: MapPlan,
-  watch: Watch = {},
+  watch: TaskOptions = {},
 ): AsyncGenerator<{ stride: number; outcomes: Outcomes }> {
   const { size } = plan;
-  const [grid, flyer] = [gridOf(plan), await backend.flyer()];
+  const [grid, flyer] = [gridOf(plan), await backend.ensembleRunner()];
   const outcomes = emptyOutcomes(size * size);
   const firstStride = 2 ** Math.max(0, Math.floor(Math.log2(size / FIRST_SIDE)));
   const cornerOf = (cell: number, stride: number): number =>
@@ -65,8 +59,8 @@ export async function* sharpenMap(
     const isNew = (cell: number): boolean =>
       cornerOf(cell, stride) === cell && (stride === firstStride || cornerOf(cell, 2 * stride) !== cell);
     const cells = all.filter(isNew);
-    const part = partOf(watch, flown / all.length, (flown += cells.length) / all.length);
-    scatter(await flyer.chart(grid, cells, part), outcomes, (row) => cells[row]!);
+    const part = subtask(watch, flown / all.length, (flown += cells.length) / all.length);
+    scatter(await flyer.outcomes(grid, cells, part), outcomes, (row) => cells[row]!);
     for (const column of OUTCOME_COLUMNS) {
       const values = outcomes[column];
       for (let cell = 0; stride > 1 && cell < values.length; cell++)

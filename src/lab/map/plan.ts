@@ -1,11 +1,11 @@
 import { bodySize, isGenerated, pinsOf, type Body } from '../../scene/bodies/index.ts';
-import { InputError } from '../../scene/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { LIMITS } from '../../scene/limits.ts';
-import { isLinked } from '../../scene/links/linkage.ts';
-import { childOf, type Path } from '../../scene/outline.ts';
+import { isLinked } from '../../scene/constraints/index.ts';
+import { childOf, type Path } from '../../scene/json-schema.ts';
 import { parseScene } from '../../scene/parse.ts';
 import type { Scene } from '../../scene/schema.ts';
-import type { Grid } from '../../simulation/flights.ts';
+import type { SceneGrid } from '../../simulation/ensemble.ts';
 import { requireFlyable } from '../fly-scene.ts';
 import { parameterOf, withValues } from '../parameter.ts';
 import { tidy, type Axis } from '../ranges.ts';
@@ -64,7 +64,7 @@ export function valueAlong({ from, to }: Axis, size: number, at: number): number
 }
 
 /** Row 0 is at `y.from`. */
-export function gridOf({ scene, x, y, size }: MapPlan): Grid {
+export function gridOf({ scene, x, y, size }: MapPlan): SceneGrid {
   const [across, up] = [parameterOf(scene, x.path).path, parameterOf(scene, y.path).path];
   return {
     columns: size,

@@ -1,10 +1,10 @@
 import { cpuBackend } from '../../cpu/backend.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { stoppingAtFate } from '../../simulation/flights.ts';
+import { withSimulation, type Backend } from '../../simulation/backend.ts';
+import { stoppingAtFate } from '../../simulation/ensemble.ts';
+import { FATES, type Fate } from '../../simulation/fates.ts';
 import { stepsFor } from '../../simulation/run.ts';
-import { FATES, type Backend, type Fate } from '../../simulation/simulation.ts';
-import { withSimulation } from '../validate/sample.ts';
 
 const POINTS = 800;
 /** The replay takes about this long to watch, in s, unless the flight is shorter. */

@@ -1,13 +1,13 @@
-import type { Watch } from '../../simulation/flights.ts';
+import type { TaskOptions } from '../../core/task.ts';
 
 /**
  * Runs up to `most` jobs at once, and yields their results in order. However it ends, none is left running.
  * Their progress is reported as that of the whole.
  */
 export async function* overlapped<Result>(
-  jobs: readonly ((watch: Watch) => Promise<Result>)[],
+  jobs: readonly ((watch: TaskOptions) => Promise<Result>)[],
   most: number,
-  { signal, onProgress }: Watch,
+  { signal, onProgress }: TaskOptions,
 ): AsyncGenerator<Result> {
   const stop = new AbortController();
   const passOn = (): void => stop.abort(signal!.reason);

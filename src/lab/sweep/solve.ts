@@ -1,7 +1,8 @@
-import { InputError } from '../../scene/errors.ts';
-import { partOf, type Watch } from '../../simulation/flights.ts';
-import { ESCAPED, FLYING, INVALID, type Backend } from '../../simulation/simulation.ts';
-import type { Tally } from '../../simulation/tally.ts';
+import { InputError } from '../../core/errors.ts';
+import { subtask, type TaskOptions } from '../../core/task.ts';
+import type { Backend } from '../../simulation/backend.ts';
+import { ESCAPED, FLYING, INVALID } from '../../simulation/fates.ts';
+import type { EnsembleStatistics } from '../../simulation/statistics.ts';
 import { flyScene } from '../fly-scene.ts';
 import { parameterOf } from '../parameter.ts';
 import { tidy } from '../ranges.ts';
@@ -41,7 +42,7 @@ export function requireTarget(target: Target): Target {
 }
 
 /** An invalid flight has no known fate, and so cannot count as saved. */
-export function lostShare(tally: Tally, { flyingIsLost }: Target): Estimate {
+export function lostShare(tally: EnsembleStatistics, { flyingIsLost }: Target): Estimate {
   const { fates } = overall(tally);
   const lost = fates[ESCAPED]! + fates[INVALID]! + (flyingIsLost ? fates[FLYING]! : 0);
   return wilson(
@@ -91,7 +92,7 @@ export async function* refineEdges(
   plan: SweepPlan,
   swept: readonly SweepRow[],
   target: Target,
-  watch: Watch = {},
+  watch: TaskOptions = {},
 ): AsyncGenerator<SweepRow> {
   const { whole } = parameterOf(plan.scene, plan.path);
   const qualifies = ({ tally }: SweepRow): boolean => lostShare(tally, target).value <= target.lostAtMost;
@@ -106,7 +107,7 @@ export async function* refineEdges(
       const value = whole ? Math.floor(middle) : tidy(middle);
       if (ends.some((end) => end.value === value)) break;
       const done = edge * BISECTIONS + round;
-      const part = partOf(
+      const part = subtask(
         watch,
         done / (edges.length * BISECTIONS),
         (done + 1) / (edges.length * BISECTIONS),

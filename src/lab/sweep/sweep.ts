@@ -1,10 +1,10 @@
+import { InputError } from '../../core/errors.ts';
+import type { TaskOptions } from '../../core/task.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
-import { InputError } from '../../scene/errors.ts';
-import { isLinked } from '../../scene/links/linkage.ts';
+import { isLinked } from '../../scene/constraints/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import type { Watch } from '../../simulation/flights.ts';
-import type { Backend } from '../../simulation/simulation.ts';
-import type { Tally } from '../../simulation/tally.ts';
+import type { Backend } from '../../simulation/backend.ts';
+import type { EnsembleStatistics } from '../../simulation/statistics.ts';
 import { flyScene, requireFlyable } from '../fly-scene.ts';
 import { parameterOf, withValues } from '../parameter.ts';
 import { MOST_VALUES } from '../ranges.ts';
@@ -20,7 +20,7 @@ export interface SweepPlan {
 
 export interface SweepRow {
   value: number;
-  tally: Tally;
+  tally: EnsembleStatistics;
 }
 
 export function sceneAtValue({ scene, path }: Pick<SweepPlan, 'scene' | 'path'>, value: number): Scene {
@@ -42,17 +42,19 @@ export function planSweep(scene: Scene, path: string, given: number[], spaced = 
 
 /** A linked body is simulated whole, and there may be room for only one. */
 async function overlapFor(backend: Backend, { scene: { bodies } }: SweepPlan): Promise<number> {
-  return bodies.some(isLinked) ? 1 : ((await backend.flyer()).overlap?.(particleCount(bodies)) ?? 1);
+  return bodies.some(isLinked)
+    ? 1
+    : ((await backend.ensembleRunner()).concurrency?.(particleCount(bodies)) ?? 1);
 }
 
 /** Yields each value's row as it is finished, from the value at index `first` on. Every value has the same launches. */
 export async function* sweep(
   backend: Backend,
   plan: SweepPlan,
-  watch: Watch = {},
+  watch: TaskOptions = {},
   { shard = WHOLE, first = 0 }: { shard?: Shard; first?: number } = {},
 ): AsyncGenerator<SweepRow> {
-  const jobs = plan.values.slice(first).map((value, at) => async (part: Watch) => ({
+  const jobs = plan.values.slice(first).map((value, at) => async (part: TaskOptions) => ({
     value,
     tally: await flyScene(backend, sceneAtValue(plan, value), part, shard, first + at),
   }));
@@ -64,9 +66,9 @@ export async function recheckSweep(
   backend: Backend,
   plan: SweepPlan,
   rows: readonly SweepRow[],
-  watch: Watch = {},
+  watch: TaskOptions = {},
 ): Promise<{ value: number; rechecks: Recheck[] }[]> {
-  const jobs = rows.map(({ value, tally }) => async (part: Watch) => ({
+  const jobs = rows.map(({ value, tally }) => async (part: TaskOptions) => ({
     value,
     rechecks: recheck(tally, await flyScene(backend, stricter(sceneAtValue(plan, value)), part)),
   }));

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { quantity, vector, whole, type FieldInfo } from '../fields.ts';
+import { quantity, vector, integer, type FieldInfo } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { name, pinned, refuseStrayPins } from './common.ts';
 import { linkMaterial } from './link-fields.ts';
@@ -31,8 +31,8 @@ export const clothSchema = z
   .strictObject({
     type: z.literal('cloth'),
     name,
-    columns: whole(32, SIDE, { title: 'Columns', description: 'Particles along the top edge.' }),
-    rows: whole(32, SIDE, {
+    columns: integer(32, SIDE, { title: 'Columns', description: 'Particles along the top edge.' }),
+    rows: integer(32, SIDE, {
       title: 'Rows',
       description: 'Particles along the left edge. Indices run along the top row first.',
     }),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { choice, quantity, whole } from '../fields.ts';
+import { choice, quantity, integer } from '../fields.ts';
 import { count, fixedAngle, name } from './common.ts';
 import { material, particleRadius } from './material.ts';
 
@@ -111,7 +111,7 @@ export const launchFields = {
       description: 'Directions lie in a cone of this half angle, most of them near its middle.',
     },
   ),
-  arms: whole(
+  arms: integer(
     0,
     { min: 0, max: 4096 },
     {
@@ -156,9 +156,9 @@ export const launchFields = {
   ),
 };
 
-export type Launch = z.output<z.ZodObject<typeof launchFields>>;
+export type CloudLaunch = z.output<z.ZodObject<typeof launchFields>>;
 
-export function refuseWideHole({ shape, innerRadius, radius }: Launch, context: z.RefinementCtx): void {
+export function refuseWideHole({ shape, innerRadius, radius }: CloudLaunch, context: z.RefinementCtx): void {
   if (shape !== 'disc' || innerRadius <= radius) return;
   context.addIssue({
     code: 'custom',

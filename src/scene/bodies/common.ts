@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { LARGEST_NUMBER, optionalQuantity, whole } from '../fields.ts';
+import { LARGEST_NUMBER, optionalQuantity, integer } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { longList, MOST_REFUSED } from '../long-list.ts';
 
@@ -10,7 +10,7 @@ export const name = z
   .optional()
   .meta({ title: 'Name', description: "Stands for the body's index in a path such as `bodies.NAME.count`." });
 
-export const count = whole(
+export const count = integer(
   1000,
   { min: 0, max: LIMITS.particles },
   {

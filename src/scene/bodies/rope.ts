@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { vector, whole } from '../fields.ts';
+import { vector, integer } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { name, pinned, refuseStrayPins } from './common.ts';
 import { linkMaterial, restLength } from './link-fields.ts';
@@ -9,7 +9,7 @@ export const ropeSchema = z
   .strictObject({
     type: z.literal('rope'),
     name,
-    particles: whole(
+    particles: integer(
       32,
       { min: 2, max: LIMITS.ropeParticles },
       { title: 'Particles', description: 'Evenly spaced from one end to the other.' },

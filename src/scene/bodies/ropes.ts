@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { choice, quantity, whole } from '../fields.ts';
+import { choice, quantity, integer } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { launchFields, refuseWideHole } from './cloud.ts';
 import { count, name } from './common.ts';
@@ -13,7 +13,7 @@ export const ropesSchema = z
     type: z.literal('ropes'),
     name,
     count,
-    particlesPerRope: whole(
+    particlesPerRope: integer(
       32,
       { min: 2, max: LIMITS.ropeParticles },
       {

@@ -7,7 +7,7 @@ export type UniformValues = {
 };
 
 /** What a force may need to know beyond its own numbers. */
-export interface Setting {
+export interface ForceContext {
   /** s */
   dt: number;
   /** When dt last changed, in s. A shader's `steps` count from then. */
@@ -32,7 +32,7 @@ export interface Light {
 export interface ForceDefinition<Schema extends z.ZodType> {
   schema: Schema;
   /** The members of the shader's `Parameters` struct. */
-  uniforms(parameters: z.output<Schema>, setting: Setting): UniformValues;
+  uniforms(parameters: z.output<Schema>, setting: ForceContext): UniformValues;
   /** True if the force keeps growing or pulling at any distance, so that nothing can escape. */
   confines(parameters: z.output<Schema>): boolean;
   /**
@@ -42,7 +42,7 @@ export interface ForceDefinition<Schema extends z.ZodType> {
   respondsToMotion?: boolean;
   /** Set if the shader reads `steps`. */
   dependsOnTime?: boolean;
-  lights?(parameters: z.output<Schema>, setting: Setting, time: number): Light[];
+  lights?(parameters: z.output<Schema>, setting: ForceContext, time: number): Light[];
 }
 
 export function defineForce<Schema extends z.ZodType>(

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { attractors } from './attractors.ts';
-import type { ForceDefinition, Light, Setting, UniformValues } from './definition.ts';
+import type { ForceDefinition, Light, ForceContext, UniformValues } from './definition.ts';
 import { drag } from './drag.ts';
 import { gravity } from './gravity.ts';
 import { mobius } from './mobius.ts';
@@ -34,7 +34,7 @@ function definitionOf(name: ForceName): ForceDefinition<z.ZodType> {
   return DEFINITIONS[name];
 }
 
-export function respondsToMotion(name: ForceName): boolean {
+export function dependsOnVelocity(name: ForceName): boolean {
   return definitionOf(name).respondsToMotion === true;
 }
 
@@ -42,17 +42,17 @@ export function dependsOnTime(name: ForceName): boolean {
   return definitionOf(name).dependsOnTime === true;
 }
 
-export function settingOf({ mobius }: Forces, dt: number, epochTime = 0): Setting {
+export function forceContextOf({ mobius }: Forces, dt: number, epochTime = 0): ForceContext {
   return { dt, epochTime, stripGm: mobius?.law === 'newton' ? mobius.gm : 0 };
 }
 
 export function lightsOf(forces: Forces, time: number): Light[] {
   return activeForces(forces).flatMap(
-    (name) => definitionOf(name).lights?.(forces[name], settingOf(forces, 0), time) ?? [],
+    (name) => definitionOf(name).lights?.(forces[name], forceContextOf(forces, 0), time) ?? [],
   );
 }
 
-export function forceUniforms(forces: Forces, setting: Setting): UniformValues {
+export function forceUniforms(forces: Forces, setting: ForceContext): UniformValues {
   return Object.fromEntries(
     activeForces(forces).map((name) => [name, definitionOf(name).uniforms(forces[name], setting)]),
   );

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { quantity, type Vector } from '../fields.ts';
-import { defineForce, type Setting } from './definition.ts';
+import { defineForce, type ForceContext } from './definition.ts';
 
 const schema = z
   .strictObject({
@@ -27,7 +27,7 @@ export type Sun = z.output<typeof schema>;
 /** The angular speed in rad/s, and the Sun's share of the two masses. */
 export function orbitOf(
   { gm, distance }: Sun,
-  { stripGm }: Pick<Setting, 'stripGm'>,
+  { stripGm }: Pick<ForceContext, 'stripGm'>,
 ): { rate: number; share: number } {
   return { rate: Math.sqrt((gm + stripGm) / distance) / distance, share: gm > 0 ? gm / (gm + stripGm) : 0 };
 }

@@ -1,0 +1,42 @@
+// Counts fates and steps. Each thread tallies many particles before it touches an atomic.
+import constants::WORKGROUP_SIZE;
+import package::common::bindings::{batch, places, motions, records};
+import package::common::particle::{FATE_BITS, STOPPED, HELD, LINKED};
+
+struct Totals {
+  fates: array<atomic<u32>, 4>,
+  stopped: atomic<u32>,
+  // The steps that the stopped particles took, as a 64-bit sum.
+  stepsLow: atomic<u32>,
+  stepsHigh: atomic<u32>,
+}
+
+@group(1) @binding(0) var<storage, read_write> totals: Totals;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  var fates = vec4u();
+  var stopped = 0u;
+  var low = 0u;
+  var high = 0u;
+  for (var offset = thread.x; offset < batch.count; offset += groups.x * WORKGROUP_SIZE) {
+    let slot = batch.firstSlot + offset;
+    let status = places[slot].status;
+    fates += vec4u(vec4u(status & FATE_BITS) == vec4u(0u, 1u, 2u, 3u));
+    if ((status & STOPPED) != 0u) {
+      var steps = select(motions[slot].counter, 0u, (status & HELD) != 0u);
+      @if(linked) if ((status & LINKED) != 0u) { steps = u32(records[slot].laps); }
+      stopped++;
+      low += steps;
+      high += u32(low < steps);
+    }
+  }
+  for (var fate = 0u; fate < 4u; fate++) {
+    if (fates[fate] != 0u) { atomicAdd(&totals.fates[fate], fates[fate]); }
+  }
+  if (stopped != 0u) {
+    atomicAdd(&totals.stopped, stopped);
+    let carried = atomicAdd(&totals.stepsLow, low) + low < low;
+    atomicAdd(&totals.stepsHigh, high + u32(carried));
+  }
+}

@@ -1,0 +1,114 @@
+import type { Size } from '../../render/gpu/passes.ts';
+import type { Picked, Pointer } from '../../render/picking.ts';
+import { particleCount } from '../../scene/bodies/index.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Scene } from '../../scene/schema.ts';
+import type { Reply, Request, State } from './cpu-worker.ts';
+import {
+  resize,
+  type Engine,
+  type Handling,
+  type ExportContext,
+  type Reading,
+  type Sample,
+} from './engine.ts';
+import { FlatPainter } from '../../render/canvas/painter.ts';
+
+/** Each particle is painted on the page's own thread, which more than this would freeze. */
+const MOST_PARTICLES = 100_000;
+
+/** The f64 reference in a worker, for browsers without WebGPU. */
+export class CpuEngine implements Engine {
+  readonly kind = 'cpu';
+  readonly adapter = 'CPU, f64';
+  readonly element = document.createElement('canvas');
+  readonly maxPixels = 2_100_000;
+  readonly fluidCount = 3000;
+  readonly frameWork = 2 ** 17;
+  busy = false;
+  private readonly worker = new Worker(new URL('./cpu-worker.ts', import.meta.url), { type: 'module' });
+  private readonly waiting: ((reply: Reply) => void)[] = [];
+  private readonly onFailure: (error: unknown) => void;
+  private scene!: Scene;
+  private readonly painter = new FlatPainter(this.element.getContext('2d', { alpha: false })!);
+  private latest!: Promise<State>;
+
+  constructor(onFailure: (error: unknown) => void) {
+    this.onFailure = onFailure;
+    this.worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => this.waiting.shift()?.(data));
+    this.worker.addEventListener('error', () => onFailure(new Error('The CPU worker did not start.')));
+  }
+
+  async load(scene: Scene): Promise<void> {
+    const count = particleCount(scene.bodies);
+    if (count > MOST_PARTICLES)
+      throw new InputError(`count: found ${count}; allowed without WebGPU: at most ${MOST_PARTICLES}`);
+    await this.ask({ load: scene });
+    this.scene = scene;
+    this.latest = this.stateAfter(0);
+  }
+
+  update(scene: Scene): void {
+    this.scene = scene;
+    this.ask({ update: scene }).catch(this.onFailure);
+  }
+
+  reset(): void {
+    this.ask({ reset: true }).catch(this.onFailure);
+  }
+
+  frame(steps: number, size: Size): void {
+    this.busy = true;
+    this.latest = this.stateAfter(steps);
+    this.latest
+      .then(({ dots, lines, time }) => {
+        resize(this.element, size);
+        this.painter.paint(this.scene, { dots, lines }, time);
+        this.busy = false;
+      })
+      .catch(this.onFailure);
+  }
+
+  read(): Promise<Reading> {
+    return this.latest;
+  }
+
+  async sample(): Promise<Sample> {
+    return (await this.ask({ sample: true })).sample!;
+  }
+
+  async pick(pointer: Pointer): Promise<Picked | undefined> {
+    return (await this.ask({ pick: pointer })).picked;
+  }
+
+  handle(handling: Handling): void {
+    this.ask({ handle: handling }).catch(this.onFailure);
+  }
+
+  async lend(use: (loan: ExportContext) => Promise<void>): Promise<void> {
+    const [{ lendCopy }, { saved }] = await Promise.all([
+      import('../files/cpu-export-context.ts'),
+      this.ask({ save: true }),
+    ]);
+    await lendCopy(saved!, this.element, use, (restore) => this.ask({ restore }));
+  }
+
+  /** Whoever still waits for an answer gets it first. */
+  dispose(): void {
+    const end = (): void => this.worker.terminate();
+    this.ask({ end: true }).then(end, end);
+  }
+
+  private async stateAfter(steps: number): Promise<State> {
+    return (await this.ask({ steps })).state!;
+  }
+
+  private async ask(request: Request): Promise<Reply> {
+    const reply = await new Promise<Reply>((resolve) => {
+      this.waiting.push(resolve);
+      this.worker.postMessage(request);
+    });
+    if (reply.problem !== undefined) throw new Error(reply.problem);
+    return reply;
+  }
+}

@@ -1,0 +1,120 @@
+import { cached } from '../../core/cache.ts';
+import { GpuBackend } from '../../gpu/backend.ts';
+import type { GpuContext } from '../../gpu/device/context.ts';
+import { tuningFor } from '../../gpu/device/tuning.ts';
+import type { GpuSimulation } from '../../gpu/simulation.ts';
+import type { Size } from '../../render/gpu/passes.ts';
+import { pick } from '../../render/gpu/picker.ts';
+import { Renderer } from '../../render/gpu/renderer.ts';
+import type { Picked, Pointer } from '../../render/picking.ts';
+import { MAX_PIXELS } from '../../render/sizes.ts';
+import type { Scene } from '../../scene/schema.ts';
+import {
+  resize,
+  type Engine,
+  type ExportContext,
+  type Handling,
+  type Reading,
+  type Sample,
+} from './engine.ts';
+
+const FRAME_MS = 1000 / 60;
+
+export class GpuEngine implements Engine {
+  readonly kind: Engine['kind'];
+  readonly adapter: string;
+  readonly element = document.createElement('canvas');
+  readonly maxPixels: number;
+  readonly fluidCount: number;
+  readonly frameWork: number;
+  private readonly backend: GpuBackend;
+  private readonly renderer: Renderer;
+  private readonly context: GPUCanvasContext;
+  private readonly mostInFlight: number;
+  private inFlight = 0;
+  private simulation!: GpuSimulation;
+
+  /** `sharers` engines have the device's memory between them. */
+  static async create(gpu: GpuContext, sharers: number): Promise<GpuEngine> {
+    const latencyMs = await cached(gpu, 'latency', () => gpu.roundTripMs());
+    return new GpuEngine(gpu, await Renderer.create(gpu), latencyMs, sharers);
+  }
+
+  private constructor(gpu: GpuContext, renderer: Renderer, latencyMs: number, sharers: number) {
+    const { device, hardware } = gpu;
+    this.kind = hardware ? 'hardware' : 'software';
+    this.adapter = gpu.adapter;
+    this.maxPixels = hardware ? MAX_PIXELS : 480_000;
+    this.fluidCount = hardware ? Infinity : 20_000;
+    this.frameWork = hardware ? 2 ** 24 : 2 ** 20;
+    this.mostInFlight = 2 + Math.min(Math.floor(latencyMs / FRAME_MS), 8);
+    this.backend = new GpuBackend(gpu, { maxTotalBytes: tuningFor(gpu).maxTotalBytes / sharers });
+    this.renderer = renderer;
+    this.context = this.element.getContext('webgpu') as GPUCanvasContext;
+    this.context.configure({
+      device,
+      format: 'rgba8unorm',
+      usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
+    });
+  }
+
+  get busy(): boolean {
+    return this.inFlight >= this.mostInFlight;
+  }
+
+  async load(scene: Scene): Promise<void> {
+    const next = await this.backend.create(scene);
+    (this.simulation as GpuSimulation | undefined)?.dispose();
+    this.simulation = next;
+  }
+
+  update(scene: Scene): void {
+    this.simulation.update(scene);
+  }
+
+  reset(): void {
+    this.simulation.reset();
+  }
+
+  frame(steps: number, size: Size): void {
+    const { simulation } = this;
+    resize(this.element, size);
+    simulation.enqueueSteps(steps);
+    this.renderer.draw(this.context.getCurrentTexture(), simulation, simulation.scene.view);
+    this.inFlight++;
+    const landed = (): number => this.inFlight--;
+    this.backend.gpu.device.queue.onSubmittedWorkDone().then(landed, landed);
+  }
+
+  async sample(): Promise<Sample> {
+    return { time: this.simulation.time, snapshot: await this.simulation.read() };
+  }
+
+  pick(pointer: Pointer): Promise<Picked | undefined> {
+    return pick(this.backend.gpu, this.simulation, pointer);
+  }
+
+  handle({ verb, id, vector, seconds }: Handling): void {
+    this.simulation[verb](id, vector, seconds);
+  }
+
+  async lend(use: (loan: ExportContext) => Promise<void>): Promise<void> {
+    const { gpuLoan } = await import('../files/gpu-export-context.ts');
+    try {
+      await use(gpuLoan(this.backend, this.simulation, this.renderer));
+    } finally {
+      await this.backend.gpu.idle();
+    }
+  }
+
+  dispose(): void {
+    (this.simulation as GpuSimulation | undefined)?.dispose();
+    this.renderer.dispose();
+    this.context.unconfigure();
+  }
+
+  async read(): Promise<Reading> {
+    const { steps, time } = this.simulation;
+    return { steps, time, ...(await this.simulation.countFates()) };
+  }
+}

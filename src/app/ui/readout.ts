@@ -1,0 +1,50 @@
+import { legendOf } from '../../render/palettes.ts';
+import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
+import { sceneWarnings } from '../../scene/warnings.ts';
+import { FATES } from '../../simulation/fates.ts';
+import type { Reading } from '../engine/engine.ts';
+import type { Rates } from '../engine/frame-loop.ts';
+import type { Session } from '../session.ts';
+import { byId, legendItem, show } from './dom.ts';
+import { notify } from './notices.ts';
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+export function showScene({ scene, engine, paused }: Session): void {
+  show('scene-name', scene.name ?? 'Untitled scene');
+  show('scene-description', scene.description ?? '');
+  show('adapter', engine.adapter);
+  if (engine.kind === 'software') {
+    const words = `On this software adapter, clouds start with ${engine.fluidCount.toLocaleString('en')} particles. Type any count under Particles.`;
+    notify('software', scene.bodies.some(isGenerated) && particleCount(scene.bodies) > 1 ? words : '');
+  }
+  notify('warning', sceneWarnings(scene).join('\n'));
+  if (paused) {
+    show('frame-rate', 'paused');
+    show('step-rate', '');
+  }
+
+  const hasClouds = scene.bodies.some(({ type }) => type !== 'edge-launch');
+  const unit = scene.view.colorBy === 'speed' ? ' m/s' : '';
+  const entries = legendOf(scene.view).filter(({ label }) => label !== 'no exit' || hasClouds);
+  const legend = byId('legend');
+  if (legend.dataset.entries === JSON.stringify(entries)) return;
+  legend.dataset.entries = JSON.stringify(entries);
+  legend.replaceChildren(...entries.map(({ label, colour }) => legendItem(label + unit, colour)));
+}
+
+export function showReading({ scene, paused }: Session, { fates, steps, time }: Reading, rates: Rates): void {
+  for (const fate of FATES) show(fate, fates[fate].toLocaleString('en'));
+  // Without fates, nothing lands or escapes.
+  byId('fates').hidden = !scene.fates && fates.invalid === 0;
+  byId('invalid').parentElement!.hidden = fates.invalid === 0;
+  show('time', `t = ${time.toFixed(paused ? 3 : 1)} s`);
+  byId('time').title = `Step ${steps} of ${particleCount(scene.bodies).toLocaleString('en')} particles`;
+  if (paused) return;
+  const lagging = rates.playbackSpeed > 0 && rates.playbackSpeed < 0.8 * scene.view.playbackSpeed;
+  show(
+    'frame-rate',
+    `${Math.round(rates.framesPerSecond)} fps${lagging ? `, ${rates.playbackSpeed.toPrecision(2)}×` : ''}`,
+  );
+  show('step-rate', `${compact.format(Math.round(rates.particleStepsPerSecond))} steps/s`);
+}

@@ -1,0 +1,86 @@
+import { Command } from 'commander';
+import type { MapColouring } from '../../figures/map-figure.ts';
+import { mapSummary } from '../../io/map-file.ts';
+import { originOf } from '../../io/result-head.ts';
+import { flyMap, recheckMap } from '../../lab/map/map.ts';
+import { planMap } from '../../lab/map/plan.ts';
+import { parseAxis } from '../../lab/ranges.ts';
+import { parseShard } from '../../lab/shard.ts';
+import { InputError } from '../../core/errors.ts';
+import { LIMITS } from '../../scene/limits.ts';
+import { backendOption, withBackend } from '../support/backends.ts';
+import {
+  jsonOption,
+  loadScene,
+  outOption,
+  parseWhole,
+  SCENE_ARGUMENT,
+  setOption,
+  type LabOptions,
+} from '../support/inputs.ts';
+import {
+  colourOption,
+  MAP_ENDINGS,
+  mapTable,
+  requireOutputs,
+  trustReport,
+  withRawGrid,
+  writeMap,
+} from '../support/lab-output.ts';
+import { EXIT, print, tell, withProgress } from '../support/output.ts';
+
+interface MapOptions extends LabOptions {
+  x: string;
+  y: string;
+  size: number;
+  colorBy: MapColouring;
+  shard?: string;
+  trust?: boolean;
+}
+
+async function map(source: string, options: MapOptions): Promise<void> {
+  const shard = options.shard === undefined ? undefined : parseShard(options.shard);
+  if (shard && options.trust)
+    throw new InputError('--trust needs the whole map; allowed: one of --trust and --shard');
+  const plan = planMap(loadScene(source, options), parseAxis(options.x), parseAxis(options.y), options.size);
+  const out = shard ? (options.out ?? []) : withRawGrid(options.out ?? []);
+  requireOutputs(out, MAP_ENDINGS, shard !== undefined);
+
+  await withBackend(options.backend, async (backend) => {
+    const outcomes = await withProgress(`Mapping on ${backend.adapter}`, (onProgress) =>
+      flyMap(backend, plan, { onProgress }, shard),
+    );
+    const result = { ...originOf(backend, shard), plan, outcomes };
+    await writeMap(out, result, options.colorBy);
+    tell(
+      out.length > 0 ? `Wrote ${out.join(' and ')}.` : 'Add --out map.png for the picture and the raw grid.',
+    );
+    const rechecks = options.trust
+      ? await withProgress('Repeating at half the step', (onProgress) =>
+          recheckMap(backend, plan, outcomes, { onProgress }),
+        )
+      : undefined;
+    const verdict = rechecks ? `\n\n${trustReport([{ label: '', rechecks }])}` : '';
+    print(
+      options.json
+        ? JSON.stringify({ ...mapSummary(result), trust: rechecks }, null, 2)
+        : mapTable(result) + verdict,
+    );
+    if (rechecks?.some(({ moved }) => moved)) process.exitCode = EXIT.failed;
+  });
+}
+
+export const mapCommand = new Command('map')
+  .description('map the fate over two numbers, one flight a pixel')
+  .argument(...SCENE_ARGUMENT)
+  .requiredOption('--x <PATH=FROM:TO>', 'a number of the scene, or azimuthDeg or headingDeg')
+  .requiredOption('--y <PATH=FROM:TO>', 'another')
+  .option('--size <N>', `flights along each side, at most ${LIMITS.mapSide}`, parseWhole, 128)
+  .addOption(outOption('write a .png with the raw grid beside it, or the grid as .csv or .json'))
+  .addOption(colourOption())
+  .option('--shard <I/N>', 'fly one of N parts of the map, counted from 0, for merge')
+  .option('--trust', 'repeat at half the step and twice the duration, and mark what moves')
+  .addOption(backendOption())
+  .addOption(setOption())
+  .addOption(jsonOption())
+  .action(map);

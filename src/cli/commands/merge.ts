@@ -1,0 +1,59 @@
+import { Command } from 'commander';
+import { version } from '../../../package.json';
+import type { MapColouring } from '../../figures/map-figure.ts';
+import { mapSummary } from '../../io/map-file.ts';
+import { mergeShards, readShard } from '../../io/shards.ts';
+import { sweepDocument } from '../../io/sweep-file.ts';
+import { InputError } from '../../core/errors.ts';
+import { LIMITS } from '../../scene/limits.ts';
+import { readInput } from '../support/input-file.ts';
+import { jsonOption, outOption } from '../support/inputs.ts';
+import {
+  colourOption,
+  MAP_ENDINGS,
+  mapTable,
+  requireOutputs,
+  SWEEP_ENDINGS,
+  sweepTable,
+  withRawGrid,
+  writeMap,
+  writeSweep,
+} from '../support/lab-output.ts';
+import { placeOf } from '../support/output-file.ts';
+import { print, tell } from '../support/output.ts';
+
+async function merge(
+  paths: string[],
+  options: { out?: string[]; colorBy: MapColouring; json?: boolean },
+): Promise<void> {
+  const shards = paths.map((path) => readShard(path, readInput(path, LIMITS.fileBytes)));
+  const result = mergeShards(shards);
+  const isSweep = 'rows' in result;
+  const out = isSweep ? (options.out ?? []) : withRawGrid(options.out ?? []);
+  requireOutputs(out, isSweep ? SWEEP_ENDINGS : MAP_ENDINGS);
+  const overwritten = out.find((target) => paths.some((path) => placeOf(path) === placeOf(target)));
+  if (overwritten)
+    throw new InputError(`--out: found ${overwritten}, which is one of the shards; allowed: another name`);
+  if (result.adapter !== shards[0]!.result.adapter)
+    tell(
+      `warning: the shards come from different adapters (${result.adapter}), so single flights may differ from an unsplit run.`,
+    );
+  const foreign = shards.find(({ release }) => release !== version);
+  if (foreign)
+    tell(
+      `warning: ${foreign.name} is from Halftwist ${foreign.release} and this is ${version}, so single flights may differ from an unsplit run.`,
+    );
+
+  if (isSweep) await writeSweep(out, result);
+  else await writeMap(out, result, options.colorBy);
+  if (options.json) print(JSON.stringify(isSweep ? sweepDocument(result) : mapSummary(result), null, 2));
+  else print(isSweep ? sweepTable(result) : mapTable(result));
+}
+
+export const mergeCommand = new Command('merge')
+  .description('join the shards of a sweep or a map')
+  .argument('<file...>', 'every shard, in any order')
+  .addOption(outOption('write the result, as sweep or map would'))
+  .addOption(colourOption())
+  .addOption(jsonOption())
+  .action(merge);

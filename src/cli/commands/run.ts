@@ -1,0 +1,185 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../../core/errors.ts';
+import { resume } from '../../io/checkpoint.ts';
+import { endingOf } from '../../io/export.ts';
+import { PARTICLE_ENDINGS } from '../../io/particles.ts';
+import { parseIds } from '../../io/write/trajectories.ts';
+import type { Size } from '../../render/gpu/passes.ts';
+import { requirePictureSize } from '../../render/gpu/picture.ts';
+import { particleCount } from '../../scene/bodies/index.ts';
+import { SCENE_NAMES } from '../../scene/catalogue.ts';
+import type { Backend } from '../../simulation/backend.ts';
+import { FATES, type FateCounts } from '../../simulation/fates.ts';
+import { stateHash } from '../../simulation/hash.ts';
+import {
+  MESH_ENDINGS,
+  requireRunFiles,
+  RunFiles,
+  STATE_ENDINGS,
+  TABLE_ENDINGS,
+  type FileOptions,
+} from '../run/files.ts';
+import { followCourse } from '../run/loop.ts';
+import { DEFAULT_SIZE, parseSize } from '../run/picture.ts';
+import { openStart, warnOfAnotherOrigin, type StartOptions } from '../run/start.ts';
+import { backendOption, withBackend, type BackendChoice } from '../support/backends.ts';
+import {
+  countOption,
+  jsonOption,
+  outOption,
+  parseAmount,
+  parseWhole,
+  setOption,
+  single,
+} from '../support/inputs.ts';
+import { deferSignals } from '../support/interrupt.ts';
+import { print, table, tell, withProgress } from '../support/output.ts';
+
+interface RunOptions extends StartOptions, FileOptions {
+  size?: Size;
+  track?: string;
+  trackEvery?: number;
+  backend: BackendChoice;
+  json?: boolean;
+}
+
+interface RunResult {
+  backend: Backend['kind'];
+  adapter: string;
+  particles: number;
+  steps: number;
+  time: number;
+  fates: FateCounts['fates'];
+  hash: string;
+  stepsPerSecond: number;
+}
+
+function summary({
+  backend,
+  adapter,
+  particles,
+  steps,
+  time,
+  fates,
+  hash,
+  stepsPerSecond,
+}: RunResult): string {
+  const number = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 6 });
+  const share = (count: number): string =>
+    particles > 0 ? ` (${((100 * count) / particles).toFixed(1)}%)` : '';
+  return table([
+    ['backend', `${backend} (${adapter})`],
+    ['particles', number(particles)],
+    ['time', `${number(time)} s in ${number(steps)} steps`],
+    ...FATES.map((fate) => [fate, number(fates[fate]) + share(fates[fate])]),
+    ['speed', `${number(Number(stepsPerSecond.toPrecision(3)))} particle-steps/s`],
+    ['hash', hash],
+  ]);
+}
+
+function parseInterval(text: string): number {
+  if (Number.isSafeInteger(Number(text)) && Number(text) >= 1) return Number(text);
+  throw new InvalidArgumentError('Allowed: a whole number ≥ 1.');
+}
+
+/** An option that would do nothing is a mistake. */
+function requireCompanions(options: RunOptions, draws: boolean): void {
+  const needs: [given: unknown, companion: unknown, message: string][] = [
+    [options.every, options.out, '--every needs --out. For trajectories there is --track-every.'],
+    [options.size, draws, '--size needs --out with a name that ends in .png'],
+    [options.track, options.trackOut, '--track needs --track-out, to write the trajectories to'],
+    [options.trackOut ?? options.trackEvery, options.track, '--track-out and --track-every need --track'],
+    [
+      draws || undefined,
+      options.backend !== 'cpu',
+      '--out: a .png is drawn on the GPU; allowed: --backend auto or gpu',
+    ],
+  ];
+  for (const [given, companion, message] of needs)
+    if (given !== undefined && !companion) throw new InputError(message);
+}
+
+async function run(source: string | undefined, options: RunOptions): Promise<void> {
+  const { out = [], track, trackEvery = 1, particles } = options;
+  const draws = out.some((path) => endingOf(path) === '.png');
+  requireCompanions(options, draws);
+  const size = draws ? (options.size ?? DEFAULT_SIZE) : undefined;
+  if (size) requirePictureSize(size);
+  const sceneFile = SCENE_NAMES.find((name) => name === source) ? undefined : source;
+  requireRunFiles(options, { scene: sceneFile, particles, resume: options.resume });
+  const start = await openStart(source, options);
+  const { scene, resumed } = start;
+  const tracked = track === undefined ? [] : parseIds(track, particleCount(scene.bodies));
+  const mustFinish = options.checkpoint !== undefined || out.some((path) => endingOf(path) === '.pvd');
+  const signal = mustFinish ? deferSignals() : undefined;
+  // A run goes on bit for bit only on the backend that saved it.
+  const choice = draws
+    ? 'gpu'
+    : options.backend === 'auto' && resumed?.backend === 'cpu'
+      ? 'cpu'
+      : options.backend;
+
+  const result = await withBackend(choice, async (backend): Promise<RunResult> => {
+    if (resumed) warnOfAnotherOrigin(resumed, backend);
+    const simulation = await (resumed ? resume(backend, { ...resumed, scene }) : backend.create(scene));
+    // Seeding is not stepping.
+    await simulation.step(0);
+    const stepsBefore = resumed ? (await simulation.countFates()).particleSteps : 0;
+    const files = await RunFiles.open(options, start, backend);
+    const seconds = await withProgress(`Stepping on ${backend.adapter}`, (report) =>
+      followCourse({
+        ...options,
+        ...start,
+        backend,
+        simulation,
+        files,
+        size,
+        tracked,
+        trackEvery,
+        signal,
+        report,
+      }),
+    );
+    const { fates, particleSteps } = await simulation.countFates();
+    return {
+      backend: backend.kind,
+      adapter: backend.adapter,
+      particles: simulation.count,
+      steps: simulation.steps,
+      time: simulation.time,
+      fates,
+      hash: await stateHash(simulation),
+      stepsPerSecond: particleSteps > stepsBefore ? (particleSteps - stepsBefore) / seconds : 0,
+    };
+  });
+  if (result.fates.invalid > 0)
+    tell(`warning: ${result.fates.invalid} of the particles left the finite range. Try a shorter dt.`);
+  print(options.json ? JSON.stringify(result, null, 2) : summary(result));
+}
+
+export const runCommand = new Command('run')
+  .description('simulate a scene and report its fates')
+  .argument('[scene]', 'a file or the name of a built-in scene; --resume needs none')
+  .addOption(
+    new Option('--time <S>', "simulated seconds; the scene's duration by default").argParser(parseAmount),
+  )
+  .addOption(new Option('--steps <N>', 'the number of steps').argParser(parseWhole).conflicts('time'))
+  .addOption(countOption())
+  .option(
+    '--particles <FILE>',
+    `replace the bodies by the rows of a table: ${PARTICLE_ENDINGS.join(', ')}`,
+    single('one table'),
+  )
+  .addOption(outOption(`write the final state: ${STATE_ENDINGS.join(', ')}`))
+  .option('--every <N>', 'write --out every N steps instead, as numbered files', parseInterval)
+  .option('--size <WxH>', `of a .png; ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height} by default`, parseSize)
+  .option('--track <IDS>', 'follow these particles, such as 0,5,10-19', single('one list, such as 0,5,10-19'))
+  .option('--track-out <FILE>', `write their trajectories: ${TABLE_ENDINGS.join(', ')}`, single('one file'))
+  .option('--track-every <N>', 'steps between their samples; 1 by default', parseInterval)
+  .option('--strip <FILE>', `write the strip as a mesh: ${MESH_ENDINGS.join(', ')}`, single('one file'))
+  .option('--checkpoint <FILE>', 'save the run at its end, or on Ctrl-C')
+  .option('--resume <FILE>', 'go on from a checkpoint')
+  .addOption(backendOption())
+  .addOption(setOption())
+  .addOption(jsonOption())
+  .action(run);

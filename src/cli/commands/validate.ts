@@ -1,0 +1,42 @@
+import { Command } from 'commander';
+import { describeFinding, describeVerdict } from '../../validate/report.ts';
+import { standardSuite, suiteFor } from '../../validate/suite.ts';
+import { validate } from '../../validate/validate.ts';
+import { InputError } from '../../core/errors.ts';
+import { backendOption, withBackend, type BackendChoice } from '../support/backends.ts';
+import { countOption, jsonOption, loadScene, setOption, type SceneOptions } from '../support/inputs.ts';
+import { EXIT, print, withProgress } from '../support/output.ts';
+
+interface ValidateOptions extends SceneOptions {
+  backend: BackendChoice;
+  json?: boolean;
+}
+
+async function validateScene(source: string | undefined, options: ValidateOptions): Promise<void> {
+  if (options.backend === 'cpu') {
+    throw new InputError('--backend: found cpu, which is the reference itself; allowed here: auto, gpu');
+  }
+  if (source === undefined && (options.set || options.count !== undefined)) {
+    throw new InputError('--set and --count need a scene to change; the standard suite is fixed.');
+  }
+  const suite = source === undefined ? standardSuite() : suiteFor(source, loadScene(source, options));
+  // Never `auto`: without an adapter there is nothing to check, and that is a failure.
+  const report = await withBackend('gpu', (backend) =>
+    withProgress('Validating', (onProgress) => validate(backend, suite, { onProgress })),
+  );
+  print(
+    options.json
+      ? JSON.stringify(report, null, 2)
+      : [...report.findings.map(describeFinding), '', describeVerdict(report)].join('\n'),
+  );
+  if (!report.passed) process.exitCode = EXIT.failed;
+}
+
+export const validateCommand = new Command('validate')
+  .description('check the GPU against the f64 CPU reference')
+  .argument('[scene]', 'a file or the name of a built-in scene; without one, the standard suite')
+  .addOption(countOption())
+  .addOption(backendOption('both auto and gpu need an adapter'))
+  .addOption(setOption())
+  .addOption(jsonOption())
+  .action(validateScene);

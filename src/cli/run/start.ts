@@ -1,0 +1,102 @@
+import { basename } from 'node:path';
+import { version } from '../../../package.json';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { openCheckpoint, type Checkpoint } from '../../io/checkpoint.ts';
+import { readParticles } from '../../io/particles.ts';
+import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
+import { firstDifference } from '../../scene/difference.ts';
+import { withBody, withCount } from '../../scene/edit.ts';
+import type { Scene } from '../../scene/schema.ts';
+import type { Backend } from '../../simulation/backend.ts';
+import { MAX_STEPS } from '../../simulation/clock.ts';
+import { stepsFor } from '../../simulation/run.ts';
+import { openInput, parquetThread } from '../support/input-file.ts';
+import { editedScene, openScene, type SceneOptions } from '../support/inputs.ts';
+import { tell } from '../support/output.ts';
+
+export interface StartOptions extends SceneOptions {
+  time?: number;
+  steps?: number;
+  particles?: string;
+  resume?: string;
+}
+
+/** Where a run begins and ends. */
+export interface Start {
+  scene: Scene;
+  resumed: Checkpoint | undefined;
+  firstStep: number;
+  lastStep: number;
+  /** For the provenance. */
+  inputs: { particlesFrom?: string; resumedAt?: number };
+}
+
+/** These may change on resuming, since no step depends on them. */
+const FREE_KEYS = ['$schema', 'name', 'description', 'duration', 'view'];
+
+async function withParticlesOf(path: string, scene: Scene): Promise<Scene> {
+  const { body, warnings } = await readParticles(path, openInput(path), parquetThread);
+  for (const warning of warnings) tell(`warning: ${warning}`);
+  return withBody(scene, body);
+}
+
+function checkpointIn(path: string): Promise<Checkpoint> {
+  return openCheckpoint(openInput(path)).catch((error: unknown) => {
+    throw new InputError(`${path}: ${messageOf(error)}`);
+  });
+}
+
+/** The checkpoint's scene with the other's duration and view. `--count` need not be given again. */
+function resumedScene(saved: Scene, asked: Scene, { resume, count }: StartOptions): Scene {
+  const total = particleCount(saved.bodies);
+  const listed = particleCount(asked.bodies.filter((body) => !isGenerated(body)));
+  const recounts = count === undefined && asked.bodies.some(isGenerated) && total >= listed;
+  const scene = recounts && particleCount(asked.bodies) !== total ? withCount(asked, total) : asked;
+  const difference = firstDifference(saved, scene, FREE_KEYS);
+  if (difference === undefined) return scene;
+  throw new InputError(
+    `${resume}: found a checkpoint of another scene, which differs in ${difference}; allowed: the scene and options of the saved run, or --resume without a scene`,
+  );
+}
+
+function lastStepOf(scene: Scene, { steps, time }: StartOptions, checkpoint?: Checkpoint): number {
+  // On the page, dt may have changed on the way.
+  const { epochStep = 0, epochTime = 0 } = checkpoint?.clock ?? {};
+  const last = steps ?? epochStep + stepsFor((time ?? scene.duration) - epochTime, scene.dt);
+  if (last > MAX_STEPS)
+    throw new InputError(`The run would take ${last} steps; allowed: at most ${MAX_STEPS}`);
+  if (checkpoint && last < checkpoint.steps)
+    throw new InputError(
+      `The run would end at step ${last}; allowed: the checkpoint's step ${checkpoint.steps} or later. --time and --steps count from the start.`,
+    );
+  return last;
+}
+
+export async function openStart(source: string | undefined, options: StartOptions): Promise<Start> {
+  const { particles, resume } = options;
+  const checkpoint = resume === undefined ? undefined : await checkpointIn(resume);
+  const opened = source === undefined ? checkpoint?.scene : openScene(source);
+  if (!opened)
+    throw new InputError(
+      'found no scene; allowed: a file, a name that `halftwist scenes` lists, or --resume',
+    );
+  const asked = editedScene(
+    particles === undefined ? opened : await withParticlesOf(particles, opened),
+    options,
+  );
+  const scene = checkpoint ? resumedScene(checkpoint.scene, asked, options) : asked;
+  return {
+    scene,
+    resumed: checkpoint,
+    firstStep: checkpoint?.steps ?? 0,
+    lastStep: lastStepOf(scene, options, checkpoint),
+    inputs: { particlesFrom: particles && basename(particles), resumedAt: checkpoint?.steps },
+  };
+}
+
+export function warnOfAnotherOrigin({ release, adapter }: Checkpoint, backend: Backend): void {
+  if (release === version && adapter === backend.adapter) return;
+  tell(
+    `warning: the checkpoint is from Halftwist ${release} on ${adapter}, and this is ${version} on ${backend.adapter}, so the run may differ from an unbroken one.`,
+  );
+}

@@ -1,0 +1,9 @@
+const caches = new WeakMap<object, Map<string, unknown>>();
+
+/** Memoises `make` by key. The value is kept for as long as `owner` lives. */
+export function cached<Value>(owner: object, key: string, make: () => Value): Value {
+  const cache = caches.get(owner) ?? new Map<string, unknown>();
+  caches.set(owner, cache);
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as Value;
+}

@@ -1,0 +1,85 @@
+import type { Gun } from '../../scene/bodies/gun.ts';
+import type { Vector } from '../../scene/fields.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { Clock } from '../../simulation/clock.ts';
+import type { ClosestApproach } from '../../simulation/ensemble.ts';
+import { stepsFor } from '../../simulation/run.ts';
+import { Particle } from '../common/particle.ts';
+import { Stepper } from '../step/stepper.ts';
+import { Vec3 } from '../common/vector.ts';
+
+/** A step's two ends, and their times in s. A step in which the particle stops is cut short. */
+type Look = (from: Vec3, to: Vec3, start: number, end: number) => void;
+
+/** Flies a scene's first particle for the scene's duration, or until it stops. */
+export function follow(scene: Scene, look: Look): void {
+  const [stepper, particle, clock] = [
+    new Stepper(scene),
+    new Particle(scene.seed, 0, 0),
+    new Clock(scene.dt),
+  ];
+  const from = new Vec3();
+  stepper.spawn(particle);
+  for (
+    const steps = stepsFor(scene.duration, scene.dt);
+    clock.steps < steps && !particle.stop;
+    clock.steps++
+  ) {
+    from.copy(particle.position);
+    stepper.advance(particle, clock, 1);
+    look(
+      from,
+      particle.position,
+      clock.time,
+      particle.stop ? particle.fateTime : clock.timeAt(clock.steps + 1),
+    );
+  }
+}
+
+export interface Pass extends ClosestApproach {
+  /** From the particle to the target, in m. */
+  offset: Vec3;
+  /** m/s */
+  velocity: Vec3;
+}
+
+/**
+ * Every moment at which a flight stops nearing the target, and its end if it was still nearing it. Between two
+ * steps a flight counts as straight.
+ */
+export function passesOf(scene: Scene, target: Vector): Pass[] {
+  const [aim, way, path] = [new Vec3(...target), new Vec3(), new Vec3()];
+  const passes: Pass[] = [];
+  const latest = { time: 0, offset: new Vec3(), velocity: new Vec3() };
+  let nearing = false;
+  const keep = ({ time, offset, velocity } = latest): number =>
+    passes.push({
+      miss: offset.length(),
+      time,
+      offset: new Vec3().copy(offset),
+      velocity: new Vec3().copy(velocity),
+    });
+  follow(scene, (from, to, start, end) => {
+    const share = way.copy(aim).add(from, -1).dot(path.copy(to).add(from, -1)) / path.dot(path);
+    if (share > 0) {
+      latest.time = start + Math.min(share, 1) * (end - start);
+      latest.offset.copy(way).add(path, -Math.min(share, 1));
+      latest.velocity.copy(path).scale(1 / (end - start));
+    }
+    if (share > 0 ? share <= 1 : nearing) keep();
+    nearing = share > 1;
+  });
+  if (nearing) keep();
+  return passes;
+}
+
+export function closestApproach(scene: Scene, target: Vector): ClosestApproach {
+  const start = {
+    miss: new Vec3(...target).distanceTo(new Vec3(...(scene.bodies[0] as Gun).position)),
+    time: 0,
+  };
+  return passesOf(scene, target).reduce<ClosestApproach>(
+    (best, pass) => (pass.miss < best.miss ? pass : best),
+    start,
+  );
+}

@@ -1,0 +1,103 @@
+import type { GpuContext } from './context.ts';
+import { layoutsOf } from '../shaders/kernels.ts';
+
+/** A buffer that kernels write as group 1, and the means to read it. */
+export class Readback {
+  readonly bindGroup: GPUBindGroup;
+  readonly size: number;
+  private readonly gpu: GpuContext;
+  private readonly output: GPUBuffer;
+  private readonly staging: GPUBuffer;
+
+  constructor(gpu: GpuContext, label: string, size: number) {
+    const { device } = gpu;
+    const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+    this.gpu = gpu;
+    this.size = size;
+    this.output = device.createBuffer({ label, size, usage: STORAGE | COPY_SRC | COPY_DST });
+    this.staging = device.createBuffer({ label, size, usage: MAP_READ | COPY_DST });
+    this.bindGroup = device.createBindGroup({
+      layout: layoutsOf(gpu).output,
+      entries: [{ binding: 0, resource: { buffer: this.output } }],
+    });
+  }
+
+  /** Hands `use` what the submitted kernels wrote, and leaves the buffer zeroed for the next ones. */
+  async take<Result>(use: (bytes: ArrayBuffer) => Result): Promise<Result> {
+    const { device } = this.gpu;
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(this.output, 0, this.staging, 0, this.output.size);
+    encoder.clearBuffer(this.output);
+    device.queue.submit([encoder.finish()]);
+    try {
+      return use(await this.gpu.mapped(this.staging));
+    } finally {
+      this.staging.unmap();
+    }
+  }
+
+  destroy(): void {
+    this.output.destroy();
+    this.staging.destroy();
+  }
+}
+
+/** Fills each array from its buffer, all as they are after the work submitted so far. */
+export async function copyOut(
+  gpu: GpuContext,
+  copies: readonly { source: GPUBuffer; offset: number; words: Uint32Array }[],
+): Promise<void> {
+  const { device } = gpu;
+  let size = 0;
+  const starts = copies.map(({ words }) => (size += words.byteLength) - words.byteLength);
+  const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+  const staging = device.createBuffer({ label: 'copy', size, usage });
+  const encoder = device.createCommandEncoder();
+  for (const [at, { source, offset, words }] of copies.entries())
+    encoder.copyBufferToBuffer(source, offset, staging, starts[at]!, words.byteLength);
+  device.queue.submit([encoder.finish()]);
+  try {
+    const bytes = await gpu.mapped(staging);
+    for (const [at, { words }] of copies.entries())
+      words.set(new Uint32Array(bytes, starts[at], words.length));
+  } finally {
+    staging.destroy();
+  }
+}
+
+const LARGEST_KEPT = 2 ** 17;
+const MOST_KEPT = 4;
+
+/** Keeps a few small readbacks, so that what the page reads at every frame allocates nothing. */
+export class Readbacks {
+  private readonly gpu: GpuContext;
+  private readonly spare: Readback[] = [];
+  private destroyed = false;
+
+  constructor(gpu: GpuContext) {
+    this.gpu = gpu;
+  }
+
+  /** `submit` has kernels write `size` bytes, before this returns its promise, and `use` gets them. */
+  async read<Result>(
+    size: number,
+    submit: (output: Readback) => void,
+    use: (bytes: ArrayBuffer) => Result,
+  ): Promise<Result> {
+    const { spare } = this;
+    const kept = spare.findIndex((readback) => readback.size === size);
+    const readback = kept < 0 ? new Readback(this.gpu, 'readback', size) : spare.splice(kept, 1)[0]!;
+    try {
+      submit(readback);
+      return await readback.take(use);
+    } finally {
+      if (this.destroyed || size > LARGEST_KEPT) readback.destroy();
+      else if (spare.push(readback) > MOST_KEPT) spare.shift()!.destroy();
+    }
+  }
+
+  destroy(): void {
+    this.destroyed = true;
+    for (const readback of this.spare.splice(0)) readback.destroy();
+  }
+}

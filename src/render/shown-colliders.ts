@@ -1,0 +1,28 @@
+import { directionOf } from '../scene/bodies/gun.ts';
+import { MAX_COLLIDERS, type Collider } from '../scene/colliders/index.ts';
+import type { Vector } from '../scene/fields.ts';
+import type { Scene } from '../scene/schema.ts';
+
+/** Of the camera's distance. */
+const BARREL_LENGTH = 0.045;
+
+/** The colliders, and a barrel for each gun, which is only for the eye. */
+export function shownSolids({ colliders, bodies, view }: Scene): Collider[] {
+  const length = BARREL_LENGTH * view.camera.distance;
+  const barrels = bodies.flatMap((body): Collider[] => {
+    if (body.type !== 'gun') return [];
+    const to = directionOf(body).map((value, axis) => body.position[axis]! + length * value) as Vector;
+    return [
+      {
+        type: 'capsule',
+        from: body.position,
+        to,
+        radius: length / 8,
+        staticFriction: 0,
+        kineticFriction: 0,
+        restitution: 0,
+      },
+    ];
+  });
+  return [...colliders, ...barrels].slice(0, MAX_COLLIDERS);
+}

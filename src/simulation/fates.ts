@@ -1,0 +1,22 @@
+/** How a particle's first flight has ended, if it has. A fate's code is its index here, on both backends. */
+export const FATES = ['flying', 'landed', 'escaped', 'invalid'] as const;
+export type Fate = (typeof FATES)[number];
+export const [FLYING, LANDED, ESCAPED, INVALID] = [0, 1, 2, 3] as const;
+
+/** A particle further from the origin than this, in m, is `invalid`. The square of this distance still fits an f32. */
+export const FINITE_RANGE = 1e15;
+
+/**
+ * The x coordinate, in m, at which an `invalid` linked particle is kept. It is finite, so that no NaN reaches the
+ * solver, and so far out that the rest of the particle's island becomes `invalid` too.
+ */
+export const PARKING_DISTANCE = 1e18;
+
+export interface FateCounts {
+  /** The number of particles with each fate. */
+  fates: Record<Fate, number>;
+  /** The number of particles that have not stopped. */
+  moving: number;
+  /** The steps really taken, summed over particles. A particle that has stopped takes no more. */
+  particleSteps: number;
+}

@@ -1,0 +1,87 @@
+import { ForceField } from '../../cpu/common/field.ts';
+import { energy } from '../../cpu/step/escape.ts';
+import { downsized } from '../../scene/downsize.ts';
+import { allowsEscape } from '../../scene/forces/index.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { withSimulation } from '../../simulation/backend.ts';
+import { readBlocks } from '../../simulation/blocks.ts';
+import { FATES, INVALID } from '../../simulation/fates.ts';
+import { runSteps } from '../../simulation/run.ts';
+import type { Simulation } from '../../simulation/simulation.ts';
+import { judge, lengthScale, ULP, worstOf, type Check, type Miss } from '../check.ts';
+import { readRows, sampleOf, separation, type Row } from '../sample.ts';
+
+const PARTICLES = 3000;
+const STEPS = 400;
+const SHARE_APART = 0.001;
+/** As for one step, since the velocity and the energy come from the same evaluation of the field. */
+const ROUNDING_ULPS = 64;
+
+async function censusMatchesState(simulation: Simulation): Promise<boolean> {
+  const { fates, moving } = await simulation.countFates();
+  let unaccounted = moving;
+  for await (const { fate, stopped } of readBlocks(simulation)) {
+    for (const code of fate) fates[FATES[code]!]--;
+    for (const flag of stopped) unaccounted -= 1 - flag;
+  }
+  return unaccounted === 0 && Object.values(fates).every((left) => left === 0);
+}
+
+/** If the particle is drawn in the wrong colour, its energy is the error. */
+function colourMiss(scene: Scene, forces: ForceField, { id, position, velocity, unbound }: Row): Miss {
+  const field = forces.sample(position);
+  const expected = allowsEscape(scene.forces) ? energy(field, velocity) : -Infinity;
+  const size =
+    velocity.dot(velocity) -
+    4 * field.externalPotential +
+    field.attraction.length() * lengthScale(scene, position.length());
+  const error = unbound === expected > 0 ? 0 : Math.abs(expected);
+  return {
+    id,
+    quantity: 'the energy that colours it',
+    unit: 'm²/s²',
+    error,
+    tolerance: ROUNDING_ULPS * ULP * size,
+  };
+}
+
+/** What flights do not exercise: the census, the bound or unbound colour, and a change of dt. */
+export const bookkeeping: Check = {
+  name: 'bookkeeping',
+  run: (backend, whole) =>
+    withSimulation(backend, downsized(whole, PARTICLES), async (simulation) => {
+      const { scene } = simulation;
+      await runSteps(simulation, STEPS);
+      const forces = Object.assign(new ForceField(scene), { time: simulation.time });
+      const counted = await censusMatchesState(simulation);
+      const sample = sampleOf(simulation, PARTICLES);
+      const before = await readRows(simulation, sample);
+      simulation.update({ ...scene, dt: 0.7 * scene.dt });
+      const after = await readRows(simulation, sample);
+
+      const positions = new Map(before.map(({ id, position }) => [id, position]));
+      const misses = before.flatMap((row, slot) => {
+        if (row.stopped || row.fate === INVALID) return [];
+        const { id, velocity, displacement } = row;
+        const retimed = {
+          id,
+          quantity: 'velocity after a change of dt',
+          unit: 'm/s',
+          error: separation(velocity, after[slot]!.velocity),
+          tolerance:
+            ROUNDING_ULPS *
+            ULP *
+            (velocity.length() +
+              displacement.length() / scene.dt +
+              (scene.forces.drag ? Math.hypot(...scene.forces.drag.wind) : 0)),
+        };
+        return [worstOf([retimed, colourMiss(scene, forces, row)])!];
+      });
+      const nearJump = ({ id }: Miss): boolean =>
+        forces.distanceToDiscontinuity(positions.get(id)!) <
+        ROUNDING_ULPS * ULP * lengthScale(scene, positions.get(id)!.length());
+      const outcome = judge(misses, nearJump, SHARE_APART, 'colours and changes of dt');
+      const census = counted ? 'the census matches the state' : 'the census differs from the state';
+      return { ...outcome, passed: outcome.passed && counted, summary: `${outcome.summary}; ${census}` };
+    }),
+};

@@ -1,0 +1,72 @@
+import { cpuBackend } from '../../cpu/backend.ts';
+import { flyScene } from '../../lab/fly-scene.ts';
+import { flyMap } from '../../lab/map/map.ts';
+import { planMap } from '../../lab/map/plan.ts';
+import { overall, quantile } from '../../lab/statistics.ts';
+import { downsized, withoutLinkedBodies } from '../../scene/downsize.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { withSimulation } from '../../simulation/backend.ts';
+import { FLYING } from '../../simulation/fates.ts';
+import { runSteps } from '../../simulation/run.ts';
+import type { Check } from '../check.ts';
+
+const PARTICLES = 2048;
+const STEPS = 2000;
+/** Two kernels may round differently, and rounding decides a few fates. */
+const SHARE_APART = 0.005;
+/** A bin of the histograms. */
+const QUANTILE_TOLERANCE = 1 / 64;
+const MAP_SIZE = 16;
+
+/** A sweep's compacted flights and their reduction, against the same backend's plain steps. */
+export const tallies: Check = {
+  name: 'tallies',
+  async run(backend, whole) {
+    const scene: Scene = { ...downsized(withoutLinkedBodies(whole), PARTICLES), duration: STEPS * whole.dt };
+    const { fates, measures } = overall(await flyScene(backend, scene));
+    const { fate, maxDistance, count } = await withSimulation(backend, scene, async (simulation) => {
+      await runSteps(simulation, STEPS);
+      return simulation.read();
+    });
+    const expected = fates.map((_, code) => fate.filter((each) => each === code).length);
+    const distances = maxDistance.filter(Number.isFinite).toSorted();
+    const median = measures.maxDistance ? quantile(measures.maxDistance, 0.5) : NaN;
+    const rank = (share: number): number => distances[Math.max(0, Math.ceil(share * distances.length) - 1)]!;
+    const inPlace =
+      distances.length === 0 ||
+      (median >= rank(0.5 - SHARE_APART) * (1 - QUANTILE_TOLERANCE) - 0.001 &&
+        median <= rank(0.5 + SHARE_APART) * (1 + QUANTILE_TOLERANCE) + 0.001);
+    return {
+      passed:
+        inPlace && fates.every((flights, code) => Math.abs(flights - expected[code]!) <= SHARE_APART * count),
+      summary: `fates ${fates.join('/')} tallied and ${expected.join('/')} stepped; the median distance ${inPlace ? 'agrees' : 'differs'}`,
+    };
+  },
+};
+
+/** Numbers that differ from flight to flight, against the reference. The scene needs an edge launch. */
+export const fateMap: Check = {
+  name: 'fate map',
+  async run(backend, scene) {
+    const plan = planMap(
+      scene,
+      { path: 'azimuthDeg', from: 0, to: 720 },
+      { path: 'forces.mobius.gm', from: 50, to: 300 },
+      MAP_SIZE,
+    );
+    const [found, expected] = [await flyMap(backend, plan), await flyMap(cpuBackend, plan)];
+    const differing = [...expected.fate.keys()].filter(
+      (cell) =>
+        found.fate[cell] !== expected.fate[cell] ||
+        Math.abs(found.fateTime[cell]! - expected.fateTime[cell]!) > 10 * scene.dt,
+    );
+    const [ended, allowed] = [
+      expected.fate.filter((fate) => fate !== FLYING).length,
+      Math.floor(2 * SHARE_APART * MAP_SIZE ** 2),
+    ];
+    return {
+      passed: differing.length <= allowed,
+      summary: `${MAP_SIZE ** 2} flights, of which ${ended} end: ${differing.length} differ in fate or by ten steps in time (${allowed} allowed)`,
+    };
+  },
+};

@@ -1,0 +1,160 @@
+import type { Vector } from '../scene/fields.ts';
+import type { SceneInput } from '../scene/schema.ts';
+
+/** Every type of free body, close enough to the strip and to the escape radius that fates come within seconds. */
+export function everyBody(count: number): SceneInput['bodies'] {
+  const cloud = { type: 'cloud', count, scatterDeg: 180, tiltDeg: 20 } as const;
+  return [
+    { type: 'edge-launch', count },
+    { type: 'surface-jump', count, groundSpeed: 4, jumpSpeed: 9 },
+    { ...cloud, shape: 'shell', radius: 26, thickness: 24, speedUnit: 'm/s', speed: 8, speedSpread: 8 },
+    {
+      ...cloud,
+      shape: 'ring',
+      radius: 32,
+      thickness: 8,
+      speedUnit: 'escape',
+      speedSpread: 0.5,
+      headStart: 3,
+    },
+    { ...cloud, shape: 'disc', innerRadius: 27, radius: 45, arms: 3, armTwistDeg: 200, speedSpread: 0.5 },
+    // Fast enough to cross the strip within a step.
+    {
+      type: 'cloud',
+      count: count / 4,
+      shape: 'ring',
+      radius: 20,
+      thickness: 30,
+      speedUnit: 'm/s',
+      speed: 600,
+      scatterDeg: 180,
+    },
+    { type: 'points', positions: [[30, 0, 0]], velocities: [[1e30, 0, 0]] },
+    {
+      type: 'points',
+      positions: [
+        [32, 0, 3],
+        [22, -4, 9.7],
+        [0, 0, 7],
+      ],
+      velocities: [
+        [0, 3, 1.5],
+        [0, 0, 0],
+        [1, 2, 3],
+      ],
+    },
+  ];
+}
+
+export const COLLIDERS: SceneInput['colliders'] = [
+  {
+    type: 'plane',
+    point: [0, 0, -6],
+    normal: [0.2, 0.1, 1],
+    staticFriction: 0.5,
+    kineticFriction: 0.4,
+    restitution: 0.3,
+  },
+  { type: 'sphere', center: [2, 1, -1], radius: 1.5, kineticFriction: 0.1, restitution: 0.8 },
+  {
+    type: 'capsule',
+    from: [-3, -3, -2],
+    to: [-2, 3, -1],
+    radius: 0.7,
+    staticFriction: 0.3,
+    kineticFriction: 0.2,
+  },
+];
+export const MATERIALS = [{ mass: 0.5 }, { elasticity: 6, mass: 2 }, { stepDamping: 0.002, holdBack: 0.001 }];
+
+const SPOKES = 41;
+
+/** A hub, an odd ring, a link of no length, a link between pins and a particle with no link. */
+function wheel(): SceneInput['bodies'][number] {
+  const spokes = Array.from({ length: SPOKES }, (_, spoke) => spoke);
+  const rim = spokes.map((spoke): Vector => {
+    const angle = (2 * Math.PI * spoke) / SPOKES;
+    return [4 + Math.cos(angle), -3 + Math.sin(angle), -4 + 0.3 * Math.cos(angle)];
+  });
+  const hub = SPOKES;
+  return {
+    type: 'points',
+    positions: [...rim, [4, -3, -4], [4, -3, -4], [4, -3, -2], [5, -3, -2], [6, -3, -3]],
+    mass: [...spokes.map((spoke) => 0.5 + (spoke % 3)), 20, 1, 1, 1, 1],
+    pinned: [hub + 2, hub + 3],
+    elasticity: 0.5,
+    links: [
+      { pairs: spokes.map((spoke) => [hub, spoke]), springConstant: 200, damping: 2 },
+      { pairs: [...spokes.map((spoke) => [spoke, (spoke + 1) % SPOKES]), [hub + 2, hub + 3]] },
+      {
+        pairs: [
+          [hub, hub + 1],
+          [hub + 2, 0],
+        ],
+        springConstant: 80,
+        restLength: 0,
+        innerFriction: 1,
+      },
+    ],
+  };
+}
+
+/** Among COLLIDERS. A cloth of 35 columns is too large for one workgroup on any adapter. */
+export function linkedBodies(columns: number): SceneInput['bodies'] {
+  return [
+    {
+      type: 'rope',
+      particles: 41,
+      from: [0, 1, 1],
+      to: [4, 1.2, 1],
+      endVelocity: [0, 4, 0],
+      pinned: [0],
+      mass: 0.2,
+      springConstant: 900,
+      damping: 1,
+      innerFriction: 0.2,
+      radius: 0.05,
+    },
+    {
+      type: 'cloth',
+      columns,
+      rows: columns - 5,
+      corner: [-4.5, -1, 0],
+      across: [3, 0.3, 0],
+      down: [0.2, 2.5, -0.4],
+      pinnedAt: ['top-left', 'bottom-left'],
+      mass: 0.02,
+      airDrag: 0.6,
+      stretch: { innerFriction: 0.05 },
+      shear: { springConstant: 60, damping: 0.1 },
+    },
+    wheel(),
+    { type: 'cloud', count: 200, shape: 'shell', radius: 5, speedUnit: 'm/s' },
+  ];
+}
+
+export const ROPES_AT_THE_STRIP: SceneInput['bodies'] = [
+  {
+    type: 'ropes',
+    count: 1003,
+    particlesPerRope: 7,
+    length: 3,
+    shape: 'ring',
+    radius: 20,
+    thickness: 16,
+    speed: 0.5,
+  },
+  {
+    type: 'ropes',
+    count: 1024,
+    lay: 'along',
+    shape: 'ring',
+    radius: 37,
+    speedUnit: 'escape',
+    speed: 1.3,
+    speedSpread: 0.6,
+    climbDeg: 50,
+    springConstant: 400,
+    stepDamping: 0.0001,
+  },
+];

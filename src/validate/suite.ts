@@ -1,0 +1,207 @@
+import { bodySize, particleCount } from '../scene/bodies/index.ts';
+import { sceneCost } from '../scene/cost.ts';
+import { InputError } from '../core/errors.ts';
+import { isLinked } from '../scene/constraints/index.ts';
+import { parseScene } from '../scene/parse.ts';
+import type { Scene, SceneInput } from '../scene/schema.ts';
+import { stepsFor } from '../simulation/run.ts';
+import type { Check } from './check.ts';
+import { angularMomentum } from './checks/angular-momentum.ts';
+import { bookkeeping } from './checks/bookkeeping.ts';
+import { fateMap, tallies } from './checks/laboratory.ts';
+import { longFates } from './checks/long-fates.ts';
+import { oneStep } from './checks/one-step.ts';
+import { repeatability } from './checks/repeatability.ts';
+import { shortFlights } from './checks/short-flights.ts';
+import { COLLIDERS, everyBody, linkedBodies, MATERIALS, ROPES_AT_THE_STRIP } from './fixtures.ts';
+
+export interface Case {
+  name: string;
+  scene: Scene;
+  checks: Check[];
+}
+
+const SHORT_STEPS = 500;
+const MOMENTUM_STEPS = 15_000;
+/** 300 s at the default step. */
+const LONG_STEPS = 75_000;
+/** Budgets in particle-steps, which keep a scene's validation to about a minute on a software adapter. */
+const SHORT_FLIGHT_WORK = 2 ** 27;
+const LONG_FLIGHT_WORK = 2 ** 25;
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.min(Math.max(Math.floor(value), least), most);
+}
+
+/** Every check that applies to a user's scene. */
+export function suiteFor(name: string, scene: Scene): Case[] {
+  if (particleCount(scene.bodies) === 0)
+    throw new InputError('bodies: found no particles, so there is nothing to validate');
+  const steps = clamp(stepsFor(scene.duration, scene.dt), 1, LONG_STEPS);
+  const checks = [
+    oneStep,
+    shortFlights(clamp(SHORT_FLIGHT_WORK / sceneCost(scene), 16, SHORT_STEPS)),
+    repeatability,
+    bookkeeping,
+  ];
+  const hasFree = scene.bodies.some((body) => !isLinked(body) && bodySize(body) > 0);
+  if (hasFree && scene.forces.mobius) checks.push(angularMomentum(Math.min(steps, MOMENTUM_STEPS)));
+  if (hasFree && scene.fates)
+    checks.push(tallies, longFates(clamp(LONG_FLIGHT_WORK / steps, 1, 2048), steps));
+  return [{ name, scene, checks }];
+}
+
+export function standardSuite(): Case[] {
+  const sceneOf = (scene: Omit<SceneInput, 'version'>): Scene => parseScene({ version: 1, ...scene });
+  const runningJumps = (gm: number, count: number): Case => ({
+    name: `running jumps, gm ${gm}`,
+    scene: sceneOf({
+      forces: { mobius: { gm } },
+      bodies: [{ type: 'edge-launch', count, exits: ['running-jump'] }],
+      fates: {},
+    }),
+    checks: [longFates(count, LONG_STEPS)],
+  });
+  const bodies = everyBody(800);
+  const closeChecks = [oneStep, shortFlights(SHORT_STEPS), repeatability, bookkeeping];
+  return [
+    {
+      name: 'Newton, stop',
+      scene: sceneOf({ forces: { mobius: {} }, bodies, fates: { escapeRadius: 40 } }),
+      checks: [...closeChecks, angularMomentum(MOMENTUM_STEPS), tallies],
+    },
+    {
+      name: 'Newton, respawn',
+      scene: sceneOf({
+        seed: 2,
+        forces: { mobius: { gm: 113 } },
+        bodies,
+        fates: { escapeRadius: 40, after: 'respawn' },
+      }),
+      checks: closeChecks,
+    },
+    {
+      name: 'Hooke and gravity, continue',
+      scene: sceneOf({
+        seed: 3,
+        forces: { mobius: { law: 'hooke', hookeRate: 0.1 }, gravity: { acceleration: [0.2, -0.3, -1] } },
+        bodies,
+        fates: { escapeRadius: 40, after: 'continue' },
+      }),
+      checks: closeChecks,
+    },
+    {
+      name: 'drag, tethers and pins',
+      scene: sceneOf({
+        seed: 4,
+        forces: { mobius: {}, drag: { linear: 0.1, quadratic: 0.05, wind: [3, -2, 1] } },
+        bodies: [
+          ...bodies.map((body, index) => ({ ...body, ...MATERIALS[index % MATERIALS.length] })),
+          {
+            type: 'points',
+            positions: [
+              [30, 0, 0],
+              [0, 31, 2],
+              [-3, 4, 9],
+            ],
+            mass: [1, 0.2, 5],
+            elasticity: 2,
+            pinned: [0],
+          },
+        ],
+        fates: { escapeRadius: 40, after: 'respawn' },
+      }),
+      checks: closeChecks,
+    },
+    {
+      name: 'Sun, attractors and thrust',
+      scene: sceneOf({
+        seed: 5,
+        forces: {
+          mobius: {},
+          sun: { gm: 20_000, distance: 150 },
+          attractors: [
+            { position: [0, 0, 30], gm: 80, softening: 2 },
+            { position: [45, 0, -9], gm: -20, softening: 1 },
+          ],
+          thrust: { acceleration: 1.5, start: 0.501, duration: 1 },
+          drag: { quadratic: 0.002, wind: [1, 2, 0] },
+        },
+        bodies,
+        fates: { escapeRadius: 40, after: 'respawn' },
+      }),
+      checks: closeChecks,
+    },
+    ...(['stop', 'continue'] as const).map((after) => ({
+      name: `colliders, ${after}`,
+      scene: sceneOf({
+        forces: { gravity: {}, drag: { linear: 0.05 } },
+        colliders: COLLIDERS,
+        bodies: [
+          {
+            type: 'cloud',
+            count: 3000,
+            shape: 'shell',
+            radius: 4,
+            thickness: 6,
+            speedUnit: 'm/s',
+            speed: 3,
+            speedSpread: 3,
+            scatterDeg: 180,
+            particleRadius: 0.1,
+            rolls: after === 'continue',
+          },
+          {
+            type: 'gun',
+            count: 300,
+            position: [-4, 0, 2],
+            speed: 6,
+            speedSpread: 2,
+            elevationDeg: 20,
+            spreadDeg: 30,
+          },
+        ],
+        fates: { after },
+      }),
+      checks: closeChecks,
+    })),
+    ...[1, 3].map((iterations) => ({
+      name: `ropes, cloth and a graph, ${iterations === 1 ? 'one iteration' : 'three iterations'}`,
+      scene: sceneOf({
+        dt: 0.002,
+        iterations,
+        forces: { gravity: {}, drag: { linear: 0.01, wind: [2, 3, 0] } },
+        colliders: COLLIDERS,
+        bodies: linkedBodies(iterations === 1 ? 35 : 9),
+        fates: {},
+      }),
+      checks: closeChecks,
+    })),
+    {
+      name: 'ropes at the strip',
+      scene: sceneOf({ forces: { mobius: {} }, bodies: ROPES_AT_THE_STRIP, fates: { escapeRadius: 40 } }),
+      checks: closeChecks,
+    },
+    {
+      name: 'over a million',
+      scene: sceneOf({
+        forces: { mobius: {} },
+        bodies: [{ type: 'edge-launch', count: 1_100_003 }],
+        fates: {},
+      }),
+      checks: [shortFlights(128, 300_001)],
+    },
+    {
+      name: 'edge launches',
+      scene: sceneOf({
+        duration: 10,
+        forces: { mobius: {} },
+        bodies: [{ type: 'edge-launch', headingDeg: 40 }],
+        fates: { escapeRadius: 40 },
+      }),
+      checks: [fateMap],
+    },
+    runningJumps(100, 1000),
+    runningJumps(113, 1000),
+  ];
+}

@@ -1,0 +1,41 @@
+import { InputError, messageOf } from '../core/errors.ts';
+import type { Backend } from '../simulation/backend.ts';
+import type { Outcome } from './check.ts';
+import type { Case } from './suite.ts';
+
+export interface Finding extends Outcome {
+  scene: string;
+  check: string;
+}
+
+export interface Report {
+  adapter: string;
+  passed: boolean;
+  findings: Finding[];
+}
+
+export interface Listeners {
+  onProgress?: (share: number, note: string) => void;
+  onFinding?: (finding: Finding) => void;
+}
+
+/** Checks a backend against the CPU reference. A check that cannot run has failed. */
+export async function validate(
+  backend: Backend,
+  suite: readonly Case[],
+  listeners: Listeners = {},
+): Promise<Report> {
+  const runs = suite.flatMap(({ name, scene, checks }) => checks.map((check) => ({ name, scene, check })));
+  const findings: Finding[] = [];
+  for (const { name, scene, check } of runs) {
+    listeners.onProgress?.(findings.length / runs.length, `${name}: ${check.name}`);
+    const outcome = await check.run(backend, scene).catch((error: unknown): Outcome => {
+      if (error instanceof InputError) throw error;
+      return { passed: false, summary: messageOf(error) };
+    });
+    const finding = { scene: name, check: check.name, ...outcome };
+    findings.push(finding);
+    listeners.onFinding?.(finding);
+  }
+  return { adapter: backend.adapter, passed: findings.every(({ passed }) => passed), findings };
+}
