@@ -8,6 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { SCENE_NAMES } from '../../src/scene/catalogue.ts';
 import { COMMAND, halftwist, serve } from '../support/command.ts';
+import { FLIPPED_SIGN } from '../validate/faults.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'halftwist-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -141,7 +142,7 @@ test('validate exits 1 when the GPU is wrong', () => {
     `const { prototype } = globals.GPUDevice;
      const create = prototype.createShaderModule;
      prototype.createShaderModule = function (shader) {
-       return create.call(this, { code: shader.code.replace('up - place.offset', 'up + place.offset') });
+       return create.call(this, { code: shader.code.replace(${JSON.stringify(FLIPPED_SIGN.text)}, ${JSON.stringify(FLIPPED_SIGN.replacement)}) });
      };`,
   );
   const line = 'validate edge-jumps --count 200 --set duration=1';

@@ -1,0 +1,203 @@
+// Faults to plant in the linked WGSL. Each has the smallest scene that shows it, since every body compiles kernels.
+import { parseScene } from '../../src/scene/parse.ts';
+import { angularMomentum } from '../../src/validate/checks/angular-momentum.ts';
+import { bookkeeping } from '../../src/validate/checks/bookkeeping.ts';
+import { fateMap, tallies } from '../../src/validate/checks/laboratory.ts';
+import { longFates } from '../../src/validate/checks/long-fates.ts';
+import { oneStep } from '../../src/validate/checks/one-step.ts';
+import { repeatability } from '../../src/validate/checks/repeatability.ts';
+import { shortFlights } from '../../src/validate/checks/short-flights.ts';
+import { COLLIDERS, everyBody, linkedBodies } from '../../src/validate/fixtures.ts';
+
+const sceneOf = (body, rest) => parseScene({ version: 1, bodies: [body], ...rest });
+
+const [edgeLaunch, , shell, escapeRing, , fastRing, runawayPoint] = everyBody(200);
+const AT_THE_STRIP = { duration: 10, forces: { mobius: {} }, fates: { escapeRadius: 40 } };
+const cloud = sceneOf(shell, AT_THE_STRIP);
+const fastCloud = sceneOf(fastRing, AT_THE_STRIP);
+const nearEscape = sceneOf(escapeRing, AT_THE_STRIP);
+const launches = sceneOf(edgeLaunch, AT_THE_STRIP);
+const runaway = sceneOf(runawayPoint, AT_THE_STRIP);
+const loneEscape = sceneOf(
+  { type: 'points', positions: [[0, 0, 0]], velocities: [[90, 0, 0]] },
+  { fates: {} },
+);
+const runningJumps = sceneOf(
+  { type: 'edge-launch', count: 200, exits: ['running-jump'] },
+  { forces: { mobius: { gm: 113 } }, fates: {} },
+);
+const dragged = sceneOf(
+  { ...shell, mass: 0.5, stepDamping: 0.002, holdBack: 0.001 },
+  { forces: { mobius: {}, drag: { linear: 0.1, quadratic: 0.05, wind: [3, -2, 1] } } },
+);
+const sliding = sceneOf(
+  { ...shell, radius: 4, thickness: 6, speed: 3, speedSpread: 3, particleRadius: 0.1 },
+  { forces: { gravity: {} }, colliders: COLLIDERS },
+);
+
+const [ropeBody, clothBody] = linkedBodies(10);
+const IN_THE_WIND = { dt: 0.002, forces: { gravity: {}, drag: { linear: 0.01, wind: [2, 3, 0] } } };
+const rope = sceneOf(ropeBody, IN_THE_WIND);
+const cloth = sceneOf(clothBody, IN_THE_WIND);
+const iteratedCloth = sceneOf(clothBody, { ...IN_THE_WIND, iterations: 3 });
+
+const flights = shortFlights(500);
+const NAMES_A_PARTICLE = /worst: particle \d+/;
+
+/** Every occurrence of `text` becomes `replacement`. The check must then fail, with a finding that matches `report`. */
+function fault(name, scene, check, text, replacement, report = NAMES_A_PARTICLE) {
+  return { name, scene, check, text, replacement, report };
+}
+
+export const FLIPPED_SIGN = fault('a flipped sign', cloud, oneStep, 'up - place.offset', 'up + place.offset');
+
+export const STRONGER_FIELD = fault(
+  'gm off by 1%',
+  runningJumps,
+  longFates(200, 25_000),
+  'mobius.gm * inverseRange',
+  '1.01 * mobius.gm * inverseRange',
+);
+
+export const FAULTS = [
+  FLIPPED_SIGN,
+  fault(
+    'the mirror-image strip',
+    cloud,
+    oneStep,
+    'vec2f(long, -flat.y), vec2f(flat.y, -long)',
+    'vec2f(long, flat.y), vec2f(flat.y, long)',
+  ),
+  fault('gm off by 0.1%', cloud, oneStep, 'mobius.gm * inverseRange', '1.001 * mobius.gm * inverseRange'),
+  fault('first-order drag', cloud, oneStep, '(1.0 + 0.5 * drag)', '1.0'),
+  fault('a first-order start', cloud, flights, '(0.5 * dt)', '0.0'),
+  fault('a fate time that is not interpolated', cloud, flights, '+ outcome.fraction)', '+ 1.0)'),
+  fault('uncounted laps', cloud, flights, 'record.laps +=', '_ ='),
+  fault(
+    'no landing for a crossing within one step',
+    fastCloud,
+    flights,
+    'crossed & (withinWall >= 0.0)',
+    'false',
+  ),
+  fault('a runaway that goes unnoticed', runaway, flights, 'OUT_OF_RANGE, outOfRange', 'OUT_OF_RANGE, false'),
+  fault('another random number generator', cloud, flights, '1664525u', '1664527u'),
+  fault(
+    'a change of dt that alters velocities',
+    cloud,
+    bookkeeping,
+    'velocity, batch.newDt)',
+    '1.001 * velocity, batch.newDt)',
+  ),
+  fault(
+    'swapped colours for bound and unbound',
+    cloud,
+    bookkeeping,
+    'select(0u, UNBOUND,',
+    'select(UNBOUND, 0u,',
+  ),
+  fault(
+    'swapped fate counts',
+    cloud,
+    bookkeeping,
+    'vec4u(0u, 1u, 2u, 3u)',
+    'vec4u(0u, 2u, 1u, 3u)',
+    /census differs/,
+  ),
+  fault(
+    'a torque',
+    cloud,
+    angularMomentum(2000),
+    'vector.x * outward',
+    'vector.x * (outward + 0.01 * vec2f(-outward.y, outward.x))',
+  ),
+  fault(
+    'state that depends on the batch',
+    cloud,
+    repeatability,
+    'motions[slot] = motion;',
+    'motion.displacement *= 1.0000002; motions[slot] = motion;',
+    /hash/,
+  ),
+  fault(
+    'a syntax error',
+    cloud,
+    oneStep,
+    'stepNumber++',
+    'stepNumbr++',
+    /The shader kernels\/step did not compile[^]*stepNumbr/,
+  ),
+
+  fault(
+    'escapes that ignore the energy',
+    nearEscape,
+    longFates(200, 3000),
+    '(world.escapeEnergy - (field.potential + field.outerPotential))',
+    '-1.0',
+    /shares differ[^]*worst: particle \d+/,
+  ),
+  fault(
+    'one wrong fate in a scene of one particle',
+    loneEscape,
+    longFates(1, 1000),
+    'select(0u, ESCAPING,',
+    'select(0u, 0u,',
+    /worst: particle 0/,
+  ),
+
+  fault(
+    'drag that ignores the mass',
+    dragged,
+    oneStep,
+    'drag.quadratic * airSpeed) * inverseMass',
+    'drag.quadratic * airSpeed)',
+  ),
+  fault('first-order quadratic drag', dragged, oneStep, 'pace.drift + pace.lead * others.push', 'pace.drift'),
+  fault('a forgotten holdBack', dragged, oneStep, ' * material.keptByHoldBack', ''),
+  fault(
+    'friction off by 1%',
+    sliding,
+    oneStep,
+    'collider.kineticFriction * impulse',
+    '1.01 * collider.kineticFriction * impulse',
+  ),
+
+  fault(
+    'springs that are 1% too stiff',
+    rope,
+    oneStep,
+    'kind.stiffness * stretch',
+    '1.01 * kind.stiffness * stretch',
+  ),
+  fault('no axial damping', rope, oneStep, 'kind.damping * (dot(parting, span) * inverseLength)', '0.0'),
+  fault('no inner friction', rope, oneStep, '(share * kind.friction) * parting', 'vec3f()'),
+  fault('links in another order', rope, oneStep, 'each % 2u == eachParity', 'each % 2u != eachParity'),
+  fault('a forgotten multiplier', iteratedCloth, oneStep, 'kind.give * before.w', '0.0'),
+  fault('cloth that ignores the wind', cloth, oneStep, 'drift - windStep', 'drift'),
+  fault('cloth whose last row is not solved', cloth, oneStep, 'rows == nearRows', 'rows < vec3i(size.y - 1)'),
+  fault(
+    'links that are stepped only in short batches',
+    cloth,
+    shortFlights(200),
+    'done == batch.steps)',
+    'done == batch.steps || done == 3u)',
+  ),
+
+  fault(
+    'a compaction that drops flights',
+    launches,
+    tallies,
+    'atomicLoad(&live.count)',
+    'atomicLoad(&live.count) / 2u',
+    /tallied/,
+  ),
+  fault(
+    'a shifted histogram',
+    launches,
+    tallies,
+    'sqrt(record.farthestSquared))',
+    '1.1 * sqrt(record.farthestSquared))',
+    /tallied/,
+  ),
+  fault('a map whose rows are all alike', launches, fateMap, '/ 16u)', '/ 256u)', /flights, of which/),
+];
