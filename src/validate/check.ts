@@ -2,13 +2,14 @@ import { geometryOf } from '../scene/colliders/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend } from '../simulation/backend.ts';
 
-/** The most that one correctly rounded f32 operation may be off, relative to its result. */
+/** The largest relative error of one correctly rounded f32 operation. */
 export const ULP = 2 ** -23;
 
+/** One particle's error in one quantity, and the tolerance for it. */
 export interface Miss {
   id: number;
   quantity: string;
-  /** Both in `unit`. */
+  /** The error and the tolerance are both in `unit`. */
   error: number;
   tolerance: number;
   unit: string;
@@ -26,10 +27,21 @@ export interface Check {
   run(backend: Backend, scene: Scene): Promise<Outcome>;
 }
 
-/** The share of its tolerance that a miss uses. A NaN can never pass. */
+const NOT_APPLICABLE = 'nothing to compare';
+
+/** The outcome of a check when the scene gives it nothing to compare. It is no failure, and no evidence either. */
+export function notApplicable(reason: string): Outcome {
+  return { passed: true, summary: `${NOT_APPLICABLE}: ${reason}` };
+}
+
+export function isApplicable({ summary }: Outcome): boolean {
+  return !summary.startsWith(NOT_APPLICABLE);
+}
+
+/** The error as a fraction of its tolerance. A NaN can never pass. */
 export function severity({ error, tolerance }: Miss): number {
-  const share = error === 0 ? 0 : error / tolerance;
-  return Number.isNaN(share) ? Infinity : share;
+  const fraction = error === 0 ? 0 : error / tolerance;
+  return Number.isNaN(fraction) ? Infinity : fraction;
 }
 
 export function worstOf(misses: Iterable<Miss>): Miss | undefined {
@@ -45,28 +57,32 @@ export function lengthScale(scene: Scene, distance: number): number {
 }
 
 /**
- * Judges each particle by its worst miss. One that fails is counted apart if it was within rounding of a jump
- * in the field, where two correct programs may take different branches; but only so many may be.
+ * Judges each particle by its worst miss. One beyond its tolerance is excused if it was within rounding of a
+ * discontinuity, where two correct programs may take different branches, but only up to `excusableFraction` of all.
+ * An empty list fails: a caller that knows why it is empty returns `notApplicable` instead.
  */
 export function judge(
   misses: readonly Miss[],
-  nearJump: (miss: Miss) => boolean,
-  shareApart: number,
+  nearDiscontinuity: (miss: Miss) => boolean,
+  excusableFraction: number,
   what: string,
 ): Outcome {
+  if (misses.length === 0) return { passed: false, summary: `0 ${what}: the GPU gave nothing to compare` };
   const failing = misses.filter((miss) => severity(miss) > 1);
-  const allowed = Math.floor(shareApart * misses.length);
+  const allowed = Math.floor(excusableFraction * misses.length);
   // With far too many failures, tracing each one would take long and change nothing.
   const traced = failing.length <= 4 * allowed + 16;
-  const apart = new Set(traced ? failing.filter(nearJump) : []);
-  const passed = apart.size === failing.length && apart.size <= allowed;
-  const beyond = failing.length - apart.size;
-  const atJumps = traced
-    ? `${apart.size} apart at a jump in the field (${allowed} allowed)`
-    : 'too many to put down to jumps in the field';
+  const excused = new Set(traced ? failing.filter(nearDiscontinuity) : []);
+  const passed = excused.size === failing.length && excused.size <= allowed;
+  const beyond = failing.length - excused.size;
+  const atDiscontinuities = traced
+    ? `${excused.size} excused at a discontinuity (${allowed} allowed)`
+    : 'too many to put down to discontinuities';
   return {
     passed,
-    summary: `${misses.length} ${what}: ${beyond} beyond tolerance, ${atJumps}`,
-    worst: worstOf(apart.size > allowed && beyond === 0 ? apart : misses.filter((miss) => !apart.has(miss))),
+    summary: `${misses.length} ${what}: ${beyond} beyond tolerance, ${atDiscontinuities}`,
+    worst: worstOf(
+      excused.size > allowed && beyond === 0 ? excused : misses.filter((miss) => !excused.has(miss)),
+    ),
   };
 }

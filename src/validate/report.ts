@@ -1,4 +1,4 @@
-import type { Miss } from './check.ts';
+import { isApplicable, type Miss } from './check.ts';
 import type { Finding, Report } from './validate.ts';
 
 function describeMiss({ id, quantity, error, tolerance, unit }: Miss): string {
@@ -6,12 +6,18 @@ function describeMiss({ id, quantity, error, tolerance, unit }: Miss): string {
   return `particle ${id}, ${quantity} off by ${error.toExponential(1)} ${unit} (tolerance ${tolerance.toExponential(1)})`;
 }
 
-export function describeFinding({ passed, scene, check, summary, worst }: Finding): string {
+export function describeFinding(finding: Finding): string {
+  const { passed, scene, check, summary, worst } = finding;
+  const status = !passed ? 'FAIL' : isApplicable(finding) ? 'ok  ' : 'n/a ';
   const details = worst ? [summary, `worst: ${describeMiss(worst)}`] : [summary];
-  return [`${passed ? 'ok  ' : 'FAIL'}  ${scene}: ${check}`, ...details].join('\n      ');
+  return [`${status}  ${scene}: ${check}`, ...details].join('\n      ');
 }
 
 export function describeVerdict({ adapter, passed, findings }: Report): string {
-  if (passed) return `${adapter} agrees with the CPU reference in all ${findings.length} checks.`;
-  return `${adapter} FAILED ${findings.filter((finding) => !finding.passed).length} of ${findings.length} checks.`;
+  if (!passed)
+    return `${adapter} FAILED ${findings.filter((finding) => !finding.passed).length} of ${findings.length} checks.`;
+  const compared = findings.filter(isApplicable).length;
+  if (compared === 0) return `${adapter} was not checked: there was nothing to compare.`;
+  const rest = compared < findings.length ? ` that had something to compare, of ${findings.length}` : '';
+  return `${adapter} agrees with the CPU reference in all ${compared} checks${rest}.`;
 }

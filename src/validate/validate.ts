@@ -1,6 +1,8 @@
 import { InputError, messageOf } from '../core/errors.ts';
+import { particleCount } from '../scene/bodies/index.ts';
+import type { Scene } from '../scene/schema.ts';
 import type { Backend } from '../simulation/backend.ts';
-import type { Outcome } from './check.ts';
+import { notApplicable, type Check, type Outcome } from './check.ts';
 import type { Case } from './suite.ts';
 
 export interface Finding extends Outcome {
@@ -19,7 +21,18 @@ export interface Listeners {
   onFinding?: (finding: Finding) => void;
 }
 
-/** Checks a backend against the CPU reference. A check that cannot run has failed. */
+/** A check that cannot run has failed. */
+async function outcomeOf(check: Check, backend: Backend, scene: Scene): Promise<Outcome> {
+  if (particleCount(scene.bodies) === 0) return notApplicable('the scene has no particles');
+  try {
+    return await check.run(backend, scene);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    return { passed: false, summary: messageOf(error) };
+  }
+}
+
+/** Checks a backend against the CPU reference. */
 export async function validate(
   backend: Backend,
   suite: readonly Case[],
@@ -29,10 +42,7 @@ export async function validate(
   const findings: Finding[] = [];
   for (const { name, scene, check } of runs) {
     listeners.onProgress?.(findings.length / runs.length, `${name}: ${check.name}`);
-    const outcome = await check.run(backend, scene).catch((error: unknown): Outcome => {
-      if (error instanceof InputError) throw error;
-      return { passed: false, summary: messageOf(error) };
-    });
+    const outcome = await outcomeOf(check, backend, scene);
     const finding = { scene: name, check: check.name, ...outcome };
     findings.push(finding);
     listeners.onFinding?.(finding);

@@ -9,3 +9,10 @@ test('only a bounded fraction of misses may be put down to a discontinuity', () 
   expect(judge(misses(1), () => false, 0.01, '').passed).toBe(false);
   expect(judge([{ id: 0, error: NaN, tolerance: 1 }], () => false, 0, '').passed).toBe(false);
 });
+
+test('an empty comparison fails', () => {
+  expect(judge([], () => true, 1, 'steps')).toEqual({
+    passed: false,
+    summary: '0 steps: the GPU gave nothing to compare',
+  });
+});

@@ -4,7 +4,7 @@ import type { Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { INVALID } from '../../simulation/fates.ts';
 import { runSteps } from '../../simulation/run.ts';
-import { severity, ULP, worstOf, type Check, type Miss } from '../check.ts';
+import { notApplicable, severity, ULP, worstOf, type Check, type Miss } from '../check.ts';
 import { readRows, sampleOf, type Row } from '../sample.ts';
 
 const MOMENTUM_PARTICLES = 512;
@@ -36,6 +36,7 @@ export function angularMomentum(steps: number): Check {
         }
         const misses = looks[0]!.flatMap((start, slot): Miss[] => {
           const flight = looks.map((rows) => rows[slot]!).filter(({ fate }) => fate !== INVALID);
+          if (flight.length < 2) return [];
           const largest = Math.max(
             ...flight.map((row) => (row.position.length() * row.displacement.length()) / scene.dt),
           );
@@ -51,9 +52,10 @@ export function angularMomentum(steps: number): Check {
             },
           ];
         });
+        if (misses.length === 0) return notApplicable('no free particle stays within the finite range');
         const beyond = misses.filter((miss) => severity(miss) > 1).length;
         // Roundings mostly cancel, so the typical flight drifts as √N where the worst case allows N.
-        const median = misses.map(severity).toSorted((one, other) => one - other)[misses.length >> 1] ?? 0;
+        const median = misses.map(severity).toSorted((one, other) => one - other)[misses.length >> 1]!;
         const typical = median * Math.sqrt(steps);
         return {
           passed: beyond === 0 && (typical <= 1 || misses.length < LEAST_FOR_MEDIAN),

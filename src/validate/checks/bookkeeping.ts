@@ -80,7 +80,11 @@ export const bookkeeping: Check = {
       const nearJump = ({ id }: Miss): boolean =>
         forces.distanceToDiscontinuity(positions.get(id)!) <
         ROUNDING_ULPS * ULP * lengthScale(scene, positions.get(id)!.length());
-      const outcome = judge(misses, nearJump, SHARE_APART, 'colours and changes of dt');
+      // With every particle stopped, only the fate counts are checked. The short flights check the stops themselves.
+      const outcome =
+        misses.length === 0
+          ? { passed: true, summary: 'no particle still moves, so no colour or velocity was compared' }
+          : judge(misses, nearJump, SHARE_APART, 'colours and changes of dt');
       const census = counted ? 'the census matches the state' : 'the census differs from the state';
       return { ...outcome, passed: outcome.passed && counted, summary: `${outcome.summary}; ${census}` };
     }),

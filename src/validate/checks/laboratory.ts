@@ -8,7 +8,7 @@ import type { Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { FLYING } from '../../simulation/fates.ts';
 import { runSteps } from '../../simulation/run.ts';
-import type { Check } from '../check.ts';
+import { notApplicable, type Check } from '../check.ts';
 
 const PARTICLES = 2048;
 const STEPS = 2000;
@@ -28,6 +28,7 @@ export const tallies: Check = {
       await runSteps(simulation, STEPS);
       return simulation.read();
     });
+    if (count === 0) return notApplicable('the scene has no free particles');
     const expected = fates.map((_, code) => fate.filter((each) => each === code).length);
     const distances = maxDistance.filter(Number.isFinite).toSorted();
     const median = measures.maxDistance ? quantile(measures.maxDistance, 0.5) : NaN;
@@ -36,10 +37,14 @@ export const tallies: Check = {
       distances.length === 0 ||
       (median >= rank(0.5 - SHARE_APART) * (1 - QUANTILE_TOLERANCE) - 0.001 &&
         median <= rank(0.5 + SHARE_APART) * (1 + QUANTILE_TOLERANCE) + 0.001);
+    const aboutMedian =
+      distances.length === 0
+        ? 'no distance is finite'
+        : `the median distance ${inPlace ? 'agrees' : 'differs'}`;
     return {
       passed:
         inPlace && fates.every((flights, code) => Math.abs(flights - expected[code]!) <= SHARE_APART * count),
-      summary: `fates ${fates.join('/')} tallied and ${expected.join('/')} stepped; the median distance ${inPlace ? 'agrees' : 'differs'}`,
+      summary: `fates ${fates.join('/')} tallied and ${expected.join('/')} stepped; ${aboutMedian}`,
     };
   },
 };

@@ -6,7 +6,7 @@ import type { Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { FATES } from '../../simulation/fates.ts';
 import { runSteps } from '../../simulation/run.ts';
-import type { Check } from '../check.ts';
+import { notApplicable, type Check } from '../check.ts';
 import { flyShadows, MOST_SHADOWS } from '../perturbed.ts';
 import { idsOf, readRows, sampleOf, separation, type Row } from '../sample.ts';
 
@@ -68,6 +68,7 @@ export function longFates(particles: number, steps: number): Check {
         await runSteps(simulation, steps);
         return readRows(simulation, sampleOf(simulation, particles));
       });
+      if (found.length === 0) return notApplicable('the scene has no free particles');
       const ids = idsOf(found);
       const reference = new CpuSimulation(scene, ids);
       await runSteps(reference, steps);

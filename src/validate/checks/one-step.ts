@@ -1,11 +1,12 @@
 import type { IdRange } from '../../core/ranges.ts';
+import { CpuSimulation } from '../../cpu/simulation.ts';
 import { isLinked } from '../../scene/constraints/index.ts';
 import { downsized } from '../../scene/downsize.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { runSteps } from '../../simulation/run.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
-import { judge, worstOf, type Check, type Miss } from '../check.ts';
-import { readRows, sampleOf, separation } from '../sample.ts';
+import { judge, notApplicable, worstOf, type Check, type Miss } from '../check.ts';
+import { idsOf, readRows, sampleOf, separation } from '../sample.ts';
 import { referenceAt, stepTolerances } from '../step-tolerance.ts';
 
 const PARTICLES = 4096;
@@ -47,6 +48,15 @@ async function compareStep(simulation: Simulation, nearJump: Set<Miss>): Promise
   });
 }
 
+/** Whether the reference also stops the particles that the GPU has stopped before its first step. */
+async function stopsAreConfirmed(simulation: Simulation): Promise<boolean> {
+  simulation.reset();
+  const stopped = (await readRows(simulation, closedSample(simulation))).filter((row) => row.stopped);
+  const reference = new CpuSimulation(simulation.scene, idsOf(stopped));
+  await reference.step(1);
+  return (await readRows(reference)).every((row) => row.stopped);
+}
+
 export const oneStep: Check = {
   name: 'one step',
   run: (backend, scene) =>
@@ -57,6 +67,8 @@ export const oneStep: Check = {
         await runSteps(simulation, steps - simulation.steps);
         misses.push(...(await compareStep(simulation, nearJump)));
       }
+      if (misses.length === 0 && (await stopsAreConfirmed(simulation)))
+        return notApplicable('every particle is pinned or meets its fate within a step');
       return judge(misses, (miss) => nearJump.has(miss), SHARE_APART, 'steps from identical state');
     }),
 };
