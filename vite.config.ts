@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
-import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { defineConfig, type TestUserConfig, type ViteUserConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Bundles for Node, with shaders and scenes inlined and packages left as imports. */
 function nodeBuild(outDir: string, input: Record<string, string>): ViteUserConfig {
@@ -21,17 +22,48 @@ const page: ViteUserConfig = {
   base: './',
   build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 800 },
   worker: { format: 'es' },
-  test: {
-    include: ['tests/**/*.test.ts'],
-    globalSetup: 'tests/support/prepare.ts',
-    // Dawn does not survive in worker threads.
-    pool: 'forks',
-    maxWorkers: 2,
-    testTimeout: 240_000,
-    hookTimeout: 240_000,
-    expect: { requireAssertions: true },
-  },
 };
+
+/** The tests that start other programs, and so need a build first. All the others import the source. */
+const END_TO_END = 'tests/{browser,cli,deno,package,bench}/**/*.test.ts';
+const ALL = 'tests/**/*.test.ts';
+const SLOW = 'tests/**/*.slow.test.ts';
+
+/** Runs the slow files of each project first, so that neither worker is left with one at the end. */
+class SlowFilesFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isSlow = ({ moduleId }: TestSpecification): number => Number(moduleId.endsWith('.slow.test.ts'));
+    return (await super.sort(files)).toSorted(
+      (one, other) => one.project.name.localeCompare(other.project.name) || isSlow(other) - isSlow(one),
+    );
+  }
+}
+
+const runner: TestUserConfig = {
+  // Dawn does not survive in worker threads.
+  pool: 'forks',
+  maxWorkers: 2,
+  // A worker keeps its device, compiled kernels and browsers from one file to the next.
+  isolate: false,
+  execArgv: ['--expose-gc'],
+  sequence: { sequencer: SlowFilesFirst },
+  testTimeout: 240_000,
+  hookTimeout: 240_000,
+  expect: { requireAssertions: true },
+};
+
+const allTests: TestUserConfig = {
+  ...runner,
+  projects: [
+    {
+      extends: true,
+      test: { name: 'end-to-end', include: [END_TO_END], globalSetup: 'tests/support/prepare.ts' },
+    },
+    { extends: true, test: { name: 'source', include: [ALL], exclude: [END_TO_END] } },
+  ],
+};
+
+const quickTests: TestUserConfig = { ...runner, include: [ALL], exclude: [END_TO_END, SLOW] };
 
 export default defineConfig(({ mode }) => {
   if (mode === 'node')
@@ -41,5 +73,5 @@ export default defineConfig(({ mode }) => {
     });
   if (mode === 'library') return library;
   if (mode === 'bench') return nodeBuild('dist/bench', { main: 'bench/main.ts' });
-  return page;
+  return { ...page, test: mode === 'quick' ? quickTests : allTests };
 });

@@ -72,6 +72,7 @@ test('17 million particles run, in 48 bytes each and none on the host', async ()
   const scene = sceneOf({ forces: { mobius: {} }, bodies: [{ type: 'edge-launch', count }], fates: {} });
   const buffers = watchBuffers(gpu.device);
   const hostBytes = () => process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers;
+  gc();
   const before = hostBytes();
   const simulation = await gpuBackend.create(scene);
   expect(buffers.bytes() / count).toBeCloseTo(48, 2);

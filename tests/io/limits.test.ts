@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { constants, deflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { decodeShareCode, encodeShareCode } from '../../src/io/share-link.ts';
 import { LIMITS } from '../../src/scene/limits.ts';
 import { parseScene } from '../../src/scene/parse.ts';
@@ -11,9 +11,13 @@ const points = (body) => parseScene({ version: 1, bodies: [{ type: 'points', ...
 test('a link that would inflate to 1.4 GB is refused in little memory', async () => {
   const megabyte = deflateRawSync(Buffer.alloc(1e6, ' '), { finishFlush: constants.Z_FULL_FLUSH });
   const bomb = Buffer.concat([Buffer.of(0x78, 0x9c), ...Array(1400).fill(megabyte)]);
-  const before = process.resourceUsage().maxRSS;
+  // The process's own peak is no measure, as earlier tests have raised it.
+  gc();
+  const samples = [process.memoryUsage.rss()];
+  const sampler = setInterval(() => samples.push(process.memoryUsage.rss()), 1);
+  onTestFinished(() => clearInterval(sampler));
   await expect(decodeShareCode(`v1.${bomb.toString('base64url')}`)).rejects.toThrow('over 16 MB');
-  expect((process.resourceUsage().maxRSS - before) / 1e3).toBeLessThan(200);
+  expect((Math.max(...samples, process.memoryUsage.rss()) - samples[0]) / 1e6).toBeLessThan(200);
 });
 
 test('a link that is too long is neither opened nor made', async () => {

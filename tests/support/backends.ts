@@ -1,4 +1,3 @@
-import { afterAll } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { openDawn } from '../../src/node/dawn.ts';
@@ -7,9 +6,11 @@ import { withSimulation, type Backend } from '../../src/simulation/backend.ts';
 import { runSteps } from '../../src/simulation/run.ts';
 import { readRows } from '../../src/validate/sample.ts';
 
-/** Without an adapter this throws, and every test that imports it fails. */
+/**
+ * One device for all the files that a worker runs, so that each kernel is compiled once. A test that breaks a device
+ * must open its own. Without an adapter this throws, and every test that imports it fails.
+ */
 export const gpu = await openDawn();
-afterAll(() => gpu.device.destroy());
 
 export const gpuBackend = new GpuBackend(gpu);
 export const BACKENDS: Backend[] = [cpuBackend, gpuBackend];

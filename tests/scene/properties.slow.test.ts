@@ -6,6 +6,7 @@ import { decodeShareCode, encodeShareCode } from '../../src/io/share-link.ts';
 import { sceneWarnings } from '../../src/scene/warnings.ts';
 import { withSimulation } from '../../src/simulation/backend.ts';
 import { INVALID } from '../../src/simulation/fates.ts';
+import { isApplicable } from '../../src/validate/check.ts';
 import { oneStep } from '../../src/validate/checks/one-step.ts';
 import { readRows } from '../../src/validate/sample.ts';
 import { gpuBackend } from '../support/backends.ts';
@@ -47,9 +48,11 @@ test.each([
 test('any scene takes the same step on both backends, but at a jump in the field', async () => {
   const passes = [];
   await forAll(anyScene(), 6, async (scene) => {
-    const { summary, passed } = await oneStep.run(gpuBackend, scene);
-    expect(summary).toContain(': 0 beyond tolerance');
-    passes.push(passed);
+    const outcome = await oneStep.run(gpuBackend, scene);
+    // A scene with nothing to compare is discarded, and does not count as a run.
+    fc.pre(isApplicable(outcome));
+    expect(outcome.summary).toContain(': 0 beyond tolerance');
+    passes.push(outcome.passed);
   });
   // Of so few particles the check lets none be apart at a jump, and those wedged between solids can be.
   expect(passes.filter(Boolean).length / passes.length).toBeGreaterThan(2 / 3);

@@ -45,14 +45,22 @@ describe.each(BACKENDS)('$kind', (backend) => {
     },
   );
 
-  test.each([
-    [1 / 60, 0],
-    [0.02, 3],
-    [0.008, 7.5],
-  ])('the jump at gm = 150 depends on dt: at %d, %d per cent escape', async (dt, escaped) => {
-    const [found] = await percentages(backend, ['jump'], 150, count, dt);
-    // The reference is given to the nearest per cent.
-    expect(Math.abs(found - escaped)).toBeLessThanOrEqual(0.5 + margin(escaped, count));
+  test('the jump at gm = 150 depends on dt: none escape at 1/60, 3 per cent at 0.02 and 7.5 at 0.008', async () => {
+    const found = [];
+    // Each count is large enough that no escapes at all would be outside the margin.
+    for (const [dt, escaped, fewest] of [
+      [1 / 60, 0, 0],
+      [0.02, 3, 1000],
+      [0.008, 7.5, 400],
+    ]) {
+      const launches = Math.max(count, fewest);
+      const [percent] = await percentages(backend, ['jump'], 150, launches, dt);
+      // The reference is given to the nearest per cent.
+      expect(Math.abs(percent - escaped)).toBeLessThanOrEqual(0.5 + margin(escaped, launches));
+      found.push(percent);
+    }
+    expect(found[0]).toBeLessThan(found[1]);
+    expect(found[1]).toBeLessThan(found[2]);
   });
 });
 
