@@ -21,6 +21,9 @@ const library: ViteUserConfig = {
 const page: ViteUserConfig = {
   base: './',
   build: { outDir: 'dist/app', target: 'es2023', chunkSizeWarningLimit: 800 },
+  // By default Vite scans every HTML file, including those of the tests. It does not follow `new Worker`, and reloads
+  // the page when it meets a package that the scan missed.
+  optimizeDeps: { entries: ['index.html', 'src/**/*worker.ts', '!src/{cli,node}/**'] },
   worker: { format: 'es' },
 };
 
