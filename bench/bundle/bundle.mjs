@@ -42,7 +42,8 @@ const README = `Halftwist for a Linux x64 server with a Vulkan driver and no Nod
   ./halftwist --help       the other commands; serve is not included
 
 VK_DRIVER_FILES=/path/to/manifest.json chooses a driver. Exit status 3 means that there is no adapter.
-The licences of what is packed are in licences/ and beside each package in lib/node_modules/.
+Halftwist is under the MIT licence: see LICENSE.
+The licences of everything else are in licences/ and beside each package in lib/node_modules/.
 `;
 
 const staging = mkdtempSync(join(tmpdir(), 'halftwist-bundle-'));
@@ -122,6 +123,7 @@ async function packPrograms() {
   for (const [name, files] of Object.entries(PACKAGE_FILES))
     for (const file of ['package.json', ...files])
       pack(join('node_modules', name, file), 'lib/node_modules', name, file);
+  pack('LICENSE', 'LICENSE');
   pack('bench/bundle/launcher.sh', 'halftwist');
   chmodSync(join(root, 'halftwist'), 0o755);
   writeFileSync(join(root, 'README.txt'), README);

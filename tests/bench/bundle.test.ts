@@ -1,24 +1,12 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { findSwiftShader } from '../../src/node/swiftshader.ts';
 
-// It packs the Node that runs it, which must stand alone, and Debian's libraries.
-const canBeMade =
-  process.arch === 'x64' && existsSync('/etc/debian_version') && !process.config.variables.node_shared;
-
-describe.runIf(canBeMade)('the bundle', () => {
+// Where the bundle cannot be made, these tests fail with the script's own line on what it needs.
+describe('the bundle', () => {
   const folder = mkdtempSync(join(tmpdir(), 'halftwist unpacked '));
   const [root, bin] = [join(folder, 'halftwist-linux-x64'), join(folder, 'bin')];
   let archive = '';
@@ -42,6 +30,7 @@ describe.runIf(canBeMade)('the bundle', () => {
   test('is under 45 MiB, and has its licences', () => {
     expect(statSync(archive).size).toBeLessThan(45 * 2 ** 20);
     const licence = (name: string) => readFileSync(join(root, 'licences', name), 'utf8');
+    expect(readFileSync(join(root, 'LICENSE'), 'utf8')).toBe(readFileSync('LICENSE', 'utf8'));
     expect(licence('node.txt')).toContain('Node.js');
     expect(licence('libvulkan1.txt')).toContain('Apache');
     expect(licence('packages.md')).toMatch(/## three [^]*## zod /);

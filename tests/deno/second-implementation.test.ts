@@ -8,6 +8,7 @@ import { describeFinding } from '../../src/validate/report.ts';
 import { standardSuite } from '../../src/validate/suite.ts';
 import { gpu } from '../support/backends.ts';
 import { probeMembers } from './members.ts';
+import { installDeno } from './runtime/install.ts';
 import { tour } from './tour.ts';
 
 let found;
@@ -20,7 +21,7 @@ beforeAll(async () => {
   // It inherits the driver that was chosen for Dawn. Debian 12's lavapipe leaks 0.4 MB at each dispatch.
   const { stdout } = await promisify(execFile)(
     process.execPath,
-    'node_modules/deno/bin.cjs run --unstable-webgpu --no-lock --allow-env .cache/deno/main.js'.split(' '),
+    `${installDeno()} run --unstable-webgpu --no-lock --allow-env .cache/deno/main.js`.split(' '),
     { maxBuffer: 2 ** 26, env: { ...process.env, DENO_NO_UPDATE_CHECK: '1', NO_COLOR: '1' } },
   );
   found = JSON.parse(stdout);

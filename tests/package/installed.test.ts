@@ -1,98 +1,116 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import sirv from 'sirv';
 import { build } from 'vite';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import {
+  commitAll,
+  copyProject,
+  killTree,
+  linkPackages,
+  shell,
+  temporaryFolder,
+  userEnv,
+} from '../setup/checkout.ts';
 import { launchBrowser } from '../support/browser.ts';
 
 const INSTALLING = 1_200_000;
-const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'halftwist-')));
+const root = temporaryFolder();
 const [source, packed, cloned] = ['source', 'packed', 'cloned'].map((name) => join(root, name));
 const installed = join(packed, 'node_modules/halftwist');
-afterAll(() => fs.rmSync(root, { recursive: true }));
-
-/** As in a user's shell, with nothing that `npm test` or Vitest has set. */
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(?!config_)|npm_config_local_prefix|NODE_ENV|VITEST)/.test(name),
-  ),
-);
-
-function shell(cwd: string, line: string) {
-  const { status, stdout, stderr } = spawnSync(line, {
-    cwd,
-    env,
-    shell: true,
-    encoding: 'utf8',
-    timeout: INSTALLING,
-  });
-  if (status !== 0) throw new Error(`${line} ended with ${status}:\n${stdout}${stderr}`);
-  return stdout;
-}
 
 function install(folder: string, what: string) {
   fs.mkdirSync(folder);
   shell(folder, `npm install --prefer-offline --no-audit --no-fund "${what}"`);
 }
 
-// Built from a copy, since other tests are using dist.
+// The package is built in a copy, since other tests are using dist.
 beforeAll(() => {
-  const wanted = fs
-    .readdirSync('.')
-    .filter((name) => !/^(node_modules|dist|tests|\.git|\.cache)$/.test(name));
-  for (const name of wanted) fs.cpSync(name, join(source, name), { recursive: true });
-  const git = 'git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false';
-  shell(source, `git init -q && git add -A && ${git} commit -qm test`);
-  fs.symlinkSync(resolve('node_modules'), join(source, 'node_modules'), 'junction');
+  copyProject(source);
+  commitAll(source);
+  linkPackages(source);
   install(packed, join(source, shell(source, 'npm pack --silent').trim()));
 }, INSTALLING);
 
-describe.each([
-  ['npm pack', packed],
-  ['a git URL', cloned],
-])('installed from %s', (_, folder) => {
-  beforeAll(() => {
-    if (folder === cloned) install(cloned, `git+${pathToFileURL(source).href}`);
-  }, INSTALLING);
+/** Each file of the package that is installed in a folder, with a hash of its contents. */
+function installedFiles(folder: string) {
+  const base = join(folder, 'node_modules/halftwist');
+  const paths = fs.readdirSync(base, { recursive: true, encoding: 'utf8' }).toSorted();
+  return paths
+    .filter((path) => fs.statSync(join(base, path)).isFile())
+    .map((path) => `${path} ${hash('sha256', fs.readFileSync(join(base, path)))}`);
+}
 
-  test('run and validate work', () => {
-    const run = shell(
-      folder,
-      'npx --no halftwist run edge-jumps --count 100 --steps 50 --backend gpu --out a.csv --json',
-    );
-    expect(JSON.parse(run)).toMatchObject({ particles: 100, steps: 50 });
-    expect(fs.readFileSync(join(folder, 'a.csv'), 'utf8').trim().split('\n')).toHaveLength(101);
-    expect(shell(folder, 'npx --no halftwist validate throw --set duration=1')).toContain(
-      'agrees with the CPU',
-    );
-  });
+// Since the files are the same, the other tests need to try only one of the two installs.
+test(
+  'an install from a git URL gives the same files as one from npm pack, and a command that works',
+  () => {
+    install(cloned, `git+${pathToFileURL(source).href}`);
+    expect(installedFiles(cloned)).toEqual(installedFiles(packed));
+    const run = shell(cloned, 'npx --no halftwist run drop --steps 1 --backend gpu --json');
+    expect(JSON.parse(run)).toMatchObject({ steps: 1 });
+  },
+  INSTALLING,
+);
 
-  test('serve works', async () => {
-    const server = spawn('npx', ['--no', 'halftwist', 'serve', '--port', '0'], {
-      cwd: folder,
-      env,
-      detached: true,
-    });
-    onTestFinished(() => void process.kill(-Number(server.pid)));
-    const url = String((await once(server.stdout, 'data'))[0]).trim();
-    const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
-    expect((await fetch(new URL(script, url))).headers.get('content-type')).toContain('javascript');
-  });
+test('the package has the MIT licence', () => {
+  expect(fs.readFileSync(join(installed, 'LICENSE'), 'utf8')).toMatch(
+    /^MIT License\s+Copyright \(c\) 2026 the Halftwist contributors\n/,
+  );
+  expect(JSON.parse(fs.readFileSync(join(installed, 'package.json'), 'utf8')).license).toBe('MIT');
+});
 
-  test("the manual's example is under 30 lines, runs and ends by itself", () => {
-    const [, example] = /^```js\n(.*?)^```/ms.exec(fs.readFileSync('docs/library.md', 'utf8'));
-    expect(example.split('\n').length).toBeLessThan(30);
-    fs.writeFileSync(join(folder, 'example.mjs'), example);
-    const printed = shell(folder, 'node example.mjs');
-    expect(printed).toMatch(/^At 20 s on (?!f64).*, the first is at [-\d., ]+\n\{ flying: \d+/);
-    const shares = [...printed.matchAll(/gm \d+: (.*) escape/g)].map(([, share]) => Number(share));
-    expect(shares[0]).toBeGreaterThan(shares[2]);
+test('run and validate work', () => {
+  const run = shell(
+    packed,
+    'npx --no halftwist run edge-jumps --count 100 --steps 50 --backend gpu --out a.csv --json',
+  );
+  expect(JSON.parse(run)).toMatchObject({ particles: 100, steps: 50 });
+  expect(fs.readFileSync(join(packed, 'a.csv'), 'utf8').trim().split('\n')).toHaveLength(101);
+  expect(shell(packed, 'npx --no halftwist validate throw --set duration=1')).toContain(
+    'agrees with the CPU',
+  );
+});
+
+test('serve works', async () => {
+  const server = spawn('npx --no halftwist serve --port 0', {
+    cwd: packed,
+    env: userEnv,
+    shell: true,
+    detached: true,
   });
+  onTestFinished(() => killTree(server.pid));
+  const url = String((await once(server.stdout, 'data'))[0]).trim();
+  const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
+  expect((await fetch(new URL(script, url))).headers.get('content-type')).toContain('javascript');
+});
+
+test("the manual's example is under 30 lines, runs and ends by itself", () => {
+  const [, example] = /^```js\n(.*?)^```/ms.exec(fs.readFileSync('docs/library.md', 'utf8'));
+  expect(example.split('\n').length).toBeLessThan(30);
+  fs.writeFileSync(join(packed, 'example.mjs'), example);
+  const printed = shell(packed, 'node example.mjs');
+  expect(printed).toMatch(/^At 20 s on (?!f64).*, the first is at [-\d., ]+\n\{ flying: \d+/);
+  const fractions = [...printed.matchAll(/gm \d+: (.*) escape/g)].map(([, fraction]) => Number(fraction));
+  expect(fractions[0]).toBeGreaterThan(fractions[2]);
+});
+
+test('the built package does not refuse a Node that only the build tools exclude', () => {
+  const script = `
+    Object.defineProperty(process.versions, 'node', { value: '22.11.0' });
+    Object.defineProperty(process, 'version', { value: 'v22.11.0' });
+    const { createSimulation } = await import('halftwist');
+    const scene = { version: 1, bodies: [{ type: 'cloud', count: 9 }] };
+    console.log((await (await createSimulation(scene, { backend: 'cpu' })).fates()).flying);`;
+  fs.writeFileSync(join(packed, 'older.mjs'), script);
+  expect(shell(packed, 'node older.mjs')).toBe('9\n');
+  const { scripts } = JSON.parse(fs.readFileSync(join(installed, 'package.json'), 'utf8'));
+  expect(Object.keys(scripts).filter((name) => /^(pre|post)?install$/.test(name))).toEqual([]);
 });
 
 test('a script ends without dispose, and may bring a device of its own', () => {
