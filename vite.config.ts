@@ -28,7 +28,7 @@ const page: ViteUserConfig = {
 };
 
 /** The tests that start other programs, and so need a build first. All the others import the source. */
-const END_TO_END = 'tests/{browser,cli,deno,package,bench}/**/*.test.ts';
+const END_TO_END = 'tests/{browser,cli,deno,package,setup,bench}/**/*.test.ts';
 const ALL = 'tests/**/*.test.ts';
 const SLOW = 'tests/**/*.slow.test.ts';
 
@@ -49,6 +49,7 @@ const runner: TestUserConfig = {
   // A worker keeps its device, compiled kernels and browsers from one file to the next.
   isolate: false,
   execArgv: ['--expose-gc'],
+  setupFiles: 'tests/support/setup.ts',
   sequence: { sequencer: SlowFilesFirst },
   testTimeout: 240_000,
   hookTimeout: 240_000,

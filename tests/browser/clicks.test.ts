@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
-import { appIn, PATIENT } from '../support/page.ts';
-import { LOOKS, pixelAt } from '../support/picture.ts';
+import { startApp, POLLING } from '../support/page.ts';
+import { COLOURS, pixelAt } from '../support/picture.ts';
 
-const open = await appIn({ webgpu: true });
+const open = await startApp({ webgpu: true });
 
 test('a click on the ground turns the gun to it and draws both arcs', async () => {
   const scene = withSettings(builtInScene('artillery'), [
@@ -14,7 +14,7 @@ test('a click on the ground turns the gun to it and draws both arcs', async () =
   const { page, text, sharedScene } = await open(scene, { reducedMotion: 'reduce' });
   await page.mouse.click(500, 320);
   await expect
-    .poll(() => text('notices'), PATIENT)
+    .poll(() => text('notices'), POLLING)
     .toContain('2 ways there: 10.0 s at 30.0°, 17.3 s at 60.0°');
   expect((await sharedScene()).bodies[0]).toMatchObject({
     azimuthDeg: expect.closeTo(90, 2),
@@ -22,10 +22,10 @@ test('a click on the ground turns the gun to it and draws both arcs', async () =
   });
   expect(await page.locator('.trails').count()).toBe(1);
   await page.mouse.click(500, 250);
-  await expect.poll(() => text('notices'), PATIENT).toContain('Out of reach');
+  await expect.poll(() => text('notices'), POLLING).toContain('Out of reach');
 });
 
-test('a search for ways ends with its scene', async () => {
+test('a change of scene cancels aiming', async () => {
   const slow = withSettings(builtInScene('ways'), [
     'bodies.0.count=100',
     'dt=0.0001',
@@ -33,9 +33,9 @@ test('a search for ways ends with its scene', async () => {
   ]);
   const { page, text } = await open(slow, { reducedMotion: 'reduce' });
   await page.mouse.click(500, 320);
-  await expect.poll(() => text('notices'), PATIENT).toContain('Aiming');
+  await expect.poll(() => text('notices'), POLLING).toContain('Aiming');
   await page.getByLabel('Scene', { exact: true }).selectOption('table');
-  await expect.poll(() => text('scene-name'), PATIENT).toBe('A ball on a table');
+  await expect.poll(() => text('scene-name'), POLLING).toBe('A ball on a table');
   expect(await text('notices')).toBe('');
 });
 
@@ -52,8 +52,8 @@ test('a click on the table sends the ball there', async () => {
         [12, 0],
         [0, 12],
         [0, -12],
-      ].filter(([x, y]) => !LOOKS.dark(...pixelAt(shown, 600 + x, 300 + y))).length >= 3
+      ].filter(([x, y]) => !COLOURS.dark(...pixelAt(shown, 600 + x, 300 + y))).length >= 3
     );
   };
-  await expect.poll(arrived, PATIENT).toBe(true);
+  await expect.poll(arrived, POLLING).toBe(true);
 });

@@ -10,10 +10,10 @@ import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 import { filesOf } from '../support/downloads.ts';
-import { appIn, PATIENT } from '../support/page.ts';
-import { shares } from '../support/picture.ts';
+import { startApp, POLLING } from '../support/page.ts';
+import { colourFractions } from '../support/picture.ts';
 
-const pages = { GPU: await appIn({ webgpu: true }), CPU: await appIn({ webgpu: false }) };
+const pages = { GPU: await startApp({ webgpu: true }), CPU: await startApp({ webgpu: false }) };
 const PAUSED = { reducedMotion: 'reduce' };
 const small = withCount(builtInScene('orbits'), 300);
 /** One particle that crosses the view along +X at 10 m/s. */
@@ -60,7 +60,7 @@ async function brightestColumns([base64, times]) {
 describe.each(Object.entries(pages))('on the %s', (kind, open) => {
   test('the state in every format, the strip, the scene and the picture are of one instant', async () => {
     const app = await open(small);
-    await expect.poll(app.time, PATIENT).toBeGreaterThan(0);
+    await expect.poll(app.time, POLLING).toBeGreaterThan(0);
     const { save, read, close } = filesOf(app);
     const tables = [];
     for (const ending of ['.npy', '.parquet', '.csv']) {
@@ -82,9 +82,9 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
       400,
       true,
     ]);
-    expect(shares(picture).violet).toBeGreaterThan(0.002);
+    expect(colourFractions(picture).violet).toBeGreaterThan(0.002);
     await close();
-    await expect.poll(app.time, PATIENT).toBeGreaterThan(steps * small.dt + 0.1);
+    await expect.poll(app.time, POLLING).toBeGreaterThan(steps * small.dt + 0.1);
   });
 
   test('snapshots, trajectories and a video run the scene on by fixed steps', async () => {
@@ -120,7 +120,7 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     );
     expect(names()).toEqual([expect.stringMatching(/^a-glider\.(mp4|webm)$/)]);
     await close();
-    await expect.poll(app.time, PATIENT).toBe(0.9);
+    await expect.poll(app.time, POLLING).toBe(0.9);
   });
 
   test('a checkpoint goes on as the run did, and a cut one is refused', async () => {
@@ -133,10 +133,10 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
 
     await drop('cut.checkpoint', checkpoint.subarray(0, -1));
     await expect
-      .poll(() => app.text('notices'), PATIENT)
+      .poll(() => app.text('notices'), POLLING)
       .toContain('cut.checkpoint: found a damaged checkpoint');
     await drop('whole.checkpoint', checkpoint);
-    await expect.poll(() => app.text('notices'), PATIENT).toContain('paused at t = 1.000 s (step 50)');
+    await expect.poll(() => app.text('notices'), POLLING).toContain('paused at t = 1.000 s (step 50)');
     expect(String(await save('Trajectories', series))).toBe(String(unbroken));
   });
 });
@@ -146,7 +146,7 @@ test('a table replaces the bodies and is framed, a scene file replaces all, and 
   const { page, text, click, sharedScene } = app;
   const { drop } = filesOf(app);
   await drop('<b>far.csv', 'X;Y;Z\r\n9000,5;0;0\r\n9010;0;1\r\n9020;3;0\r\n');
-  await expect.poll(() => text('flying'), PATIENT).toBe('3');
+  await expect.poll(() => text('flying'), POLLING).toBe('3');
   const { bodies, forces, view } = await sharedScene();
   expect([await text('scene-name'), bodies[0].positions[0], forces, view.camera.target]).toEqual([
     '<b>far.csv',
@@ -160,18 +160,18 @@ test('a table replaces the bodies and is framed, a scene file replaces all, and 
     ['cat.gif', 'GIF89a', /cat\.gif: found an unknown ending/],
   ]) {
     await drop(name, contents);
-    await expect.poll(() => text('notices'), PATIENT).toMatch(message);
+    await expect.poll(() => text('notices'), POLLING).toMatch(message);
     expect(await text('scene-name')).toBe('<b>far.csv');
   }
 
   await drop('many.csv', `x,y,z\n${'30,0,9\n'.repeat(10_001)}`);
-  await expect.poll(() => text('flying'), PATIENT).toBe('10,001');
+  await expect.poll(() => text('flying'), POLLING).toBe('10,001');
   await click('Copy link');
-  await expect.poll(() => text('notices'), PATIENT).toContain('Save the scene under Files');
+  await expect.poll(() => text('notices'), POLLING).toContain('Save the scene under Files');
 
   const columnData = ['x', 'y', 'z'].map((name) => ({ name, data: [30.5, 40.5] }));
   await drop('two.parquet', Buffer.from(parquetWriteBuffer({ columnData })));
-  await expect.poll(() => text('flying'), PATIENT).toBe('2');
+  await expect.poll(() => text('flying'), POLLING).toBe('2');
 
   await click('Files');
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), click('Open…')]);
@@ -180,7 +180,7 @@ test('a table replaces the bodies and is framed, a scene file replaces all, and 
     mimeType: 'application/json',
     buffer: Buffer.from(JSON.stringify(glider)),
   });
-  await expect.poll(() => text('scene-name'), PATIENT).toBe(glider.name);
+  await expect.poll(() => text('scene-name'), POLLING).toBe(glider.name);
   expect(await sharedScene()).toEqual(glider);
 });
 
@@ -202,7 +202,7 @@ test('a large export streams to the chosen file, and a cancelled one leaves that
   expect(whole).toBeGreaterThan(600_000 * 40);
 
   await begin('Trajectories', { seconds: '200' });
-  await expect.poll(() => app.text('files-bytes'), PATIENT).toMatch(/MB/);
+  await expect.poll(() => app.text('files-bytes'), POLLING).toMatch(/MB/);
   await app.click('Cancel');
   expect([await outcome(), await size(), names()]).toEqual([
     'Cancelled. Nothing was saved.',

@@ -3,10 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { decodeShareCode } from '../../src/io/share-link.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
-import { appIn, PATIENT } from '../support/page.ts';
-import { shares } from '../support/picture.ts';
+import { startApp, POLLING } from '../support/page.ts';
+import { colourFractions } from '../support/picture.ts';
 
-const pages = { GPU: await appIn({ webgpu: true }), CPU: await appIn({ webgpu: false }) };
+const pages = { GPU: await startApp({ webgpu: true }), CPU: await startApp({ webgpu: false }) };
 const PAUSED = { reducedMotion: 'reduce', viewport: { width: 1100, height: 800 } };
 const short = withSettings(withCount(builtInScene('edge-jumps'), 500), [
   'duration=10',
@@ -18,28 +18,28 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
   test('a sweep fills in, solves, is checked, and loads a clicked value', async () => {
     const { page, click, text, sharedScene } = await open(short, PAUSED);
     await click('Laboratory');
-    await expect.poll(() => text('sweep-status'), PATIENT).toMatch(/^11 values/);
+    await expect.poll(() => text('sweep-status'), POLLING).toMatch(/^11 values/);
     await page.locator('[data-value="80"]').click();
-    await expect.poll(async () => (await sharedScene()).forces.mobius.gm, PATIENT).toBe(80);
+    await expect.poll(async () => (await sharedScene()).forces.mobius.gm, POLLING).toBe(80);
 
     await page.locator('#solve-share').fill('100');
     await click('Solve');
-    await expect.poll(() => text('solve-result'), PATIENT).toMatch(/at most 100%.*50 to 150/);
+    await expect.poll(() => text('solve-result'), POLLING).toMatch(/at most 100%.*50 to 150/);
     await click('Can I trust it?');
-    await expect.poll(() => text('sweep-trusted'), PATIENT).toMatch(/figures moved.*▼ at \d+, .*flying/);
+    await expect.poll(() => text('sweep-trusted'), POLLING).toMatch(/figures moved.*▼ at \d+, .*flying/);
     const [download] = await Promise.all([page.waitForEvent('download'), click('CSV')]);
     expect(readFileSync(await download.path(), 'utf8')).toMatch(/^value,count,.*\n50,\d+00,/);
 
     await page.locator('#sweep-path-to').fill('50');
     await click('Run');
-    await expect.poll(() => text('sweep-status'), PATIENT).toMatch(/two different ends/);
+    await expect.poll(() => text('sweep-status'), POLLING).toMatch(/two different ends/);
   });
 
   test('a map zooms by a drag, replays a clicked pixel, and gives the scene back', async () => {
     const { page, click, text } = await open(short, PAUSED);
     await click('Laboratory');
     await click('Fate map');
-    await expect.poll(() => text('map-figures'), PATIENT).toMatch(/Basin entropy 0\.\d+/);
+    await expect.poll(() => text('map-figures'), POLLING).toMatch(/Basin entropy 0\.\d+/);
     const { x, y, width, height } = await page.locator('#map-area').boundingBox();
     await page.mouse.move(x + 0.4 * width, y + 0.5 * height);
     await page.mouse.down();
@@ -49,21 +49,21 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
       Number(await page.locator(`#map-${id}`).inputValue()),
     );
     expect(await Promise.all(ranges)).toEqual([288, 360, 0, 90].map((value) => expect.closeTo(value, -0.5)));
-    await expect.poll(() => text('map-frame'), PATIENT).toContain('340');
-    await expect.poll(() => text('map-status'), PATIENT).toMatch(/^Click a pixel/);
+    await expect.poll(() => text('map-frame'), POLLING).toContain('340');
+    await expect.poll(() => text('map-status'), POLLING).toMatch(/^Click a pixel/);
 
     await page.locator('#map-area').click({ position: { x: 0.8 * width, y: 0.5 * height } });
     await expect
-      .poll(() => text('map-replay'), PATIENT)
+      .poll(() => text('map-replay'), POLLING)
       .toMatch(kind === 'GPU' ? /landed after (\d\.\d)\d s on the GPU.*landed after \1/ : /landed after/);
     const inked = (canvas: HTMLCanvasElement) =>
       canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
-    await expect.poll(() => page.locator('.trails').evaluate(inked), PATIENT).toBe(true);
-    await expect.poll(() => text('flying'), PATIENT).toBe('1');
+    await expect.poll(() => page.locator('.trails').evaluate(inked), POLLING).toBe(true);
+    await expect.poll(() => text('flying'), POLLING).toBe('1');
     await page.waitForTimeout(600);
     expect((await decodeShareCode(new URL(page.url()).hash.slice(1))).bodies[0].count).toBe(500);
     await click('Back to the scene');
-    await expect.poll(() => text('flying'), PATIENT).toBe('500');
+    await expect.poll(() => text('flying'), POLLING).toBe('500');
     expect(await page.locator('.trails').count()).toBe(0);
   });
 
@@ -79,7 +79,7 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
       const { data } = await picture();
       const quarter = (which: number) =>
         data.filter((_, at) => Number((at >> 2) % 1100 >= 550) + 2 * Number(at >= 4 * 1100 * 400) === which);
-      return [0, 1, 2, 3].map((which) => shares({ data: quarter(which) }));
+      return [0, 1, 2, 3].map((which) => colourFractions({ data: quarter(which) }));
     };
     const before = await quarters();
     expect(before.map(({ orange, blue }) => orange > blue)).toEqual([true, true, false, false]);
@@ -87,17 +87,17 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await page.mouse.wheel(0, -700);
     const grown = async () =>
       (await quarters()).map(({ dark }, which) => 1 - dark > 2 * (1 - before[which].dark));
-    await expect.poll(grown, PATIENT).toEqual([true, true, true, true]);
+    await expect.poll(grown, POLLING).toEqual([true, true, true, true]);
 
     await click('Laboratory');
     await click('Compare');
     await page.getByLabel('Setting 2').fill('forces.mobius.gn=1');
     await click('Show side by side');
     await expect
-      .poll(() => page.locator('#compare-status').textContent(), PATIENT)
+      .poll(() => page.locator('#compare-status').textContent(), POLLING)
       .toContain('Did you mean "gm"');
     await click('Show one');
-    await expect.poll(() => page.locator('.tiles figure').count(), PATIENT).toBe(1);
+    await expect.poll(() => page.locator('.tiles figure').count(), POLLING).toBe(1);
   });
 });
 
@@ -107,17 +107,17 @@ test('a cancelled sweep keeps its values and goes on, and a scene without fates 
   const points = page.locator('[data-value]');
   await points.first().waitFor();
   await click('Cancel');
-  await expect.poll(() => text('sweep-status'), PATIENT).toMatch(/^Cancelled/);
+  await expect.poll(() => text('sweep-status'), POLLING).toMatch(/^Cancelled/);
   const kept = await points.count();
   expect(kept).toBeLessThan(11);
   await click('Run');
   expect(await points.count()).toBeGreaterThanOrEqual(kept);
-  await expect.poll(() => points.count(), PATIENT).toBe(11);
+  await expect.poll(() => points.count(), POLLING).toBe(11);
 
   await page.getByLabel('Scene', { exact: true }).selectOption('rope');
-  await expect.poll(() => text('sweep-status'), PATIENT).toContain('switch Fates on');
+  await expect.poll(() => text('sweep-status'), POLLING).toContain('switch Fates on');
   expect(await points.count()).toBe(0);
   await click('Open Edge jumps');
-  await expect.poll(() => page.locator('#map-x-to').inputValue(), PATIENT).toBe('720');
+  await expect.poll(() => page.locator('#map-x-to').inputValue(), POLLING).toBe('720');
   expect(await page.locator('#sweep-path').inputValue()).toBe('forces.mobius.gm');
 });

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
-import { appIn, PATIENT } from '../support/page.ts';
+import { startApp, POLLING } from '../support/page.ts';
 
 const PAUSED = { reducedMotion: 'reduce' };
-const pages = { GPU: await appIn({ webgpu: true }), CPU: await appIn({ webgpu: false }) };
+const pages = { GPU: await startApp({ webgpu: true }), CPU: await startApp({ webgpu: false }) };
 
 /** Runs in the page: which overlays leave the window, or lie on one another or on the middle of the scene. */
 function collisions() {
@@ -61,9 +61,9 @@ test('every built-in scene opens without a warning', async () => {
   for (const name of SCENE_NAMES) {
     const scene = builtInScene(name);
     await page.getByLabel('Scene', { exact: true }).selectOption(name);
-    await expect.poll(() => text('scene-name'), PATIENT).toBe(scene.name);
+    await expect.poll(() => text('scene-name'), POLLING).toBe(scene.name);
     await click('Step');
-    await expect.poll(time, PATIENT).toBe(Number(scene.dt.toFixed(3)));
+    await expect.poll(time, POLLING).toBe(Number(scene.dt.toFixed(3)));
     expect(await page.locator('#notices p:not(.software)').allTextContents()).toEqual([]);
   }
 });
@@ -75,7 +75,7 @@ test("changing scenes frees the last one's controls and plots", async () => {
     for (let round = 0; round < rounds; round++) {
       for (const name of ['tethers', 'throw']) {
         await page.evaluate((hash) => void (location.hash = hash), name);
-        await expect.poll(() => text('scene-name'), PATIENT).toBe(builtInScene(name).name);
+        await expect.poll(() => text('scene-name'), POLLING).toBe(builtInScene(name).name);
       }
     }
     await inspector.send('HeapProfiler.collectGarbage');

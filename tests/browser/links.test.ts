@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { parseScene } from '../../src/scene/parse.ts';
-import { appIn, PATIENT } from '../support/page.ts';
-import { LOOKS, pixelAt } from '../support/picture.ts';
+import { startApp, POLLING } from '../support/page.ts';
+import { COLOURS, pixelAt } from '../support/picture.ts';
 
-const pages = { GPU: await appIn({ webgpu: true }), CPU: await appIn({ webgpu: false }) };
+const pages = { GPU: await startApp({ webgpu: true }), CPU: await startApp({ webgpu: false }) };
 
 /** From the front at 100 pixels a metre, with the origin at (500, 320). */
 const camera = { distance: 3.2 / Math.tan(Math.PI / 9), azimuthDeg: -90, elevationDeg: 0 };
@@ -27,7 +27,7 @@ const pendulum = parseScene({
 describe.each(Object.entries(pages))('on the %s', (_, open) => {
   test('a pin stays where it is dragged, a mass falls back, and empty space orbits', async () => {
     const { page, picture, sharedScene } = await open(pendulum);
-    const lit = (x: number, y: number) => async () => !LOOKS.dark(...pixelAt(await picture(), x, y));
+    const lit = (x: number, y: number) => async () => !COLOURS.dark(...pixelAt(await picture(), x, y));
     const drag = async (from: number[], to: number[]) => {
       await page.mouse.move(from[0], from[1]);
       await page.mouse.down();
@@ -35,18 +35,18 @@ describe.each(Object.entries(pages))('on the %s', (_, open) => {
     };
     await drag([500, 320], [600, 200]);
     await page.mouse.up();
-    await expect.poll(lit(600, 300), PATIENT).toBe(true);
-    await expect.poll(lit(600, 250), PATIENT).toBe(true);
+    await expect.poll(lit(600, 300), POLLING).toBe(true);
+    await expect.poll(lit(600, 250), POLLING).toBe(true);
 
     await drag([600, 300], [500, 200]);
-    await expect.poll(lit(500, 200), PATIENT).toBe(true);
+    await expect.poll(lit(500, 200), POLLING).toBe(true);
     await page.mouse.up();
-    await expect.poll(lit(600, 300), PATIENT).toBe(true);
+    await expect.poll(lit(600, 300), POLLING).toBe(true);
     expect((await sharedScene()).view.camera).toEqual(pendulum.view.camera);
 
     await drag([420, 480], [460, 480]);
     await page.mouse.up();
-    await expect.poll(async () => (await sharedScene()).view.camera.azimuthDeg, PATIENT).toBeCloseTo(-102.5);
+    await expect.poll(async () => (await sharedScene()).view.camera.azimuthDeg, POLLING).toBeCloseTo(-102.5);
   });
 
   test('a small scene is plotted under its closed form, and repeats', async () => {
@@ -58,14 +58,14 @@ describe.each(Object.entries(pages))('on the %s', (_, open) => {
           data.some((_, at) => at % 4 === 0 && data[at + 3] > 250 && matches(data[at], data[at + 2]));
         return [has((red, blue) => red < 10 && blue > 180), has((red) => red > 170)];
       });
-    await expect.poll(painted('position-plot'), PATIENT).toEqual([true, true]);
-    await expect.poll(painted('energy-plot'), PATIENT).toEqual([true, true]);
+    await expect.poll(painted('position-plot'), POLLING).toEqual([true, true]);
+    await expect.poll(painted('energy-plot'), POLLING).toEqual([true, true]);
     expect(await page.locator('#plot-legend').innerText()).toMatch(/mass\s+closed form/);
 
     await page.getByLabel('Scene', { exact: true }).selectOption('throw');
-    await expect.poll(() => page.locator('#position-title').innerText(), PATIENT).toBe('Position z (m)');
-    await expect.poll(time, PATIENT).toBeGreaterThan(2.5);
-    await expect.poll(time, PATIENT).toBeLessThan(2);
+    await expect.poll(() => page.locator('#position-title').innerText(), POLLING).toBe('Position z (m)');
+    await expect.poll(time, POLLING).toBeGreaterThan(2.5);
+    await expect.poll(time, POLLING).toBeLessThan(2);
     await page.getByLabel('Scene', { exact: true }).selectOption('swarm');
     await page.locator('#plots').waitFor({ state: 'hidden' });
   });
@@ -77,6 +77,6 @@ test('the panel turns a rigid link into a spring, and warns when the step is too
     await page.getByRole('button', { name }).click();
   await page.getByRole('checkbox', { name: 'Springy' }).press('Space');
   await type('Spring constant', '90000');
-  await expect.poll(() => text('notices'), PATIENT).toMatch(/too long for the springs of bodies.0/);
+  await expect.poll(() => text('notices'), POLLING).toMatch(/too long for the springs of bodies.0/);
   expect((await sharedScene()).bodies[0].links[0].springConstant).toBe(90_000);
 });

@@ -1,21 +1,21 @@
 import { expect, test } from 'vitest';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
-import { appIn, PATIENT } from '../support/page.ts';
-import { shares } from '../support/picture.ts';
+import { startApp, POLLING } from '../support/page.ts';
+import { colourFractions } from '../support/picture.ts';
 
-const open = await appIn({ webgpu: true });
+const open = await startApp({ webgpu: true });
 const PAUSED = { reducedMotion: 'reduce' };
 const small = withCount(builtInScene('orbits'), 3000);
 
 test('the first screen shows the strip in a cloud of two colours, running, and says that the adapter is software', async () => {
   const { text, time, picture } = await open();
-  const { blue, orange, violet, white } = shares(await picture());
+  const { blue, orange, violet, white } = colourFractions(await picture());
   expect(blue).toBeGreaterThan(0.03);
   expect(orange).toBeGreaterThan(0.005);
   expect(violet).toBeGreaterThan(0.003);
   expect(white).toBeGreaterThan(0.0005);
-  await expect.poll(time, PATIENT).toBeGreaterThan(3);
+  await expect.poll(time, POLLING).toBeGreaterThan(3);
   expect(await text('notices')).toContain('software adapter');
   expect(await text('readout')).toMatch(
     /boundunbound[^]*escaped\s*[1-9][^]*\d+ fps[^]*steps\/s\s*SwiftShader/,
@@ -31,7 +31,7 @@ test('on a hardware adapter it starts with two million particles', async () => {
     'acme G1',
     '',
   ]);
-  expect(shares(await picture()).blue).toBeGreaterThan(0.05);
+  expect(colourFractions(await picture()).blue).toBeGreaterThan(0.05);
 });
 
 test('step, play, pause and reset', async () => {
@@ -39,40 +39,40 @@ test('step, play, pause and reset', async () => {
   const start = await picture();
   await click('Step');
   await click('Step');
-  await expect.poll(time, PATIENT).toBe(0.04);
+  await expect.poll(time, POLLING).toBe(0.04);
   await click('Play');
-  await expect.poll(time, PATIENT).toBeGreaterThan(2);
+  await expect.poll(time, POLLING).toBeGreaterThan(2);
   await page.locator('#stage').press(' ');
   expect(start.data.equals((await picture()).data)).toBe(false);
   await click('Reset');
-  await expect.poll(time, PATIENT).toBe(0);
+  await expect.poll(time, POLLING).toBe(0);
   expect(start.data.equals((await picture()).data)).toBe(true);
 });
 
 test('gm applies live, without a restart or a recompile', async () => {
   const { page, click, type, time, picture } = await open(small, PAUSED);
   await click('Step');
-  await expect.poll(time, PATIENT).toBe(0.02);
+  await expect.poll(time, POLLING).toBe(0.02);
   await page.evaluate(() => {
     GPUDevice.prototype.createShaderModule = GPUDevice.prototype.createComputePipelineAsync = undefined;
   });
   await type('gm', '1');
-  await expect.poll(async () => shares(await picture()).blue, PATIENT).toBe(0);
+  await expect.poll(async () => colourFractions(await picture()).blue, POLLING).toBe(0);
   await click('Step');
-  await expect.poll(time, PATIENT).toBe(0.04);
+  await expect.poll(time, POLLING).toBe(0.04);
 });
 
 test('any count can be typed, and a bad one is refused while the scene goes on', async () => {
   const { type, text, field } = await open('', PAUSED);
   await type('Particles', '1');
   await type('Particles', '1,200,000');
-  await expect.poll(() => text('flying'), PATIENT).toBe('1,200,000');
+  await expect.poll(() => text('flying'), POLLING).toBe('1,200,000');
   for (const [count, message] of [
     ['many', 'allowed: a whole number'],
     ['9e8', 'at most 89478485'],
   ]) {
     await type('Particles', count);
-    await expect.poll(() => text('notices'), PATIENT).toContain(message);
+    await expect.poll(() => text('notices'), POLLING).toContain(message);
     expect(await field('Particles').inputValue()).toBe('1,200,000');
   }
 });
@@ -98,7 +98,7 @@ test('a link restores the scene and camera, and values beyond or between the sli
   await first.click('Reset');
   const second = await open(edited, PAUSED);
   await expect
-    .poll(async () => (await first.picture()).data.equals((await second.picture()).data), PATIENT)
+    .poll(async () => (await first.picture()).data.equals((await second.picture()).data), POLLING)
     .toBe(true);
 });
 
@@ -107,7 +107,7 @@ test('a link leaves the count to each adapter until one is typed', async () => {
   const countOf = async () => (await sharedScene()).bodies.reduce((sum, { count }) => sum + count, 0);
   expect(await countOf()).toBe(2e6);
   await page.reload();
-  await expect.poll(() => text('flying'), PATIENT).toBe('20,000');
+  await expect.poll(() => text('flying'), POLLING).toBe('20,000');
   await type('Particles', '30000');
   expect([await countOf(), page.url().endsWith('&fit')]).toEqual([30_000, false]);
 });
@@ -191,8 +191,8 @@ test('the picker opens each scene with its legend', async () => {
     ['hooke', '0 m/s1.1 m/s2.2 m/s3.3 m/s'],
   ]) {
     await page.getByLabel('Scene', { exact: true }).selectOption(name);
-    await expect.poll(() => text('legend'), PATIENT).toBe(legend);
-    expect(shares(await picture()).violet).toBeGreaterThan(0.002);
+    await expect.poll(() => text('legend'), POLLING).toBe(legend);
+    expect(colourFractions(await picture()).violet).toBeGreaterThan(0.002);
   }
 });
 
@@ -220,14 +220,14 @@ test('a picture of no size, a very wide one and a pixel ratio of 2.75 cause no e
     await page.waitForTimeout(500);
   }
   const then = await time();
-  await expect.poll(time, PATIENT).toBeGreaterThan(then + 1);
+  await expect.poll(time, POLLING).toBeGreaterThan(then + 1);
   expect(await text('notices')).not.toContain('stopped');
 });
 
 test('the Validate button runs the suite, or checks the scene', async () => {
   const { click, text } = await open(withSettings(small, ['duration=5']), PAUSED);
   await click('Validate');
-  await expect.poll(() => text('validation-findings'), PATIENT).toMatch(/^ok +Newton, stop: one step/);
+  await expect.poll(() => text('validation-findings'), POLLING).toMatch(/^ok +Newton, stop: one step/);
   await click('This scene');
   await expect
     .poll(() => text('validation-status'), { timeout: 180_000 })

@@ -15,15 +15,15 @@ afterAll(() => rmSync(folder, { recursive: true }));
 const run = (line: string, env = {}) => halftwist(line, { cwd: folder, env: { ...process.env, ...env } });
 const json = (line: string) => JSON.parse(run(`${line} --json`).stdout);
 
-/** The environment in which the command first runs this code, with Dawn's classes as `globals`. */
-function tampered(name: string, code: string) {
+/** Environment variables that make the command run this code first, with Dawn's classes as `globals`. */
+function withPreload(name: string, code: string) {
   const file = join(folder, `${name}.mjs`);
   const dawn = new URL('../../node_modules/webgpu/index.js', import.meta.url).href;
   writeFileSync(file, `import { globals } from ${JSON.stringify(dawn)};\n${code}`);
   return { NODE_OPTIONS: `--import ${pathToFileURL(file).href}` };
 }
 
-const NO_ADAPTER = tampered('no-adapter', 'globals.GPU.prototype.requestAdapter = async () => null;');
+const NO_ADAPTER = withPreload('no-adapter', 'globals.GPU.prototype.requestAdapter = async () => null;');
 const JUMPS = 'run edge-jumps --count 400 --time 5.001 --set fates.after=stop';
 
 test('scenes lists the built-in scenes, and one that is printed runs the same from a file', () => {
@@ -137,7 +137,7 @@ test('validate passes the standard suite', SUITE, () => {
 });
 
 test('validate exits 1 when the GPU is wrong', () => {
-  const fault = tampered(
+  const fault = withPreload(
     'fault',
     `const { prototype } = globals.GPUDevice;
      const create = prototype.createShaderModule;
@@ -166,7 +166,7 @@ test('Ctrl-C while writing leaves the older file whole, and nothing else', async
 });
 
 test('serve listens on loopback alone, and gives the app and nothing outside it', async () => {
-  const witness = tampered(
+  const witness = withPreload(
     'witness',
     `import { Server } from 'node:net';
      import { writeFileSync } from 'node:fs';

@@ -11,7 +11,7 @@ beforeEach(() => void (folder = mkdtempSync(join(tmpdir(), 'halftwist-'))));
 afterEach(() => rmSync(folder, { recursive: true }));
 const read = (name) => readFileSync(join(folder, name), 'utf8');
 
-function losing(LOSE_AFTER, line) {
+function runLosingDevice(LOSE_AFTER, line) {
   const { status, stdout, stderr } = halftwist(`${line} --json`, {
     cwd: folder,
     env: { ...process.env, NODE_OPTIONS, LOSE_AFTER },
@@ -22,7 +22,7 @@ const FAILED = { status: 1, stdout: '', stderr: expect.stringContaining('error: 
 
 test('a run keeps and lists the snapshots that it had finished, and writes nothing else', () => {
   const more = '--track 0 --track-out t.csv --checkpoint c.checkpoint';
-  expect(losing('20.vtp$', `run drop --steps 50 --every 10 --out s.pvd ${more}`)).toEqual({
+  expect(runLosingDevice('20.vtp$', `run drop --steps 50 --every 10 --out s.pvd ${more}`)).toEqual({
     ...FAILED,
     files: ['s.pvd', 's_000000.vtp', 's_000010.vtp', 's_000020.vtp'],
   });
@@ -34,7 +34,7 @@ test.each(['--out a.csv', '--out a.parquet', '--checkpoint a.checkpoint'])(
   (option) => {
     const name = option.split(' ')[1];
     writeFileSync(join(folder, name), 'older');
-    expect(losing('partial$', `run edge-jumps --count 200000 --steps 1 ${option}`)).toEqual({
+    expect(runLosingDevice('partial$', `run edge-jumps --count 200000 --steps 1 ${option}`)).toEqual({
       ...FAILED,
       files: [name],
     });
@@ -44,7 +44,7 @@ test.each(['--out a.csv', '--out a.parquet', '--checkpoint a.checkpoint'])(
 
 test('a sweep keeps its finished values, and goes on to the result of an unbroken one', () => {
   const line = 'sweep edge-jumps --count 200 --set duration=9 --vary forces.mobius.gm=50:150:20 --out';
-  expect(losing('progress$', `${line} a.csv`)).toEqual({
+  expect(runLosingDevice('progress$', `${line} a.csv`)).toEqual({
     ...FAILED,
     files: [expect.stringMatching(/^a.csv.\w+.progress$/)],
   });
@@ -55,6 +55,6 @@ test('a sweep keeps its finished values, and goes on to the result of an unbroke
 
 test('validation fails', () => {
   writeFileSync(join(folder, 'any'), '');
-  const { status, stdout } = losing('any', 'validate drop');
+  const { status, stdout } = runLosingDevice('any', 'validate drop');
   expect([status, JSON.parse(stdout).findings.filter(({ passed }) => passed)]).toEqual([1, []]);
 });

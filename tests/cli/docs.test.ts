@@ -24,6 +24,13 @@ const matches = (pattern: RegExp) =>
   PAGES.flatMap((page) =>
     [...readFileSync(page, 'utf8').matchAll(pattern)].map(([, found]) => [page, found]),
   );
+const COMMANDS = matches(/^```sh\n([^`]*)```/gm);
+const SCENES = matches(/^```json\n([^`]*)```/gm);
+const LINKS = matches(/\]\((?!https:)([^)]+)/g);
+
+test('commands, scenes and links are found in the manual', () => {
+  for (const found of [COMMANDS, SCENES, LINKS]) expect(found).not.toHaveLength(0);
+});
 
 const folder = mkdtempSync(join(tmpdir(), 'halftwist-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -52,7 +59,7 @@ mkdirSync(programs);
 for (const [name, script] of Object.entries(PROGRAMS))
   writeFileSync(join(programs, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
 
-test.each(matches(/^```sh\n([^`]*)```/gm))('the commands in %s run (block %#)', (page, block) => {
+test.each(COMMANDS)('the commands in %s run (block %#)', (page, block) => {
   const cwd = join(folder, page);
   mkdirSync(cwd, { recursive: true });
   const script = block
@@ -69,7 +76,7 @@ test.each(matches(/^```sh\n([^`]*)```/gm))('the commands in %s run (block %#)', 
   expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringContaining('+ ') });
 });
 
-test.each(matches(/^```json\n([^`]*)```/gm))('the scene in %s is valid', (_, text) => {
+test.each(SCENES)('the scene in %s is valid', (_, text) => {
   expect(readScene(Buffer.from(text)).version).toBe(1);
 });
 
@@ -83,7 +90,7 @@ function anchorsOf(page: string): string[] {
 }
 
 test('links between pages lead somewhere', () => {
-  const broken = matches(/\]\((?!https:)([^)]+)/g).filter(([page, link]) => {
+  const broken = LINKS.filter(([page, link]) => {
     const [file, anchor] = link.split('#');
     const target = file ? join(dirname(page), file) : page;
     return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));

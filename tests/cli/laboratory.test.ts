@@ -171,7 +171,7 @@ test('solve, trust and compare answer in JSON', () => {
 
   const { rows } = JSON.parse(run('compare compare --count 600 --json').stdout);
   expect(rows.map(({ shares }) => shares.escaped.value)).toEqual(
-    [0.885, 0.744, 0.09, 0].map((share) => expect.closeTo(share, 1)),
+    [0.885, 0.744, 0.09, 0].map((fraction) => expect.closeTo(fraction, 1)),
   );
 });
 

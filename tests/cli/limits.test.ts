@@ -8,7 +8,7 @@ import { halftwist } from '../support/command.ts';
 const folder = mkdtempSync(join(tmpdir(), 'halftwist-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-/** A command that hangs or hoards is killed, and so has no status of 2. */
+/** A command that hangs or uses too much memory is killed, and so does not exit with status 2. */
 const CAPPED = {
   cwd: folder,
   timeout: 30_000,
@@ -27,7 +27,7 @@ function endlessParquet(): Buffer {
   return Buffer.from(sound.toString('hex').replaceAll('00000305000000', '0000feffffff0f'), 'hex');
 }
 
-/** A number stands for a file of that many bytes, which takes no room on the disk. */
+/** A number stands for a sparse file of that many bytes. */
 const FILES = {
   'large.json': () => 201e6,
   'large.csv': () => 531e6,

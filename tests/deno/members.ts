@@ -1,8 +1,8 @@
-// Safari has read arrays of vec3 as zeros. The host's idea of each layout is put to the compiler, member by member.
+// Safari has read arrays of vec3 as zeros. This checks the host's layouts against the compiler's, member by member.
 import { copyOut } from '../../src/gpu/device/readback.ts';
 import { reflect } from '../../src/gpu/shaders/loader.ts';
 
-/** Of an array, the first two elements show its stride. */
+/** The path and word offset of every scalar in a type. An array gives two elements, which are enough to show its stride. */
 function leavesOf(type, path, offset) {
   if (type.fields)
     return Object.entries(type.fields).flatMap(([name, field]) =>
@@ -26,7 +26,7 @@ function leavesOf(type, path, offset) {
   return [{ path: type.type.startsWith('atomic') ? `atomicLoad(&${path})` : path, word: offset / 4 }];
 }
 
-/** Ordinary f32 as bits, so that nothing is flushed. */
+/** The bits of a normal f32, since a subnormal one could be flushed to zero. */
 const valueAt = (word) => 0x40000000 + word;
 
 async function misread(gpu, code, { group, binding, size }, leaves) {

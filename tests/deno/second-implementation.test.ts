@@ -61,6 +61,7 @@ test('drawing, picking, handling and aiming give what they give under Dawn', asy
     ...wanted.elevations.map((value) => expect.closeTo(value, 2)),
   ]);
   for (const [name, data] of Object.entries(wanted.pictures)) {
+    expect(pictures[name]).toHaveLength(data.length);
     const apart = (other) => data.filter((value, at) => Math.abs(value - other(at)) > 16).length;
     // Rasterisers may differ at edges. The measure is what the picture has beyond its background.
     expect

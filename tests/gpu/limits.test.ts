@@ -7,7 +7,7 @@ import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
-import { intercept, watchBuffers } from '../support/spies.ts';
+import { intercept, trackBuffers } from '../support/spies.ts';
 
 /** A dispatch holds 512 particles and a binding 1,024 generated ones. */
 const TIGHT = { workgroupSize: 64, maxWorkgroups: 8, maxBindingBytes: 16_384 };
@@ -70,7 +70,7 @@ test.each([tuningFor(gpu), HARDWARE])('submissions stay within the limit on work
 test('17 million particles run, in 48 bytes each and none on the host', async () => {
   const count = 17_000_000;
   const scene = sceneOf({ forces: { mobius: {} }, bodies: [{ type: 'edge-launch', count }], fates: {} });
-  const buffers = watchBuffers(gpu.device);
+  const buffers = trackBuffers(gpu.device);
   const hostBytes = () => process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers;
   gc();
   const before = hostBytes();

@@ -11,8 +11,8 @@ import { renderPicture } from '../../src/render/gpu/picture.ts';
 import { withSimulation } from '../../src/simulation/backend.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { gpu, gpuBackend, sceneOf } from '../support/backends.ts';
-import { saved } from '../support/checkpoints.ts';
-import { intercept, watchBuffers } from '../support/spies.ts';
+import { checkpointOf } from '../support/checkpoints.ts';
+import { intercept, trackBuffers } from '../support/spies.ts';
 
 const scene = sceneOf({ duration: 1, bodies: [{ type: 'cloud', count: 70, speedUnit: 'm/s' }], fates: {} });
 const stepped = (use) => (backend) =>
@@ -22,7 +22,7 @@ const stepped = (use) => (backend) =>
   });
 
 const JOBS = {
-  'a census': stepped((simulation) => simulation.countFates()),
+  'counting fates': stepped((simulation) => simulation.countFates()),
   'a hash': stepped(stateHash),
   'a checkpoint': stepped(saved),
   'a picture': stepped((simulation, backend) =>
@@ -36,16 +36,16 @@ const JOBS = {
 };
 
 describe.each(Object.keys(JOBS))('%s', (name) => {
-  // Word of the loss comes late, so that only the reading itself can give it away.
-  test.each([0.5, 1])('fails if the device is lost at %f of its submissions', async (share) => {
+  // `device.lost` resolves late, so that only the failed read can reveal the loss.
+  test.each([0.5, 1])('fails if the device is lost at %f of its submissions', async (fraction) => {
     let left = 0;
     intercept(gpu.device.queue, 'submit', (submit, commands) => ++left && submit(commands));
     await JOBS[name](gpuBackend);
-    left = Math.ceil(share * left);
+    left = Math.ceil(fraction * left);
 
     const { device } = await openDawn();
     Object.defineProperty(device, 'lost', { value: device.lost.then((info) => setTimeout(20, info)) });
-    const { live } = watchBuffers(device);
+    const { live } = trackBuffers(device);
     intercept(device.queue, 'submit', (submit, commands) => {
       if (--left === 0) device.destroy();
       submit(commands);

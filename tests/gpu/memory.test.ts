@@ -3,7 +3,7 @@ import { GpuBackend } from '../../src/gpu/backend.ts';
 import { withCount } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { gpu, gpuBackend, sceneOf } from '../support/backends.ts';
-import { intercept, watchBuffers } from '../support/spies.ts';
+import { intercept, trackBuffers } from '../support/spies.ts';
 
 const cloud = (count, more = {}) => ({ type: 'cloud', count, speedUnit: 'm/s', ...more });
 const refusalOf = (backend, scene) =>
@@ -34,8 +34,8 @@ test('where no count would help, the refusal is of the bodies', async () => {
 test('when the device runs out, the refusal has a count that fits, and the running scene goes on', async () => {
   const scene = sceneOf({ bodies: [cloud(100)] });
   const [running, undisturbed] = [await gpuBackend.create(scene), await gpuBackend.create(scene)];
-  // A software adapter never runs out, so the errors of one with 30 MiB are played to the scopes.
-  const { bytes } = watchBuffers(gpu.device);
+  // A software adapter never runs out, so the error scopes are made to report as if it had 30 MiB.
+  const { bytes } = trackBuffers(gpu.device);
   const [scopes, failed] = [[], new Set()];
   intercept(gpu.device, 'createBuffer', (create, descriptor) => {
     if (bytes() + descriptor.size <= 30 * 2 ** 20) return create(descriptor);

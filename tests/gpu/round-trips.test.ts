@@ -3,7 +3,7 @@ import { GpuBackend } from '../../src/gpu/backend.ts';
 import { flyScene } from '../../src/lab/fly-scene.ts';
 import { planSweep, sceneAtValue, sweep } from '../../src/lab/sweep/sweep.ts';
 import { gpu, gpuBackend, sceneOf } from '../support/backends.ts';
-import { intercept, watchBuffers } from '../support/spies.ts';
+import { intercept, trackBuffers } from '../support/spies.ts';
 
 const scene = sceneOf({
   dt: 0.02,
@@ -25,7 +25,7 @@ async function rowsOf(...parameters) {
   return rows;
 }
 
-/** Firefox has answered the GPU's promises every 100 ms. This answers once the host can do no more, and counts. */
+/** Firefox has answered the GPU's promises every 100 ms. This holds them back until the host is idle, and counts those round trips. */
 function answerInRounds() {
   const [rounds, asked] = [{ count: 0 }, []];
   const answer = async () => {
@@ -72,30 +72,30 @@ test('values side by side queue no more work than one, and the first is done fir
     scene: { ...scene, duration: 200, fates: { ...scene.fates, escapeRadius: 1e9 } },
   };
   drifting.scene.bodies = sceneOf({ bodies: [{ type: 'cloud', count: 256, radius: 900 }] }).bodies;
-  let [queued, most, share] = [0, 0, 0];
+  let [queued, most, fraction] = [0, 0, 0];
   intercept(gpu.device.queue, 'onSubmittedWorkDone', (wait) => {
     most = Math.max(most, ++queued);
     return wait().finally(() => queued--);
   });
-  const rows = sweep(backend, drifting, { onProgress: (done) => (share = done) });
+  const rows = sweep(backend, drifting, { onProgress: (done) => (fraction = done) });
   await rows.next();
   await rows.return();
   // Two rounds and their counts, and a first count for each value.
   expect(most).toBeLessThanOrEqual(2 * 2 + 8);
-  expect(share).toBeLessThan(0.5);
+  expect(fraction).toBeLessThan(0.5);
 });
 
 test('a sweep reports rising progress, holds two batches at most, and frees them however it ends', async () => {
-  const { live, bytes } = watchBuffers(gpu.device);
+  const { live, bytes } = trackBuffers(gpu.device);
   const backend = new GpuBackend(gpu, { flightsPerBatch: 256 });
-  const [shares, held] = [[], new Set()];
-  const onProgress = (share) => {
-    shares.push(share);
+  const [fractions, held] = [[], new Set()];
+  const onProgress = (fraction) => {
+    fractions.push(fraction);
     held.add([...live].filter(({ label }) => label === 'places').length);
   };
   await rowsOf(backend, planOf(5), { onProgress });
-  expect([shares, shares.at(-1)]).toEqual([
-    shares.toSorted((one, other) => one - other),
+  expect([fractions, fractions.at(-1)]).toEqual([
+    fractions.toSorted((one, other) => one - other),
     expect.closeTo(1, 9),
   ]);
   expect(Math.max(...held)).toBe(2);

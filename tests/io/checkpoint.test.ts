@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { openCheckpoint } from '../../src/io/checkpoint.ts';
 import { parseScene } from '../../src/scene/parse.ts';
-import { saved } from '../support/checkpoints.ts';
+import { checkpointOf } from '../support/checkpoints.ts';
 import { intercept } from '../support/spies.ts';
 
 async function bytesOf(...bodies) {
   const simulation = await cpuBackend.create(parseScene({ version: 1, bodies }));
-  return Buffer.from(await (await saved(simulation, cpuBackend)).arrayBuffer());
+  return Buffer.from(await (await checkpointOf(simulation, cpuBackend)).arrayBuffer());
 }
 const open = (...parts) => openCheckpoint(new Blob(parts));
 const refusal = (message) => ({ name: 'InputError', message: expect.stringMatching(message) });
@@ -40,7 +40,7 @@ test('long lists come back exactly, from outside the header', async () => {
 
 test('a file that is cut or altered in any part, is refused', async () => {
   for (const [at, byte] of small.entries()) {
-    // The header's text is all alike.
+    // Every 50th byte is enough to cover the header's JSON.
     if (at > 32 && at < 24 + small.readUInt32LE(12) && at % 50 > 0) continue;
     await expect(open(small.subarray(0, at))).rejects.toMatchObject(
       refusal(at < 8 ? /allowed: a Halftwist/ : /cut short/),

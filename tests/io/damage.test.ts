@@ -22,14 +22,14 @@ import { planSweep } from '../../src/lab/sweep/sweep.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { replaced, withCount, withSettings } from '../../src/scene/edit.ts';
 import { readBlocks } from '../../src/simulation/blocks.ts';
-import { anyScene } from '../scene/any-scene.ts';
-import { saved } from '../support/checkpoints.ts';
+import { anyScene } from '../support/any-scene.ts';
+import { checkpointOf } from '../support/checkpoints.ts';
 import { readParticles } from '../support/tables.ts';
 
 const { SEED = 1, RUNS = 1 } = process.env;
 const OPTIONS = { seed: Number(SEED), numRuns: 200 * Number(RUNS) };
-/** What an engine says when the code, and not the input, is at fault. */
-const ENGINE_WORDS = /Cannot read prop|is not (a function|iterable)|Invalid (\w+ )*length|call stack/;
+/** V8's messages for a fault in the code, as opposed to the input. */
+const INTERNAL_ERROR = /Cannot read prop|is not (a function|iterable)|Invalid (\w+ )*length|call stack/;
 
 const scene = withCount(withSettings(builtInScene('edge-jumps'), ['duration=0.1']), 8);
 const simulation = await cpuBackend.create(scene);
@@ -59,22 +59,22 @@ function pathsIn(value, path = []) {
   return [path, ...children.flatMap(([key, child]) => pathsIn(child, [...path, key]))];
 }
 
-/** Sound JSON with one value out of place. */
-function misfilled(document) {
+/** Valid JSON with one value replaced by an arbitrary one. */
+function withWrongValue(document) {
   const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(undefined, -1, 0, 1e9, 1e300));
   return fc
     .tuple(fc.noBias(fc.constantFrom(...pathsIn(document).slice(1))), value)
     .map(([path, other]) => Buffer.from(JSON.stringify(replaced(document, path, other))));
 }
 
-/** Returns the share of the inputs that were refused. */
+/** Returns the fraction of the inputs that were refused. */
 async function refusals(inputs, read): Promise<number> {
   let refused = 0;
   const check = async (input) => {
     try {
       await read(input);
     } catch (error) {
-      if (!(error instanceof InputError) || ENGINE_WORDS.test(error.message)) throw error;
+      if (!(error instanceof InputError) || INTERNAL_ERROR.test(error.message)) throw error;
       refused++;
     }
   };
@@ -85,7 +85,7 @@ async function refusals(inputs, read): Promise<number> {
 test('a damaged scene is read or refused with a message, from a file or in a link', async () => {
   const files = fc
     .sample(anyScene(), { ...OPTIONS, numRuns: 10 })
-    .flatMap((each) => [damaged(Buffer.from(sceneText(each))), misfilled(each)]);
+    .flatMap((each) => [damaged(Buffer.from(sceneText(each))), withWrongValue(each)]);
   expect(await refusals(fc.oneof(...files), readScene)).toBeGreaterThan(0.5);
   const inLink = (bytes) => decodeShareCode(`v1.${deflateSync(bytes).toString('base64url')}`);
   expect(await refusals(fc.oneof(...files), inLink)).toBeGreaterThan(0.5);
@@ -97,7 +97,7 @@ test('a damaged link is refused, or still gives its own scene', async () => {
 });
 
 test('a damaged checkpoint is always refused', async () => {
-  const bytes = Buffer.from(await (await saved(simulation, cpuBackend)).arrayBuffer());
+  const bytes = Buffer.from(await (await checkpointOf(simulation, cpuBackend)).arrayBuffer());
   expect(await refusals(damaged(bytes), (other) => openCheckpoint(new Blob([other])))).toBe(1);
 });
 
@@ -123,7 +123,7 @@ test('a damaged shard is merged or refused', async () => {
   const texts = [...documents, sweepCsv(sweep), [...mapCsv(map)].join('')];
   const files = fc.oneof(
     ...texts.map((text) => damaged(Buffer.from(text))),
-    ...documents.map((text) => misfilled(JSON.parse(text))),
+    ...documents.map((text) => withWrongValue(JSON.parse(text))),
   );
   expect(await refusals(files, (bytes) => mergeShards([readShard('shard', bytes)]))).toBeGreaterThan(0.5);
 });

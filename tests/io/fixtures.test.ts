@@ -14,7 +14,7 @@ const [defaults, states] = ['defaults', 'states'].map((name) =>
 );
 const scene = readScene(readFileSync(at('scene.json')));
 
-/** The places at which two states are further apart than that. */
+/** Describes each value in which two states differ by more than the tolerance. */
 function apart(found, wanted, tolerance: number) {
   return Object.keys(wanted).flatMap((name) =>
     wanted[name].flatMap((value, index) => {

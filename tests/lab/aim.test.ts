@@ -5,7 +5,7 @@ import { arcsTo } from '../../src/lab/aim/arcs.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { LANDED } from '../../src/simulation/fates.ts';
-import { BACKENDS, distance, fly, gpuBackend, point, sceneOf } from '../support/backends.ts';
+import { BACKENDS, distance, simulate, gpuBackend, point, sceneOf } from '../support/backends.ts';
 
 const artillery = builtInScene('artillery');
 const RANGE = 500 * Math.sqrt(3);
@@ -54,7 +54,7 @@ test('out of reach is an answer, with the greatest range', () => {
 
 describe.each(BACKENDS)('$kind', (backend) => {
   test('a shell at 100 m/s and 60° lands at 866.03 m after 17.321 s', async () => {
-    const [shell] = await fly(
+    const [shell] = await simulate(
       backend,
       withSettings(artillery, ['bodies.0.count=1', 'bodies.0.spreadDeg=0', 'bodies.0.speedSpread=0']),
       20,
@@ -87,13 +87,13 @@ describe.each(BACKENDS)('$kind', (backend) => {
   });
 });
 
-test('the search finds one way to the greatest range', async () => {
+test('the search finds one solution at the greatest range', async () => {
   const hits = await aim(cpuBackend, artillery, { from: [0, 0, 0], to: [1000, 0, 0], speed: 100 });
   // The range is flat here: 0.05° from 45° costs 1.5 mm.
   expect(hits.map(({ elevationDeg }) => elevationDeg)).toEqual([expect.closeTo(45, 1)]);
 });
 
-test('a shot that lands on the way is no solution, with or without fates', async () => {
+test('a shot that lands short of the target is no solution, with or without fates', async () => {
   const walled = withSettings(artillery, [
     'fates=null',
     'colliders=[{"type":"sphere","center":[433,0,125],"radius":20}]',
@@ -118,7 +118,7 @@ test.each([
     withSettings(builtInScene('cosmic-speeds'), ['duration=300']),
     { from: [70, 0, 0], to: [-200, 300, 40], speed: 5 },
   ],
-])('in %s, each way that is found gets there, quickest first', async (_, scene, shot) => {
+])('in %s, each trajectory that is found hits the target, quickest first', async (_, scene, shot) => {
   const hits = await aim(gpuBackend, scene, shot);
   expect(hits.length).toBeGreaterThan(0);
   expect(hits.map(({ flightTime }) => flightTime)).toEqual(
@@ -126,7 +126,11 @@ test.each([
   );
   for (const { velocity, flightTime } of hits) {
     const steps = Math.floor(flightTime / scene.dt);
-    const [shell] = await fly(cpuBackend, { ...scene, bodies: point(shot.from, velocity) }, steps * scene.dt);
+    const [shell] = await simulate(
+      cpuBackend,
+      { ...scene, bodies: point(shot.from, velocity) },
+      steps * scene.dt,
+    );
     expect(shell.stopped).toBe(false);
     expect(distance(shell.position.add(shell.velocity, flightTime - steps * scene.dt), shot.to)).toBeLessThan(
       0.01,
@@ -157,11 +161,11 @@ test('an orbit is offered for its first pass only', async () => {
   expect(hits.at(-1).flightTime).toBeLessThan(period);
 });
 
-// Each target is where a known launch comes down. The second is a fold, at which the steps make a row of hits.
+// Each target is where a known launch comes down. The second is on a fold, where time steps give a row of near-equal hits.
 test.each([
   [[-5.495, -22.9823, -3.449], 14.48],
   [[-10.5243, 12.6595, -2.228], 7.66],
-])('the way to %j on the strip is found, and once', async (to, time) => {
+])('the trajectory to %j on the strip is found, and once', async (to, time) => {
   const scene = withSettings(builtInScene('ways'), ['duration=16']);
   const hits = await aim(gpuBackend, scene, { from: [-30, 0, 10], to, speed: 3.4 });
   expect(hits.filter(({ flightTime }) => Math.abs(flightTime - time) < 0.2)).toHaveLength(1);

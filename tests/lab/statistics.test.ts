@@ -20,7 +20,7 @@ test.each([
   });
 });
 
-test('a rare share does not read as none', () => {
+test('a rare fraction does not read as none', () => {
   expect([0, 3e-6, 0.0004, 0.744].map(percent)).toEqual(['0.0%', '0.0003%', '0.04%', '74.4%']);
 });
 
@@ -39,9 +39,11 @@ test('quantiles are within a bin of the true ones, and count only the flights th
     turns: [0, 1, 2],
   })) {
     const sorted = times.filter((_, at) => fates.includes(fate[at])).toSorted();
-    for (const share of [0.1, 0.5, 0.9])
+    for (const fraction of [0.1, 0.5, 0.9])
       expect(
-        Math.abs(quantile(other.measures[measure], share) / sorted[Math.ceil(share * sorted.length) - 1] - 1),
+        Math.abs(
+          quantile(other.measures[measure], fraction) / sorted[Math.ceil(fraction * sorted.length) - 1] - 1,
+        ),
       ).toBeLessThan(1 / 64);
     expect(figuresOf(other)[measure].max).toBe(Number(sorted.at(-1).toPrecision(5)));
   }

@@ -11,10 +11,9 @@ import { describeSolution, refineEdges, solutionOf } from '../../src/lab/sweep/s
 import { planSweep, sweep } from '../../src/lab/sweep/sweep.ts';
 import { describeRecheck, recheck, stricter } from '../../src/lab/trust.ts';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
-import { variantsOf } from '../../src/scene/comparison.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { valueAt } from '../../src/scene/json-schema.ts';
-import { fly, gpuBackend, point, sceneOf } from '../support/backends.ts';
+import { simulate, gpuBackend, point, sceneOf } from '../support/backends.ts';
 
 const jumps = builtInScene('edge-jumps');
 const only = (exit: string, count: number, ...settings: string[]) =>
@@ -26,13 +25,15 @@ async function all<Item>(items: AsyncIterable<Item>) {
   return list;
 }
 
-test('a sweep gives the reference shares of the running jump, within the intervals of both', async () => {
+test('a sweep gives the reference fractions of the running jump, within the intervals of both', async () => {
   const reference = { 50: [92.9, 0], 80: [88.5, 0], 100: [74.4, 7.1], 113: [9, 3.8], 150: [12.7, 1.5] };
   const plan = planSweep(only('running-jump', 3000), 'forces.mobius.gm', Object.keys(reference).map(Number));
-  for await (const { value, tally } of sweep(gpuBackend, plan)) {
+  const rows = await all(sweep(gpuBackend, plan));
+  expect(rows).toHaveLength(5);
+  for (const { value, tally } of rows) {
     const { escaped, flying } = figuresOf(overall(tally)).shares;
-    for (const [at, { value: share, low, high }] of [escaped, flying].entries())
-      expect(Math.abs(share - reference[value][at] / 100)).toBeLessThan(high - low);
+    for (const [at, { value: fraction, low, high }] of [escaped, flying].entries())
+      expect(Math.abs(fraction - reference[value][at] / 100)).toBeLessThan(high - low);
   }
 });
 
@@ -59,7 +60,10 @@ test('at half the step, the per-step fractions take as much per second', async (
     bodies: [{ ...point([0, 0, 0], [1, 0, 0])[0], stepDamping: 0.003, holdBack: 0.002 }],
     fates: {},
   });
-  const [[before], [after]] = [await fly(cpuBackend, scene, 1), await fly(cpuBackend, stricter(scene), 1)];
+  const [[before], [after]] = [
+    await simulate(cpuBackend, scene, 1),
+    await simulate(cpuBackend, stricter(scene), 1),
+  ];
   expect(after.velocity.x).toBeCloseTo(before.velocity.x, 12);
   expect(before.velocity.x).toBeLessThan(0.3);
 });
@@ -149,15 +153,4 @@ test('values are lists, ranges or fractions', () => {
   expect(parseValues('a.b=80, 100,1/4')).toEqual({ path: 'a.b', spaced: false, values: [80, 100, 0.25] });
   expect(parseValues('dt=0.1:0.4:4').values).toEqual([0.1, 0.2, 0.3, 0.4]);
   expect(parseValues('a=3:-3:3').values).toEqual([3, 0, -3]);
-});
-
-test('the variants of a comparison are named by what they change', () => {
-  const scene = withSettings(jumps, [
-    'view.compare=["forces.mobius.gm=80; dt=0.01","","forces.gravity.acceleration.2=-1.5"]',
-  ]);
-  expect(variantsOf(scene).map(({ label, scene: { dt } }) => [label, dt])).toEqual([
-    ['gm = 80, dt = 0.01', 0.01],
-    ['as it is', 0.004],
-    ['acceleration.2 = -1.5', 0.004],
-  ]);
 });

@@ -33,7 +33,7 @@ test.each([
 ])('the simulation of %s follows its closed forms', async (name, settings, tolerance) => {
   const scene = withSettings(builtInScene(name), settings);
   const [simulation, tracks] = [await cpuBackend.create(scene), tracksOf(scene, 8)];
-  for (let look = 0; look < 6; look++) {
+  for (let sample = 0; sample < 6; sample++) {
     const snapshot = await simulation.read();
     for (const track of tracks) {
       const [found, expected] = [track.measure(snapshot, NONE_MOVED), track.predict(simulation.time)];

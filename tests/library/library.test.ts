@@ -4,7 +4,7 @@ import { NoAdapterError } from '../../src/gpu/device/context.ts';
 import { host } from '../../src/library/backends.ts';
 import { openDawn } from '../../src/node/dawn.ts';
 import { gpu, point } from '../support/backends.ts';
-import { intercept, watchBuffers } from '../support/spies.ts';
+import { intercept, trackBuffers } from '../support/spies.ts';
 
 const { createSimulation, sweep } = library;
 const { device } = gpu;
@@ -91,7 +91,7 @@ describe.each([{ device }, { backend: 'cpu' }])('with options %#', (options) => 
   });
 
   test('sweeps, and stops when told to', async () => {
-    const onProgress = vi.fn<(share: number) => void>();
+    const onProgress = vi.fn<(fraction: number) => void>();
     const rows = await sweep(falling, DOWN, Float64Array.of(-1, -10, -50), { ...options, onProgress });
     expect(rows.map(({ value, shares }) => [value, shares.landed.value])).toEqual([
       [-1, 0],
@@ -134,7 +134,7 @@ test.each([
 test("a caller's device outlives the simulation and the caller's own errors, and keeps no buffer", async () => {
   const { device: own } = await openDawn();
   onTestFinished(() => own.destroy());
-  const { live } = watchBuffers(own);
+  const { live } = trackBuffers(own);
   const destroy = vi.spyOn(own, 'destroy');
   const simulation = await createSimulation(falling, { device: own });
   const noticed = new Promise((resolve) => own.addEventListener('uncapturederror', resolve));

@@ -5,22 +5,22 @@ import { viewProjectionOf } from '../../src/render/camera.ts';
 import { pick } from '../../src/render/gpu/picker.ts';
 import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
-import { LOOKS, offscreen, pixelAt, shares } from '../support/picture.ts';
+import { COLOURS, offscreen, pixelAt, colourFractions } from '../support/picture.ts';
 
 const renderer = await Renderer.create(gpu);
 const target = offscreen(gpu.device, 640, 360);
 
 /** Looks down on the origin, with +X to the right and +Y up, at 100 pixels a metre. */
 const camera = { distance: 1.8 / Math.tan(Math.PI / 9), azimuthDeg: -90, elevationDeg: 90 };
-const colourAt = (picture, x: number, y: number) => pixelAt(picture, 320 + 100 * x, 180 - 100 * y);
+const rgbAt = (picture, x: number, y: number) => pixelAt(picture, 320 + 100 * x, 180 - 100 * y);
 /** Without strain a link is cyan, and at the top of the scale orange. */
 const STRAINS = {
   cyan: (r, g, b) => g > 130 && g > 1.3 * r && b >= g,
-  orange: LOOKS.orange,
-  dark: LOOKS.dark,
+  orange: COLOURS.orange,
+  dark: COLOURS.dark,
 };
-const looks = (picture, x: number, y: number) =>
-  Object.keys(STRAINS).filter((name) => STRAINS[name](...colourAt(picture, x, y)));
+const coloursAt = (picture, x: number, y: number) =>
+  Object.keys(STRAINS).filter((name) => STRAINS[name](...rgbAt(picture, x, y)));
 const sheet = { type: 'cloth', columns: 9, rows: 9, corner: [-1, 1, 0], across: [2, 0, 0], down: [0, -2, 0] };
 
 async function shown(bodies, more = {}) {
@@ -53,7 +53,7 @@ test.each([
 ])('%s is a line in the colour of its strain, though both ends are out of view', async (_, line) => {
   const picture = await (await shown([line(1, undefined), line(-1, 900)])).picture();
   for (const x of [-3, 0.123, 3])
-    expect([looks(picture, x, 1), looks(picture, x, 0), looks(picture, x, -1)]).toEqual([
+    expect([coloursAt(picture, x, 1), coloursAt(picture, x, 0), coloursAt(picture, x, -1)]).toEqual([
       ['cyan'],
       ['dark'],
       ['orange'],
@@ -65,13 +65,13 @@ test('no line joins one rope of a swarm to the next', async () => {
   const picture = await (
     await shown([{ type: 'ropes', count: 1000, particlesPerRope: 4, ...ring }])
   ).picture();
-  expect(shares(picture).dark).toBeLessThan(0.9);
-  for (let x = -1; x < 1; x += 0.05) expect(looks(picture, x, 0)).toEqual(['dark']);
+  expect(colourFractions(picture).dark).toBeLessThan(0.9);
+  for (let x = -1; x < 1; x += 0.05) expect(coloursAt(picture, x, 0)).toEqual(['dark']);
 });
 
 test('cloth is a lit surface on both sides, hides what is behind it, and is drawn again when it moves', async () => {
   const tilted = { ...sheet, across: [2, 0, -4], corner: [-1, 1, 2] };
-  const brightness = async (cloth) => colourAt(await (await shown([cloth])).picture(), 0.06, 0.06)[2];
+  const brightness = async (cloth) => rgbAt(await (await shown([cloth])).picture(), 0.06, 0.06)[2];
   const [facing, flipped] = [
     await brightness(sheet),
     await brightness({ ...sheet, corner: [1, 1, 0], across: [-2, 0, 0] }),
@@ -89,10 +89,10 @@ test('cloth is a lit surface on both sides, hides what is behind it, and is draw
   };
   const { simulation, picture } = await shown([{ ...sheet, velocity: [2, 0, 0] }, behind]);
   const before = await picture();
-  expect([looks(before, 0, 0), looks(before, 2, 0)]).toEqual([['cyan'], ['orange']]);
+  expect([coloursAt(before, 0, 0), coloursAt(before, 2, 0)]).toEqual([['cyan'], ['orange']]);
   await simulation.step(250);
   const after = await picture();
-  expect([looks(after, 0, 0), looks(after, 2, 0)]).toEqual([['orange'], ['cyan']]);
+  expect([coloursAt(after, 0, 0), coloursAt(after, 2, 0)]).toEqual([['orange'], ['cyan']]);
 });
 
 test('a stretched cloth changes colour, and one that has blown up is not drawn', async () => {
@@ -102,14 +102,14 @@ test('a stretched cloth changes colour, and one that has blown up is not drawn',
   simulation.moveAnchor(1, [2, 1, 0]);
   simulation.moveAnchor(3, [2, -1, 0]);
   await simulation.step(1);
-  expect(looks(await picture(), 1.5, 0)).toEqual(['orange']);
+  expect(coloursAt(await picture(), 1.5, 0)).toEqual(['orange']);
 
   const wild = await shown([
     { ...sheet, velocity: [1e30, 0, 0] },
     { type: 'rope', velocity: [0, 1e30, 0] },
   ]);
   await wild.simulation.step(1);
-  expect(shares(await wild.picture()).dark).toBe(1);
+  expect(colourFractions(await wild.picture()).dark).toBe(1);
 });
 
 test.each([

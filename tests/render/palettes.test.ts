@@ -21,6 +21,7 @@ const LEAST_DIFFERENCE = { energy: 40, fate: 15, speed: 15, exit: 10 };
 test.each(Object.keys(PALETTES))('the colours of %s stay apart under colour blindness', (palette) => {
   const tooClose = Object.entries(LEAST_DIFFERENCE).flatMap(([colorBy, least]) => {
     const legend = legendOf({ palette, colorBy, topSpeed: 6 });
+    expect(legend.length).toBeGreaterThan(1);
     const pairs = legend.flatMap((one, at) =>
       legend.slice(at + 1).map((other) => [one.colour, other.colour]),
     );

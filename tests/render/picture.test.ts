@@ -3,8 +3,8 @@ import { renderPicture } from '../../src/render/gpu/picture.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount } from '../../src/scene/edit.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
-import { LOOKS, pixelAt, shares } from '../support/picture.ts';
-import { watchBuffers } from '../support/spies.ts';
+import { COLOURS, pixelAt, colourFractions } from '../support/picture.ts';
+import { trackBuffers } from '../support/spies.ts';
 
 async function started(scene) {
   const simulation = await gpuBackend.create(scene);
@@ -18,30 +18,31 @@ test.each([
   ['solids', builtInScene('table')],
 ])('tiles of %s join without a seam, and leave no buffer', async (_, scene) => {
   const [simulation, size] = [await started(scene), { width: 501, height: 333 }];
-  const buffers = watchBuffers(gpu.device);
+  const buffers = trackBuffers(gpu.device);
   const whole = await renderPicture(gpu, simulation, size);
   const tiled = await renderPicture(gpu, simulation, size, { maxPixels: 50_000 });
   // The outermost pixels differ, since tiles also draw what lies just outside the picture.
-  let unlike = 0;
+  let differing = 0;
   for (let y = 8; y < size.height - 8; y++)
     for (let x = 8; x < size.width - 8; x++)
-      if (pixelAt(whole, x, y).some((value, at) => Math.abs(value - pixelAt(tiled, x, y)[at]) > 12)) unlike++;
-  expect(unlike).toBeLessThan(size.height / 3);
-  expect([shares(whole).dark < 0.99, buffers.live.size]).toEqual([true, 0]);
+      if (pixelAt(whole, x, y).some((value, at) => Math.abs(value - pixelAt(tiled, x, y)[at]) > 12))
+        differing++;
+  expect(differing).toBeLessThan(size.height / 3);
+  expect([colourFractions(whole).dark < 0.99, buffers.live.size]).toEqual([true, 0]);
 });
 
 test('a poster beyond the binding limit has the colours and brightness of a screenful', async () => {
   const simulation = await started(withCount(builtInScene('orbits'), 20_000));
-  const screen = shares(await renderPicture(gpu, simulation, { width: 1920, height: 1080 }));
-  const poster = shares(await renderPicture(gpu, simulation, { width: 3200, height: 1800 }));
-  for (const look of ['blue', 'orange', 'violet', 'dark'])
-    expect(poster[look] / screen[look]).toBeCloseTo(1, 0.7);
+  const screen = colourFractions(await renderPicture(gpu, simulation, { width: 1920, height: 1080 }));
+  const poster = colourFractions(await renderPicture(gpu, simulation, { width: 3200, height: 1800 }));
+  for (const colour of ['blue', 'orange', 'violet', 'dark'])
+    expect(poster[colour] / screen[colour]).toBeCloseTo(1, 0.7);
 });
 
 test('a picture wider than a texture shows its middle in the middle', async () => {
   const simulation = await started(sceneOf({ bodies: point([0, 0, 0]) }));
   const picture = await renderPicture(gpu, simulation, { width: 9000, height: 40 });
-  expect([4400, 4500].map((x) => LOOKS.blue(...pixelAt(picture, x, 20)))).toEqual([false, true]);
+  expect([4400, 4500].map((x) => COLOURS.blue(...pixelAt(picture, x, 20)))).toEqual([false, true]);
 });
 
 test.each([undefined, 30_000])(
@@ -57,7 +58,7 @@ test.each([undefined, 30_000])(
       { width: 320, height: 180 },
       { steps: 20, maxPixels },
     );
-    const lit = [140, 170, 205, 230].map((x) => LOOKS.orange(...pixelAt(picture, x, 90)));
+    const lit = [140, 170, 205, 230].map((x) => COLOURS.orange(...pixelAt(picture, x, 90)));
     expect([simulation.steps, lit]).toEqual([20, [false, true, true, false]]);
   },
 );

@@ -5,8 +5,8 @@ import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
-import { LOOKS, offscreen, pixelAt, shares } from '../support/picture.ts';
-import { intercept, watchBuffers } from '../support/spies.ts';
+import { COLOURS, offscreen, pixelAt, colourFractions } from '../support/picture.ts';
+import { intercept, trackBuffers } from '../support/spies.ts';
 
 const renderer = await Renderer.create(gpu);
 const target = offscreen(gpu.device, 640, 360);
@@ -25,7 +25,7 @@ async function pictureOf(scene, steps = 0) {
 }
 
 test.each([1000, 100_000, 10_000_000])('the default scene reads well with %d particles', async (count) => {
-  const { blue, orange, violet, white, dark } = shares(
+  const { blue, orange, violet, white, dark } = colourFractions(
     await pictureOf(withCount(builtInScene('orbits'), count)),
   );
   expect(blue).toBeGreaterThan(0.008);
@@ -49,8 +49,10 @@ test('the kernels for hardware draw the same picture', async () => {
   const { data } = await pictureOf(scene);
   const simulation = await gpuBackend.create(scene);
   const other = await Renderer.create(Object.create(gpu, { hardware: { value: true } }));
-  other.draw(target.texture, simulation, scene.view);
-  expect(Buffer.compare((await target.read()).data, data)).toBe(0);
+  // The shared target already holds the expected picture.
+  const blank = offscreen(gpu.device, 640, 360);
+  other.draw(blank.texture, simulation, scene.view);
+  expect(Buffer.compare((await blank.read()).data, data)).toBe(0);
   other.dispose();
   simulation.dispose();
 });
@@ -58,7 +60,7 @@ test('the kernels for hardware draw the same picture', async () => {
 test('a particle is drawn where the camera sees it', async () => {
   const picture = await pictureOf(sceneOf({ bodies: point([-10, 5, 0]), view: { camera: fromAbove } }));
   const [x, y] = [320 + 10 * PIXELS_PER_METRE, 180 - 5 * PIXELS_PER_METRE];
-  expect(LOOKS.blue(...pixelAt(picture, x, y))).toBe(true);
+  expect(COLOURS.blue(...pixelAt(picture, x, y))).toBe(true);
   // A lone particle is a disc with a radius of 7.6 pixels.
   for (const [right, down] of [
     [1, 0],
@@ -124,7 +126,7 @@ test.each([
     renderer.draw(target.texture, simulation, scene.view);
     await simulation.step(1);
   }
-  expect(LOOKS.orange(...pixelAt(await target.read(), 320, 180))).toBe(lit);
+  expect(COLOURS.orange(...pixelAt(await target.read(), 320, 180))).toBe(lit);
 });
 
 test.each([
@@ -137,7 +139,7 @@ test.each([
   const bare = await centre([collider], []);
   expect(bare[0]).toBeGreaterThan((await centre([], []))[0] + 15);
   expect(await centre([collider], point([-20, 0, -9]))).toEqual(bare);
-  expect(LOOKS.blue(...(await centre([collider], point([-20, 0, 0]))))).toBe(true);
+  expect(COLOURS.blue(...(await centre([collider], point([-20, 0, 0]))))).toBe(true);
 });
 
 test('running frames allocate nothing, read nothing back and leave the state alone', async () => {
@@ -167,7 +169,7 @@ test('running frames allocate nothing, read nothing back and leave the state alo
 });
 
 test('odd sizes and 200 changes of count cause no error and leak no buffer', async () => {
-  const buffers = watchBuffers(gpu.device);
+  const buffers = trackBuffers(gpu.device);
   const own = await Renderer.create(gpu);
   const targets = [
     [1, 1],

@@ -24,12 +24,12 @@ on its size. For completion in an editor, set \`$schema\` to the path of [scene.
 may be beyond ±1e38.
 `;
 
-function section(heading: string, outline): string[] {
-  const fields = Object.entries(outline.properties).filter(([key]) => key !== 'type');
+function section(heading: string, schema): string[] {
+  const fields = Object.entries(schema.properties).filter(([key]) => key !== 'type');
   const rows = fields
     .filter(([, field]) => !field.properties && !field.items?.oneOf && !field.items?.properties)
     .map(([key, field]) => {
-      const initial = outline.required?.includes(key)
+      const initial = schema.required?.includes(key)
         ? 'required'
         : field.default === undefined
           ? ''
@@ -38,11 +38,11 @@ function section(heading: string, outline): string[] {
     });
   const table =
     rows.length > 0 ? ['| field | default | allowed | meaning |', '|---|---|---|---|', ...rows, ''] : [];
-  const path = (key) => (outline === sceneJsonSchema() ? key : `${heading}.${key}`);
+  const path = (key) => (schema === sceneJsonSchema() ? key : `${heading}.${key}`);
   return [
-    `## ${outline === sceneJsonSchema() ? heading : `\`${heading}\``}`,
+    `## ${schema === sceneJsonSchema() ? heading : `\`${heading}\``}`,
     '',
-    ...(outline.description ? [outline.description, ''] : []),
+    ...(schema.description ? [schema.description, ''] : []),
     ...table,
     ...fields.flatMap(([key, field]) => {
       if (field.properties) return section(path(key), field);

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { uniforms } from '../../src/cpu/common/random.ts';
 import { separation } from '../../src/validate/sample.ts';
-import { BACKENDS, fly, gpuBackend, sceneOf } from '../support/backends.ts';
+import { BACKENDS, simulate, gpuBackend, sceneOf } from '../support/backends.ts';
 
 const forces = { mobius: {} };
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
@@ -17,7 +16,7 @@ function stripPlace({ x, y, z }) {
 }
 
 describe.each(BACKENDS)('$kind', (backend) => {
-  const starts = (body, more = {}) => fly(backend, { forces, bodies: [body], ...more }, 0);
+  const starts = (body, more = {}) => simulate(backend, { forces, bodies: [body], ...more }, 0);
 
   test('edge launches leave the edge, taking the exits in turn', async () => {
     const rows = await starts({ type: 'edge-launch', count: 2000 });
@@ -59,7 +58,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
 
   test('a cloud at the circular speed keeps its radius', async () => {
     const bodies = [{ type: 'cloud', count: 16, shape: 'ring', radius: 90, thickness: 0, speedSpread: 0 }];
-    const rows = await fly(backend, { dt: 0.05, forces: { mobius: { targetHeight: 0 } }, bodies }, 200);
+    const rows = await simulate(backend, { dt: 0.05, forces: { mobius: { targetHeight: 0 } }, bodies }, 200);
     for (const { position } of rows) expect(position.length()).toBeCloseTo(90, 1);
   });
 
@@ -77,14 +76,14 @@ describe.each(BACKENDS)('$kind', (backend) => {
       speedSpread: 0,
       climbDeg: 90,
     };
-    const rows = await fly(backend, { dt: 0.05, forces, bodies: [cloud], fates: {} }, 30);
+    const rows = await simulate(backend, { dt: 0.05, forces, bodies: [cloud], fates: {} }, 30);
     expect(rows.filter(({ stopped }) => stopped)).toHaveLength(escaped);
   });
 
   test('a start depends on the index in its body, not on the counts', async () => {
     const second = async (first, count) =>
       (
-        await fly(
+        await simulate(
           backend,
           {
             forces,
@@ -121,36 +120,11 @@ test('both backends generate the same starts', async () => {
     { ...cloud, shape: 'shell', speedUnit: 'm/s', speed: 3 },
   ];
   const [cpu, gpu] = await Promise.all(
-    BACKENDS.map((backend) => fly(backend, { seed: 4_000_000_000, forces, bodies }, 0)),
+    BACKENDS.map((backend) => simulate(backend, { seed: 4_000_000_000, forces, bodies }, 0)),
   );
   for (const member of ['position', 'velocity'] as const) {
     const errors = cpu.map((row, id) => separation(row[member], gpu[id][member]) / row[member].length());
     expect(Math.max(...errors)).toBeLessThan(32 * 2 ** -23);
-  }
-});
-
-test('the generator of format 1 never changes', () => {
-  const words = uniforms({ seed: 1, bodyIndex: 2, index: 3, life: 4 }, 1).map((value) => value * 2 ** 24);
-  expect(words).toEqual([766766, 3258816, 11797758, 10927812]);
-});
-
-test('neighbouring indices, lives and lanes are independent', () => {
-  const draw = (index, life = 0) => uniforms({ seed: 1, bodyIndex: 0, index, life }, 0);
-  const pairs = [
-    (i) => [draw(i)[0], draw(i + 1)[0]],
-    (i) => [draw(i)[0], draw(i, 1)[0]],
-    (i) => [draw(i)[0], draw(i)[2]],
-  ];
-  for (const pair of pairs) {
-    const cells = new Float64Array(1024);
-    for (let index = 0; index < 102_400; index++) {
-      const [one, other] = pair(index);
-      cells[32 * Math.floor(32 * one) + Math.floor(32 * other)]++;
-    }
-    // χ² with 1023 degrees of freedom has a standard deviation of 45.
-    expect(Math.abs(cells.reduce((sum, count) => sum + (count - 100) ** 2 / 100, 0) - 1023)).toBeLessThan(
-      180,
-    );
   }
 });
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { withSettings } from '../../src/scene/edit.ts';
 import { FLYING, LANDED } from '../../src/simulation/fates.ts';
 import { readRows } from '../../src/validate/sample.ts';
-import { BACKENDS, distance, fly, point, sceneOf } from '../support/backends.ts';
+import { BACKENDS, distance, simulate, point, sceneOf } from '../support/backends.ts';
 
 const G = 9.8;
 const forces = { gravity: { acceleration: [0, 0, -G] } };
@@ -10,7 +10,7 @@ const floor = (surface = {}) => [{ type: 'plane', ...surface }];
 
 describe.each(BACKENDS)('$kind', (backend) => {
   const one = async (colliders, position, velocity, seconds, more = {}) =>
-    (await fly(backend, { forces, colliders, bodies: point(position, velocity), ...more }, seconds))[0];
+    (await simulate(backend, { forces, colliders, bodies: point(position, velocity), ...more }, seconds))[0];
 
   test.each([0, 200])('a slide %d m from the origin stops after v²/(2 μ g)', async (x) => {
     const { position, velocity } = await one(

@@ -3,8 +3,8 @@ import { cpuBackend } from '../../src/cpu/backend.ts';
 import { uniforms } from '../../src/cpu/common/random.ts';
 import { Vec3 } from '../../src/cpu/common/vector.ts';
 import { CpuSimulation } from '../../src/cpu/simulation.ts';
-import { ESCAPED, FLYING } from '../../src/simulation/fates.ts';
-import { BACKENDS, fly, gpuBackend, sceneOf } from '../support/backends.ts';
+import { ESCAPED, FLYING, INVALID } from '../../src/simulation/fates.ts';
+import { BACKENDS, simulate, gpuBackend, sceneOf } from '../support/backends.ts';
 
 /** Per cent escaped and still flying after 300 s at dt = 0.004, from 6,000 launches a cell. */
 const TABLE = [
@@ -20,11 +20,12 @@ const TABLE = [
 ] as [string[], number, number, number][];
 
 async function percentages(backend, exits, gm, count, dt = 0.004) {
-  const rows = await fly(
+  const rows = await simulate(
     backend,
     { dt, forces: { mobius: { gm } }, bodies: [{ type: 'edge-launch', count, exits }], fates: {} },
     300,
   );
+  expect(rows.filter(({ fate }) => fate === INVALID)).toEqual([]);
   return [ESCAPED, FLYING].map((fate) => (100 * rows.filter((row) => row.fate === fate).length) / count);
 }
 
@@ -69,17 +70,17 @@ test('the jump at gm = 113 loses none in f64, and on the GPU as many as f64 star
   expect(await percentages(cpuBackend, ['jump'], 113, 100)).toEqual([0, 0]);
 
   const count = 1500;
-  const nudged = new CpuSimulation(
+  const perturbed = new CpuSimulation(
     sceneOf({
       forces: { mobius: { gm: 113 } },
       bodies: [{ type: 'edge-launch', count, exits: ['jump'] }],
       fates: {},
     }),
   );
-  for (const particle of nudged.particles)
+  for (const particle of perturbed.particles)
     particle.position.add(new Vec3(...uniforms(particle, 1).map((u) => 2 * u - 1)), 1e-5);
-  await nudged.step(75_000);
-  const expected = (100 * (await nudged.countFates()).fates.escaped) / count;
+  await perturbed.step(75_000);
+  const expected = (100 * (await perturbed.countFates()).fates.escaped) / count;
   const [found] = await percentages(gpuBackend, ['jump'], 113, 3000);
   expect(expected).toBeGreaterThan(0);
   expect(Math.abs(found - expected)).toBeLessThanOrEqual(margin(expected, 3000, count));

@@ -8,8 +8,8 @@ import { parseAxis } from '../../src/lab/ranges.ts';
 import { overall } from '../../src/lab/statistics.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { mergeStatistics, statisticsOf } from '../../src/simulation/statistics.ts';
-import { BACKENDS, fly, gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
-import { intercept, watchBuffers } from '../support/spies.ts';
+import { BACKENDS, simulate, gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
+import { intercept, trackBuffers } from '../support/spies.ts';
 
 const jumps = sceneOf({
   duration: 12,
@@ -48,7 +48,7 @@ const cloud = withSettings(jumps, [
 const hops = withSettings(jumps, ['bodies=[{"type":"surface-jump","groundSpeed":9}]']);
 
 describe.each(BACKENDS)('$kind', (backend) => {
-  test('a tally is exactly that of the plain simulation, for every kind of body', async () => {
+  test('the statistics are exactly those of the plain simulation, for every kind of body', async () => {
     const others = [
       { type: 'cloud', count: 40, radius: 30, elasticity: 0.01 },
       { type: 'rope', from: [-22, 0, 2], to: [-18, 0, 3], particles: 5 },
@@ -77,16 +77,16 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const snapshots = await Promise.all(
       ranges.map(([firstId, count]) => simulation.read({ firstId, count })),
     );
-    const tally = await flyScene(backend, scene);
-    expect(tally).toEqual(
+    const statistics = await flyScene(backend, scene);
+    expect(statistics).toEqual(
       mergeStatistics(snapshots.map((snapshot, at) => statisticsOf(snapshot, scene.bodies[at], 0))),
     );
-    expect(Math.min(...overall(tally).fates)).toBeGreaterThan(0);
+    expect(Math.min(...overall(statistics).fates)).toBeGreaterThan(0);
     expect(
       mergeStatistics(
         await Promise.all([0, 1, 2].map((index) => flyScene(backend, scene, {}, { index, of: 3 }))),
       ),
-    ).toEqual(tally);
+    ).toEqual(statistics);
   });
 
   test.each([
@@ -105,7 +105,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const { fate, fateTime, maxDistance, turns } = await flyMap(backend, plan);
     for (let cell = 0; cell < 9; cell++) {
       const own = withSettings(gridOf(plan).sceneAt(cell % 3, Math.floor(cell / 3)), ['fates.after=stop']);
-      const [row] = await fly(backend, own, own.duration);
+      const [row] = await simulate(backend, own, own.duration);
       expect([fate[cell], fateTime[cell], maxDistance[cell], turns[cell]]).toEqual(
         [row.fate, row.fateTime, row.maxDistance, row.turns].map(Math.fround),
       );
@@ -116,12 +116,12 @@ describe.each(BACKENDS)('$kind', (backend) => {
   });
 
   test('a signal stops it, and progress rises until then', async () => {
-    const [stop, shares] = [new AbortController(), []];
-    const onProgress = (share: number) => shares.push(share) > 3 && stop.abort(new Error('enough'));
+    const [stop, fractions] = [new AbortController(), []];
+    const onProgress = (fraction: number) => fractions.push(fraction) > 3 && stop.abort(new Error('enough'));
     const long = withSettings(withCount(jumps, 100_000), ['duration=300', 'fates.escapeRadius=200']);
     await expect(flyScene(backend, long, { signal: stop.signal, onProgress })).rejects.toThrow('enough');
-    expect(shares).toEqual(shares.toSorted((one, other) => one - other));
-    expect(shares.at(-1)).toBeLessThan(0.5);
+    expect(fractions).toEqual(fractions.toSorted((one, other) => one - other));
+    expect(fractions.at(-1)).toBeLessThan(0.5);
   });
 });
 
@@ -130,7 +130,7 @@ test('fixed angles give the launch of the model', async () => {
     (setting) => `bodies.0.${setting}`,
   );
   for (const backend of BACKENDS) {
-    const [{ position, velocity }] = await fly(backend, withSettings(jumps, fixed), 0);
+    const [{ position, velocity }] = await simulate(backend, withSettings(jumps, fixed), 0);
     // At 540°, e = −x, w = +x, n = +z and t = −y.
     expect([position.x, position.z, velocity.x, velocity.y, velocity.z]).toEqual(
       [-15, -0.5, 0, -3, -5.5].map((value) => expect.closeTo(value, 4)),
@@ -139,7 +139,7 @@ test('fixed angles give the launch of the model', async () => {
 });
 
 test('batches and the sizes of rounds change nothing, and memory does not grow with the launches', async () => {
-  const { live, bytes } = watchBuffers(gpu.device);
+  const { live, bytes } = trackBuffers(gpu.device);
   let peak = 0;
   intercept(gpu.device.queue, 'submit', (submit, commands) => {
     peak = Math.max(peak, bytes());

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { ESCAPED, FLYING, INVALID, LANDED } from '../../src/simulation/fates.ts';
-import { BACKENDS, distance, fly, point, sceneOf } from '../support/backends.ts';
+import { BACKENDS, distance, simulate, point, sceneOf } from '../support/backends.ts';
 
 const weightless = { mobius: { gm: 0, surfaceGravity: 0, surfaceDrag: 0 } };
 
 describe.each(BACKENDS)('$kind', (backend) => {
   const one = async (forces, position, velocity, seconds, more = {}) =>
-    (await fly(backend, { forces, bodies: point(position, velocity), fates: {}, ...more }, seconds))[0];
+    (await simulate(backend, { forces, bodies: point(position, velocity), fates: {}, ...more }, seconds))[0];
 
   test('a landing is interpolated within its step', async () => {
     const { fate, fateTime, position, velocity } = await one(
@@ -80,7 +80,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
 
   test('without fates nothing lands or escapes', async () => {
     const bodies = [...point([-20, 0, 1]), ...point([190, 0, 0], [50, 0, 0])];
-    expect((await fly(backend, { forces: { mobius: {} }, bodies }, 2)).map(({ fate }) => fate)).toEqual([
+    expect((await simulate(backend, { forces: { mobius: {} }, bodies }, 2)).map(({ fate }) => fate)).toEqual([
       FLYING,
       FLYING,
     ]);
@@ -97,7 +97,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
 
   test('stop, continue and respawn keep the same records, and differ in what follows', async () => {
     const after = (mode) =>
-      fly(
+      simulate(
         backend,
         {
           forces: { mobius: {} },
@@ -126,7 +126,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     expect([life, position.x, velocity.x]).toEqual([1, 0, 10]);
   });
 
-  test('the census counts fates and the steps really taken', async () => {
+  test('the fate counts include the steps really taken', async () => {
     const bodies = [...point([0, 0, 0], [10, 0, 0]), ...point([0, 0, 0])];
     const simulation = await backend.create(sceneOf({ dt: 1, bodies, fates: { escapeRadius: 25 } }));
     await simulation.step(10);
@@ -145,7 +145,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
         ...point([30, 0, 0], [1e38, 1e38, 1e38]),
         ...point([30, 0, 0]),
       ];
-      const rows = await fly(backend, { forces: { mobius: {} }, bodies, fates }, 0.1);
+      const rows = await simulate(backend, { forces: { mobius: {} }, bodies, fates }, 0.1);
       expect(rows.map(({ fate }) => fate)).toEqual([INVALID, INVALID, FLYING]);
       expect(rows.map(({ position }) => Number.isNaN(position.x))).toEqual([true, true, false]);
     },

@@ -3,10 +3,10 @@ import { withSettings } from '../../src/scene/edit.ts';
 import { FLYING, INVALID } from '../../src/simulation/fates.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { readRows, separation } from '../../src/validate/sample.ts';
-import { BACKENDS, distance, fly, point, sceneOf } from '../support/backends.ts';
+import { BACKENDS, distance, simulate, point, sceneOf } from '../support/backends.ts';
 
 const gravity = { acceleration: [0, 0, -9.8] };
-const made = (material, position = [0, 0, 0], velocity = [0, 0, 0]) => [
+const pointWith = (material, position = [0, 0, 0], velocity = [0, 0, 0]) => [
   { ...point(position, velocity)[0], ...material },
 ];
 
@@ -25,7 +25,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
   test('the seven tethered masses follow their recurrence at every step', async () => {
     const dt = 1 / 30;
     const bodies = TETHERS.flatMap(([stepDamping, elasticity, mass, holdBack], at) =>
-      made({ stepDamping, elasticity, mass, holdBack }, [at, 0, 2]),
+      pointWith({ stepDamping, elasticity, mass, holdBack }, [at, 0, 2]),
     );
     const simulation = await backend.create(sceneOf({ dt, forces: { gravity }, bodies }));
     // In the two-position form, which neither backend uses.
@@ -46,9 +46,9 @@ describe.each(BACKENDS)('$kind', (backend) => {
   });
 
   test('a spring of 2 N/m on 1 kg has a period of 4.443 s', async () => {
-    const [{ position, velocity }] = await fly(
+    const [{ position, velocity }] = await simulate(
       backend,
-      { dt: 0.001, bodies: made({ elasticity: 2 }, [0, 0, 0], [1, 0, 0]) },
+      { dt: 0.001, bodies: pointWith({ elasticity: 2 }, [0, 0, 0], [1, 0, 0]) },
       4.443,
     );
     expect([position.x, velocity.x]).toEqual([expect.closeTo(0, 3), expect.closeTo(1, 4)]);
@@ -60,16 +60,16 @@ describe.each(BACKENDS)('$kind', (backend) => {
     [{ linear: 0.7, quadratic: 0.1 }, (-0.7 + Math.sqrt(0.49 + 0.4 * 2 * 9.8)) / 0.2],
   ])('2 kg under the drag %j falls at its terminal speed, with the wind', async (drag, speed) => {
     const forces = { gravity, drag: { ...drag, wind: [3, 0, 1] } };
-    const [{ velocity }] = await fly(backend, { dt: 0.02, forces, bodies: made({ mass: 2 }) }, 40);
+    const [{ velocity }] = await simulate(backend, { dt: 0.02, forces, bodies: pointWith({ mass: 2 }) }, 40);
     expect(distance(velocity, [3, 0, 1 - speed])).toBeLessThan(1e-3);
   });
 
   test('quadratic drag converges as dt² on its closed form, and step 0 reports v₀', async () => {
     const scene = { forces: { drag: { quadratic: 0.2 } }, bodies: point([0, 0, 0], [10, 0, 0]) };
     const errorAt = async (dt) =>
-      Math.abs((await fly(backend, { ...scene, dt }, 1))[0].position.x - Math.log(3) / 0.2);
+      Math.abs((await simulate(backend, { ...scene, dt }, 1))[0].position.x - Math.log(3) / 0.2);
     expect(Math.abs(Math.log2((await errorAt(1 / 16)) / (await errorAt(1 / 32))) - 2)).toBeLessThan(0.1);
-    expect((await fly(backend, { ...scene, dt: 0.5 }, 0))[0].velocity.x).toBeCloseTo(10, 5);
+    expect((await simulate(backend, { ...scene, dt: 0.5 }, 0))[0].velocity.x).toBeCloseTo(10, 5);
   });
 
   test('each listed mass is its own', async () => {
@@ -84,7 +84,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
         mass: [0.5, 1, 1e38],
       },
     ];
-    const rows = await fly(backend, { dt: 0.01, forces: { gravity, drag: { linear: 2 } }, bodies }, 8);
+    const rows = await simulate(backend, { dt: 0.01, forces: { gravity, drag: { linear: 2 } }, bodies }, 8);
     expect(rows.map(({ velocity }) => velocity.z)).toEqual(
       [-2.45, -4.9, -78.4].map((speed) => expect.closeTo(speed, 2)),
     );
@@ -92,10 +92,10 @@ describe.each(BACKENDS)('$kind', (backend) => {
 
   test('a pin and a body with holdBack 1 stay put, at rest and flying', async () => {
     const bodies = [
-      ...made({ pinned: [0] }, [250, 0, 0], [9, 0, 0]),
-      ...made({ holdBack: 1 }, [30, 1, 2], [1, 0, 0]),
+      ...pointWith({ pinned: [0] }, [250, 0, 0], [9, 0, 0]),
+      ...pointWith({ holdBack: 1 }, [30, 1, 2], [1, 0, 0]),
     ];
-    const [pin, frozen] = await fly(
+    const [pin, frozen] = await simulate(
       backend,
       { forces: { mobius: {} }, bodies, fates: { after: 'respawn' } },
       1,
@@ -119,7 +119,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
       bodies: [{ ...cloud, elasticity: 40, stepDamping: 0.05 }],
       fates: { escapeRadius: 30, after: 'respawn' },
     };
-    const [starts, ends] = await Promise.all([0, 4].map((seconds) => fly(backend, scene, seconds)));
+    const [starts, ends] = await Promise.all([0, 4].map((seconds) => simulate(backend, scene, seconds)));
     expect(ends.filter(({ life }) => life > 0).length).toBeGreaterThan(16);
     expect(Math.max(...ends.map(({ velocity }) => velocity.length()))).toBeLessThan(0.01);
     expect(ends.map(({ position }, id) => separation(position, starts[id].position) < 0.01)).toEqual(
@@ -128,7 +128,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
   });
 
   test('mass and elasticity apply live', async () => {
-    const scene = sceneOf({ dt: 0.01, forces: { gravity }, bodies: made({ stepDamping: 0.1 }) });
+    const scene = sceneOf({ dt: 0.01, forces: { gravity }, bodies: pointWith({ stepDamping: 0.1 }) });
     const simulation = await backend.create(scene);
     await simulation.step(100);
     simulation.update(withSettings(scene, ['bodies.0.elasticity=98', 'bodies.0.mass=2']));
@@ -137,8 +137,8 @@ describe.each(BACKENDS)('$kind', (backend) => {
   });
 
   test('a tether that blows up is invalid and leaves other bodies alone', async () => {
-    const bodies = [...made({ elasticity: 1e6 }), ...made({ elasticity: 1 })];
-    expect((await fly(backend, { forces: { gravity }, bodies }, 1)).map(({ fate }) => fate)).toEqual([
+    const bodies = [...pointWith({ elasticity: 1e6 }), ...pointWith({ elasticity: 1 })];
+    expect((await simulate(backend, { forces: { gravity }, bodies }, 1)).map(({ fate }) => fate)).toEqual([
       INVALID,
       FLYING,
     ]);

@@ -5,8 +5,8 @@ import { readRows } from '../../src/validate/sample.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { BACKENDS, gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
-import { saved } from '../support/checkpoints.ts';
-import { watchBuffers } from '../support/spies.ts';
+import { checkpointOf } from '../support/checkpoints.ts';
+import { trackBuffers } from '../support/spies.ts';
 
 const gravity = { acceleration: [0, 0, -10] };
 const floor = { type: 'plane', point: [0, 0, -0.5], staticFriction: 0.5, kineticFriction: 0.4 };
@@ -87,14 +87,14 @@ const CASES = {
   },
 };
 
-async function brokenOff(backend, { scene, before }) {
+async function runAndSave(backend, { scene, before }) {
   const simulation = await backend.create(sceneOf(scene));
   await simulation.step(100);
   await before?.(simulation);
-  return { simulation, file: await saved(simulation, backend) };
+  return { simulation, file: await checkpointOf(simulation, backend) };
 }
 
-const everything = async (simulation) => [
+const observe = async (simulation) => [
   simulation.time,
   await stateHash(simulation),
   await simulation.countFates(),
@@ -103,18 +103,18 @@ const everything = async (simulation) => [
 
 describe.each(Object.entries(CASES))('%s', (_, example) => {
   test.each(BACKENDS)('go on bit for bit on the $kind, however they are partitioned', async (backend) => {
-    const { simulation, file } = await brokenOff(backend, example);
+    const { simulation, file } = await runAndSave(backend, example);
     expect(example.shows(await simulation.read())).toBe(true);
     const resumed = await resume(backend, await openCheckpoint(file), { maxPartitionSize: 64 });
-    expect(await everything(resumed)).toEqual(await everything(simulation));
+    expect(await observe(resumed)).toEqual(await observe(simulation));
     for (const run of [simulation, resumed]) {
       await run.step(40);
       await example.after?.(run);
       await run.step(60);
     }
-    expect(await everything(resumed)).toEqual(await everything(simulation));
+    expect(await observe(resumed)).toEqual(await observe(simulation));
     const [one, other] = await Promise.all(
-      [simulation, resumed].map(async (run) => (await saved(run, backend)).arrayBuffer()),
+      [simulation, resumed].map(async (run) => (await checkpointOf(run, backend)).arrayBuffer()),
     );
     expect(Buffer.compare(Buffer.from(one), Buffer.from(other))).toBe(0);
 
@@ -126,7 +126,7 @@ describe.each(Object.entries(CASES))('%s', (_, example) => {
     [cpuBackend, gpuBackend],
     [gpuBackend, cpuBackend],
   ])('cross from the $kind to the other backend', async (from, to) => {
-    const { simulation, file } = await brokenOff(from, example);
+    const { simulation, file } = await runAndSave(from, example);
     const resumed = await resume(to, await openCheckpoint(file));
     for (const run of [simulation, resumed]) await run.step(2);
     expect(await resumed.countFates()).toEqual(await simulation.countFates());
@@ -148,22 +148,22 @@ describe.each(BACKENDS)('$kind', (backend) => {
         maxPartitionSize: 40_000,
       });
       await simulation.step(1);
-      const resumed = await resume(backend, await openCheckpoint(await saved(simulation, backend)));
-      expect(await everything(resumed)).toEqual(await everything(simulation));
+      const resumed = await resume(backend, await openCheckpoint(await checkpointOf(simulation, backend)));
+      expect(await observe(resumed)).toEqual(await observe(simulation));
     }
   });
 
   test('a simulation that moves while it is saved yields no file', async () => {
     const simulation = await backend.create(sceneOf({ bodies: [rope] }));
-    const saving = saved(simulation, backend);
+    const saving = checkpointOf(simulation, backend);
     simulation.hold(2, [0, 0, 1]);
     await expect(saving).rejects.toThrow(/moved on while it was being saved/);
   });
 });
 
 test('neither saving nor a failed resume leaves a buffer behind', async () => {
-  const { live } = watchBuffers(gpu.device);
-  const { simulation, file } = await brokenOff(gpuBackend, { scene: { bodies: [rope] } });
+  const { live } = trackBuffers(gpu.device);
+  const { simulation, file } = await runAndSave(gpuBackend, { scene: { bodies: [rope] } });
   simulation.dispose();
   const states = () => ({
     [Symbol.asyncIterator]: () => ({ next: () => Promise.reject(new Error('unplugged')) }),

@@ -2,13 +2,13 @@ import { describe, expect, test } from 'vitest';
 import { readRows, separation } from '../../src/validate/sample.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
-import { BACKENDS, distance, fly, point, sceneOf } from '../support/backends.ts';
+import { BACKENDS, distance, simulate, point, sceneOf } from '../support/backends.ts';
 
 const gravity = { acceleration: [0, 0, -9.8] };
 
 describe.each(BACKENDS)('$kind', (backend) => {
   test('the start is second order: a drop covers 4.900 m in 30 steps', async () => {
-    const [{ position, velocity }] = await fly(
+    const [{ position, velocity }] = await simulate(
       backend,
       { dt: 1 / 30, forces: { gravity }, bodies: point([0, 0, 0]) },
       1,
@@ -18,7 +18,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
   });
 
   test('step 0 reports the starting velocity, even in the ground', async () => {
-    const [{ velocity }] = await fly(
+    const [{ velocity }] = await simulate(
       backend,
       { forces: { mobius: {} }, bodies: point([-19, 0, 0.3], [1, 2, 3]) },
       0,
@@ -27,7 +27,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
   });
 
   test('a particle comes to rest where the ground carries its weight', async () => {
-    const [{ position, velocity }] = await fly(
+    const [{ position, velocity }] = await simulate(
       backend,
       { forces: { mobius: {} }, bodies: point([-20, 0, 1]) },
       10,
@@ -44,7 +44,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const [coarse, middle, fine] = await Promise.all(
       [1, 2, 4].map(
         async (divisor) =>
-          (await fly(backend, { dt: longest / divisor, forces: { mobius }, bodies }, seconds))[0],
+          (await simulate(backend, { dt: longest / divisor, forces: { mobius }, bodies }, seconds))[0],
       ),
     );
     for (const member of ['position', 'velocity'] as const) {
@@ -59,7 +59,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const energy = ({ position: { x, z }, velocity }) =>
       velocity.dot(velocity) / 2 - 100 / Math.hypot(x - 22, z);
     const scene = { forces: { mobius: {} }, bodies: point([34, 0, 0], [2, 0, 1]) };
-    const [[start], [end]] = await Promise.all([fly(backend, scene, 0), fly(backend, scene, 6)]);
+    const [[start], [end]] = await Promise.all([simulate(backend, scene, 0), simulate(backend, scene, 6)]);
     expect(separation(start.position, end.position)).toBeGreaterThan(3);
     expect(energy(end)).toBeCloseTo(energy(start), 3);
   });

@@ -22,7 +22,7 @@ export const point = (position: number[], velocity = [0, 0, 0]) => [
 ];
 
 /** Every particle's state after `seconds`. */
-export function fly(backend: Backend, document: object, seconds: number) {
+export function simulate(backend: Backend, document: object, seconds: number) {
   const scene = sceneOf(document);
   return withSimulation(backend, scene, async (simulation) => {
     await runSteps(simulation, Math.round(seconds / scene.dt));

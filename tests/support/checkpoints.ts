@@ -1,12 +1,12 @@
 import { checkpointChunks } from '../../src/io/checkpoint.ts';
 
-export async function saved(simulation, backend) {
+export async function checkpointOf(simulation, backend) {
   const chunks = [];
   for await (const chunk of checkpointChunks(simulation, backend)) chunks.push(chunk);
   return new Blob(chunks);
 }
 
-/** What a user sees of the particles, as JSON would hold it. */
+/** A snapshot's columns as JSON would hold them, with null for NaN. */
 export async function columnsOf(simulation) {
   const snapshot = await simulation.read();
   const names = ['position', 'velocity', 'orientation', 'life', 'fate', 'fateTime', 'maxDistance', 'turns'];

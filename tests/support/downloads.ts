@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { PATIENT } from './page.ts';
+import { POLLING } from './page.ts';
 
-/** Works an open page's Files dialog. `names` lists every download so far. */
+/** Drives an open page's Files dialog. `names` lists every download so far. */
 export function filesOf({ page, text }) {
   const downloads = [];
   page.on('download', (download) => downloads.push(download));
@@ -21,7 +21,7 @@ export function filesOf({ page, text }) {
     return text('files-status');
   }
   async function read(name: string) {
-    await expect.poll(names, PATIENT).toContain(name);
+    await expect.poll(names, POLLING).toContain(name);
     return readFileSync(await downloads[names().lastIndexOf(name)].path());
   }
   return {
@@ -32,9 +32,9 @@ export function filesOf({ page, text }) {
     save: async (kind: string, fields = {}) => {
       downloads.length = 0;
       await begin(kind, fields);
-      const words = await outcome();
-      expect(words).toMatch(/^Saved /);
-      return read(/^Saved (\S+\w)/.exec(words)[1]);
+      const status = await outcome();
+      expect(status).toMatch(/^Saved /);
+      return read(/^Saved (\S+\w)/.exec(status)[1]);
     },
     close: () => dialog.getByRole('button', { name: 'Close' }).click(),
     drop: (name: string, contents: string | Buffer) =>

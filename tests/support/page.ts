@@ -4,10 +4,11 @@ import { decodeShareCode, encodeShareCode } from '../../src/io/share-link.ts';
 import { launchBrowser } from './browser.ts';
 import { serve } from './command.ts';
 
-export const PATIENT = { timeout: 60_000, interval: 100 };
+/** Options for `expect.poll`, with time enough for a busy software adapter. */
+export const POLLING = { timeout: 60_000, interval: 100 };
 
 /** The built app in real Chromium. Any console error fails the test that opened the page. */
-export async function appIn(options: { webgpu: boolean }) {
+export async function startApp(options: { webgpu: boolean }) {
   const [server, browser] = await Promise.all([serve(), launchBrowser(options)]);
   afterAll(async () => {
     server.stop();
@@ -22,7 +23,7 @@ export async function appIn(options: { webgpu: boolean }) {
     });
     const page = await context.newPage();
     const errors = [];
-    page.setDefaultTimeout(PATIENT.timeout);
+    page.setDefaultTimeout(POLLING.timeout);
     page.on(
       'console',
       (message) =>
@@ -50,7 +51,7 @@ export async function appIn(options: { webgpu: boolean }) {
         await page.getByRole('textbox', { name }).first().fill(value);
         await page.keyboard.press('Enter');
       },
-      /** What the user sees, less the text and controls over it. */
+      /** A screenshot with the text and controls hidden. */
       picture: async () =>
         PNG.sync.read(
           await page.screenshot({
@@ -61,7 +62,7 @@ export async function appIn(options: { webgpu: boolean }) {
         await page.evaluate(() => navigator.clipboard.writeText(''));
         await click('Copy link');
         const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
-        await expect.poll(clipboard, PATIENT).not.toBe('');
+        await expect.poll(clipboard, POLLING).not.toBe('');
         return decodeShareCode(new URL(await clipboard()).hash.slice(1).replace('&fit', ''));
       },
     };

@@ -28,7 +28,8 @@ export function pixelAt({ width, data }, x: number, y: number): number[] {
   return [...data.subarray(at, at + 3)];
 }
 
-export const LOOKS = {
+/** Tests of a pixel's red, green and blue. */
+export const COLOURS = {
   blue: (r, g, b) => b > 130 && g > 1.3 * r && b > 1.15 * g,
   orange: (r, g, b) => r > 130 && r > 1.3 * g && g > 1.3 * b,
   violet: (r, g, b) => b > 90 && r > 1.3 * g && b > 1.3 * r,
@@ -36,12 +37,12 @@ export const LOOKS = {
   dark: (r, g, b) => Math.max(r, g, b) < 70,
 };
 
-/** The share of a picture's pixels that have each of the LOOKS. */
-export function shares({ data }) {
-  const shareOf = (looks) => {
+/** The fraction of a picture's pixels that have each of the COLOURS. */
+export function colourFractions({ data }) {
+  const fractionOf = (matches) => {
     let count = 0;
-    for (let at = 0; at < data.length; at += 4) if (looks(data[at], data[at + 1], data[at + 2])) count++;
+    for (let at = 0; at < data.length; at += 4) if (matches(data[at], data[at + 1], data[at + 2])) count++;
     return (4 * count) / data.length;
   };
-  return Object.fromEntries(Object.entries(LOOKS).map(([name, looks]) => [name, shareOf(looks)]));
+  return Object.fromEntries(Object.entries(COLOURS).map(([name, matches]) => [name, fractionOf(matches)]));
 }

@@ -12,7 +12,7 @@ export function intercept(owner, method: string, wrapper) {
 }
 
 /** The buffers made from now on that have not been destroyed. */
-export function watchBuffers(device: GPUDevice) {
+export function trackBuffers(device: GPUDevice) {
   const live = new Set<GPUBuffer>();
   intercept(device, 'createBuffer', (create, descriptor) => {
     const buffer = create(descriptor);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { tuningFor } from '../../src/gpu/device/tuning.ts';
+import { isApplicable } from '../../src/validate/check.ts';
 import { oneStep } from '../../src/validate/checks/one-step.ts';
 import { describeFinding } from '../../src/validate/report.ts';
 import { shortFlights } from '../../src/validate/checks/short-flights.ts';
@@ -17,7 +18,11 @@ const [mixed, respawning, , dragged] = standardSuite()
 const [linked, iterated] = standardSuite()
   .filter(({ name }) => name.startsWith('ropes, cloth'))
   .map(({ scene }) => downsized(scene, 100));
-const failures = ({ findings }) => findings.filter(({ passed }) => !passed).map(describeFinding);
+
+function failures(report) {
+  expect(report.findings.filter(isApplicable)).not.toHaveLength(0);
+  return report.findings.filter(({ passed }) => !passed).map(describeFinding);
+}
 
 describe('a correct GPU passes', () => {
   test.each(SCENE_NAMES)('the scene %s', async (name) => {
@@ -39,7 +44,7 @@ describe('a correct GPU passes', () => {
     ],
     ['a runaway', { bodies: point([30, 0, 0], [1e30, 0, 0]), forces: { mobius: {} }, fates: {} }],
     [
-      'points on jumps in the field',
+      'points on discontinuities',
       {
         bodies: [
           [0, 0, 0],

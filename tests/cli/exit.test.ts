@@ -19,13 +19,13 @@ const SWEEP = 'sweep drop --set duration=0.02 --vary dt=0.01:0.02:100 --json';
 const LATE_ERROR = `${GPU} --strip strip.ply`;
 
 /** What a reader gets of a stream, or nothing if it leaves early. A slow one lets the pipe fill. */
-async function taken(stream, name: string, reader: string): Promise<string | undefined> {
+async function readStream(stream, name: string, reader: string): Promise<string | undefined> {
   if (reader === `no ${name}` || reader === 'no reader') return void stream.destroy();
   let text = '';
-  for await (const piece of stream.setEncoding('utf8')) {
+  for await (const chunk of stream.setEncoding('utf8')) {
     if (name === 'stdout' && reader === 'head') return undefined;
     if (text === '' && reader === 'a slow reader') await setTimeout(500);
-    text += piece;
+    text += chunk;
   }
   return text;
 }
@@ -35,8 +35,8 @@ async function outcome(line: string, reader: string) {
   const child = spawn(process.execPath, [COMMAND, ...line.split(' ')], options);
   const [[status], stdout, stderr] = await Promise.all([
     once(child, 'exit'),
-    taken(child.stdout, 'stdout', reader),
-    taken(child.stderr, 'stderr', reader),
+    readStream(child.stdout, 'stdout', reader),
+    readStream(child.stderr, 'stderr', reader),
   ]);
   return { status, stdout, stderr };
 }
@@ -67,8 +67,11 @@ test.each([
   expect({ ...ending, stderr }).toMatchObject({ status });
   expect(stderr ?? '').not.toMatch(/^\s+at /m);
   // Cut JSON does not parse.
-  const said = { result: stdout && typeof JSON.parse(stdout), error: stderr?.match(/^error: .*\n/m)?.length };
-  expect(said).toEqual({
+  const printed = {
+    result: stdout && typeof JSON.parse(stdout),
+    error: stderr?.match(/^error: .*\n/m)?.length,
+  };
+  expect(printed).toEqual({
     result: stdout === undefined ? undefined : status === 2 ? '' : 'object',
     error: stderr !== undefined && status === 2 ? 1 : undefined,
   });

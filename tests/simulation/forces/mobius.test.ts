@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { BACKENDS, distance, fly, point } from '../support/backends.ts';
+import { BACKENDS, distance, simulate, point } from '../../support/backends.ts';
 
 const ACCELERATIONS = [
   [
@@ -47,7 +47,7 @@ const ACCELERATIONS = [
 describe.each(BACKENDS)('$kind', (backend) => {
   /** From the start, d = v dt − a dt²/2, with dt = 1. */
   async function accelerationAt(position, velocity, law = 'newton') {
-    const [{ displacement: d }] = await fly(
+    const [{ displacement: d }] = await simulate(
       backend,
       { dt: 1, forces: { mobius: { law } }, bodies: point(position, velocity) },
       0,
@@ -104,7 +104,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
   ])(
     'the %s flight from %j ends within 5 mm of the reference',
     async (law, start, velocity, seconds, end) => {
-      const [{ position }] = await fly(
+      const [{ position }] = await simulate(
         backend,
         { dt: 0.001, forces: { mobius: { law } }, bodies: point(start, velocity) },
         seconds,
@@ -116,9 +116,9 @@ describe.each(BACKENDS)('$kind', (backend) => {
   test('forces add, and a force that is absent is off', async () => {
     const bodies = point([30, 0, 0]);
     const forces = { mobius: {}, gravity: { acceleration: [1, 2, 3] } };
-    const [both] = await fly(backend, { dt: 1, forces, bodies }, 0);
+    const [both] = await simulate(backend, { dt: 1, forces, bodies }, 0);
     expect(distance(both.displacement, [(1.5625 - 1) / 2, -1, -1.5])).toBeLessThan(1e-6);
-    const [free] = await fly(backend, { dt: 0.25, bodies: point([30, 0, 0], [1, 2, 3]) }, 2);
+    const [free] = await simulate(backend, { dt: 0.25, bodies: point([30, 0, 0], [1, 2, 3]) }, 2);
     expect(distance(free.position, [32, 4, 6])).toBe(0);
   });
 });

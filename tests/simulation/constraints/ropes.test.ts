@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { Vec3 } from '../../src/cpu/common/vector.ts';
-import { readRows, separation } from '../../src/validate/sample.ts';
-import { builtInScene } from '../../src/scene/catalogue.ts';
-import { withSettings } from '../../src/scene/edit.ts';
-import { stateHash } from '../../src/simulation/hash.ts';
-import { BACKENDS, distance, fly, gpuBackend, sceneOf } from '../support/backends.ts';
+import { Vec3 } from '../../../src/cpu/common/vector.ts';
+import { readRows, separation } from '../../../src/validate/sample.ts';
+import { builtInScene } from '../../../src/scene/catalogue.ts';
+import { withSettings } from '../../../src/scene/edit.ts';
+import { stateHash } from '../../../src/simulation/hash.ts';
+import { BACKENDS, distance, simulate, gpuBackend, sceneOf } from '../../support/backends.ts';
 
 const classic = builtInScene('rope');
 const gravity = {};
@@ -32,7 +32,8 @@ function integrate({ particles, mass, springConstant, damping, innerFriction, re
   };
   const h = 0.0005;
   let state = start;
-  const ahead = (by: number[], share: number) => slope(state.map((value, at) => value + share * h * by[at]));
+  const ahead = (by: number[], fraction: number) =>
+    slope(state.map((value, at) => value + fraction * h * by[at]));
   for (let step = 0; step < Math.round(seconds / h); step++) {
     const first = slope(state);
     const second = ahead(first, 0.5);
@@ -77,12 +78,12 @@ describe.each(BACKENDS)('$kind', (backend) => {
       'bodies.0.endVelocity=0,0,0',
     ];
     // Step damping only brings it to rest sooner.
-    const rows = await fly(backend, withSettings(classic, [...hanging, 'bodies.0.stepDamping=0.02']), 2);
+    const rows = await simulate(backend, withSettings(classic, [...hanging, 'bodies.0.stepDamping=0.02']), 2);
     expect(Math.abs((-rows[79].position.z - 3.95) / 0.155 - 1)).toBeLessThan(0.02);
   });
 
   test('the classic rope moves the same 200 m from the origin', async () => {
-    const near = await fly(backend, classic, 1);
+    const near = await simulate(backend, classic, 1);
     for (const offset of [
       [200, 0, 0],
       [0, 200, 0],
@@ -97,7 +98,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
         moved('bodies.0.to', to),
         moved('colliders.0.point', floor),
       ];
-      const far = await fly(backend, withSettings(classic, settings), 1);
+      const far = await simulate(backend, withSettings(classic, settings), 1);
       const apart = far.map(({ position }, id) => distance(position.add(near[id].position, -1), offset));
       expect(Math.max(...apart)).toBeLessThan(0.01);
     }
@@ -113,7 +114,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
       restLength: (2 * Math.sinh(1)) / 40,
       pinned: [0, 40],
     };
-    const rows = await fly(
+    const rows = await simulate(
       backend,
       { dt: 0.0005, iterations: 2, forces: { gravity, drag: { linear: 6 } }, bodies: [rope] },
       6,
@@ -127,13 +128,13 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const rope = { type: 'rope', particles: 12, to: [1.1, 0, 0], pinned: [0], endVelocity: [0, 8, 3] };
     const links = { mass: 0.05, springConstant: 400, damping: 0.3, innerFriction: 0.1, restLength: 0.1 };
     const bodies = [{ ...rope, ...links }];
-    const start = await fly(backend, { bodies }, 0);
+    const start = await simulate(backend, { bodies }, 0);
     const packed = ['position', 'velocity'].flatMap((key) =>
       start.flatMap((row) => [row[key].x, row[key].y, row[key].z]),
     );
     const expected = integrate(bodies[0], packed, 0.6);
     const errorAt = async (dt: number) => {
-      const rows = await fly(backend, { dt, forces: { gravity }, bodies }, 0.6);
+      const rows = await simulate(backend, { dt, forces: { gravity }, bodies }, 0.6);
       return Math.max(...rows.map(({ position }, id) => separation(position, new Vec3().load(expected, id))));
     };
     const [coarse, fine] = [await errorAt(0.00005), await errorAt(0.000025)];
@@ -152,7 +153,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
       velocity: [3, 0, 0],
     };
     const floor = [{ type: 'plane', kineticFriction: 0.4 }];
-    const [{ position }] = await fly(
+    const [{ position }] = await simulate(
       backend,
       { dt: 0.001, forces: { gravity }, colliders: floor, bodies: [rope] },
       1.5,
@@ -165,7 +166,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
         { type: 'capsule', from: [0, -1, -0.3], to: [0, 1, -0.3], radius: 0.3, kineticFriction },
       ];
       const bodies = [{ type: 'rope', particles: 41, from: [-0.8, 0, 0], to: [1.2, 0, 0] }];
-      const rows = await fly(
+      const rows = await simulate(
         backend,
         { dt: 0.001, forces: { gravity, drag: { linear: 3 } }, colliders, bodies },
         4,
@@ -177,12 +178,12 @@ describe.each(BACKENDS)('$kind', (backend) => {
   });
 
   test('a rope rests on the strip across the seam, and slides over it', async () => {
-    const resting = await fly(backend, { forces: { mobius: {} }, bodies: [alongStrip(-97, -83, 0)] }, 3);
+    const resting = await simulate(backend, { forces: { mobius: {} }, bodies: [alongStrip(-97, -83, 0)] }, 3);
     for (const { position, velocity } of resting) {
       expect(heightNearSeam(position)).toBeCloseTo(0.5 - 5 / 1500, 3);
       expect(velocity.length()).toBeLessThan(0.001);
     }
-    const slid = await fly(
+    const slid = await simulate(
       backend,
       { forces: { mobius: { surfaceDrag: 0.5 } }, bodies: [alongStrip(-102, -92, 4)] },
       2,
@@ -196,9 +197,9 @@ describe.each(BACKENDS)('$kind', (backend) => {
 
   test('ropes start where a cloud would, straight and at rest, and the last may be short', async () => {
     const [launch, forces] = [{ shape: 'ring', radius: 70, scatterDeg: 20 }, { mobius: {} }];
-    const cloud = await fly(backend, { forces, bodies: [{ type: 'cloud', count: 4, ...launch }] }, 0);
+    const cloud = await simulate(backend, { forces, bodies: [{ type: 'cloud', count: 4, ...launch }] }, 0);
     const bodies = [{ type: 'ropes', count: 17, particlesPerRope: 5, length: 2, lay: 'along', ...launch }];
-    const rows = await fly(backend, { forces, bodies }, 0);
+    const rows = await simulate(backend, { forces, bodies }, 0);
     for (const { id, position, velocity } of rows) {
       const middle = cloud[Math.floor(id / 5)];
       const expected = new Vec3()
@@ -207,7 +208,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
       expect(separation(position, expected)).toBeLessThan(1e-4);
       expect(separation(velocity, middle.velocity)).toBeLessThan(1e-5);
     }
-    const later = await fly(backend, { forces, bodies }, 5);
+    const later = await simulate(backend, { forces, bodies }, 5);
     expect(separation(later[15].position, later[16].position)).toBeCloseTo(0.5, 3);
     expect(separation(later[14].position, later[15].position)).toBeGreaterThan(2);
   });

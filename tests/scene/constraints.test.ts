@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
-import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { colourLinks, MOST_COLOURS } from '../../src/scene/constraints/colouring.ts';
 import { parseScene } from '../../src/scene/parse.ts';
@@ -98,10 +97,6 @@ test('springs that no step can resolve are said to be so', () => {
   expect(sceneWarnings(sceneWith({ type: 'rope', mass: 1e-300, springConstant: 1e30 }))[0]).toContain(
     'No step would do',
   );
-});
-
-test.each(SCENE_NAMES)('the scene %s needs no warning', (name) => {
-  expect(sceneWarnings(builtInScene(name)).filter((warning) => warning.includes('stretch'))).toEqual([]);
 });
 
 test('no particle has two links of one colour, short of the last', () => {

@@ -1,11 +1,11 @@
-// Scenes drawn from the schema's own outline, so that a new field is covered without a word here.
+// Random scenes generated from the JSON Schema, so that a new field is covered with no change here.
 import fc from 'fast-check';
 import { needsStrip } from '../../src/scene/bodies/index.ts';
 import { InputError } from '../../src/core/errors.ts';
 import { sceneJsonSchema } from '../../src/scene/json-schema.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 
-/** For whole numbers that set the amount of work. Each is always drawn, as its default would be large. */
+/** Upper bounds for the fields that set the amount of work. Each is always given, since its default is large. */
 const SIZES = { count: 40, particles: 8, particlesPerRope: 6, columns: 5, rows: 5, iterations: 3 };
 const POINTS = 4;
 const EXTREMES = [0, 1e-38, 1e-20, 1e-6, 1e6, 1e19, 1e38].flatMap((size) => [size, 0 - size]);
@@ -17,7 +17,7 @@ function number(field, extreme: boolean) {
   const [from, to] = slider ?? [Math.max(minimum, exclusiveMinimum ?? -reach), Math.min(maximum, reach)];
   const usual = fc
     .integer({ min: 0, max: 1000 })
-    .map((share) => from + ((to - from) * share) / 1000)
+    .map((thousandths) => from + ((to - from) * thousandths) / 1000)
     .filter(isAllowed);
   return extreme ? fc.oneof(usual, usual, usual, fc.constantFrom(...EXTREMES.filter(isAllowed))) : usual;
 }

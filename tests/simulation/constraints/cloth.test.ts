@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { linkCount, linkGroupsOf } from '../../src/scene/constraints/index.ts';
-import { constraintGraphOf } from '../../src/scene/constraints/order.ts';
-import { readRows } from '../../src/validate/sample.ts';
-import { BACKENDS, distance, fly, gpu, gpuBackend, sceneOf } from '../support/backends.ts';
-import { intercept } from '../support/spies.ts';
+import { linkCount, linkGroupsOf } from '../../../src/scene/constraints/index.ts';
+import { constraintGraphOf } from '../../../src/scene/constraints/order.ts';
+import { readRows } from '../../../src/validate/sample.ts';
+import { BACKENDS, distance, simulate, gpu, gpuBackend, sceneOf } from '../../support/backends.ts';
+import { intercept } from '../../support/spies.ts';
 
 const gravity = {};
 const level = { type: 'cloth', across: [1, 0, 0], down: [0, 1, 0] };
@@ -19,7 +19,7 @@ test.each([
   const [cloth] = sceneOf({
     bodies: [{ ...level, columns, rows, across: [columns - 1, 0, 0], down: [0, rows - 1, 0] }],
   }).bodies;
-  const { ends, groups: kinds, stages, count } = constraintGraphOf(cloth, columns * rows);
+  const { ends, groups, stages, count } = constraintGraphOf(cloth, columns * rows);
   const apart = (one: number, other: number) =>
     Math.hypot((one % columns) - (other % columns), Math.floor(one / columns) - Math.floor(other / columns));
   const expected = [];
@@ -28,13 +28,13 @@ test.each([
       if (apart(one, other) <= 2) expected.push([one, other]);
   const halved = expected.filter(([one, other]) => apart(one, other) === 1);
 
-  const links = Array.from(kinds, (_, link) =>
+  const links = Array.from(groups, (_, link) =>
     [...ends.subarray(2 * link, 2 * link + 2)].toSorted((one, other) => one - other),
   );
   expect(links.map(String).toSorted()).toEqual([...expected, ...halved].map(String).toSorted());
   expect([count - halved.length, linkCount(cloth)]).toEqual([expected.length, expected.length]);
   for (const [link, [one, other]] of links.entries())
-    expect(linkGroupsOf(cloth)[kinds[link]].restLength).toBeCloseTo(apart(one, other), 12);
+    expect(linkGroupsOf(cloth)[groups[link]].restLength).toBeCloseTo(apart(one, other), 12);
   const faces = stages.flatMap((stage) => stage.faces.filter((_, at) => at % 4 === 0));
   expect([faces.length, new Set(faces).size]).toEqual(Array(2).fill((columns - 1) * (rows - 1)));
 });
@@ -42,7 +42,7 @@ test.each([
 describe.each(BACKENDS)('$kind', (backend) => {
   test('pins are where the user chooses', async () => {
     const bodies = [{ ...level, columns: 5, rows: 9, pinnedAt: ['right', 'bottom-left'], pinned: [32] }];
-    const rows = await fly(backend, { forces: { gravity }, bodies }, 0.1);
+    const rows = await simulate(backend, { forces: { gravity }, bodies }, 0.1);
     const still = rows.filter(({ position }) => position.z === 0).map(({ id }) => id);
     expect(still).toEqual([4, 9, 14, 19, 24, 29, 32, 34, 39, 40, 44]);
   });
@@ -53,7 +53,11 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const bodies = [
       { ...sheet, down: [0, 0, -1], stretch: { springConstant: 20 }, shear: loose, bend: loose },
     ];
-    const rows = await fly(backend, { dt: 0.0002, forces: { gravity, drag: { linear: 0.2 } }, bodies }, 1);
+    const rows = await simulate(
+      backend,
+      { dt: 0.0002, forces: { gravity, drag: { linear: 0.2 } }, bodies },
+      1,
+    );
     const drop = rows[0].position.z - rows[16].position.z;
     expect((drop - 1) / (((4 + 3 + 2 + 1) * 0.01 * 9.81) / 20)).toBeCloseTo(1, 2);
   });
@@ -64,14 +68,14 @@ describe.each(BACKENDS)('$kind', (backend) => {
       { ...level, ...face, across: [2, 0, 0] },
       { type: 'cloth', ...face },
     ];
-    const rows = await fly(backend, { dt: 0.001, forces: { gravity }, bodies }, 2);
+    const rows = await simulate(backend, { dt: 0.001, forces: { gravity }, bodies }, 2);
     expect(-rows[0].velocity.z / Math.sqrt((0.4 * 9.81) / (0.5 * 2))).toBeCloseTo(1, 2);
     expect(rows[4].velocity.z).toBeCloseTo(-9.81 * 2, 1);
   });
 
   test('wind pushes every face along its normal', async () => {
     const bodies = [{ ...level, columns: 6, rows: 5, mass: 100, airDrag: 2 }];
-    const rows = await fly(backend, { forces: { drag: { wind: [7, 0, 3] } }, bodies }, 0.04);
+    const rows = await simulate(backend, { forces: { drag: { wind: [7, 0, 3] } }, bodies }, 0.04);
     const impulse = (axis: string) => rows.reduce((sum, { velocity }) => sum + 100 * velocity[axis], 0);
     expect(impulse('z') / (2 * 3 * 3 * 0.04)).toBeCloseTo(1, 3);
     expect(impulse('x')).toBeCloseTo(0, 3);
@@ -98,7 +102,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
       );
       await simulation.step(2500);
       const speeds = [];
-      for (let look = 0; look < 20; look++) {
+      for (let sample = 0; sample < 20; sample++) {
         await simulation.step(20);
         speeds.push((await readRows(simulation))[11].velocity.y);
       }
@@ -120,7 +124,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
         bend: { springConstant: 1 },
       },
     ];
-    const rows = await fly(
+    const rows = await simulate(
       backend,
       { dt: 0.002, forces: { gravity, drag: { linear: 5 } }, colliders, bodies },
       4,

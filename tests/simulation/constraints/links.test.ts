@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { Vec3 } from '../../src/cpu/common/vector.ts';
-import { withSettings } from '../../src/scene/edit.ts';
-import { FLYING, INVALID, LANDED } from '../../src/simulation/fates.ts';
-import { stateHash } from '../../src/simulation/hash.ts';
-import { readRows, separation } from '../../src/validate/sample.ts';
-import { BACKENDS, distance, fly, point, sceneOf } from '../support/backends.ts';
+import { Vec3 } from '../../../src/cpu/common/vector.ts';
+import { withSettings } from '../../../src/scene/edit.ts';
+import { FLYING, INVALID, LANDED } from '../../../src/simulation/fates.ts';
+import { stateHash } from '../../../src/simulation/hash.ts';
+import { readRows, separation } from '../../../src/validate/sample.ts';
+import { BACKENDS, distance, simulate, point, sceneOf } from '../../support/backends.ts';
 
 const gravity = {};
 const pair = (link, more = {}) => ({
@@ -32,7 +32,7 @@ const wheel = (spokes: number, link) => ({
 describe.each(BACKENDS)('$kind', (backend) => {
   test.each([1, 4, 32])('one spring stretches by mg/k at %i iterations', async (iterations) => {
     const bodies = [pair({ springConstant: 100, damping: 20, innerFriction: 5 }, { mass: 2 })];
-    const [, weight] = await fly(backend, { iterations, forces: { gravity }, bodies }, 5);
+    const [, weight] = await simulate(backend, { iterations, forces: { gravity }, bodies }, 5);
     expect((-weight.position.z - 1) / ((2 * 9.81) / 100)).toBeCloseTo(1, 3);
     expect(weight.velocity.length()).toBeLessThan(1e-4);
   });
@@ -40,14 +40,14 @@ describe.each(BACKENDS)('$kind', (backend) => {
   test('a spring of no length swings in 4.443 s and loses amplitude as exp(−ω² dt t/2)', async () => {
     const [dt, period] = [0.002, 2 * Math.PI * Math.SQRT1_2];
     const bodies = [pair({ springConstant: 2, restLength: 0 })];
-    const [, quarter] = await fly(backend, { dt, bodies }, 2.25 * period);
-    const [, whole] = await fly(backend, { dt, bodies }, 2 * period);
+    const [, quarter] = await simulate(backend, { dt, bodies }, 2.25 * period);
+    const [, whole] = await simulate(backend, { dt, bodies }, 2 * period);
     expect(Math.abs(quarter.position.z)).toBeLessThan(0.003);
     expect(-whole.position.z).toBeCloseTo(Math.exp(-dt * 2 * period), 3);
   });
 
   test('a rigid link holds a very heavy mass among light ones', async () => {
-    const [, weight] = await fly(
+    const [, weight] = await simulate(
       backend,
       { forces: { gravity }, bodies: [pair({}, { mass: [1, 1e25] })] },
       1,
@@ -67,7 +67,11 @@ describe.each(BACKENDS)('$kind', (backend) => {
         },
       ),
     ];
-    const [, bob] = await fly(backend, { dt: 0.001, forces: { gravity }, bodies }, Math.PI / Math.sqrt(9.81));
+    const [, bob] = await simulate(
+      backend,
+      { dt: 0.001, forces: { gravity }, bodies },
+      Math.PI / Math.sqrt(9.81),
+    );
     expect(bob.position.length()).toBeCloseTo(1, 6);
     expect(bob.position.x / -Math.sin(0.05)).toBeCloseTo(1, 2);
   });
@@ -90,7 +94,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
         pair({ springConstant: 0, damping: 0.5 }, moving),
         pair({ springConstant: 0, innerFriction: 0.5 }, moving),
       ];
-      const rows = await fly(backend, { dt: 0.002, iterations, bodies }, 1);
+      const rows = await simulate(backend, { dt: 0.002, iterations, bodies }, 1);
       const [damped, rubbed] = [0, 2].map((id) =>
         new Vec3().copy(rows[id + 1].velocity).add(rows[id].velocity, -1),
       );
@@ -129,7 +133,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
       },
     );
     const stuck = pair({ restLength: 5, innerFriction: 1e30 }, { pinned: [0, 1] });
-    const rows = await fly(backend, { iterations: 2, forces: { gravity }, bodies: [joined, stuck] }, 1);
+    const rows = await simulate(backend, { iterations: 2, forces: { gravity }, bodies: [joined, stuck] }, 1);
     expect(distance(rows[1].position, [1, 2, 3])).toBeLessThan(1e-6);
     expect(distance(rows[3].position, [0, 0, -1])).toBe(0);
   });
@@ -142,12 +146,12 @@ describe.each(BACKENDS)('$kind', (backend) => {
     ];
     const bodies = [pair({}, { positions, velocities: positions.map(() => [0, 3, 0]), pinned: [] })];
     const document = { dt: 0.01, forces: { gravity }, colliders: [{ type: 'plane' }], bodies, fates: {} };
-    expect(distance((await fly(backend, document, 0))[0].velocity, [0, 3, 0])).toBeLessThan(1e-5);
-    const [linked, , free] = await fly(backend, document, 0.2);
+    expect(distance((await simulate(backend, document, 0))[0].velocity, [0, 3, 0])).toBeLessThan(1e-5);
+    const [linked, , free] = await simulate(backend, document, 0.2);
     expect(linked.velocity.z).toBeCloseTo(-9.81 * 0.195, 4);
     expect(free.velocity.z).toBeCloseTo(-9.81 * 0.2, 4);
 
-    const [slid, , stopped] = await fly(backend, document, 1);
+    const [slid, , stopped] = await simulate(backend, document, 1);
     expect(slid).toMatchObject({ fate: LANDED, stopped: false, life: 0 });
     expect(slid.fateTime).toBeCloseTo(Math.sqrt(2 / 9.81), 3);
     expect(slid.position.y).toBeCloseTo(3, 4);

@@ -10,9 +10,9 @@ import { isApplicable } from '../../src/validate/check.ts';
 import { oneStep } from '../../src/validate/checks/one-step.ts';
 import { readRows } from '../../src/validate/sample.ts';
 import { gpuBackend } from '../support/backends.ts';
-import { anyScene } from './any-scene.ts';
+import { anyScene } from '../support/any-scene.ts';
 
-/** For a longer search: SEED=7 RUNS=20 npx vitest run tests/scene/properties */
+/** For a longer search: SEED=7 RUNS=20 npx vitest run random-scenes */
 function forAll(scenes, runs: number, check) {
   const { SEED = 1, RUNS = 1 } = process.env;
   // Shrinking would compile shaders by the hundred.
@@ -45,7 +45,7 @@ test.each([
   ),
 );
 
-test('any scene takes the same step on both backends, but at a jump in the field', async () => {
+test('any scene takes the same step on both backends, except at a discontinuity', async () => {
   const passes = [];
   await forAll(anyScene(), 6, async (scene) => {
     const outcome = await oneStep.run(gpuBackend, scene);
@@ -54,7 +54,7 @@ test('any scene takes the same step on both backends, but at a jump in the field
     expect(outcome.summary).toContain(': 0 beyond tolerance');
     passes.push(outcome.passed);
   });
-  // Of so few particles the check lets none be apart at a jump, and those wedged between solids can be.
+  // With so few particles the check excuses none at a discontinuity, yet one wedged between colliders can differ.
   expect(passes.filter(Boolean).length / passes.length).toBeGreaterThan(2 / 3);
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { unrolled } from '../../src/gpu/shaders/unroll.ts';
+import { unrolled } from '../../../src/gpu/shaders/unroll.ts';
 
 const squeezed = (code: string) => code.replaceAll(/\s/g, '');
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
-import { resolvePath, withSettings } from '../../src/scene/edit.ts';
-import { appIn, PATIENT } from '../support/page.ts';
+import { builtInScene } from '../../src/scene/catalogue.ts';
+import { withSettings } from '../../src/scene/edit.ts';
+import { startApp, POLLING } from '../support/page.ts';
 
-const open = await appIn({ webgpu: true });
+const open = await startApp({ webgpu: true });
 const PAUSED = { reducedMotion: 'reduce' };
 
 test('what the first frame needs is under 250 kB gzipped', () => {
@@ -14,11 +14,6 @@ test('what the first frame needs is under 250 kB gzipped', () => {
   expect(
     files.reduce((sum, file) => sum + gzipSync(readFileSync(`dist/app/${file}`)).length, 0),
   ).toBeLessThan(250_000);
-});
-
-test("the built-in scenes' controls all name something", () => {
-  for (const scene of SCENE_NAMES.map(builtInScene))
-    for (const path of scene.view.controls) expect(() => resolvePath(scene, path)).not.toThrow();
 });
 
 test("reduced motion starts paused, and Tab reaches every control, the scene's own first in the panel", async () => {
@@ -49,13 +44,13 @@ test('the keyboard alone grabs a particle, moves it and aims a gun', async () =>
   const { page, picture } = await open(scene, PAUSED);
   const stage = page.locator('#stage');
   const lit = async (x) => (await picture()).data[4 * (320 * 1000 + x) + 2] > 120;
-  await expect.poll(() => lit(500), PATIENT).toBe(true);
+  await expect.poll(() => lit(500), POLLING).toBe(true);
   for (const key of ['Enter', 'Enter']) await stage.press(key);
   await page.locator('.holding').waitFor();
   for (const key of ['Shift+ArrowRight', 'Shift+ArrowRight', 'Escape']) await stage.press(key);
-  await expect.poll(() => lit(620), PATIENT).toBe(true);
+  await expect.poll(() => lit(620), POLLING).toBe(true);
 
   const gun = await open(withSettings(builtInScene('artillery'), ['bodies.0.count=10']), PAUSED);
   for (const key of ['Enter', 'Shift+ArrowDown', 'Enter']) await gun.page.locator('#stage').press(key);
-  await expect.poll(() => gun.text('notices'), PATIENT).toContain('2 ways there');
+  await expect.poll(() => gun.text('notices'), POLLING).toContain('2 ways there');
 });

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { Vec3 } from '../../src/cpu/common/vector.ts';
-import { figuresOf, overall } from '../../src/lab/statistics.ts';
-import { planSweep, sweep } from '../../src/lab/sweep/sweep.ts';
-import { readRows } from '../../src/validate/sample.ts';
-import { builtInScene } from '../../src/scene/catalogue.ts';
-import { withCount, withSettings } from '../../src/scene/edit.ts';
-import { BACKENDS, distance, fly, gpuBackend, point, sceneOf } from '../support/backends.ts';
+import { Vec3 } from '../../../src/cpu/common/vector.ts';
+import { figuresOf, overall } from '../../../src/lab/statistics.ts';
+import { planSweep, sweep } from '../../../src/lab/sweep/sweep.ts';
+import { readRows } from '../../../src/validate/sample.ts';
+import { builtInScene } from '../../../src/scene/catalogue.ts';
+import { withCount, withSettings } from '../../../src/scene/edit.ts';
+import { BACKENDS, distance, simulate, gpuBackend, point, sceneOf } from '../../support/backends.ts';
 
 const smallStrip = { radius: 0.02, halfWidth: 0.005, targetHeight: 0, contactHeight: 0.001, groundRate: 0 };
 
@@ -29,7 +29,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const simulation = await backend.create(scene);
     await simulation.step(4000);
     expect(distance((await readRows(simulation))[0].position, [16, 2, 3])).toBeLessThan(0.002);
-    for (let look = 0; look < 40; look++) {
+    for (let sample = 0; sample < 40; sample++) {
       await simulation.step(2100);
       const [{ position, velocity }] = await readRows(simulation);
       expect(
@@ -44,7 +44,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
       { position: [0, 2, 0], gm: -8 },
       { gm: 9 },
     ];
-    const [{ velocity }] = await fly(
+    const [{ velocity }] = await simulate(
       backend,
       { dt: 1e-3, forces: { attractors: attractors.slice(0, 2) }, bodies: point([0, 0, 0]) },
       1e-3,
@@ -52,8 +52,13 @@ describe.each(BACKENDS)('$kind', (backend) => {
     expect(distance(velocity.scale(1e3), [3, -2, 0])).toBeLessThan(1e-4);
     expect(
       distance(
-        (await fly(backend, { forces: { attractors: attractors.slice(2) }, bodies: point([0, 0, 0]) }, 1))[0]
-          .position,
+        (
+          await simulate(
+            backend,
+            { forces: { attractors: attractors.slice(2) }, bodies: point([0, 0, 0]) },
+            1,
+          )
+        )[0].position,
         [0, 0, 0],
       ),
     ).toBe(0);
@@ -69,7 +74,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const simulation = await backend.create(scene);
     const constants = [];
     const energies = [];
-    for (let look = 0; look < 20; look++) {
+    for (let sample = 0; sample < 20; sample++) {
       const [{ position, velocity }] = await readRows(simulation);
       const sun = new Vec3(Math.cos(rate * simulation.time), Math.sin(rate * simulation.time), 0).scale(far);
       const energy =
@@ -79,7 +84,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
         (gm * position.dot(sun)) / far ** 3;
       constants.push(energy - rate * (position.x * velocity.y - position.y * velocity.x));
       energies.push(energy);
-      if (look === 10) simulation.update({ ...scene, dt: 0.07 });
+      if (sample === 10) simulation.update({ ...scene, dt: 0.07 });
       await simulation.step(2000);
     }
     const range = (values: number[]) => Math.max(...values) - Math.min(...values);
@@ -122,7 +127,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     'a burn from %f s adds its acceleration × its duration, at any step',
     async (start) => {
       const forces = { thrust: { acceleration: 2, start, duration: 0.5031 } };
-      const [moving, resting] = await fly(
+      const [moving, resting] = await simulate(
         backend,
         { dt: 0.01, forces, bodies: [...point([0, 0, 0], [0.6, 0, 0.8]), ...point([1, 1, 1])] },
         1,
@@ -138,11 +143,11 @@ describe.each(BACKENDS)('$kind', (backend) => {
       forces: { thrust: { acceleration: -2 } },
       bodies: point([0, 0, 0], [1.013, 0, 0]),
     };
-    const [stopped] = await fly(backend, braking, 2);
+    const [stopped] = await simulate(backend, braking, 2);
     expect(distance(stopped.position, [1.013 ** 2 / 4, 0, 0])).toBeLessThan(1e-4);
     expect(stopped.velocity.length()).toBeLessThan(1e-6);
     const forces = { gravity: {}, thrust: { acceleration: -12 } };
-    const [resting] = await fly(
+    const [resting] = await simulate(
       backend,
       { dt: 0.01, forces, colliders: [{ type: 'plane' }], bodies: point([0, 0, 0]) },
       2,
@@ -155,7 +160,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const ends = await Promise.all(
       [0.08, 0.04, 0.02].map(
         async (dt) =>
-          (await fly(backend, { dt, forces, bodies: point([0, 0, 0], [5, 0, 6]) }, 2))[0].position,
+          (await simulate(backend, { dt, forces, bodies: point([0, 0, 0], [5, 0, 6]) }, 2))[0].position,
       ),
     );
     expect(ends[0].distanceTo(ends[1]) / ends[1].distanceTo(ends[2])).toBeCloseTo(4, 0);
