@@ -45,29 +45,28 @@ class SlowFilesFirst extends BaseSequencer {
 const runner: TestUserConfig = {
   // Dawn does not survive in worker threads.
   pool: 'forks',
-  maxWorkers: 2,
   // A worker keeps its device, compiled kernels and browsers from one file to the next.
   isolate: false,
   execArgv: ['--expose-gc'],
   setupFiles: 'tests/support/setup.ts',
-  sequence: { sequencer: SlowFilesFirst },
   testTimeout: 240_000,
   hookTimeout: 240_000,
   expect: { requireAssertions: true },
 };
 
+const scheduling: TestUserConfig = { maxWorkers: 2, sequence: { sequencer: SlowFilesFirst } };
+
 const allTests: TestUserConfig = {
-  ...runner,
+  ...scheduling,
   projects: [
     {
-      extends: true,
-      test: { name: 'end-to-end', include: [END_TO_END], globalSetup: 'tests/support/prepare.ts' },
+      test: { ...runner, name: 'end-to-end', include: [END_TO_END], globalSetup: 'tests/support/prepare.ts' },
     },
-    { extends: true, test: { name: 'source', include: [ALL], exclude: [END_TO_END] } },
+    { test: { ...runner, name: 'source', include: [ALL], exclude: [END_TO_END] } },
   ],
 };
 
-const quickTests: TestUserConfig = { ...runner, include: [ALL], exclude: [END_TO_END, SLOW] };
+const quickTests: TestUserConfig = { ...scheduling, ...runner, include: [ALL], exclude: [END_TO_END, SLOW] };
 
 export default defineConfig(({ mode }) => {
   if (mode === 'node')
