@@ -24,7 +24,7 @@ const stepped = (use) => (backend) =>
 const JOBS = {
   'counting fates': stepped((simulation) => simulation.countFates()),
   'a hash': stepped(stateHash),
-  'a checkpoint': stepped(saved),
+  'a checkpoint': stepped(checkpointOf),
   'a picture': stepped((simulation, backend) =>
     renderPicture(backend.gpu, simulation, { width: 16, height: 16 }),
   ),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Renderer } from '../../src/render/gpu/renderer.ts';
-import { distance, gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
+import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
 import { COLOURS, offscreen, pixelAt, colourFractions } from '../support/picture.ts';
 
 const floor = { forces: { gravity: {} }, colliders: [{ type: 'plane' }] };
