@@ -1,3 +1,4 @@
+// The benchmark's command line. docs/performance.md describes the workloads and the method.
 import { Command, CommanderError } from 'commander';
 import { REVISION } from 'three/webgpu';
 import { EXIT, print, tell } from '../src/cli/support/output.ts';
@@ -5,11 +6,11 @@ import { GpuBackend } from '../src/gpu/backend.ts';
 import { NoAdapterError } from '../src/gpu/device/context.ts';
 import { openDawn } from '../src/node/dawn.ts';
 import { InputError, messageOf, suggestion } from '../src/core/errors.ts';
-import { aimRows } from './workloads/aims.ts';
+import { hardwareTargetRows } from './workloads/aims.ts';
 import { ceilingRows } from './workloads/ceiling.ts';
 import { drawingRows } from './workloads/drawing.ts';
 import { clothRows, ropeRows } from './workloads/links.ts';
-import type { Bench, Row } from './measure.ts';
+import type { BenchContext, Row } from './measure.ts';
 import { memoryRows } from './workloads/memory.ts';
 import { referenceRows } from './workloads/reference.ts';
 import { describeRow, describeTargets } from './report.ts';
@@ -19,7 +20,7 @@ import { steppingRows } from './workloads/stepping.ts';
 import { sweepRows } from './workloads/sweeping.ts';
 import { threeRenderer } from './peers/three-renderer.ts';
 
-const WORKLOADS: Record<string, (bench: Bench) => AsyncGenerator<Row>> = {
+const WORKLOADS: Record<string, (context: BenchContext) => AsyncGenerator<Row>> = {
   stepping: steppingRows,
   ceiling: ceilingRows,
   drawing: drawingRows,
@@ -31,18 +32,16 @@ const WORKLOADS: Record<string, (bench: Bench) => AsyncGenerator<Row>> = {
   cpu: referenceRows,
   picture: firstPictureRows,
   page: pageRows,
-  aims: aimRows,
+  aims: hardwareTargetRows,
 };
 const NAMES = Object.keys(WORKLOADS);
-/** The targets are for the most, which is also all that the peer's cloth can bind. */
-const [LEAST_COUNT, FULL_COUNT] = [2 ** 14, 2 ** 20];
+/** The targets apply at the maximum. A larger three.js cloth would exceed the size limit of a storage binding. */
+const [MIN_COUNT, MAX_COUNT] = [2 ** 14, 2 ** 20];
 
 function parseCount(text: string): number {
   const count = Number(text);
-  if (Number.isInteger(count) && count >= LEAST_COUNT && count <= FULL_COUNT) return count;
-  throw new InputError(
-    `--count: found ${text}; allowed: a whole number from ${LEAST_COUNT} to ${FULL_COUNT}`,
-  );
+  if (Number.isInteger(count) && count >= MIN_COUNT && count <= MAX_COUNT) return count;
+  throw new InputError(`--count: found ${text}; allowed: a whole number from ${MIN_COUNT} to ${MAX_COUNT}`);
 }
 
 function parseNames(text: string): string[] {
@@ -53,25 +52,31 @@ function parseNames(text: string): string[] {
   );
 }
 
-async function measure({ json, count, only }: { json?: boolean; count: number; only?: string[] }) {
+interface Options {
+  json?: boolean;
+  count: number;
+  only?: string[];
+}
+
+async function runBenchmark({ json, count, only }: Options): Promise<void> {
   const backend = new GpuBackend(await openDawn());
   const { adapter, hardware, gpu } = backend;
-  const bench = { backend, count, three: await threeRenderer(gpu.device) };
+  const context = { backend, count, three: await threeRenderer(gpu.device) };
   const names = only ?? NAMES.filter((name) => hardware || name !== 'aims');
-  const say = json ? tell : print;
-  say(
-    `${adapter} (${hardware ? 'hardware' : 'software'}) against three.js r${REVISION}: medians, with the rounds' range`,
+  const log = json ? tell : print;
+  log(
+    `${adapter} (${hardware ? 'hardware' : 'software'}) against three.js r${REVISION}: medians, with the range over the rounds`,
   );
-  if (count < FULL_COUNT) say(`The targets are meant for --count ${FULL_COUNT}.`);
+  if (count < MAX_COUNT) log(`The targets apply only at --count ${MAX_COUNT}.`);
 
   const rows: (Row & { name: string })[] = [];
   const failures: { name: string; message: string }[] = [];
-  const began = performance.now();
+  const start = performance.now();
   for (const name of names) {
     try {
-      for await (const row of WORKLOADS[name](bench)) {
+      for await (const row of WORKLOADS[name]!(context)) {
         rows.push({ name, ...row });
-        say(describeRow(row));
+        log(describeRow(row));
       }
     } catch (error) {
       failures.push({ name, message: messageOf(error) });
@@ -79,9 +84,9 @@ async function measure({ json, count, only }: { json?: boolean; count: number; o
       process.exitCode = EXIT.failed;
     }
   }
-  const seconds = Math.round((performance.now() - began) / 1000);
+  const seconds = Math.round((performance.now() - start) / 1000);
   const failed = failures.length > 0 ? ` Failed: ${failures.map(({ name }) => name).join(', ')}.` : '';
-  say(`\n${describeTargets(rows)}, in ${seconds} s.${failed}`);
+  log(`\n${describeTargets(rows)}, in ${seconds} s.${failed}`);
   if (json)
     print(
       JSON.stringify(
@@ -96,11 +101,15 @@ async function measure({ json, count, only }: { json?: boolean; count: number; o
 try {
   await new Command('bench')
     .description('measure Halftwist against three.js and against its own targets')
-    .option('--only <names>', `some of ${NAMES.join(',')}; aims otherwise runs on hardware alone`, parseNames)
-    .option('--count <N>', 'scales every size', parseCount, FULL_COUNT)
-    .option('--json', 'print JSON, and the text to standard error')
+    .option(
+      '--only <names>',
+      `workloads to run, from ${NAMES.join(',')} (default: all, but aims only on a hardware GPU)`,
+      parseNames,
+    )
+    .option('--count <N>', 'the particle count, to which the workloads are scaled', parseCount, MAX_COUNT)
+    .option('--json', 'print JSON, and send the text report to standard error')
     .exitOverride()
-    .action(measure)
+    .action(runBenchmark)
     .parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.badInput;
@@ -114,5 +123,5 @@ try {
           : EXIT.failed;
   }
 }
-// Dawn can hang or crash at a natural exit.
+// Dawn can hang or crash when Node exits by itself, so flush the output and exit explicitly.
 process.stdout.write('', () => process.exit());

@@ -1,17 +1,21 @@
+// Timing, and the types of the report. The fields of Metric and Row are the keys of the JSON output.
 import type { WebGPURenderer } from 'three/webgpu';
 import type { GpuBackend } from '../src/gpu/backend.ts';
 import type { GpuContext } from '../src/gpu/device/context.ts';
 
-/** What every workload is given. Sizes are in proportion to `count`. */
-export interface Bench {
+/** What every workload is given. */
+export interface BenchContext {
   backend: GpuBackend;
+  /** three.js, on the same device as the backend. */
   three: WebGPURenderer;
+  /** The particle count from --count. Workloads scale their scenes in proportion to it. */
   count: number;
 }
 
-type Target = { atLeast: number } | { atMost: number };
+export type Target = { atLeast: number } | { atMost: number };
 
-export interface Figure {
+/** One measured quantity: its median, minimum and maximum over the rounds. */
+export interface Metric {
   label: string;
   unit: string;
   median: number;
@@ -21,85 +25,94 @@ export interface Figure {
   target?: Target & { reached: boolean };
 }
 
+/** The results of one workload at one setting. */
 export interface Row {
   workload: string;
-  figures: Figure[];
-  /** What was found right before anything was timed. */
+  figures: Metric[];
+  /** The correctness checks that passed before anything was timed. */
   checked?: string;
-  /** Of our state after the warm-up, so it does not depend on how long the rounds were. */
+  /** Halftwist's state hash. It is taken after the warm-up, so it does not depend on the length of the rounds. */
   hash?: string;
   notes?: string[];
 }
 
-/** `run` does `work` units, and need not wait for the GPU. */
-export interface Side {
+/** One implementation to be timed. */
+export interface Candidate {
+  /** The units of work in one call of `run`, such as particle-steps. */
   work: number;
+  /** This may only submit the work: the timer waits for the GPU. */
   run: () => unknown;
 }
 
-const [LEAST_ROUNDS, MOST_ROUNDS] = [3, 7];
-/** Slow work gets fewer rounds. */
-const RACE_MS = 15_000;
-const LEAST_ROUND_MS = 150;
-const LEAST_ROUND_TRIPS = 100;
+/** For each candidate, its units of work per second in each round. */
+type Rates<Candidates> = { [Index in keyof Candidates]: number[] };
 
-export const medianOf = (values: number[]): number =>
-  values.toSorted((one, other) => one - other)[values.length >> 1];
+const [MIN_ROUNDS, MAX_ROUNDS] = [3, 7];
+/** Past this time the rounds end at the next odd count, which has an exact median. */
+const TIME_BUDGET_MS = 15_000;
+const MIN_ROUND_MS = 150;
+/** A round lasts at least this many round trips to the GPU, so that its one wait is negligible. */
+const MIN_ROUND_TRIPS = 100;
 
-export function figure(label: string, unit: string, values: number[], target?: Target): Figure {
+export const medianOf = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+
+export function metric(label: string, unit: string, values: number[], target?: Target): Metric {
   const median = medianOf(values);
-  const reached = target && ('atLeast' in target ? median >= target.atLeast : median <= target.atMost);
-  const spread = { least: Math.min(...values), most: Math.max(...values), rounds: values.length };
-  return { label, unit, median, ...spread, ...(target && { target: { ...target, reached: reached! } }) };
+  const range = { least: Math.min(...values), most: Math.max(...values), rounds: values.length };
+  if (!target) return { label, unit, median, ...range };
+  const reached = 'atLeast' in target ? median >= target.atLeast : median <= target.atMost;
+  return { label, unit, median, ...range, target: { ...target, reached } };
 }
 
-/** Round by round, so that a slow spell on the machine cancels. */
-export const ratios = (ours: number[], theirs: number[]): number[] =>
-  ours.map((rate, round) => rate / theirs[round]);
+/** Divides round by round, so that drift in the machine's speed cancels. */
+export const ratios = (numerators: number[], denominators: number[]): number[] =>
+  numerators.map((value, round) => value / denominators[round]!);
 
-/** Times work that is repeated until the wait for the GPU at its end is lost in it, and gives units a second. */
-function stopwatch(gpu: GpuContext, { work, run }: Side, leastMs: number): () => Promise<number> {
+/** Returns a function that times one round of at least `minMs`, and gives the units of work per second. */
+function roundTimer(gpu: GpuContext, { work, run }: Candidate, minMs: number): () => Promise<number> {
   let repeats = 1;
   return async () => {
     for (;;) {
-      const began = performance.now();
+      const start = performance.now();
       for (let repeat = 0; repeat < repeats; repeat++) await run();
       await gpu.idle();
-      const ms = performance.now() - began;
-      if (ms >= leastMs) return (1000 * work * repeats) / ms;
-      // A call that only queues can look far quicker than it is.
-      repeats = Math.ceil(repeats * Math.min((1.5 * leastMs) / ms, 32));
+      const ms = performance.now() - start;
+      if (ms >= minMs) return (1000 * work * repeats) / ms;
+      // The growth is capped, because a call that only queues work can look far quicker than it is.
+      repeats = Math.ceil(repeats * Math.min((1.5 * minMs) / ms, 32));
     }
   };
 }
 
-/** Runs each side once to warm it up, then `check`, and then times the sides in turn. Gives each one's rates. */
-export async function race<Findings>(
+/** Runs each candidate once to warm it up, then `check`, and then times the candidates in interleaved rounds. */
+export async function timeInterleaved<const Candidates extends readonly Candidate[], CheckResult>(
   gpu: GpuContext,
-  sides: Side[],
-  check?: () => Promise<Findings>,
-  mostRounds = MOST_ROUNDS,
-): Promise<{ rates: number[][]; findings: Findings }> {
-  for (const { run } of sides) await run();
-  const leastMs = Math.max(LEAST_ROUND_MS, LEAST_ROUND_TRIPS * Math.min(await gpu.roundTripMs(), 5));
-  const findings = (await check?.())!;
-  const watches = sides.map((side) => stopwatch(gpu, side, leastMs));
-  const rates = sides.map((): number[] => []);
-  const began = performance.now();
-  for (let round = 1; round <= mostRounds; round++) {
-    for (const [side, watch] of watches.entries()) rates[side].push(await watch());
-    if (round >= LEAST_ROUNDS && round % 2 === 1 && performance.now() - began > RACE_MS) break;
+  candidates: Candidates,
+  check: () => Promise<CheckResult>,
+  maxRounds = MAX_ROUNDS,
+): Promise<{ rates: Rates<Candidates>; checkResult: CheckResult }> {
+  for (const { run } of candidates) await run();
+  const minMs = Math.max(MIN_ROUND_MS, MIN_ROUND_TRIPS * Math.min(await gpu.roundTripMs(), 5));
+  const checkResult = await check();
+  const timers = candidates.map((candidate) => roundTimer(gpu, candidate, minMs));
+  const rates = candidates.map((): number[] => []);
+  const start = performance.now();
+  for (let round = 1; round <= maxRounds; round++) {
+    for (const [index, timeRound] of timers.entries()) rates[index]!.push(await timeRound());
+    if (round >= MIN_ROUNDS && round % 2 === 1 && performance.now() - start > TIME_BUDGET_MS) break;
   }
-  return { rates, findings };
+  return { rates: rates as Rates<Candidates>, checkResult };
 }
 
-/** The index of the side that does most work a second, by a short trial. */
-export async function fastest(gpu: GpuContext, sides: Side[]): Promise<number> {
-  const medians = (await race(gpu, sides, undefined, LEAST_ROUNDS)).rates.map(medianOf);
+/** The index of the candidate with the highest throughput in a short trial. */
+export async function fastestIndex(gpu: GpuContext, candidates: Candidate[]): Promise<number> {
+  const { rates } = await timeInterleaved(gpu, candidates, async () => {}, MIN_ROUNDS);
+  const medians = rates.map(medianOf);
   return medians.indexOf(Math.max(...medians));
 }
 
-export function requireAgreement(agrees: boolean, finding: string): string {
-  if (!agrees) throw new Error(`A result is wrong, so no speeds are given: ${finding}.`);
-  return finding;
+/** Returns the description of a correctness check for the report, or throws it if the check failed. */
+export function requireCorrect(passed: boolean, description: string): string {
+  if (!passed) throw new Error(`A result is wrong, so no speeds are given: ${description}.`);
+  return description;
 }

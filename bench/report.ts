@@ -1,5 +1,6 @@
+// Formats the results as text.
 import { table } from '../src/cli/support/output.ts';
-import type { Figure, Row } from './measure.ts';
+import type { Metric, Row, Target } from './measure.ts';
 
 const SCALES = [
   [1e12, 'trillion '],
@@ -8,26 +9,33 @@ const SCALES = [
   [1, ''],
 ] as const;
 
-function cellsOf({ label, unit, median, least, most, rounds, target }: Figure): string[] {
-  const amount = (...values: number[]): [string[], string] => {
-    const [scale, word] = SCALES.find(([size]) => values[0] >= size) ?? SCALES[3];
-    const shown = values.map((value) => Number((value / scale).toPrecision(3)).toString());
-    return [shown, `${shown[0]}${/^[×%]/.test(unit) ? '' : ' '}${word}${unit}`];
-  };
-  const [[, from, to], value] = amount(median, least, most);
-  const bound =
-    target &&
-    ('atLeast' in target ? `at least ${amount(target.atLeast)[1]}` : `at most ${amount(target.atMost)[1]}`);
+const scaleOf = (value: number): readonly [number, string] =>
+  SCALES.find(([scale]) => value >= scale) ?? SCALES[3];
+
+const threeDigits = (value: number): number => Number(value.toPrecision(3));
+
+function formatQuantity(value: number, unit: string): string {
+  const [scale, word] = scaleOf(value);
+  return `${threeDigits(value / scale)}${/^[×%]/.test(unit) ? '' : ' '}${word}${unit}`;
+}
+
+const formatTarget = (target: Target, unit: string): string =>
+  'atLeast' in target
+    ? `at least ${formatQuantity(target.atLeast, unit)}`
+    : `at most ${formatQuantity(target.atMost, unit)}`;
+
+function cellsOf({ label, unit, median, least, most, rounds, target }: Metric): string[] {
+  const [scale] = scaleOf(median);
   return [
     `  ${label}`,
-    value,
-    rounds > 1 ? `(${from} to ${to} in ${rounds})` : '',
-    target ? `${target.reached ? 'reached' : 'SHORT'}: ${bound}` : '',
+    formatQuantity(median, unit),
+    rounds > 1 ? `(${threeDigits(least / scale)} to ${threeDigits(most / scale)} in ${rounds} rounds)` : '',
+    target ? `${target.reached ? 'target reached' : 'TARGET MISSED'}: ${formatTarget(target, unit)}` : '',
   ];
 }
 
 export function describeRow({ workload, figures, checked, hash, notes = [] }: Row): string {
-  const remarks = [checked && `checked: ${checked}`, hash && `state: ${hash}`, ...notes].filter(Boolean);
+  const remarks = [checked && `checked: ${checked}`, hash && `state hash: ${hash}`, ...notes].filter(Boolean);
   const lines = [workload, table(figures.map(cellsOf)), ...remarks.map((remark) => `  ${remark}`)];
   return `\n${lines.filter(Boolean).join('\n')}`;
 }

@@ -3,8 +3,8 @@ import type { Scene } from '../src/scene/schema.ts';
 
 export const sceneOf = (document: object): Scene => parseScene({ version: 1, ...document });
 
-/** Stable orbits with fates on. None ends, so a round may take any number of steps and every one is work. */
-export const orbiting = (count: number): Scene =>
+/** Stable orbits with fates on. No particle lands or escapes, so every step costs the same however long a round is. */
+export const orbitingCloud = (count: number): Scene =>
   sceneOf({
     forces: { mobius: {} },
     bodies: [{ type: 'cloud', count, innerRadius: 90, radius: 150, speedSpread: 0.01, scatterDeg: 5 }],
@@ -13,8 +13,8 @@ export const orbiting = (count: number): Scene =>
 
 export const ROPE_PARTICLES = 32;
 
-/** Ropes near the closest stable orbit. They start upright, and the tide pulls them taut and swings them. */
-export const tidalRopes = (particles: number, more = {}): Scene =>
+/** Ropes near the innermost stable orbit. They start pointing outward, and tidal forces pull them taut and swing them. */
+export const tidalRopes = (particles: number, overrides: object = {}): Scene =>
   sceneOf({
     dt: 0.1,
     forces: { mobius: {} },
@@ -27,16 +27,17 @@ export const tidalRopes = (particles: number, more = {}): Scene =>
         shape: 'ring',
         radius: 80,
         speedSpread: 0.01,
-        ...more,
+        ...overrides,
       },
     ],
     view: { camera: { distance: 220 } },
   });
 
+/** The distance between neighbouring particles of a cloth, in m. */
 const CLOTH_SPACING = 0.02;
 
-/** Pinned along its top, and let go at rest. Its top links carry the weight of `loadRows` rows. */
-export function hangingCloth(columns: number, rows: number, loadRows = rows, more = {}): Scene {
+/** A cloth pinned along its top and released from rest. Gravity is scaled so that its top links carry `loadRows` rows. */
+export function hangingCloth(columns: number, rows: number, loadRows = rows, overrides: object = {}): Scene {
   const [width, height] = [(columns - 1) * CLOTH_SPACING, (rows - 1) * CLOTH_SPACING];
   return sceneOf({
     dt: 0.003 / Math.sqrt(loadRows),
@@ -49,12 +50,20 @@ export function hangingCloth(columns: number, rows: number, loadRows = rows, mor
         across: [width, 0, 0],
         down: [0, 0, -height],
         pinnedAt: ['top'],
-        ...more,
+        ...overrides,
       },
     ],
     view: { camera: { target: [width / 2, 0, -height / 2], distance: 2 * height, azimuthDeg: -70 } },
   });
 }
 
+/** The particles along one side of a square cloth. */
 export const sideOf = (particles: number): number => Math.round(Math.sqrt(particles));
+
 export const squareCloth = (particles: number): Scene => hangingCloth(sideOf(particles), sideOf(particles));
+
+/** A body whose particles form a grid: a cloth, or ropes with one rope to a row. */
+type GridBody = Extract<Scene['bodies'][number], { type: 'cloth' | 'ropes' }>;
+
+/** The one body of a scene from tidalRopes or hangingCloth. */
+export const gridBodyOf = (scene: Scene): GridBody => scene.bodies[0] as GridBody;

@@ -1,4 +1,5 @@
 // Packs the command, the benchmark, this Node and Dawn into one archive in dist/, and prints its path.
+// Node runs this file directly, so it is JavaScript, with its types in JSDoc.
 import { execFileSync, spawnSync } from 'node:child_process';
 import {
   chmodSync,
@@ -17,20 +18,21 @@ import { basename, dirname, join } from 'node:path';
 import { build } from 'vite';
 
 const NAME = 'halftwist-linux-x64';
-const MOST_BYTES = 45 * 2 ** 20;
-/** Every server can unpack the first. The second is for a Node that is too large for it. */
+const MAX_BYTES = 45 * 2 ** 20;
+/** gzip comes first, since every server has it. xz is used if the gzip archive would be too large. */
 const COMPRESSORS = { gz: 'gzip', xz: 'xz -T0' };
-/** What every Linux system has. */
+/** The libraries that every Linux system has, which are not packed. */
 const BASE_LIBRARY = /^(libc|libm|libdl|librt|libpthread|libgcc_s|libstdc\+\+)\.so/;
-const LOADER = 'libvulkan.so.1';
-/** NVIDIA's Vulkan driver loads these even without a display. By Debian's package. */
-const DRIVER_NEEDS = { 'libEGL.so.1': 'libegl1', 'libXext.so.6': 'libxext6' };
-/** What is read from packages at run time, and so cannot be bundled. */
+const VULKAN_LOADER = 'libvulkan.so.1';
+/** NVIDIA's Vulkan driver loads these even without a display. The values are their Debian packages. */
+const DRIVER_DEPENDENCIES = { 'libEGL.so.1': 'libegl1', 'libXext.so.6': 'libxext6' };
+/** The files that are read from packages at run time, and so cannot be inlined by Vite. */
 const PACKAGE_FILES = {
   webgpu: ['index.js', 'dist/linux-x64/dawn.node', 'LICENSE.md'],
   '@resvg/resvg-wasm': ['index_bg.wasm'],
   '@fontsource/inter': ['files/inter-latin-400-normal.woff2', 'LICENSE'],
 };
+/** Fallback driver manifests, for a container that has NVIDIA's libraries without them. */
 const MANIFESTS = {
   'nvidia-vulkan.json': { library_path: 'libEGL_nvidia.so.0', api_version: '1.3.0' },
   'nvidia-egl.json': { library_path: 'libEGL_nvidia.so.0' },
@@ -48,14 +50,25 @@ The licences of everything else are in licences/ and beside each package in lib/
 
 const staging = mkdtempSync(join(tmpdir(), 'halftwist-bundle-'));
 const root = join(staging, NAME);
-const pack = (from, ...to) => cpSync(realpathSync(from), join(root, ...to));
-const output = (command, ...parameters) => spawnSync(command, parameters, { encoding: 'utf8' }).stdout ?? '';
 
-/** The name and path of each library that a binary needs beyond the base system. */
-function needsOf(path) {
-  return [...output('ldd', path).matchAll(/(\S+) => (\/\S+)/g)]
-    .map(([, name, found]) => [name, found])
-    .filter(([name]) => !BASE_LIBRARY.test(name));
+/** @type {(from: string, ...to: string[]) => void} */
+const pack = (from, ...to) => cpSync(realpathSync(from), join(root, ...to));
+
+/** @type {(command: string, ...parameters: string[]) => string} */
+const stdoutOf = (command, ...parameters) =>
+  spawnSync(command, parameters, { encoding: 'utf8' }).stdout ?? '';
+
+/**
+ * The name and path of each shared library that a binary needs beyond the base system.
+ * @type {(path: string) => [name: string, path: string][]}
+ */
+function dependenciesOf(path) {
+  return stdoutOf('ldd', path)
+    .split('\n')
+    .flatMap((line) => {
+      const [, name, found] = /(\S+) => (\/\S+)/.exec(line) ?? [];
+      return name && found && !BASE_LIBRARY.test(name) ? [[name, found]] : [];
+    });
 }
 
 function packNode() {
@@ -63,7 +76,7 @@ function packNode() {
   const licence = ['LICENSE', 'share/doc/nodejs/LICENSE', 'share/doc/node/LICENSE']
     .map((path) => join(prefix, path))
     .find((path) => existsSync(path));
-  const needs = needsOf(process.execPath).map(([name]) => name);
+  const needs = dependenciesOf(process.execPath).map(([name]) => name);
   if (needs.length > 0 || !licence) {
     const fault = licence ? `a Node that needs ${needs.join(', ')}` : 'a Node without its LICENSE';
     throw new Error(`${process.execPath}: found ${fault}; allowed: a build from nodejs.org`);
@@ -72,22 +85,29 @@ function packNode() {
   pack(licence, 'licences/node.txt');
 }
 
-/** Each goes in a folder of its own, so that the launcher can add just those that a server lacks. */
+/** Each library goes in a folder of its own, so that the launcher can add just those that a server lacks. */
 function packLibraries() {
-  const installed = [...output('/sbin/ldconfig', '-p').matchAll(/(\S+) \(.*x86-64.*\) => (\S+)/g)];
+  const installed = [...stdoutOf('/sbin/ldconfig', '-p').matchAll(/(\S+) \(.*x86-64.*\) => (\S+)/g)];
+  /** @type {(wanted: string) => string | undefined} */
   const pathOf = (wanted) => installed.find(([, name]) => name === wanted)?.[2];
-  if (!pathOf(LOADER)) throw new Error(`${LOADER} is missing. Run: sudo apt-get install libvulkan1`);
-  for (const [name, debian] of Object.entries(DRIVER_NEEDS))
+  if (!pathOf(VULKAN_LOADER))
+    throw new Error(`${VULKAN_LOADER} is missing. Run: sudo apt-get install libvulkan1`);
+  for (const [name, debian] of Object.entries(DRIVER_DEPENDENCIES))
     if (!pathOf(name))
       console.error(
         `warning: ${name} is not packed, and NVIDIA's driver needs it where the server has none. Install ${debian} to pack it.`,
       );
 
-  const wanted = [LOADER, ...Object.keys(DRIVER_NEEDS)].filter(pathOf);
-  for (const [name, path] of new Map(
-    wanted.flatMap((each) => [[each, pathOf(each)], ...needsOf(pathOf(each))]),
-  )) {
-    const [owner] = output('dpkg-query', '-S', `*/x86_64-linux-gnu/${basename(realpathSync(path))}`).split(
+  /** @type {Map<string, string>} */
+  const libraries = new Map();
+  for (const name of [VULKAN_LOADER, ...Object.keys(DRIVER_DEPENDENCIES)]) {
+    const path = pathOf(name);
+    if (!path) continue;
+    libraries.set(name, path);
+    for (const dependency of dependenciesOf(path)) libraries.set(...dependency);
+  }
+  for (const [name, path] of libraries) {
+    const [owner] = stdoutOf('dpkg-query', '-S', `*/x86_64-linux-gnu/${basename(realpathSync(path))}`).split(
       ':',
     );
     const licence = `/usr/share/doc/${owner}/copyright`;
@@ -106,7 +126,7 @@ async function packPrograms() {
   await build({
     configFile: false,
     logLevel: 'warn',
-    // The last two serve only the page's timing, which the bundle leaves out.
+    // Only the `page` workload imports Vite and Playwright, and the bundle cannot run that workload.
     ssr: { noExternal: true, external: ['webgpu', 'vite', 'playwright-core'] },
     build: {
       ssr: true,
@@ -129,20 +149,21 @@ async function packPrograms() {
   writeFileSync(join(root, 'README.txt'), README);
 }
 
+/** @returns {string} the archive's path */
 function compress() {
   mkdirSync('dist', { recursive: true });
-  for (const ending of Object.keys(COMPRESSORS)) rmSync(`dist/${NAME}.tar.${ending}`, { force: true });
+  for (const extension of Object.keys(COMPRESSORS)) rmSync(`dist/${NAME}.tar.${extension}`, { force: true });
   let bytes;
-  for (const [ending, compressor] of Object.entries(COMPRESSORS)) {
-    const archive = `${NAME}.tar.${ending}`;
+  for (const [extension, compressor] of Object.entries(COMPRESSORS)) {
+    const archive = `${NAME}.tar.${extension}`;
     execFileSync('tar', ['-I', compressor, '--owner=0', '--group=0', '-cf', archive, NAME], { cwd: staging });
     bytes = statSync(join(staging, archive)).size;
-    if (bytes >= MOST_BYTES) continue;
+    if (bytes >= MAX_BYTES) continue;
     cpSync(join(staging, archive), join('dist', archive));
     console.error(`Packed ${(bytes / 2 ** 20).toFixed(1)} MiB.`);
     return join('dist', archive);
   }
-  throw new Error(`The archive: found ${bytes} bytes; allowed: under ${MOST_BYTES}`);
+  throw new Error(`The archive: found ${bytes} bytes; allowed: under ${MAX_BYTES}`);
 }
 
 try {
@@ -154,7 +175,7 @@ try {
   await packPrograms();
   console.log(compress());
 } catch (error) {
-  console.error(`error: ${error.message}`);
+  console.error(`error: ${/** @type {Error} */ (error).message}`);
   process.exitCode = 1;
 } finally {
   rmSync(staging, { recursive: true });

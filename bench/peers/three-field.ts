@@ -1,11 +1,30 @@
 import { abs, dot, inverseSqrt, mix, sign, step, uniform, vec2, vec3 } from 'three/tsl';
+import type { Node } from 'three/webgpu';
 import type { Scene } from '../../src/scene/schema.ts';
 
+/** The strip's field at one particle. The flags are the floats 0 and 1, so that they can select without a branch. */
+interface FieldSample {
+  /** What one Verlet step adds to the particle's displacement per step, in m. */
+  deltaDisplacement: Node<'vec3'>;
+  /** Flag: x ≥ 0. The formula for the strip's normal changes where x changes sign. */
+  isXPositive: Node<'float'>;
+  /** The signed height above the strip, in m. */
+  height: Node<'float'>;
+  /** Flag: the particle is within a half-width of the centre line, where surface gravity and drag apply. */
+  isInside: Node<'float'>;
+  /** Flag: the particle is in contact with the surface. */
+  isTouching: Node<'float'>;
+  /** The negative of the gravitational potential, in J/kg. */
+  potentialDepth: Node<'float'>;
+}
+
 /**
- * The whole Newton field in TSL, without trigonometry, branches or `max`, which is dear on a software adapter.
- * `kick` is what a step adds to d.
+ * The strip's complete field under Newton's law, in TSL (three.js's shading language). It avoids trigonometry,
+ * branches and `max`, which is slow on a software adapter.
  */
-export function threeField(scene: Scene) {
+export function threeField(
+  scene: Scene,
+): (position: Node<'vec3'>, displacement: Node<'vec3'>) => FieldSample {
   const mobius = scene.forces.mobius!;
   const dt = uniform(scene.dt);
   const [gm, radius, halfWidth] = [uniform(mobius.gm), uniform(mobius.radius), uniform(mobius.halfWidth)];
@@ -17,35 +36,49 @@ export function threeField(scene: Scene) {
   ];
   const inverseHalfWidth = uniform(1 / mobius.halfWidth);
 
-  return (p, d) => {
-    const flatSquared = dot(p.xy, p.xy).add(1e-24).toVar();
-    const inverseFlat = inverseSqrt(flatSquared).toVar();
-    const outward = p.xy.mul(inverseFlat).toVar();
-    const offset = vec2(flatSquared.mul(inverseFlat).sub(radius), p.z).toVar();
-    const long = abs(outward.x).add(1).toVar();
-    const east = step(0, p.x).toVar();
-    const normal = mix(vec2(outward.y, long.negate()), vec2(long, outward.y.negate()), east)
-      .mul(inverseSqrt(long.mul(2)))
+  return (position, displacement) => {
+    // 2D vectors after `outward` are in the meridian plane: radial, then z.
+    const axisDistanceSquared = dot(position.xy, position.xy).add(1e-24).toVar();
+    const inverseAxisDistance = inverseSqrt(axisDistanceSquared).toVar();
+    const outward = position.xy.mul(inverseAxisDistance).toVar();
+    const offset = vec2(axisDistanceSquared.mul(inverseAxisDistance).sub(radius), position.z).toVar();
+    const onePlusCos = abs(outward.x).add(1).toVar();
+    const isXPositive = step(0, position.x).toVar();
+    const normal = mix(
+      vec2(outward.y, onePlusCos.negate()),
+      vec2(onePlusCos, outward.y.negate()),
+      isXPositive,
+    )
+      .mul(inverseSqrt(onePlusCos.mul(2)))
       .toVar();
-    const h = dot(offset, normal).toVar();
-    const up = normal.mul(sign(h)).toVar();
+    const height = dot(offset, normal).toVar();
+    const up = normal.mul(sign(height)).toVar();
     const toTarget = up.mul(targetHeight).sub(offset).toVar();
-    const inverseRange = inverseSqrt(dot(toTarget, toTarget).add(1e-12)).toVar();
-    const well = gm.mul(inverseRange).toVar();
+    const inverseDistance = inverseSqrt(dot(toTarget, toTarget).add(1e-12)).toVar();
+    const potentialDepth = gm.mul(inverseDistance).toVar();
 
-    const inside = step(dot(offset, offset), halfWidth.mul(halfWidth)).toVar();
-    const depth = contactHeight.sub(abs(h)).toVar();
-    const touching = inside.mul(step(0, depth)).toVar();
-    const surface = up.mul(groundRate.mul(depth).mul(touching).sub(gravity));
-    const push = mix(toTarget.mul(well.mul(inverseRange).mul(inverseRange)), surface, inside).toVar();
-    const fade = abs(h).mul(inverseHalfWidth).mul(touching.oneMinus()).oneMinus().pow2().toVar();
-    const slowing = inside.mul(drag).mul(fade).mul(fade).mul(dt).toVar();
-    const kick = vec3(outward.mul(push.x), push.y)
+    const isInside = step(dot(offset, offset), halfWidth.mul(halfWidth)).toVar();
+    const depth = contactHeight.sub(abs(height)).toVar();
+    const isTouching = isInside.mul(step(0, depth)).toVar();
+    const surfaceAcceleration = up.mul(groundRate.mul(depth).mul(isTouching).sub(gravity));
+    const acceleration = mix(
+      toTarget.mul(potentialDepth.mul(inverseDistance).mul(inverseDistance)),
+      surfaceAcceleration,
+      isInside,
+    ).toVar();
+    const dragFalloff = abs(height)
+      .mul(inverseHalfWidth)
+      .mul(isTouching.oneMinus())
+      .oneMinus()
+      .pow2()
+      .toVar();
+    const dragPerStep = isInside.mul(drag).mul(dragFalloff).mul(dragFalloff).mul(dt).toVar();
+    const deltaDisplacement = vec3(outward.mul(acceleration.x), acceleration.y)
       .mul(dt.mul(dt))
-      .sub(d.mul(slowing))
-      .mul(slowing.mul(0.5).add(1).reciprocal())
+      .sub(displacement.mul(dragPerStep))
+      .mul(dragPerStep.mul(0.5).add(1).reciprocal())
       .toVar();
 
-    return { kick, east, h, inside, touching, well };
+    return { deltaDisplacement, isXPositive, height, isInside, isTouching, potentialDepth };
   };
 }

@@ -7,8 +7,8 @@ import { eyeOf, FIELD_OF_VIEW_DEG } from '../../src/render/camera.ts';
 import { legendOf } from '../../src/render/palettes.ts';
 import type { Scene } from '../../src/scene/schema.ts';
 
-/** One-pixel additive Points in two colours, from a GPU buffer of x, y, z and 0 or 1. */
-function cloudOf(particles: Float32Array, { view }: Scene, depthTest: boolean) {
+/** One-pixel additive Points. Each particle is x, y, z, and then 0 if it is bound or 1 if it is not. */
+function createPoints(particles: Float32Array, { view }: Scene, depthTest: boolean): THREE.Points {
   const [bound, unbound] = legendOf(view).map((entry) => color(entry.colour));
   const material = new THREE.PointsNodeMaterial({
     blending: THREE.AdditiveBlending,
@@ -16,7 +16,7 @@ function cloudOf(particles: Float32Array, { view }: Scene, depthTest: boolean) {
     depthTest,
     depthWrite: false,
   });
-  material.colorNode = vec4(mix(bound, unbound, attribute('unbound', 'float')), 0.3);
+  material.colorNode = vec4(mix(bound!, unbound!, attribute('unbound', 'float')), 0.3);
   const buffer = new THREE.InterleavedBuffer(particles, 4);
   const geometry = new THREE.BufferGeometry()
     .setAttribute('position', new THREE.InterleavedBufferAttribute(buffer, 3, 0))
@@ -24,9 +24,9 @@ function cloudOf(particles: Float32Array, { view }: Scene, depthTest: boolean) {
   return Object.assign(new THREE.Points(geometry, material), { frustumCulled: false });
 }
 
-function stripOf({ forces }: Scene) {
+function createStrip({ forces }: Scene): THREE.Mesh {
   const { radius, halfWidth } = forces.mobius!;
-  const surface = (along: number, across: number, point: THREE.Vector3) => {
+  const surface = (along: number, across: number, point: THREE.Vector3): void => {
     const frame = new StripFrame().setAzimuth(2 * Math.PI * along);
     point.copy(new Vec3().add(frame.outward, radius).add(frame.across, halfWidth * (2 * across - 1)));
   };
@@ -36,9 +36,16 @@ function stripOf({ forces }: Scene) {
   );
 }
 
+export interface ThreePoints {
+  draw(): void;
+  /** Returns the last frame as RGBA bytes. */
+  read(): Promise<ArrayLike<number>>;
+}
+
 /**
- * `bare` draws the Points alone into 8 bits a colour, where a dense cloud clips. Otherwise they are hidden
- * behind the lit strip, summed in half floats and tone-mapped. Neither has our glow, exposure or antialiasing.
+ * With `pointsOnly`, draws only the Points, into 8 bits per channel, where a dense cloud clips. Otherwise the Points are
+ * depth-tested against the lit strip, accumulated in half floats and tone-mapped. Neither mode has Halftwist's bloom,
+ * automatic exposure or antialiasing.
  */
 export function threePoints(
   renderer: THREE.WebGPURenderer,
@@ -46,33 +53,34 @@ export function threePoints(
   scene: Scene,
   width: number,
   height: number,
-  bare: boolean,
-) {
+  pointsOnly: boolean,
+): ThreePoints {
   const camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW_DEG, width / height, 1, 10_000);
   camera.up.set(0, 0, 1);
   camera.position.set(...eyeOf(scene.view.camera));
   camera.lookAt(...scene.view.camera.target);
 
-  const world = new THREE.Scene().add(cloudOf(particles, scene, !bare));
-  if (!bare) world.add(stripOf(scene), new THREE.HemisphereLight());
-  const picture = new THREE.RenderTarget(width, height, { depthBuffer: false });
-  const sums = new THREE.RenderTarget(width, height, {
+  const world = new THREE.Scene().add(createPoints(particles, scene, !pointsOnly));
+  if (!pointsOnly) world.add(createStrip(scene), new THREE.HemisphereLight());
+  const outputTarget = new THREE.RenderTarget(width, height, { depthBuffer: false });
+  const hdrTarget = new THREE.RenderTarget(width, height, {
     type: THREE.HalfFloatType,
     minFilter: THREE.NearestFilter,
     magFilter: THREE.NearestFilter,
   });
-  const light = texture(sums.texture).rgb;
-  const toneMap = new THREE.QuadMesh(new THREE.NodeMaterial());
-  toneMap.material.fragmentNode = vec4(light.div(light.add(1)).sqrt(), 1);
+  const radiance = texture(hdrTarget.texture).rgb;
+  const toneMapMaterial = new THREE.NodeMaterial();
+  toneMapMaterial.fragmentNode = vec4(radiance.div(radiance.add(1)).sqrt(), 1);
+  const toneMap = new THREE.QuadMesh(toneMapMaterial);
 
   return {
     draw(): void {
-      renderer.setRenderTarget(bare ? picture : sums);
+      renderer.setRenderTarget(pointsOnly ? outputTarget : hdrTarget);
       renderer.render(world, camera);
-      if (bare) return;
-      renderer.setRenderTarget(picture);
+      if (pointsOnly) return;
+      renderer.setRenderTarget(outputTarget);
       toneMap.render(renderer);
     },
-    read: () => renderer.readRenderTargetPixelsAsync(picture, 0, 0, width, height),
+    read: () => renderer.readRenderTargetPixelsAsync(outputTarget, 0, 0, width, height),
   };
 }

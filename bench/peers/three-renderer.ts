@@ -1,6 +1,6 @@
 import { WebGPURenderer } from 'three/webgpu';
 
-/** three.js on a device of ours. It never draws to the stand-in canvas, only to render targets. */
+/** Starts three.js under Node on the given device. The canvas is a stub, so it can draw only to render targets. */
 export async function threeRenderer(device: GPUDevice): Promise<WebGPURenderer> {
   const context = { configure() {}, unconfigure() {} };
   const canvas = {
@@ -11,7 +11,7 @@ export async function threeRenderer(device: GPUDevice): Promise<WebGPURenderer> 
     addEventListener() {},
     removeEventListener() {},
   };
-  // From Node 21 there is a `navigator` already, which cannot be assigned to.
+  // three.js reads these browser globals. From Node 21 `navigator` exists and has no setter, so it is redefined.
   Object.defineProperties(globalThis, {
     self: { configurable: true, value: { requestAnimationFrame: () => 0, cancelAnimationFrame() {} } },
     navigator: {

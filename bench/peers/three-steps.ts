@@ -12,78 +12,95 @@ import {
   uniform,
   vec4,
 } from 'three/tsl';
-import type { WebGPURenderer } from 'three/webgpu';
+import type { Node, WebGPURenderer } from 'three/webgpu';
 import type { Scene } from '../../src/scene/schema.ts';
 import type { Snapshot } from '../../src/simulation/snapshot.ts';
 import { threeField } from './three-field.ts';
 
-/** Packs vectors four to a particle, with a fourth component. */
-export function padded(vectors: ArrayLike<number>, fourth: (row: number) => number = () => 0): Float32Array {
-  return Float32Array.from({ length: (4 * vectors.length) / 3 }, (_, at) =>
-    at % 4 === 3 ? fourth(at >> 2) : vectors[3 * (at >> 2) + (at % 4)],
+/** Expands packed x, y, z to x, y, z, w. `wOf` gives each particle's w. */
+export function toVec4Array(vectors: ArrayLike<number>, wOf: (id: number) => number = () => 0): Float32Array {
+  return Float32Array.from({ length: (4 * vectors.length) / 3 }, (_, index) =>
+    index % 4 === 3 ? wOf(index >> 2) : vectors[3 * (index >> 2) + (index % 4)]!,
   );
 }
 
+export interface ThreeStepper {
+  /** Submits the steps as one compute pass. Their number must be a multiple of `stepsPerDispatch`. */
+  step(steps: number): void;
+  /** Returns x, y, z and the fate's code for each particle. */
+  read(): Promise<Float32Array>;
+}
+
 /**
- * The same flight in TSL, `looped` steps a dispatch, in registers: the whole Newton field, both fates, and the
- * records. It is spared two things that Halftwist does: it tests a step's end at the start of the next, to
- * evaluate the field only once, and it does not interpolate events.
+ * Free particles in TSL, with the strip's field, landings, escapes, and each particle's flight time, laps and greatest
+ * distance. A particle stays in registers for the steps of one dispatch. This does less than Halftwist in two ways: it
+ * looks for a step's events at the start of the next step, to evaluate the field only once, and it does not
+ * interpolate the time of an event.
  */
-export function threeSteps(renderer: WebGPURenderer, scene: Scene, start: Snapshot, looped: number) {
+export function threeStepper(
+  renderer: WebGPURenderer,
+  scene: Scene,
+  start: Snapshot,
+  stepsPerDispatch: number,
+): ThreeStepper {
   const [dt, inverseDt] = [uniform(scene.dt), uniform(1 / scene.dt)];
   const escapeRadiusSquared = uniform(scene.fates!.escapeRadius ** 2);
   const field = threeField(scene);
 
-  // xyz and fate; displacement and greatest distance²; time, laps, last h, and 1 if last out of contact.
-  const places = instancedArray(padded(start.position), 'vec4');
-  const motions = instancedArray(padded(start.displacement), 'vec4');
+  // xyz: position. w: the fate's code.
+  const states = instancedArray(toVec4Array(start.position), 'vec4');
+  // xyz: displacement per step. w: the square of the greatest distance from the origin.
+  const motions = instancedArray(toVec4Array(start.displacement), 'vec4');
+  // x: flight time. y: laps. z: the previous height. w: 1 if the previous step was out of contact.
   const records = instancedArray(start.count, 'vec4');
 
-  const takeStep = (place, motion, record): void => {
-    const [p, d] = [place.xyz, motion.xyz];
-    const { kick, east, h, inside, touching, well } = field(p, d);
-    const velocity = d.add(kick.mul(0.5)).mul(inverseDt).toVar();
-    const distanceSquared = dot(p, p).toVar();
-    const lap = east
-      .sub(step(0, p.x.sub(d.x)))
-      .mul(step(p.y, 0))
+  const takeStep = (state: Node<'vec4'>, motion: Node<'vec4'>, record: Node<'vec4'>): void => {
+    const [position, displacement] = [state.xyz, motion.xyz];
+    const { deltaDisplacement, isXPositive, height, isInside, isTouching, potentialDepth } = field(
+      position,
+      displacement,
+    );
+    const velocity = displacement.add(deltaDisplacement.mul(0.5)).mul(inverseDt).toVar();
+    const distanceSquared = dot(position, position).toVar();
+    const lap = isXPositive
+      .sub(step(0, position.x.sub(displacement.x)))
+      .mul(step(position.y, 0))
       .toVar();
-    const crossed = step(h.mul(record.z).mul(abs(lap).mul(-2).add(1)), 0).mul(inside);
-    const landed = step(0.5, touching.add(crossed)).mul(record.w);
+    // The half twist flips the sign of the height at each lap, which is not a crossing of the surface.
+    const crossed = step(height.mul(record.z).mul(abs(lap).mul(-2).add(1)), 0).mul(isInside);
+    const landed = step(0.5, isTouching.add(crossed)).mul(record.w);
     const escaped = step(escapeRadiusSquared, distanceSquared)
-      .mul(step(0, dot(p, velocity)))
-      .mul(step(well, dot(velocity, velocity).mul(0.5)));
-    const farthest = mix(motion.w, distanceSquared, step(motion.w, distanceSquared));
+      .mul(step(0, dot(position, velocity)))
+      .mul(step(potentialDepth, dot(velocity, velocity).mul(0.5)));
+    const maxDistanceSquared = mix(motion.w, distanceSquared, step(motion.w, distanceSquared));
 
-    const next = d.add(kick).toVar();
-    place.assign(vec4(p.add(next), landed.add(escaped.mul(2))));
-    motion.assign(vec4(next, farthest));
-    record.assign(vec4(record.x.add(dt), record.y.add(lap), h, touching.oneMinus()));
+    const next = displacement.add(deltaDisplacement).toVar();
+    state.assign(vec4(position.add(next), landed.add(escaped.mul(2))));
+    motion.assign(vec4(next, maxDistanceSquared));
+    record.assign(vec4(record.x.add(dt), record.y.add(lap), height, isTouching.oneMinus()));
   };
 
   const kernel = Fn(() => {
-    const place = places.element(instanceIndex).toVar();
-    If(place.w.equal(0), () => {
+    const state = states.element(instanceIndex).toVar();
+    If(state.w.equal(0), () => {
       const motion = motions.element(instanceIndex).toVar();
       const record = records.element(instanceIndex).toVar();
-      if (looped === 1) takeStep(place, motion, record);
+      if (stepsPerDispatch === 1) takeStep(state, motion, record);
       else
-        Loop(looped, () => {
-          takeStep(place, motion, record);
-          If(place.w.notEqual(0), () => void Break());
+        Loop(stepsPerDispatch, () => {
+          takeStep(state, motion, record);
+          If(state.w.notEqual(0), () => void Break());
         });
-      places.element(instanceIndex).assign(place);
+      states.element(instanceIndex).assign(state);
       motions.element(instanceIndex).assign(motion);
       records.element(instanceIndex).assign(record);
     });
   })().compute(start.count, [256]);
 
   return {
-    /** One pass and one submission for the whole batch, which is a multiple of `looped`. */
-    step(steps: number): void {
-      void renderer.compute(Array.from({ length: steps / looped }, () => kernel));
+    step(steps) {
+      void renderer.compute(Array.from({ length: steps / stepsPerDispatch }, () => kernel));
     },
-    /** x, y, z and fate for each particle. */
-    read: async () => new Float32Array(await renderer.getArrayBufferAsync(places.value)),
+    read: async () => new Float32Array(await renderer.getArrayBufferAsync(states.value)),
   };
 }

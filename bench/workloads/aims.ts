@@ -1,19 +1,21 @@
+// The `aims` workload: the frame times and throughput that a hardware GPU should reach.
 import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
-import { offscreen } from '../../tests/support/picture.ts';
-import { figure, race, type Bench, type Row } from '../measure.ts';
-import { orbiting, squareCloth, tidalRopes } from '../scenes.ts';
-import { FRAME_BATCH, requireAllMoving, stepping } from './stepping.ts';
+import { metric, timeInterleaved, type BenchContext, type Row } from '../measure.ts';
+import { createRenderTarget } from '../render-target.ts';
+import { orbitingCloud, squareCloth, tidalRopes } from '../scenes.ts';
+import { FRAME_BATCH, requireAllMoving, steppingCandidate } from './stepping.ts';
 
 const [WIDTH, HEIGHT] = [1920, 1080];
 
-/** What a hardware GPU should manage. */
-export async function* aimRows({ backend, count }: Bench): AsyncGenerator<Row> {
+const toMilliseconds = (rates: number[]): number[] => rates.map((rate) => 1000 / rate);
+
+export async function* hardwareTargetRows({ backend, count }: BenchContext): AsyncGenerator<Row> {
   const { gpu } = backend;
   const renderer = await Renderer.create(gpu);
-  const { texture } = offscreen(gpu.device, WIDTH, HEIGHT);
+  const texture = createRenderTarget(gpu, WIDTH, HEIGHT);
   const frames = [
     ['the default scene', withCount(builtInScene('orbits'), 16 * count), FRAME_BATCH],
     ['ropes', tidalRopes(count), 30],
@@ -26,33 +28,38 @@ export async function* aimRows({ backend, count }: Bench): AsyncGenerator<Row> {
       step();
       renderer.draw(texture, simulation, scene.view);
     };
-    const sides = [step, frame].map((run) => ({ run, work: 1 }));
-    const { rates, findings: hash } = await race(gpu, sides, () => stateHash(simulation));
+    const candidates = [
+      { work: 1, run: step },
+      { work: 1, run: frame },
+    ] as const;
+    const { rates, checkResult: hash } = await timeInterleaved(gpu, candidates, () => stateHash(simulation));
     await requireAllMoving(simulation);
     simulation.dispose();
-    const [stepped, drawn] = rates.map((rounds) => rounds.map((rate) => 1000 / rate));
+    const [stepRates, frameRates] = rates;
     yield {
       workload: `a frame of ${name}: ${simulation.count} particles, ${steps} steps, ${WIDTH} × ${HEIGHT}`,
       figures: [
-        figure('the steps alone', 'ms', stepped),
-        figure('stepped and drawn', 'ms', drawn, { atMost: 16 }),
+        metric('simulation only', 'ms', toMilliseconds(stepRates)),
+        metric('simulation and rendering', 'ms', toMilliseconds(frameRates), { atMost: 16 }),
       ],
       hash,
     };
   }
   renderer.dispose();
 
-  const simulation = await backend.create(orbiting(16 * count));
+  const simulation = await backend.create(orbitingCloud(16 * count));
   const steps = simulation.efficientSteps;
-  const { rates, findings: hash } = await race(gpu, [stepping(simulation, steps)], () =>
-    stateHash(simulation),
+  const { rates, checkResult: hash } = await timeInterleaved(
+    gpu,
+    [steppingCandidate(simulation, steps)],
+    () => stateHash(simulation),
   );
   await requireAllMoving(simulation);
   simulation.dispose();
   yield {
     workload: `${simulation.count} free particles, ${steps} steps a batch`,
-    figures: [figure('Halftwist', 'particle-steps/s', rates[0], { atLeast: 1e11 })],
+    figures: [metric('Halftwist', 'particle-steps/s', rates[0], { atLeast: 1e11 })],
     hash,
-    notes: ["the target is an H100's"],
+    notes: ['the target is for an NVIDIA H100'],
   };
 }

@@ -1,38 +1,56 @@
+// The step's FLOP/s as a fraction of the adapter's measured peak, which is the compute ceiling of a roofline model.
 import type { GpuContext } from '../../src/gpu/device/context.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
-import { fastest, figure, race, ratios, requireAgreement, type Bench, type Row } from '../measure.ts';
-import { orbiting } from '../scenes.ts';
-import { LONG_BATCH, requireAllMoving, stepping } from './stepping.ts';
+import {
+  fastestIndex,
+  metric,
+  timeInterleaved,
+  ratios,
+  requireCorrect,
+  type BenchContext,
+  type Candidate,
+  type Row,
+} from '../measure.ts';
+import { orbitingCloud } from '../scenes.ts';
+import { LONG_BATCH, requireAllMoving, steppingCandidate } from './stepping.ts';
 
 /**
- * Floating-point operations in one uneventful step of a free particle. A sum, product, quotient or root is one.
- * Comparisons, selects, `abs`, signs and integer work are none, and so is whatever is unused, worked out twice,
- * or the same at every step. Count again when the shaders change.
+ * The floating-point operations in one step of a free particle that has no event. An addition, multiplication, division
+ * or square root counts as one. Comparisons, selects, `abs`, signs and integer operations are not counted, and nor is
+ * anything that is unused, computed twice or constant over the steps. Recount when the shaders change.
  */
-const OPERATIONS = {
-  'strip.wgsl: distance from the axis, offset and outward': 10,
-  'strip.wgsl: normal and height': 10,
-  'mobius.wgsl: up, the way to the target and its inverse length': 17,
-  'mobius.wgsl: ground, drag and contact': 15,
-  'mobius.wgsl: push and potential': 21,
-  'verlet.wgsl: kick': 15,
-  'step.wgsl: stride, displacement and position': 12,
-  'zones.wgsl: distance, leaving and energy': 17,
+const FLOPS_PER_STEP = {
+  'strip: distance from the axis, offset and outward direction': 10,
+  'strip: normal and height': 10,
+  'Möbius field: up direction, vector to the target and its inverse length': 17,
+  'Möbius field: ground, drag and contact': 15,
+  'Möbius field: acceleration and potential': 21,
+  'Verlet: change of displacement': 15,
+  'step: velocity, displacement and position': 12,
+  'escape test: distance, outward motion and energy': 17,
 };
 
+/** The numbers of independent dependency chains per thread that the trial chooses from. */
 const CHAINS = [4, 8, 12, 16, 32];
+/** The two ways to write a multiply-add, which compilers may treat differently. */
 const FORMS = {
-  'x * a + b': (x: string) => `${x} * a + b`,
-  'fma(x, a, b)': (x: string) => `fma(${x}, a, b)`,
+  'x * a + b': (x: string): string => `${x} * a + b`,
+  'fma(x, a, b)': (x: string): string => `fma(${x}, a, b)`,
 };
-/** In each chain: so many between two tests of the loop, and so many rounds of it. */
+type Form = keyof typeof FORMS;
+/** Each chain has UNROLLED multiply-adds in the body of a loop that runs LOOPS times. */
 const [UNROLLED, LOOPS] = [16, 32];
 const WORKGROUP_SIZE = 128;
-/** x ← a x + b. The chains are still far from their fixed point at the end, so a missed link would show. */
+/** The coefficients of x ← a x + b. The chains end far from the fixed point, so a skipped operation would show. */
 const [A, B] = [1 - 2 ** -10, 2 ** -4];
 
-/** A kernel of nothing but independent multiply-adds. Its numbers are uniforms, so none can be folded. */
-function multiplyAdds({ device }: GpuContext, threads: number, chains: number, form: keyof typeof FORMS) {
+/** A kernel of nothing but independent multiply-adds. The coefficients are uniforms, to prevent constant folding. */
+function multiplyAddKernel(
+  { device }: GpuContext,
+  threads: number,
+  chains: number,
+  form: Form,
+): Candidate & { check(): Promise<string> } {
   const names = Array.from({ length: chains }, (_, chain) => `x${chain}`);
   const code = `
     @group(0) @binding(0) var<uniform> numbers: vec2f;
@@ -51,16 +69,16 @@ function multiplyAdds({ device }: GpuContext, threads: number, chains: number, f
     }`;
   const { UNIFORM, STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
   const workgroups = Math.ceil(threads / WORKGROUP_SIZE);
-  const numbers = device.createBuffer({ size: 16, usage: UNIFORM | COPY_DST });
+  const coefficients = device.createBuffer({ size: 16, usage: UNIFORM | COPY_DST });
   const sums = device.createBuffer({ size: 4 * WORKGROUP_SIZE * workgroups, usage: STORAGE | COPY_SRC });
-  device.queue.writeBuffer(numbers, 0, Float32Array.of(A, B));
+  device.queue.writeBuffer(coefficients, 0, Float32Array.of(A, B));
   const pipeline = device.createComputePipeline({
     layout: 'auto',
     compute: { module: device.createShaderModule({ code }) },
   });
   const bindGroup = device.createBindGroup({
     layout: pipeline.getBindGroupLayout(0),
-    entries: [numbers, sums].map((buffer, binding) => ({ binding, resource: { buffer } })),
+    entries: [coefficients, sums].map((buffer, binding) => ({ binding, resource: { buffer } })),
   });
   return {
     work: 2 * chains * UNROLLED * LOOPS * WORKGROUP_SIZE * workgroups,
@@ -74,15 +92,15 @@ function multiplyAdds({ device }: GpuContext, threads: number, chains: number, f
       device.queue.submit([encoder.finish()]);
     },
     async check(): Promise<string> {
-      const last = device.createBuffer({ size: 4, usage: MAP_READ | COPY_DST });
+      const staging = device.createBuffer({ size: 4, usage: MAP_READ | COPY_DST });
       const encoder = device.createCommandEncoder();
-      encoder.copyBufferToBuffer(sums, sums.size - 4, last, 0, 4);
+      encoder.copyBufferToBuffer(sums, sums.size - 4, staging, 0, 4);
       device.queue.submit([encoder.finish()]);
-      await last.mapAsync(GPUMapMode.READ);
-      const [found] = new Float32Array(last.getMappedRange());
-      const [fixed, meanStart] = [B / (1 - A), 7 + (chains - 1) / 2];
-      const expected = chains * (fixed + (meanStart - fixed) * A ** (UNROLLED * LOOPS));
-      return requireAgreement(
+      await staging.mapAsync(GPUMapMode.READ);
+      const found = new Float32Array(staging.getMappedRange())[0]!;
+      const [fixedPoint, meanStart] = [B / (1 - A), 7 + (chains - 1) / 2];
+      const expected = chains * (fixedPoint + (meanStart - fixedPoint) * A ** (UNROLLED * LOOPS));
+      return requireCorrect(
         Math.abs(found / expected - 1) < 1e-4,
         `the last thread's chains sum to ${found.toFixed(2)}, and their closed form to ${expected.toFixed(2)}`,
       );
@@ -90,32 +108,32 @@ function multiplyAdds({ device }: GpuContext, threads: number, chains: number, f
   };
 }
 
-export async function* ceilingRows({ backend, count }: Bench): AsyncGenerator<Row> {
+export async function* ceilingRows({ backend, count }: BenchContext): AsyncGenerator<Row> {
   const { gpu, hardware } = backend;
-  const kinds = CHAINS.flatMap((chains) =>
-    Object.keys(FORMS).map((form) => [chains, form as keyof typeof FORMS] as const),
+  const variants = CHAINS.flatMap((chains) =>
+    Object.keys(FORMS).map((form) => [chains, form as Form] as const),
   );
-  const trials = kinds.map((kind) => multiplyAdds(gpu, hardware ? count : count >> 4, ...kind));
-  const [chains, form] = kinds[await fastest(gpu, trials)];
-  const ceiling = multiplyAdds(gpu, hardware ? count : count >> 2, chains, form);
+  const trials = variants.map((variant) => multiplyAddKernel(gpu, hardware ? count : count >> 4, ...variant));
+  const [chains, form] = variants[await fastestIndex(gpu, trials)]!;
+  const ceiling = multiplyAddKernel(gpu, hardware ? count : count >> 2, chains, form);
 
-  const operations = Object.values(OPERATIONS).reduce((sum, part) => sum + part);
-  const ours = await backend.create(orbiting(count));
-  const counted = { ...stepping(ours, LONG_BATCH), work: count * LONG_BATCH * operations };
-  const { rates, findings } = await race(gpu, [counted, ceiling], async () => ({
+  const operations = Object.values(FLOPS_PER_STEP).reduce((sum, part) => sum + part);
+  const simulation = await backend.create(orbitingCloud(count));
+  const stepping = { ...steppingCandidate(simulation, LONG_BATCH), work: count * LONG_BATCH * operations };
+  const { rates, checkResult } = await timeInterleaved(gpu, [stepping, ceiling], async () => ({
     checked: await ceiling.check(),
-    hash: await stateHash(ours),
+    hash: await stateHash(simulation),
   }));
-  await requireAllMoving(ours);
-  ours.dispose();
-  const shares = ratios(rates[0], rates[1]).map((share) => 100 * share);
+  await requireAllMoving(simulation);
+  simulation.dispose();
+  const percentages = ratios(rates[0], rates[1]).map((fraction) => 100 * fraction);
   yield {
-    workload: `${count} free particles against the arithmetic ceiling, ${LONG_BATCH} steps a batch`,
+    workload: `${count} free particles against peak arithmetic throughput, ${LONG_BATCH} steps a batch`,
     figures: [
-      figure(`Halftwist, at ${operations} a step`, 'operations/s', rates[0]),
-      figure(`${chains} chains of ${form}`, 'operations/s', rates[1]),
-      figure('share of the ceiling', '%', shares, { atLeast: hardware ? 60 : 20 }),
+      metric(`Halftwist, at ${operations} operations a step`, 'operations/s', rates[0]),
+      metric(`${chains} chains of ${form}`, 'operations/s', rates[1]),
+      metric('fraction of peak', '%', percentages, { atLeast: hardware ? 60 : 20 }),
     ],
-    ...findings,
+    ...checkResult,
   };
 }

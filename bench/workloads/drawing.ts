@@ -1,100 +1,110 @@
+// Rendering: Halftwist's full frame against three.js Points, with the camera at rest.
 import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
-import { offscreen } from '../../tests/support/picture.ts';
-import { figure, race, ratios, requireAgreement, type Bench, type Row } from '../measure.ts';
+import { metric, timeInterleaved, ratios, requireCorrect, type BenchContext, type Row } from '../measure.ts';
+import { createRenderTarget, readPixels } from '../render-target.ts';
 import { sceneOf } from '../scenes.ts';
 import { threePoints } from '../peers/three-points.ts';
-import { padded } from '../peers/three-steps.ts';
+import { toVec4Array } from '../peers/three-steps.ts';
 
 export const [WIDTH, HEIGHT] = [1280, 720];
-/** In pixels from the picture's middle: the strip's hole, where the packed cloud is. */
-const HOLE = 24;
+/** The half-size in pixels of a square at the image's centre. It is inside the strip's hole and holds the packed cloud. */
+const CENTRE_HALF_SIZE = 24;
 
 type Pixels = ArrayLike<number>;
-const light = (pixels: Pixels, at: number): number =>
-  pixels[4 * at] + pixels[4 * at + 1] + pixels[4 * at + 2];
+const brightness = (pixels: Pixels, index: number): number =>
+  pixels[4 * index]! + pixels[4 * index + 1]! + pixels[4 * index + 2]!;
 
-/** Where the peer drew a particle, ours must be brighter than `gap` pixels to the right, where it drew none. */
+/**
+ * Checks that both renderers drew the particles in the same places. Where three.js lit a pixel and left those to its
+ * right dark, Halftwist's pixel must be brighter than the one `gap` pixels to its right.
+ */
 export function requireSameSpread(ours: Pixels, theirs: Pixels, gap = 1): string {
   let [edges, matched] = [0, 0];
-  for (let at = 0; at < WIDTH * HEIGHT - 2 * gap; at++) {
-    let clear = light(theirs, at) > 0;
-    for (let right = 1; clear && right < 2 * gap; right++) clear = light(theirs, at + right) === 0;
-    if (!clear) continue;
+  for (let index = 0; index < WIDTH * HEIGHT - 2 * gap; index++) {
+    let isEdge = brightness(theirs, index) > 0;
+    for (let right = 1; isEdge && right < 2 * gap; right++) isEdge = brightness(theirs, index + right) === 0;
+    if (!isEdge) continue;
     edges++;
-    if (light(ours, at) > light(ours, at + gap)) matched++;
+    if (brightness(ours, index) > brightness(ours, index + gap)) matched++;
   }
-  return requireAgreement(
+  return requireCorrect(
     edges > 1000 && matched >= 0.9 * edges,
-    `${matched} of the ${edges} lit pixels with a dark neighbour stand out in both pictures`,
+    `${matched} of the ${edges} lit pixels with a dark neighbour stand out in both images`,
   );
 }
 
-/** The pixels about the middle that are at least half as bright as the brightest there. */
-function spotOf(pixels: Pixels) {
-  const span = Array.from({ length: 2 * HOLE }, (_, step) => step - HOLE);
+/** The area and centroid of the central pixels that are at least half as bright as the brightest of them. */
+function spotOf(pixels: Pixels): { size: number; x: number; y: number } {
+  const span = Array.from({ length: 2 * CENTRE_HALF_SIZE }, (_, step) => step - CENTRE_HALF_SIZE);
   const all = span.flatMap((y) =>
-    span.map((x) => ({ x, y, light: light(pixels, (HEIGHT / 2 + y) * WIDTH + WIDTH / 2 + x) })),
+    span.map((x) => ({ x, y, brightness: brightness(pixels, (HEIGHT / 2 + y) * WIDTH + WIDTH / 2 + x) })),
   );
-  const brightest = Math.max(...all.map((pixel) => pixel.light));
-  const spot = all.filter((pixel) => pixel.light >= brightest / 2);
+  const brightest = Math.max(...all.map((pixel) => pixel.brightness));
+  const spot = all.filter((pixel) => pixel.brightness >= brightest / 2);
   const mean = (axis: 'x' | 'y'): number => spot.reduce((sum, pixel) => sum + pixel[axis], 0) / spot.length;
   return { size: spot.length, x: mean('x'), y: mean('y') };
 }
 
 export function requireSameSpot(ours: Pixels, theirs: Pixels): string {
-  const [own, peer] = [spotOf(ours), spotOf(theirs)];
-  const apart = Math.hypot(own.x - peer.x, own.y - peer.y);
-  return requireAgreement(
-    apart < 1.5 && Math.max(own.size, peer.size) < 200,
-    `spots of ${own.size} and ${peer.size} pixels, ${apart.toFixed(1)} apart`,
+  const [ourSpot, peerSpot] = [spotOf(ours), spotOf(theirs)];
+  const apart = Math.hypot(ourSpot.x - peerSpot.x, ourSpot.y - peerSpot.y);
+  return requireCorrect(
+    apart < 1.5 && Math.max(ourSpot.size, peerSpot.size) < 200,
+    `spots of ${ourSpot.size} and ${peerSpot.size} pixels, ${apart.toFixed(1)} pixels apart`,
   );
 }
 
-/** Our whole frame, with the camera at rest. */
-export async function* drawingRows({ backend, three, count }: Bench): AsyncGenerator<Row> {
+export async function* drawingRows({ backend, three, count }: BenchContext): AsyncGenerator<Row> {
   const { gpu } = backend;
   const spread = withCount(builtInScene('orbits'), count);
-  const speck = { type: 'cloud', count, shape: 'shell', radius: 0.1, thickness: 0.2, speed: 0 };
+  const tinyBall = { type: 'cloud', count, shape: 'shell', radius: 0.1, thickness: 0.2, speed: 0 };
   // A sparse cloud is drawn as dots that are wider than a pixel.
   const gap = count < (WIDTH * HEIGHT) / 4 ? 3 : 1;
   const cases = [
     ['spread out', spread, (ours: Pixels, theirs: Pixels) => requireSameSpread(ours, theirs, gap)],
-    ['packed into a few pixels', sceneOf({ ...spread, bodies: [speck] }), requireSameSpot],
+    ['packed into a few pixels', sceneOf({ ...spread, bodies: [tinyBall] }), requireSameSpot],
   ] as const;
   const renderer = await Renderer.create(gpu);
-  const target = offscreen(gpu.device, WIDTH, HEIGHT);
+  const target = createRenderTarget(gpu, WIDTH, HEIGHT);
 
   for (const [name, scene, requireSame] of cases) {
     const simulation = await backend.create(scene);
     const firstUnbound = count - Number(Reflect.get(scene.bodies.at(-1)!, 'count'));
-    const particles = padded((await simulation.read()).position, (id) => Number(id >= firstUnbound));
-    const peers = [true, false].map((bare) => threePoints(three, particles, scene, WIDTH, HEIGHT, bare));
+    const particles = toVec4Array((await simulation.read()).position, (id) => Number(id >= firstUnbound));
+    const pointsOnly = threePoints(three, particles, scene, WIDTH, HEIGHT, true);
+    const fullFrame = threePoints(three, particles, scene, WIDTH, HEIGHT, false);
     const drawOurs = (): void => {
-      // As after a step: the counts of the last frame may not be used again.
+      // A new revision, as after a step, stops the renderer from reusing the previous frame's per-pixel counts.
       simulation.revision++;
-      renderer.draw(target.texture, simulation, scene.view);
+      renderer.draw(target, simulation, scene.view);
     };
-    const sides = [drawOurs, ...peers.map((peer) => () => peer.draw())].map((run) => ({ run, work: count }));
-    const { rates, findings } = await race(gpu, sides, async () => {
-      const { data } = await target.read();
-      const checks = await Promise.all(peers.map(async (peer) => requireSame(data, await peer.read())));
+    const candidates = [
+      { work: count, run: drawOurs },
+      { work: count, run: () => pointsOnly.draw() },
+      { work: count, run: () => fullFrame.draw() },
+    ] as const;
+    const { rates, checkResult } = await timeInterleaved(gpu, candidates, async () => {
+      const data = await readPixels(gpu, target);
+      const checks = await Promise.all(
+        [pointsOnly, fullFrame].map(async (peer) => requireSame(data, await peer.read())),
+      );
       return { checked: checks.join('; '), hash: await stateHash(simulation) };
     });
     simulation.dispose();
-    const [own, bare, dressed] = rates;
+    const [ourRates, pointsOnlyRates, fullFrameRates] = rates;
     yield {
       workload: `drawing ${count} particles at ${WIDTH} × ${HEIGHT}, ${name}`,
       figures: [
-        figure("Halftwist's whole frame", 'particles/s', own),
-        figure('three.js Points alone', 'particles/s', bare),
-        figure('with the strip and tone mapping', 'particles/s', dressed),
-        figure('against Points alone', '×', ratios(own, bare), { atLeast: 12 }),
-        figure('against the whole picture', '×', ratios(own, dressed)),
+        metric('Halftwist, full frame', 'particles/s', ourRates),
+        metric('three.js, Points only', 'particles/s', pointsOnlyRates),
+        metric('three.js, with the strip and tone mapping', 'particles/s', fullFrameRates),
+        metric('speedup over Points only', '×', ratios(ourRates, pointsOnlyRates), { atLeast: 12 }),
+        metric('speedup over the full three.js frame', '×', ratios(ourRates, fullFrameRates)),
       ],
-      ...findings,
+      ...checkResult,
     };
   }
   renderer.dispose();

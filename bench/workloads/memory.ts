@@ -1,22 +1,23 @@
+// The GPU memory that each particle and link takes.
 import { linkCount } from '../../src/scene/constraints/index.ts';
 import type { Scene } from '../../src/scene/schema.ts';
-import { figure, type Bench, type Row } from '../measure.ts';
-import { orbiting, sceneOf, squareCloth, tidalRopes } from '../scenes.ts';
+import { metric, type BenchContext, type Metric, type Row } from '../measure.ts';
+import { orbitingCloud, sceneOf, squareCloth, tidalRopes } from '../scenes.ts';
 
 const SIZE = 4096;
 
-/** Listed points, each linked to the next `reach`. */
-function listed(reach: number): Scene {
+/** A body of explicitly listed points, each linked to the next `neighbours` points. */
+function linkedPoints(neighbours: number): Scene {
   const ids = Array.from({ length: SIZE }, (_, id) => id);
-  const pairs = ids.flatMap((id) => ids.slice(id + 1, id + 1 + reach).map((other) => [id, other]));
+  const pairs = ids.flatMap((id) => ids.slice(id + 1, id + 1 + neighbours).map((other) => [id, other]));
   return sceneOf({
     bodies: [{ type: 'points', positions: ids.map((id) => [id, 0, 0]), links: [{ pairs }] }],
   });
 }
 
-export async function* memoryRows({ backend }: Bench): AsyncGenerator<Row> {
+export async function* memoryRows({ backend }: BenchContext): AsyncGenerator<Row> {
   const { device } = backend.gpu;
-  /** Of every buffer that is made to start and step the scene. */
+  /** The total size of the buffers that are created to initialise the scene and take one step. */
   async function bytesOf(scene: Scene): Promise<number> {
     const create = device.createBuffer.bind(device);
     let bytes = 0;
@@ -33,24 +34,29 @@ export async function* memoryRows({ backend }: Bench): AsyncGenerator<Row> {
     }
     return bytes;
   }
-  // A difference leaves out the uniforms, whose size is fixed.
-  const added = async (label: string, less: Scene, more: Scene, things: number) =>
-    figure(label, 'bytes', [((await bytesOf(more)) - (await bytesOf(less))) / things]);
-  const perParticle = (label: string, sceneWith: (count: number) => Scene) =>
-    added(label, sceneWith(SIZE), sceneWith(4 * SIZE), 3 * SIZE);
-  const links = (scene: Scene): number => linkCount(scene.bodies[0]);
-  const iterated = (label: string, scene: Scene) =>
-    added(label, scene, { ...scene, iterations: 2 }, links(scene));
-  const [sparse, dense] = [listed(1), listed(3)];
+  // Subtracting a smaller scene cancels the buffers of fixed size, such as the uniforms.
+  const marginalBytes = async (
+    label: string,
+    smaller: Scene,
+    larger: Scene,
+    addedItems: number,
+  ): Promise<Metric> =>
+    metric(label, 'bytes', [((await bytesOf(larger)) - (await bytesOf(smaller))) / addedItems]);
+  const perParticle = (label: string, sceneWith: (count: number) => Scene): Promise<Metric> =>
+    marginalBytes(label, sceneWith(SIZE), sceneWith(4 * SIZE), 3 * SIZE);
+  const links = (scene: Scene): number => linkCount(scene.bodies[0]!);
+  const perIteratedLink = (label: string, scene: Scene): Promise<Metric> =>
+    marginalBytes(label, scene, { ...scene, iterations: 2 }, links(scene));
+  const [sparse, dense] = [linkedPoints(1), linkedPoints(3)];
   yield {
     workload: 'GPU memory',
     figures: [
-      await perParticle('a free particle', orbiting),
+      await perParticle('a free particle', orbitingCloud),
       await perParticle('a particle of a rope, with its link', tidalRopes),
       await perParticle('a particle of a cloth, with its six links', squareCloth),
-      await added('a listed link', sparse, dense, links(dense) - links(sparse)),
-      await iterated("more for a rope's link with over one iteration", tidalRopes(4 * SIZE)),
-      await iterated("more for a cloth's link with over one iteration", squareCloth(4 * SIZE)),
+      await marginalBytes('a listed link', sparse, dense, links(dense) - links(sparse)),
+      await perIteratedLink('extra per rope link with more than one iteration', tidalRopes(4 * SIZE)),
+      await perIteratedLink('extra per cloth link with more than one iteration', squareCloth(4 * SIZE)),
     ],
   };
 }

@@ -1,3 +1,4 @@
+// The `picture` and `page` workloads: the time to the first frame from a cold start, under Node and in a browser.
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -8,48 +9,62 @@ import { findBrowser } from '../../src/node/swiftshader.ts';
 import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount } from '../../src/scene/edit.ts';
-import { offscreen, shares } from '../../tests/support/picture.ts';
+import { metric, requireCorrect, type BenchContext, type Row } from '../measure.ts';
+import { createRenderTarget, readPixels } from '../render-target.ts';
 import { HEIGHT, WIDTH } from './drawing.ts';
-import { figure, requireAgreement, type Bench, type Row } from '../measure.ts';
 
 const ROUNDS = 3;
 
+/** The fractions of an image that have the colours of bound particles (blue) and of unbound ones (orange). */
+function particleColourFractions(pixels: Uint8Array): { blue: number; orange: number } {
+  const count = pixels.length / 4;
+  let [blue, orange] = [0, 0];
+  for (let index = 0; index < count; index++) {
+    const [r, g, b] = [pixels[4 * index]!, pixels[4 * index + 1]!, pixels[4 * index + 2]!];
+    if (b > 130 && g > 1.3 * r && b > 1.15 * g) blue++;
+    if (r > 130 && r > 1.3 * g && g > 1.3 * b) orange++;
+  }
+  return { blue: blue / count, orange: orange / count };
+}
+
 /** Each round has a new device, so it links and compiles every shader again. */
-export async function* firstPictureRows({ count }: Bench): AsyncGenerator<Row> {
+export async function* firstPictureRows({ count }: BenchContext): AsyncGenerator<Row> {
   const times: number[] = [];
   let checked = '';
   for (let round = 0; round < ROUNDS; round++) {
     const gpu = await openDawn();
-    const began = performance.now();
+    const start = performance.now();
     const renderer = await Renderer.create(gpu);
     const simulation = await new GpuBackend(gpu).create(withCount(builtInScene('orbits'), count));
-    const target = offscreen(gpu.device, WIDTH, HEIGHT);
-    renderer.draw(target.texture, simulation, simulation.scene.view);
+    const target = createRenderTarget(gpu, WIDTH, HEIGHT);
+    renderer.draw(target, simulation, simulation.scene.view);
     await gpu.idle();
-    times.push(performance.now() - began);
-    const { blue, orange } = shares(await target.read());
-    checked = requireAgreement(
+    times.push(performance.now() - start);
+    const { blue, orange } = particleColourFractions(await readPixels(gpu, target));
+    checked = requireCorrect(
       blue > 0 && orange > 0,
-      `${(100 * blue).toFixed(1)}% of it is blue and ${(100 * orange).toFixed(1)}% orange`,
+      `${(100 * blue).toFixed(1)}% of the image is blue and ${(100 * orange).toFixed(1)}% orange`,
     );
     gpu.device.destroy();
   }
   yield {
-    workload: `the default scene's first picture without a browser, ${count} particles`,
-    figures: [figure('from a new device', 'ms', times)],
+    workload: `the default scene's first frame without a browser, ${count} particles`,
+    figures: [metric('from a new device', 'ms', times)],
     checked,
   };
 }
 
-/** Runs in the page. `firstFrame` is when the GPU finished it, and the files asked for before it was begun. */
-function watchFirstFrame(): void {
+/** Runs in the page. Sets `window.firstFrame` to the times when the first frame began and when the GPU finished it. */
+function recordFirstFrame(): void {
   const { getCurrentTexture } = GPUCanvasContext.prototype as { getCurrentTexture: () => GPUTexture };
   GPUCanvasContext.prototype.getCurrentTexture = function (this: GPUCanvasContext) {
     GPUCanvasContext.prototype.getCurrentTexture = getCurrentTexture;
-    const begunAt = performance.now();
+    const startedAt = performance.now();
     queueMicrotask(() => {
       const done = this.getConfiguration()!.device.queue.onSubmittedWorkDone();
-      void done.then(() => Object.assign(window, { firstFrame: { begunAt, shownAt: performance.now() } }));
+      void done.then(() =>
+        Object.assign(window, { firstFrame: { startedAt, finishedAt: performance.now() } }),
+      );
     });
     return getCurrentTexture.call(this);
   };
@@ -57,10 +72,10 @@ function watchFirstFrame(): void {
 
 export async function* pageRows(): AsyncGenerator<Row> {
   const workload = "the page's first frame in Chromium, on SwiftShader, from localhost";
-  const lacking = findBrowser()
+  const missing = findBrowser()
     ? !existsSync(join(import.meta.dirname, '../../index.html')) && "the page's source"
     : 'Chromium';
-  if (lacking) return yield { workload, figures: [], notes: [`left out: it needs ${lacking}`] };
+  if (missing) return yield { workload, figures: [], notes: [`not measured: it needs ${missing}`] };
 
   const [{ build, preview }, { launchBrowser }] = await Promise.all([
     import('vite'),
@@ -77,18 +92,18 @@ export async function* pageRows(): AsyncGenerator<Row> {
       const browser = await launchBrowser({ webgpu: true });
       try {
         const page = await browser.newPage({ viewport: { width: WIDTH, height: HEIGHT } });
-        await page.addInitScript(watchFirstFrame);
-        await page.goto(server.resolvedUrls!.local[0]);
+        await page.addInitScript(recordFirstFrame);
+        await page.goto(server.resolvedUrls!.local[0]!);
         await page.waitForFunction('window.firstFrame', undefined, { timeout: 120_000 });
         await page.waitForLoadState('networkidle');
         loads.push(
           await page.evaluate(() => {
-            const { begunAt, shownAt } = Reflect.get(window, 'firstFrame');
+            const { startedAt, finishedAt } = Reflect.get(window, 'firstFrame');
             const early = performance
               .getEntriesByType('resource')
-              .filter(({ startTime }) => startTime < begunAt);
+              .filter(({ startTime }) => startTime < startedAt);
             return {
-              ms: shownAt,
+              ms: finishedAt,
               files: ['/index.html', ...new Set(early.map(({ name }) => new URL(name).pathname))],
             };
           }),
@@ -102,14 +117,14 @@ export async function* pageRows(): AsyncGenerator<Row> {
     yield {
       workload,
       figures: [
-        figure(
+        metric(
           'from the request to the finished frame',
           'ms',
           loads.map(({ ms }) => ms),
         ),
-        figure('asked for before it, gzipped', 'kB', totals, { atMost: 250 }),
+        metric('downloaded before that frame, gzipped', 'kB', totals, { atMost: 250 }),
       ],
-      notes: [loads[0].files.map((file) => `${basename(file)} ${kilobytes(file).toFixed(1)}`).join(', ')],
+      notes: [loads[0]!.files.map((file) => `${basename(file)} ${kilobytes(file).toFixed(1)}`).join(', ')],
     };
   } finally {
     await server.close();

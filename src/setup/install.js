@@ -10,7 +10,6 @@ import { join, resolve } from 'node:path';
  * @property {string[]} [os]
  * @property {string[]} [cpu]
  * @property {Record<string, string>} [optionalDependencies]
- * @property {{ node: string }} [engines]
  */
 
 /** @param {string} path */
@@ -24,10 +23,10 @@ export const lockedPackages = (folder) => readJson(join(folder, 'package-lock.js
 
 /**
  * The paths of a package's native binaries for one system. On Linux there may be one for each C library.
- * @type {(locked: Record<string, LockedPackage>, path: string, platform: string, arch: string) => string[]}
+ * @type {(locked: Record<string, LockedPackage>, parent: LockedPackage, platform: string, arch: string) => string[]}
  */
-export function nativeBinaries(locked, path, platform, arch) {
-  return Object.keys(locked[path].optionalDependencies || {})
+export function nativeBinaries(locked, parent, platform, arch) {
+  return Object.keys(parent.optionalDependencies || {})
     .map((name) => `node_modules/${name}`)
     .filter((binary) => {
       const { os = [], cpu = [] } = locked[binary] || {};
@@ -42,15 +41,18 @@ export function nativeBinaries(locked, path, platform, arch) {
  */
 export function isUpToDate(folder) {
   const locked = lockedPackages(folder);
+  const installed = Object.entries(locked)
+    .filter(([path, { version }]) => {
+      const manifest = join(folder, path, 'package.json');
+      return existsSync(manifest) && readJson(manifest).version === version;
+    })
+    .map(([path]) => path);
   /** @param {string} path */
-  const isInstalled = (path) => {
-    const manifest = join(folder, path, 'package.json');
-    return existsSync(manifest) && readJson(manifest).version === locked[path].version;
-  };
-  return Object.keys(locked)
-    .filter((path) => path !== '' && !locked[path].optional)
-    .every((path) => {
-      const binaries = nativeBinaries(locked, path, process.platform, process.arch);
+  const isInstalled = (path) => installed.includes(path);
+  return Object.entries(locked)
+    .filter(([path, { optional }]) => path !== '' && !optional)
+    .every(([path, entry]) => {
+      const binaries = nativeBinaries(locked, entry, process.platform, process.arch);
       return isInstalled(path) && (binaries.length === 0 || binaries.some(isInstalled));
     });
 }

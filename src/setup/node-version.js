@@ -15,7 +15,7 @@ function parseRange(range) {
 
 /** @type {(version: string, range: string) => boolean} */
 export function satisfies(version, range) {
-  const [major, minor] = version.split('.').map(Number);
+  const [major = 0, minor = 0] = version.split('.').map(Number);
   return parseRange(range).some((oldest) =>
     major === oldest.major ? minor >= oldest.minor : major > oldest.major && oldest.allowsLaterMajors,
   );

@@ -1,52 +1,55 @@
 import { expect, test } from 'vitest';
 import { gpuBackend, gpu } from '../support/backends.ts';
 import { HEIGHT, requireSameSpot, requireSameSpread, WIDTH } from '../../bench/workloads/drawing.ts';
-import { checkRopePaths, checkSprings } from '../../bench/workloads/links.ts';
-import { figure, race } from '../../bench/measure.ts';
+import { checkRopeTrajectories, checkSoftSprings } from '../../bench/workloads/links.ts';
+import { metric, timeInterleaved } from '../../bench/measure.ts';
 import { hangingCloth } from '../../bench/scenes.ts';
 import { checkJumps } from '../../bench/workloads/stepping.ts';
-import { ourSolver, peerSolver } from '../../bench/workloads/stretch.ts';
+import { halftwistSolver, threeSolver } from '../../bench/workloads/stretch.ts';
 import { requireSameFates } from '../../bench/workloads/sweeping.ts';
 import { threeRenderer } from '../../bench/peers/three-renderer.ts';
-import { threeSteps } from '../../bench/peers/three-steps.ts';
+import { threeStepper } from '../../bench/peers/three-steps.ts';
 
-const bench = { backend: gpuBackend, three: await threeRenderer(gpu.device), count: 0 };
+const context = { backend: gpuBackend, three: await threeRenderer(gpu.device), count: 0 };
 const WRONG = /no speeds are given/;
 
 const withGm = (scene, factor) => ({
   ...scene,
   forces: { mobius: { ...scene.forces.mobius, gm: factor * scene.forces.mobius.gm } },
 });
-const misled = (change) => (three, scene, start, looped) => threeSteps(three, change(scene), start, looped);
+const stepperWithChangedScene = (change) => (three, scene, start, stepsPerDispatch) =>
+  threeStepper(three, change(scene), start, stepsPerDispatch);
 
-test('the stepping peer agrees, but not with 1% more gravity or another escape radius', async () => {
-  await expect(checkJumps(bench, 64)).resolves.toContain('fates equal');
+test('the three.js stepper agrees, but not with 1% more gravity or another escape radius', async () => {
+  await expect(checkJumps(context, 64)).resolves.toContain('fates equal');
   await expect(
     checkJumps(
-      bench,
+      context,
       64,
-      misled((scene) => withGm(scene, 1.01)),
+      stepperWithChangedScene((scene) => withGm(scene, 1.01)),
     ),
   ).rejects.toThrow(/positions within 1 mm\.$/);
-  const wider = misled((scene) => ({ ...scene, fates: { escapeRadius: 200 } }));
-  await expect(checkJumps(bench, 64, wider)).rejects.toThrow(/fates equal/);
+  const wider = stepperWithChangedScene((scene) => ({ ...scene, fates: { escapeRadius: 200 } }));
+  await expect(checkJumps(context, 64, wider)).rejects.toThrow(/fates equal/);
 });
 
-test('the springs peer agrees, but not with springs that are 5% stiffer', async () => {
+test('the three.js springs agree, but not with springs that are 5% stiffer', async () => {
   const cloth = (springConstant) => ({
     ...hangingCloth(4, 8, 8, { stretch: { springConstant } }),
     dt: 0.0003,
   });
-  const [ours, peer] = [ourSolver(bench, 1), peerSolver(bench)];
-  await expect(checkSprings(ours, peer, cloth(2000))).resolves.toContain('apart');
-  await expect(checkSprings(ours, (_, use) => peer(cloth(2100), use), cloth(2000))).rejects.toThrow(WRONG);
+  const [ours, peer] = [halftwistSolver(context, 1), threeSolver(context)];
+  await expect(checkSoftSprings(ours, peer, cloth(2000))).resolves.toContain('apart');
+  await expect(checkSoftSprings(ours, (_, use) => peer(cloth(2100), use), cloth(2000))).rejects.toThrow(
+    WRONG,
+  );
 });
 
-test("a step too long for the ropes' paths is refused", async () => {
-  await expect(checkRopePaths(bench, ourSolver(bench, 1), 2)).rejects.toThrow(WRONG);
+test("a step too long for the ropes' trajectories is refused", async () => {
+  await expect(checkRopeTrajectories(context, halftwistSolver(context, 1), 2)).rejects.toThrow(WRONG);
 });
 
-test('pictures must light the same pixels', () => {
+test('images must light the same pixels', () => {
   const picture = (lit) => {
     const pixels = new Uint8Array(4 * WIDTH * HEIGHT);
     for (let at = 0; at < WIDTH * HEIGHT; at++) if (lit(at)) pixels[4 * at] = 200;
@@ -68,12 +71,12 @@ test('pictures must light the same pixels', () => {
 test('a failed check comes before any timing', async () => {
   let runs = 0;
   const check = async () => requireSameFates([0, 600, 400, 0], [0, 590, 410, 0]);
-  await expect(race(gpu, [{ work: 1, run: () => runs++ }], check)).rejects.toThrow(WRONG);
+  await expect(timeInterleaved(gpu, [{ work: 1, run: () => runs++ }], check)).rejects.toThrow(WRONG);
   expect(runs).toBe(1);
 });
 
-test('a target is held against the median', () => {
-  const reached = (target) => figure('', '×', [9, 1, 2], target).target.reached;
+test('a target is compared with the median', () => {
+  const reached = (target) => metric('', '×', [9, 1, 2], target).target.reached;
   expect([{ atLeast: 2 }, { atLeast: 3 }, { atMost: 2 }, { atMost: 1 }].map(reached)).toEqual([
     true,
     false,

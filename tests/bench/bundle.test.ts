@@ -48,7 +48,7 @@ describe('the bundle', () => {
     expect(status).toBe(0);
     const [memory, page] = JSON.parse(stdout).rows;
     expect(memory.figures[0]).toMatchObject({ label: 'a free particle', median: 48 });
-    expect(page.notes).toEqual([expect.stringContaining('left out')]);
+    expect(page.notes).toEqual([expect.stringContaining('not measured')]);
   });
 
   test('finds a driver that came without a manifest', () => {

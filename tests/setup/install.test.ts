@@ -22,7 +22,9 @@ test.each(LOCKED_FOLDERS)('the lock file in %s pins contents and names no regist
 test.each(LOCKED_FOLDERS)('the lock file in %s has native binaries for macOS and Windows too', (folder) => {
   const locked = lockedPackages(folder);
   const nativeOn = (system) =>
-    Object.keys(locked).filter((path) => nativeBinaries(locked, path, ...system.split('-')).length > 0);
+    Object.keys(locked).filter(
+      (path) => nativeBinaries(locked, locked[path], ...system.split('-')).length > 0,
+    );
   expect(nativeOn('linux-x64')).not.toEqual([]);
   for (const system of ['linux-arm64', 'darwin-arm64', 'darwin-x64', 'win32-x64', 'win32-arm64'])
     expect(nativeOn(system), `${system}`).toEqual(expect.arrayContaining(nativeOn('linux-x64')));
