@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
@@ -11,11 +10,10 @@ import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import {
   commitAll,
   copyProject,
-  killTree,
   linkPackages,
   shell,
+  startServer,
   temporaryFolder,
-  userEnv,
 } from '../setup/checkout.ts';
 import { launchBrowser } from '../support/browser.ts';
 
@@ -78,13 +76,7 @@ test('run and validate work', () => {
 });
 
 test('serve works', async () => {
-  const server = spawn('npx --no halftwist serve --port 0', {
-    cwd: packed,
-    env: userEnv,
-    shell: true,
-    detached: true,
-  });
-  onTestFinished(() => killTree(server.pid));
+  const server = startServer(packed, 'npx --no halftwist serve --port 0');
   const url = String((await once(server.stdout, 'data'))[0]).trim();
   const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
   expect((await fetch(new URL(script, url))).headers.get('content-type')).toContain('javascript');

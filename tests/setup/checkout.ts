@@ -1,11 +1,11 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { afterAll } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 
 /** The environment of a user's shell, with nothing that `npm test` or Vitest has set. */
-export const userEnv = Object.fromEntries(
+const userEnv = Object.fromEntries(
   Object.entries(process.env).filter(
     ([name]) => !/^(npm_(?!config_)|npm_config_local_prefix|NODE_ENV|VITEST)/i.test(name),
   ),
@@ -49,8 +49,14 @@ export function linkPackages(folder: string): void {
     fs.symlinkSync(resolve('node_modules', name), join(folder, 'node_modules', name), 'junction');
 }
 
-/** Ends a process that was spawned with `detached`, and its descendants. Windows has no process groups. */
-export function killTree(pid: number): void {
-  if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
-  else process.kill(-pid);
+/** Starts a command line that keeps running, and ends it and its descendants when the test finishes. */
+export function startServer(cwd: string, line: string, env = {}) {
+  // Windows has no process groups, and `detached` would open a console there.
+  const isWindows = process.platform === 'win32';
+  const server = spawn(line, { cwd, env: { ...userEnv, ...env }, shell: true, detached: !isWindows });
+  onTestFinished(() => {
+    if (isWindows) spawnSync('taskkill', ['/pid', String(server.pid), '/t', '/f']);
+    else process.kill(-Number(server.pid));
+  });
+  return server;
 }

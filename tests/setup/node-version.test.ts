@@ -1,13 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import semver from 'semver';
 import { transformWithOxc } from 'vite';
 import { expect, test } from 'vitest';
 import { lockedPackages, readJson } from '../../src/setup/install.js';
 import { describeRange, satisfies } from '../../src/setup/node-version.js';
-import { temporaryFolder, userEnv } from './checkout.ts';
+import { temporaryFolder } from './checkout.ts';
 
 const { engines, scripts } = readJson('package.json');
 const VERSIONS = Array.from({ length: 30 * 30 }, (_, at) => `${10 + Math.floor(at / 30)}.${at % 30}.0`);
@@ -53,29 +52,38 @@ const folder = temporaryFolder();
 for (const path of ['package.json', 'package-lock.json', 'src/setup'])
   fs.cpSync(path, join(folder, path), { recursive: true });
 
-/** Runs a command line in a clone with nothing installed, with the scripts of src/setup told that Node is `version`. */
-function runAs(version: string, line: string) {
-  const preload = join(folder, 'version.mjs');
-  fs.writeFileSync(
-    preload,
-    `if (/src.setup/.test(process.argv[1])) Object.defineProperty(process.versions, 'node', { value: '${version}' });`,
-  );
-  const env = { ...userEnv, NODE_OPTIONS: `--import=${pathToFileURL(preload).href}` };
-  return spawnSync(line, { cwd: folder, env, shell: true, encoding: 'utf8' });
+/** Runs one of npm's hooks as if Node were `version`. npm is not on the PATH, so a hook that goes on fails at once. */
+function runHook(hook: string, version: string) {
+  const preload = `data:text/javascript,Object.defineProperty(process.versions, 'node', { value: '${version}' })`;
+  const [, script] = /^node (\S+)$/.exec(scripts[hook]);
+  return spawnSync(process.execPath, ['--import', preload, script], {
+    cwd: folder,
+    env: { PATH: folder },
+    encoding: 'utf8',
+  });
 }
 
 test.each([
-  ['22.11.0', 'npm start --silent'],
-  ['23.11.0', scripts.pretest],
-  ['20.18.3', scripts.prebuild],
-  ['21.7.3', scripts.prebench],
-  ['18.20.8', scripts.prebundle],
-  ['22.11.0', scripts.prepare],
-])('Node %s is refused in one line by %s, and nothing is installed', (version, line) => {
-  const { status, stdout, stderr } = runAs(version, line);
+  ['prestart', '22.11.0'],
+  ['pretest', '23.11.0'],
+  ['prebuild', '20.18.3'],
+  ['prebench', '21.7.3'],
+  ['prebundle', '18.20.8'],
+  ['prepare', '22.11.0'],
+])('%s refuses Node %s in one line, before it installs anything', (hook, version) => {
+  const { status, stdout, stderr } = runHook(hook, version);
   expect([status, stdout]).toEqual([1, '']);
   expect(stderr).toMatch(
     new RegExp(`^error: Halftwist needs Node 20\\.19.*, and this is ${version}\\..*\\n$`),
   );
-  expect(fs.existsSync(join(folder, 'node_modules'))).toBe(false);
+});
+
+test.each([
+  ['prestart', '20.19.0'],
+  ['prestart', '22.12.0'],
+  ['pretest', '24.0.0'],
+  // Only Vitest excludes Node 23, and an install from git does not run it.
+  ['prepare', '23.11.0'],
+])('%s accepts Node %s, and goes on to install', (hook, version) => {
+  expect(runHook(hook, version).stderr).toMatch(/^Installing packages/);
 });

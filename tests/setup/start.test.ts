@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { copyProject, killTree, linkPackages, temporaryFolder, userEnv } from './checkout.ts';
+import { expect, test } from 'vitest';
+import { copyProject, linkPackages, startServer, temporaryFolder } from './checkout.ts';
 
 const folder = temporaryFolder();
 const PATIENT = { timeout: 120_000, interval: 100 };
@@ -25,13 +24,7 @@ async function crawl(url: string): Promise<string[]> {
 test('npm start with a cold cache prints only its banner, and its scan finds every package', async () => {
   copyProject(folder);
   linkPackages(folder);
-  const server = spawn('npm start -- --port 0', {
-    cwd: folder,
-    env: { ...userEnv, BROWSER: 'none', NO_COLOR: '1' },
-    shell: true,
-    detached: true,
-  });
-  onTestFinished(() => killTree(server.pid));
+  const server = startServer(folder, 'npm start -- --port 0', { BROWSER: 'none', NO_COLOR: '1' });
   let output = '';
   for (const stream of [server.stdout, server.stderr]) stream.on('data', (data) => (output += data));
   const surprises = () => output.split(/\r?\n/).filter((line) => !ORDINARY_LINE.test(line));
