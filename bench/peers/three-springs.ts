@@ -11,8 +11,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { Vector3, type WebGPURenderer } from 'three/webgpu';
-import { pinsOf } from '../../src/scene/bodies/index.ts';
-import { linkGroupsOf } from '../../src/scene/constraints/index.ts';
+import { pinsOf, topologyOf } from '../../src/scene/bodies/index.ts';
 import type { Scene } from '../../src/scene/schema.ts';
 import type { Snapshot } from '../../src/simulation/snapshot.ts';
 import { gridBodyOf } from '../scenes.ts';
@@ -52,7 +51,7 @@ export function threeSprings(
   const pins = pinsOf(body);
   const columns = body.type === 'cloth' ? body.columns : body.particlesPerRope;
   const dtSquared = scene.dt ** 2;
-  const groups = linkGroupsOf(body).map(({ springConstant, restLength }, group) => ({
+  const groups = topologyOf(body)!.groups.map(({ springConstant, restLength }, group) => ({
     stiffness: uniform(
       springConstant === undefined ? rigidStiffness : (springConstant * dtSquared) / body.mass,
     ),

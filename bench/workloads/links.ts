@@ -1,5 +1,5 @@
 // Ropes and cloth: Halftwist's XPBD links against explicit springs in three.js, at equal stretch.
-import { linkCount } from '../../src/scene/constraints/index.ts';
+import { linkCount } from '../../src/scene/bodies/index.ts';
 import type { Scene } from '../../src/scene/schema.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import {

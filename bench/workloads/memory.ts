@@ -1,5 +1,5 @@
 // The GPU memory that each particle and link takes.
-import { linkCount } from '../../src/scene/constraints/index.ts';
+import { linkCount } from '../../src/scene/bodies/index.ts';
 import type { Scene } from '../../src/scene/schema.ts';
 import { metric, type BenchContext, type Metric, type Row } from '../measure.ts';
 import { orbitingCloud, sceneOf, squareCloth, tidalRopes } from '../scenes.ts';

@@ -1,6 +1,6 @@
 // Finds the longest time step at which a solver keeps its links within the stretch limit.
 import { Vec3 } from '../../src/cpu/common/vector.ts';
-import { linkGroupsOf } from '../../src/scene/constraints/index.ts';
+import { topologyOf } from '../../src/scene/bodies/index.ts';
 import type { Scene } from '../../src/scene/schema.ts';
 import type { BenchContext } from '../measure.ts';
 import { threeSprings } from '../peers/three-springs.ts';
@@ -66,7 +66,7 @@ function peakStretch(solver: Solver, { scene, steps }: Fixture, dt: number): Pro
   const body = gridBodyOf(scene);
   // The load is on a cloth's vertical links, and on the links between neighbours in a rope.
   const [offset, perRope] = body.type === 'cloth' ? [body.columns, Infinity] : [1, body.particlesPerRope];
-  const restLength = linkGroupsOf(body)[0]!.restLength!;
+  const restLength = topologyOf(body)!.groups[0]!.restLength!;
   const stepsUntil = (sample: number): number => Math.round((sample * steps(dt)) / SAMPLES);
   return solver({ ...scene, dt }, async (advance) => {
     let peak = 0;

@@ -1,19 +1,20 @@
-import package::bodies::pins::pinLightness;
-import package::bodies::initial_state::Start;
+// A flat grid of particles, numbered row by row.
+import package::bodies::pins::pinScale;
+import package::bodies::initial_state::InitialState;
 import package::common::particle::NO_EXIT;
-import package::common::random::LifeKey;
-import package::scene::Forces;
+import package::common::random::RandomKey;
+import package::generated::forces::Forces;
 
 struct Parameters {
   corner: vec3f, // m
   columns: u32,
-  // From one particle to the next, in m.
+  // The offset from one particle to the next, in m.
   across: vec3f,
   down: vec3f,
   velocity: vec3f, // m/s
 }
 
-fn start(body: Parameters, forces: Forces, key: LifeKey) -> Start {
+fn initialState(body: Parameters, forces: Forces, key: RandomKey) -> InitialState {
   let offset = f32(key.index % body.columns) * body.across + f32(key.index / body.columns) * body.down;
-  return Start(body.corner + offset, body.velocity, NO_EXIT, true, pinLightness(key.index));
+  return InitialState(body.corner + offset, body.velocity, NO_EXIT, true, pinScale(key.index));
 }

@@ -1,9 +1,11 @@
-// Every body's module has `struct Parameters` and `fn start(body: Parameters, forces: Forces, key: LifeKey) -> Start`.
-struct Start {
-  position: vec3f,
-  velocity: vec3f,
+// The module of each type of body has `struct Parameters`, and
+// `fn initialState(body: Parameters, forces: Forces, key: RandomKey) -> InitialState`.
+struct InitialState {
+  position: vec3f, // m
+  velocity: vec3f, // m/s
+  // An index into EXITS in src/scene/bodies/exits.ts, or NO_EXIT.
   exit: u32,
   linked: bool,
-  // Scales the body's inverse mass: 1 unless masses are listed, and 0 for a pin.
-  lightness: f32,
+  // The particle's inverse mass over its body's: 1 unless masses are listed, and 0 for a pin.
+  inverseMassScale: f32,
 }

@@ -1,8 +1,9 @@
-import package::bodies::initial_state::Start;
+// Many straight ropes, each of whose middles starts as a cloud's particle would.
+import package::bodies::initial_state::InitialState;
 import package::common::angles::unitCircle;
 import package::common::particle::NO_EXIT;
-import package::common::random::{LifeKey, uniforms};
-import package::scene::Forces;
+import package::common::random::{RandomKey, uniforms};
+import package::generated::forces::Forces;
 
 const RANDOM_LAY = 0u;
 const ALONG = 1u;
@@ -14,13 +15,13 @@ struct Parameters {
   length: f32, // m
 }
 
-fn start(body: Parameters, forces: Forces, key: LifeKey) -> Start {
-  let rope = LifeKey(key.seed, key.bodyIndex, key.index / body.particlesPerRope, key.life);
-  let middle = package::bodies::cloud::start(body.cloud, forces, rope);
+fn initialState(body: Parameters, forces: Forces, key: RandomKey) -> InitialState {
+  let rope = RandomKey(key.seed, key.bodyIndex, key.index / body.particlesPerRope, key.life);
+  let middle = package::bodies::cloud::initialState(body.cloud, forces, rope);
   let random = uniforms(rope, 2u);
   var direction = vec3f(2.0 * sqrt(random.y * (1.0 - random.y)) * unitCircle(random.x), 2.0 * random.y - 1.0);
   let guide = select(middle.position, middle.velocity, body.lay == ALONG);
   if ((body.lay != RANDOM_LAY) & (dot(guide, guide) > 0.0)) { direction = normalize(guide); }
-  let share = f32(key.index % body.particlesPerRope) / f32(body.particlesPerRope - 1u) - 0.5;
-  return Start(middle.position + (body.length * share) * direction, middle.velocity, NO_EXIT, true, 1.0);
+  let fraction = f32(key.index % body.particlesPerRope) / f32(body.particlesPerRope - 1u) - 0.5;
+  return InitialState(middle.position + (body.length * fraction) * direction, middle.velocity, NO_EXIT, true, 1.0);
 }

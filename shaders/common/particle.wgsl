@@ -1,76 +1,98 @@
-// A particle is three 16-byte structs in three buffers, and a fourth if its body is restrained.
-import package::common::angles::azimuthTurns;
+// How a particle is stored: as three 16-byte structs in three buffers, and a fourth if its body is restrained
+// (that is, if it may have a tether, per-step damping or a mass of its own). The host reads these layouts from here.
+//
+// A particle's fate is how its first flight ended. A life is one flight; a particle that respawns begins another.
+// An exit is the manner in which a player left the strip's edge, such as a running jump.
 
-struct Place {
+// Drawing reads this struct alone.
+struct PositionStatus {
   position: vec3f, // m
   status: u32,
 }
 
 struct Motion {
-  // The last step's move in m. A stopped particle keeps its final velocity here instead, in m/s.
+  // The last step's move in m, which Verlet keeps in place of a velocity. A stopped particle keeps its final
+  // velocity here instead, in m/s.
   displacement: vec3f,
-  // The number of the current life. A stopped particle, which has had only one, keeps its last step here.
-  // A linked particle has only one life, and keeps the bits of its lightness here: 0 while links cannot move it.
-  counter: u32,
+  // A union, to keep the struct at 16 bytes. A linked particle has its f32 inverse mass scale here, which is 0 while
+  // links cannot move it. A free one has the number of its life or, once a fate has stopped it, its step count.
+  payload: u32,
 }
 
-// The first life, up to its fate.
+// What a particle records of its first life, up to its fate. step/records.wgsl keeps it up to date.
 struct Record {
   fateTime: f32, // s
-  farthestSquared: f32, // m²
-  // Turns are laps + turnOffset, plus the present azimuth while flying; so a step only counts seam crossings.
-  // A linked particle that has turned invalid keeps its last step in `laps`.
-  laps: i32,
+  maxDistanceSquared: f32, // m², from the origin
+  // The turns about Z are windings + turnOffset, plus the present azimuth while flying. So a step need only count
+  // crossings of the azimuth's branch cut. A linked particle that is invalid keeps its step count in `windings`.
+  windings: i32,
   turnOffset: f32,
-  // A quaternion, and the angular velocity in rad/s. Unlike the rest, they are of the present life.
-  @if(rolls) orientation: vec4f,
-  @if(rolls) spin: vec3f,
-  // The closest approach to the target so far, in m² and s.
-  @if(aims) nearestSquared: f32,
-  @if(aims) nearestTime: f32,
+  // A rolling ball's quaternion, and its angular velocity in rad/s. These two belong to the present life.
+  @if(hasOrientation) orientation: vec4f,
+  @if(hasSpin) spin: vec3f,
+  // The closest approach so far to the target of an aimed shot: the squared distance in m², and the time in s.
+  @if(aims) closestSquared: f32,
+  @if(aims) closestTime: f32,
 }
 
 struct Anchor {
   position: vec3f, // m; where the tether is tied
-  // Scales the body's inverse mass.
-  lightness: f32,
+  // The particle's inverse mass over its body's.
+  inverseMassScale: f32,
 }
 
+// The start of a particle of a body that lists them.
+struct ListedStart {
+  position: vec3f, // m
+  // It is 0 for a pin.
+  inverseMassScale: f32,
+  velocity: vec3f, // m/s
+  // It is 1 if the particle has a link.
+  linked: u32,
+}
+
+// What all particles of a body share.
 struct Material {
   inverseMass: f32, // 1/kg
-  elasticity: f32, // N/m
+  elasticity: f32, // N/m, of the tether
   radius: f32, // m
-  // 1 − stepDamping and 1 − holdBack.
-  keptByDamping: f32,
-  keptByHoldBack: f32,
+  // The factors 1 − stepDamping and 1 − holdBack, by which a step scales the displacement before and after the forces.
+  dampingFactor: f32,
+  holdBackFactor: f32,
 }
 
+// The fates.
 const FLYING = 0u;
 const LANDED = 1u;
 const ESCAPED = 2u;
 const INVALID = 3u;
 
-// The status word.
+// The bits of the status word.
 const FATE_BITS = 3u;
+// The particle takes no more steps.
 const STOPPED = 4u;
+// The particle has the energy to escape.
 const UNBOUND = 8u;
 const EXIT_SHIFT = 4u;
 const EXIT_BITS = 0x70u;
 const NO_EXIT = 4u;
 // A collider corrected the last step.
 const IN_CONTACT = 0x80u;
-// Pinned, or in the user's hand. A free particle that is held also counts as stopped, but keeps its life.
+// The particle is pinned or grabbed. A free particle that is held also counts as stopped, but keeps its life number.
 const HELD = 0x100u;
-// The link solver steps it.
+// The particle has a link, so the constraint kernels step it.
 const LINKED = 0x200u;
-// A linked particle's zone, from one pass to the next.
+// A linked particle keeps its zone (see zones.wgsl) from this bit on, between passes.
 const ZONE_SHIFT = 10u;
-// It has the energy to leave the strip and the attractors, or a Sun's tide outweighs their pull.
+// The particle has the energy to leave the frame's own masses, or an external tide outweighs their pull.
 const DETACHED = 0x2000u;
 // The upper half of the f32 speed², which is enough to colour by.
 const SPEED_BITS = 0xffff0000u;
 
-fn turnsOf(place: Place, record: Record) -> f32 {
-  let flying = (place.status & FATE_BITS) == FLYING;
-  return f32(record.laps) + (record.turnOffset + select(0.0, azimuthTurns(place.position), flying));
+fn hasFlag(status: u32, flag: u32) -> bool {
+  return (status & flag) != 0u;
+}
+
+fn isFlying(status: u32) -> bool {
+  return (status & FATE_BITS) == FLYING;
 }

@@ -1,18 +1,20 @@
-import package::common::field::Field;
+// Position Verlet in summed form. The state is the position x and the last displacement d, and a step is
+// d += deltaDisplacement, x += d. Drag is centred in time, so the step stays second order.
+import package::common::force_sample::ForceSample;
 
-// What one step adds to the displacement d. Adding it, and not scaling d, rounds d only once a step.
-fn kick(field: Field, displacement: vec3f, dt: f32) -> vec3f {
-  let drag = field.dragRate * dt;
-  let share = 1.0 / (1.0 + 0.5 * drag);
-  return field.push * (dt * dt * share) - (drag * share) * displacement;
+// What one step adds to d. Adding this, and not scaling d, rounds d only once a step.
+fn deltaDisplacement(forces: ForceSample, displacement: vec3f, dt: f32) -> vec3f {
+  let drag = forces.dragRate * dt;
+  let scale = 1.0 / (1.0 + 0.5 * drag);
+  return forces.acceleration * (dt * dt * scale) - (drag * scale) * displacement;
 }
 
-// The velocity at the same instant as the position: the mean of the steps before and after.
-fn velocityFrom(field: Field, displacement: vec3f, dt: f32) -> vec3f {
-  return (displacement + 0.5 * kick(field, displacement, dt)) * (1.0 / dt);
+// The velocity at the same instant as the position, from the mean of the displacements before and after it.
+fn velocityFrom(forces: ForceSample, displacement: vec3f, dt: f32) -> vec3f {
+  return (displacement + 0.5 * deltaDisplacement(forces, displacement, dt)) * (1.0 / dt);
 }
 
-// The second-order start, which velocityFrom undoes.
-fn displacementFrom(field: Field, velocity: vec3f, dt: f32) -> vec3f {
-  return (velocity - (0.5 * dt) * (field.push - field.dragRate * velocity)) * dt;
+// The inverse of velocityFrom, which gives a second-order start.
+fn displacementFrom(forces: ForceSample, velocity: vec3f, dt: f32) -> vec3f {
+  return (velocity - (0.5 * dt) * (forces.acceleration - forces.dragRate * velocity)) * dt;
 }

@@ -1,31 +1,26 @@
-// Group 1 of the link solver: what a partition's links are, and in which order they are solved.
-import constants::{KIND_COUNT, STAGE_COUNT};
-import package::constraints::parameters::{Kind, Weave};
+// Bind group 1 of the constraint kernels: a partition's links, and the order in which they are solved.
+import constants::{GROUP_COUNT, STAGE_COUNT};
+import package::constraints::parameters::{ConstraintParams, ClothParams, Multipliers, Goal};
 
-// Links that are solved side by side, in `items` threads that each take `run` of them in turn.
+// A stage is a set of work items that share no particle, so that threads can solve them at once without atomics.
+// A work item is a link, a run of listed links, or a tile of cloth.
 struct Stage {
   firstLink: u32,
-  items: u32,
-  @size(8) run: u32,
+  workItems: u32,
+  @size(8) linksPerItem: u32,
 }
 
 // Drawing reads the first two members.
-struct Plan {
-  weave: Weave,
-  kinds: array<Kind, KIND_COUNT>,
+struct Solver {
+  cloth: ClothParams,
+  groups: array<ConstraintParams, GROUP_COUNT>,
   stages: array<Stage, STAGE_COUNT>,
   stageCount: u32,
   iterations: u32,
 }
 
-struct Goal {
-  position: vec3f,
-  // The step count at which the held particle is there; 0 if it has never been moved.
-  arrival: u32,
-}
-
-@group(1) @binding(0) var<uniform> plan: Plan;
+@group(1) @binding(0) var<uniform> solver: Solver;
 @group(1) @binding(1) var<storage, read> goals: array<Goal>;
-// For each link so far in this step, in m: the friction's correction, and in w the multiplier λ.
-@group(1) @binding(2) var<storage, read_write> multipliers: array<vec4f>;
-// Binding 3 belongs to graph.wgsl.
+// Only a scene with more than one iteration keeps multipliers.
+@group(1) @binding(2) var<storage, read_write> multipliers: array<Multipliers>;
+// Binding 3 is the listed links of topology/graph.wgsl.

@@ -1,29 +1,30 @@
-// A whole batch in one dispatch, for a cloth or a graph so small that one workgroup can take it.
-import constants::{TEAM_SIZE, BEAD_COUNT};
-import package::common::bindings::batch;
+// A whole batch of steps in one dispatch, for a cloth or a graph so small that one workgroup can take it. Barriers
+// stand where larger islands need a new dispatch.
+import constants::{FUSED_WORKGROUP_SIZE, PARTICLES_PER_THREAD};
+import package::constraints::arguments::args;
+import package::constraints::bindings::solver;
 import package::constraints::thread_particles::passThroughMemory;
-import package::constraints::bindings::plan;
-import package::topology::{itemsIn, solveItem};
+import package::generated::topology::{workItemsIn, solveWorkItem};
 
-@compute @workgroup_size(TEAM_SIZE)
-fn main(@builtin(local_invocation_index) lane: u32) {
-  let turns = plan.iterations * plan.stageCount;
-  var done = 0u;
+@compute @workgroup_size(FUSED_WORKGROUP_SIZE)
+fn main(@builtin(local_invocation_index) thread: u32) {
+  let stagesPerStep = solver.iterations * solver.stageCount;
+  var stepsSolved = 0u;
   loop {
-    for (var first = BEAD_COUNT * lane; first < batch.count; first += BEAD_COUNT * TEAM_SIZE) {
-      passThroughMemory(first, done);
+    for (var firstSlot = PARTICLES_PER_THREAD * thread; firstSlot < args.count; firstSlot += PARTICLES_PER_THREAD * FUSED_WORKGROUP_SIZE) {
+      passThroughMemory(firstSlot, stepsSolved);
     }
-    if (done == batch.steps) { break; }
+    if (stepsSolved == args.steps) { break; }
     storageBarrier();
-    var turn = 0u;
+    var stagesDone = 0u;
     loop {
-      let stage = turn % plan.stageCount;
-      let items = itemsIn(stage);
-      for (var item = lane; item < items; item += TEAM_SIZE) { solveItem(stage, item, turn == stage); }
+      let stage = stagesDone % solver.stageCount;
+      let workItems = workItemsIn(stage);
+      for (var item = thread; item < workItems; item += FUSED_WORKGROUP_SIZE) { solveWorkItem(stage, item, stagesDone == stage); }
       storageBarrier();
-      turn++;
-      continuing { break if (turn == turns); }
+      stagesDone++;
+      continuing { break if (stagesDone == stagesPerStep); }
     }
-    done++;
+    stepsSolved++;
   }
 }

@@ -1,86 +1,92 @@
-// A whole batch for short ropes, in registers: a thread holds a run of a rope's particles. The order is that of
-// chain.wgsl, and the one link between two threads goes through workgroup memory.
-import constants::{TEAM_SIZE, BEAD_COUNT, PIECE_SIZE};
-import package::common::bindings::batch;
-import package::constraints::thread_particles::{loadBeads, storeBeads, momentAfter, passBeads, colourBeads};
-import package::constraints::xpbd::{End, ends, relax};
-import package::constraints::bindings::plan;
-import package::constraints::parameters::Kind;
+// A whole batch of steps for short ropes, in registers. A thread holds an even number of a rope's consecutive
+// particles, and solves the link after each. Links go in the order of topology/chain.wgsl, even and then odd. The
+// link between two threads is always odd, and is the only one that goes through workgroup memory.
+import constants::{FUSED_WORKGROUP_SIZE, PARTICLES_PER_THREAD, ISLAND_SIZE};
+import package::constraints::arguments::args;
+import package::constraints::bindings::solver;
+import package::constraints::parameters::{ConstraintParams, Multipliers};
+import package::constraints::thread_particles::{loadParticles, storeParticles, passAfter, passParticles, colourParticles};
+import package::constraints::xpbd::{Endpoint, endpoints, project};
 
-const THREADS_PER_ROPE = (PIECE_SIZE + BEAD_COUNT - 1u) / BEAD_COUNT;
-const ROPES_PER_TEAM = TEAM_SIZE / THREADS_PER_ROPE;
-const LAST = BEAD_COUNT - 1u;
+const THREADS_PER_ROPE = (ISLAND_SIZE + PARTICLES_PER_THREAD - 1u) / PARTICLES_PER_THREAD;
+const ROPES_PER_WORKGROUP = FUSED_WORKGROUP_SIZE / THREADS_PER_ROPE;
+const LAST = PARTICLES_PER_THREAD - 1u;
 
-// Each thread's first bead, and the correction of the link before it. The last seat is empty.
-const SEATS = TEAM_SIZE + 1u;
-var<workgroup> offered: array<End, SEATS>;
-var<workgroup> handedOn: array<vec3f, SEATS>;
+// These hold each thread's first particle, and the correction of the link before it. The extra entry spares the last
+// thread a bounds check.
+const EXCHANGE_SIZE = FUSED_WORKGROUP_SIZE + 1u;
+var<workgroup> firstEndpoints: array<Endpoint, EXCHANGE_SIZE>;
+var<workgroup> firstCorrections: array<vec3f, EXCHANGE_SIZE>;
 
-// Of the link after each bead.
-var<private> multipliers: array<vec4f, BEAD_COUNT>;
+// The multipliers of the link after each of the thread's particles.
+var<private> localMultipliers: array<Multipliers, PARTICLES_PER_THREAD>;
 
-// A pin is left as it is, so nothing that blows up beside it can harm it.
-fn shove(index: u32, correction: vec3f, exists: bool) {
-  let end = ends[index];
-  ends[index].displacement = select(end.displacement, end.displacement + end.lightness * correction, exists & (end.lightness > 0.0));
+// A pin is left as it is, so that a NaN in a neighbour cannot reach it.
+fn applyCorrection(index: u32, correction: vec3f, linkExists: bool) {
+  let endpoint = endpoints[index];
+  let corrected = endpoint.displacement + endpoint.inverseMassScale * correction;
+  endpoints[index].displacement = select(endpoint.displacement, corrected, linkExists & (endpoint.inverseMassScale > 0.0));
 }
 
-// Solves the link after a bead for that bead, and returns the correction.
-fn pullOn(index: u32, next: End, kind: Kind, exists: bool) -> vec3f {
-  let relaxed = relax(ends[index], next, kind, multipliers[index], 1.0);
-  @if(iterates) multipliers[index] = relaxed.multiplier;
-  shove(index, relaxed.correction, exists);
-  return relaxed.correction;
+// Solves the link from one of the thread's particles to the `next`, and moves the first. The caller moves the next by
+// the negative of the correction that this returns.
+fn solveLinkAfter(index: u32, next: Endpoint, params: ConstraintParams, linkExists: bool) -> vec3f {
+  let projection = project(endpoints[index], next, params, localMultipliers[index], 1.0);
+  @if(iterates) localMultipliers[index] = projection.multipliers;
+  applyCorrection(index, projection.correction, linkExists);
+  return projection.correction;
 }
 
-// The thread's rope has `reach` particles from its first bead on.
-fn solveLinks(lane: u32, reach: u32, follows: bool, kind: Kind) {
+// `remaining` counts the rope's particles from the thread's first one on.
+fn solveLinks(thread: u32, remaining: u32, hasLinkBefore: bool, params: ConstraintParams) {
   for (var eachParity = 0u; eachParity < 2u; eachParity++) {
-    for (var each = 0u; each < BEAD_COUNT; each++) {
+    for (var each = 0u; each < PARTICLES_PER_THREAD; each++) {
       if (each % 2u == eachParity && each < LAST) {
-        shove(each + 1u, -pullOn(each, ends[each + 1u], kind, each + 1u < reach), each + 1u < reach);
+        let linkExists = each + 1u < remaining;
+        applyCorrection(each + 1u, -solveLinkAfter(each, endpoints[each + 1u], params, linkExists), linkExists);
       }
     }
   }
   if (THREADS_PER_ROPE > 1u) {
-    offered[lane] = ends[0];
+    firstEndpoints[thread] = endpoints[0];
     workgroupBarrier();
-    handedOn[lane + 1u] = pullOn(LAST, offered[lane + 1u], kind, BEAD_COUNT < reach);
+    firstCorrections[thread + 1u] = solveLinkAfter(LAST, firstEndpoints[thread + 1u], params, PARTICLES_PER_THREAD < remaining);
     workgroupBarrier();
-    shove(0u, -handedOn[lane], follows);
+    applyCorrection(0u, -firstCorrections[thread], hasLinkBefore);
   }
 }
 
-@compute @workgroup_size(TEAM_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let rope = lane / THREADS_PER_ROPE;
-  let ropeStart = batch.firstSlot + (group.x * ROPES_PER_TEAM + rope) * PIECE_SIZE;
-  let first = ropeStart + (lane % THREADS_PER_ROPE) * BEAD_COUNT;
-  let limit = min(ropeStart + select(0u, PIECE_SIZE, rope < ROPES_PER_TEAM), batch.firstSlot + batch.count);
-  let reach = max(limit, first) - first;
-  let follows = (first > ropeStart) & (reach > 0u);
-  let kind = plan.kinds[0];
-  loadBeads(first, limit);
+@compute @workgroup_size(FUSED_WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  // Threads that are left over hold no particles, but still have to reach the barriers.
+  let rope = thread / THREADS_PER_ROPE;
+  let ropeStart = args.firstSlot + (group.x * ROPES_PER_WORKGROUP + rope) * ISLAND_SIZE;
+  let ropeEnd = min(ropeStart + select(0u, ISLAND_SIZE, rope < ROPES_PER_WORKGROUP), args.firstSlot + args.count);
+  let firstSlot = ropeStart + (thread % THREADS_PER_ROPE) * PARTICLES_PER_THREAD;
+  let remaining = max(ropeEnd, firstSlot) - firstSlot;
+  let hasLinkBefore = (firstSlot > ropeStart) & (remaining > 0u);
+  let params = solver.groups[0];
+  loadParticles(firstSlot, ropeEnd);
 
-  var moment = momentAfter(0u);
-  let lastStep = batch.firstStep + batch.steps;
+  var thisPass = passAfter(0u);
+  let lastStep = args.firstStep + args.steps;
   loop {
-    passBeads(moment, first);
-    if (moment.stepsTaken == lastStep) { break; }
+    passParticles(thisPass, firstSlot);
+    if (thisPass.stepsTaken == lastStep) { break; }
     @if(iterates) {
-      multipliers = array<vec4f, BEAD_COUNT>();
+      localMultipliers = array<Multipliers, PARTICLES_PER_THREAD>();
       var iteration = 0u;
       loop {
-        solveLinks(lane, reach, follows, kind);
+        solveLinks(thread, remaining, hasLinkBefore, params);
         iteration++;
-        continuing { break if (iteration == plan.iterations); }
+        continuing { break if (iteration == solver.iterations); }
       }
     }
-    @else solveLinks(lane, reach, follows, kind);
-    moment.stepsTaken++;
-    moment.completes = true;
-    moment.predicts = moment.stepsTaken != lastStep;
+    @else solveLinks(thread, remaining, hasLinkBefore, params);
+    thisPass.stepsTaken++;
+    thisPass.finishes = true;
+    thisPass.begins = thisPass.stepsTaken != lastStep;
   }
-  colourBeads(moment, first);
-  storeBeads(first);
+  colourParticles(thisPass, firstSlot);
+  storeParticles(firstSlot);
 }

@@ -1,31 +1,46 @@
-// What both the link solver and drawing know of a body's links.
+// The structs that describe a body's links, which are distance constraints. The solver, drawing and the host read them.
 
-// A link's numbers per step and per unit of the body's mass. With K = k dt²/m, C = c dt/m and F = f dt/m,
-// the first three are K, C and 1 over their sum, so a rigid link has 1, 0, 0.
-struct Kind {
+// The XPBD coefficients of a group of links, per step and per unit of the body's mass. With K = k dt²/m for the spring
+// and C = c dt/m for its damper, the first three are K, C and 1, each over K + C + 1. So a rigid link has 1, 0, 0.
+struct ConstraintParams {
   stiffness: f32,
   damping: f32,
-  give: f32,
-  // In m; negative where each link has its own.
+  compliance: f32,
+  // The rest length in m, or a negative number where each link has its own.
   restLength: f32,
-  // F and 1 over their sum.
+  // Inner friction damps the ends' relative motion in every direction. With F = f dt/m, these are F and 1 over F + 1.
   friction: f32,
-  @size(12) slip: f32,
+  @size(12) frictionCompliance: f32,
 }
 
-struct Weave {
-  // The wind's move in one step, in m.
+struct ClothParams {
+  // The wind's velocity × dt, in m.
   windStep: vec3f,
-  // A cloth's k over four corners' mass, in 1/m³.
+  // The air's drag coefficient over the mass of a face's four corners, in 1/m³.
   airDrag: f32,
-  // A cloth's particles along each edge. Ropes have one row, and their length as columns.
+  // The particles along each edge. Ropes have one row, and their length as columns.
   columns: u32,
   rows: u32,
 }
 
+// A link that the scene lists, between the particles in slots a and b.
 struct ListedLink {
-  one: u32,
-  other: u32,
-  kind: u32,
+  a: u32,
+  b: u32,
+  group: u32,
   startLength: f32, // m
+}
+
+// What a link has applied so far in this step, as a displacement in m of an end with the body's mass.
+struct Multipliers {
+  friction: vec3f,
+  // The Lagrange multiplier λ, which acts along the link.
+  lambda: f32,
+}
+
+// Where a held particle is heading.
+struct Goal {
+  position: vec3f,
+  // The step count at which it arrives, or 0 if it has never been moved.
+  arrival: u32,
 }

@@ -1,10 +1,10 @@
-// One pass over a large body's particles. The cue is the number of steps done.
-import constants::{WORKGROUP_SIZE, BEAD_COUNT};
-import package::common::bindings::batch;
+// One pass over the particles of large islands. `passIndex` is the number of the batch's steps whose links are solved.
+import constants::{WORKGROUP_SIZE, PARTICLES_PER_THREAD};
+import package::constraints::arguments::{args, passIndex};
 import package::constraints::thread_particles::passThroughMemory;
-import package::constraints::arguments::cue;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-  if (BEAD_COUNT * thread.x < batch.count) { passThroughMemory(BEAD_COUNT * thread.x, cue); }
+  let firstSlot = PARTICLES_PER_THREAD * thread.x;
+  if (firstSlot < args.count) { passThroughMemory(firstSlot, passIndex); }
 }

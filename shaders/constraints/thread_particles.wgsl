@@ -1,86 +1,93 @@
-// The run of slots that one thread has in hand. Where both sides of a branch are executed, a longer run shares
-// the cost of one closer look.
-import constants::BEAD_COUNT;
-import package::common::bindings::{sharedWorld, batch, places, motions, records};
-import package::step::linked::{Moment, Bead, Passage, Passed, passBead, lookCloser, coloured};
-import package::constraints::xpbd::{ends, loadEnd};
-import package::common::particle::{Place, LINKED};
+// Passes (see step/linked.wgsl) over the consecutive slots that one thread holds. That is one slot on a GPU, and
+// several on a software adapter, where they share the cost of the slow path.
+// The host unrolls every loop whose counter is named `each…`, so that these arrays stay in registers.
+import constants::PARTICLES_PER_THREAD;
+import package::common::bindings::{sharedWorld, partitionInfo, positions, motions, records};
+import package::common::particle::{PositionStatus, LINKED, hasFlag};
+import package::constraints::arguments::args;
+import package::constraints::xpbd::{endpoints, loadEndpoint};
+import package::step::linked::{PassContext, LinkedParticle, PendingEvents, PassResult};
+import package::step::linked::{passParticle, handleEvents, statusWithColour};
 
-var<private> statuses: array<u32, BEAD_COUNT>;
-var<private> farthests: array<i32, BEAD_COUNT>;
+var<private> statuses: array<u32, PARTICLES_PER_THREAD>;
+var<private> maxDistancesSquared: array<i32, PARTICLES_PER_THREAD>;
 
-fn beadAt(index: u32) -> Bead {
-  return Bead(ends[index], statuses[index], farthests[index]);
+fn particleAt(index: u32) -> LinkedParticle {
+  return LinkedParticle(endpoints[index], statuses[index], maxDistancesSquared[index]);
 }
 
-fn setBead(index: u32, bead: Bead) {
-  ends[index] = bead.end;
-  statuses[index] = bead.status;
-  farthests[index] = bead.farthest;
+fn setParticle(index: u32, particle: LinkedParticle) {
+  endpoints[index] = particle.endpoint;
+  statuses[index] = particle.status;
+  maxDistancesSquared[index] = particle.maxDistanceSquared;
 }
 
-// Beads from `limit` on are not linked, so they never move and are not stored.
-fn loadBeads(first: u32, limit: u32) {
-  for (var each = 0u; each < BEAD_COUNT; each++) {
-    let slot = min(first + each, limit - 1u);
-    let status = select(0u, places[slot].status, first + each < limit);
-    setBead(each, Bead(loadEnd(slot), status, bitcast<i32>(records[slot].farthestSquared)));
+// Slots from `limit` on are padding. They get a status without LINKED, so they never move and are not stored.
+fn loadParticles(firstSlot: u32, limit: u32) {
+  for (var each = 0u; each < PARTICLES_PER_THREAD; each++) {
+    let slot = min(firstSlot + each, limit - 1u);
+    let status = select(0u, positions[slot].status, firstSlot + each < limit);
+    setParticle(each, LinkedParticle(loadEndpoint(slot), status, bitcast<i32>(records[slot].maxDistanceSquared)));
   }
 }
 
-fn storeBeads(first: u32) {
-  for (var each = 0u; each < BEAD_COUNT; each++) {
-    if ((statuses[each] & LINKED) != 0u) {
-      places[first + each] = Place(ends[each].position, statuses[each]);
-      motions[first + each].displacement = ends[each].displacement;
-      records[first + each].farthestSquared = bitcast<f32>(farthests[each]);
+fn storeParticles(firstSlot: u32) {
+  for (var each = 0u; each < PARTICLES_PER_THREAD; each++) {
+    if (hasFlag(statuses[each], LINKED)) {
+      positions[firstSlot + each] = PositionStatus(endpoints[each].position, statuses[each]);
+      motions[firstSlot + each].displacement = endpoints[each].displacement;
+      records[firstSlot + each].maxDistanceSquared = bitcast<f32>(maxDistancesSquared[each]);
     }
   }
 }
 
-// `done` counts the batch's steps whose links are solved.
-fn momentAfter(done: u32) -> Moment {
-  return Moment(sharedWorld, batch.material, batch.firstStep + done, done > 0u, done < batch.steps);
+// The pass that follows the solving of links for this many of the batch's steps.
+fn passAfter(stepsSolved: u32) -> PassContext {
+  return PassContext(sharedWorld, partitionInfo.material, args.firstStep + stepsSolved, stepsSolved > 0u, stepsSolved < args.steps);
 }
 
-@if(!sharesBranches)
-fn passBeads(moment: Moment, first: u32) {
-  for (var each = 0u; each < BEAD_COUNT; each++) {
-    let passed = passBead(moment, first + each, beadAt(each));
-    setBead(each, passed.bead);
-    if (passed.passage.needsLook) { setBead(each, lookCloser(moment, first + each, passed)); }
+@if(!runsBothBranches)
+fn passParticles(thisPass: PassContext, firstSlot: u32) {
+  for (var each = 0u; each < PARTICLES_PER_THREAD; each++) {
+    let passed = passParticle(thisPass, firstSlot + each, particleAt(each));
+    setParticle(each, passed.particle);
+    if (passed.pending.needed) { setParticle(each, handleEvents(thisPass, firstSlot + each, passed)); }
   }
 }
 
-@if(sharesBranches) var<private> passages: array<Passage, BEAD_COUNT>;
+@if(runsBothBranches) var<private> pendingEvents: array<PendingEvents, PARTICLES_PER_THREAD>;
 
-// The same, with one copy of the closer look, which the beads that need it go through in turn.
-@if(sharesBranches)
-fn passBeads(moment: Moment, first: u32) {
+// Where both sides of every branch are executed, a copy of handleEvents for each particle would always be paid for.
+// So there is one copy here, in a loop over the particles that need it.
+@if(runsBothBranches)
+fn passParticles(thisPass: PassContext, firstSlot: u32) {
   var waiting = 0u;
-  for (var each = 0u; each < BEAD_COUNT; each++) {
-    let passed = passBead(moment, first + each, beadAt(each));
-    setBead(each, passed.bead);
-    passages[each] = passed.passage;
-    waiting |= select(0u, 1u << each, passed.passage.needsLook);
+  for (var each = 0u; each < PARTICLES_PER_THREAD; each++) {
+    let passed = passParticle(thisPass, firstSlot + each, particleAt(each));
+    setParticle(each, passed.particle);
+    pendingEvents[each] = passed.pending;
+    waiting |= select(0u, 1u << each, passed.pending.needed);
   }
   loop {
     if (waiting == 0u) { break; }
     let index = firstTrailingBit(waiting);
-    setBead(index, lookCloser(moment, first + index, Passed(beadAt(index), passages[index])));
+    setParticle(index, handleEvents(thisPass, firstSlot + index, PassResult(particleAt(index), pendingEvents[index])));
     waiting &= waiting - 1u;
     continuing { break if (waiting == 0u); }
   }
 }
 
-fn colourBeads(moment: Moment, first: u32) {
-  for (var each = 0u; each < BEAD_COUNT; each++) { statuses[each] = coloured(moment, first + each, beadAt(each)); }
+fn colourParticles(thisPass: PassContext, firstSlot: u32) {
+  for (var each = 0u; each < PARTICLES_PER_THREAD; each++) {
+    statuses[each] = statusWithColour(thisPass, firstSlot + each, particleAt(each));
+  }
 }
 
-fn passThroughMemory(first: u32, done: u32) {
-  let moment = momentAfter(done);
-  loadBeads(first, batch.count);
-  passBeads(moment, first);
-  if (!moment.predicts) { colourBeads(moment, first); }
-  storeBeads(first);
+// One pass that loads and stores its particles.
+fn passThroughMemory(firstSlot: u32, stepsSolved: u32) {
+  let thisPass = passAfter(stepsSolved);
+  loadParticles(firstSlot, args.count);
+  passParticles(thisPass, firstSlot);
+  if (!thisPass.begins) { colourParticles(thisPass, firstSlot); }
+  storeParticles(firstSlot);
 }

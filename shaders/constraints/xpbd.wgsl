@@ -1,85 +1,93 @@
-// One link as an XPBD constraint (Macklin, Müller and Chentanez 2016). It corrects its ends' displacements.
-import constants::END_COUNT;
-import package::common::bindings::{places, motions};
+// One link as an XPBD distance constraint (Macklin, Müller and Chentanez 2016). It corrects its ends' displacements
+// and not their positions, which in f32 would lose most of a small correction.
+import constants::ENDPOINT_COUNT;
+import package::common::bindings::{positions, motions};
 import package::constraints::bindings::multipliers;
-import package::constraints::parameters::Kind;
+import package::constraints::parameters::{ConstraintParams, Multipliers};
 
-struct End {
+// What a link needs of a particle. The position is that before the step, and the displacement is the step so far.
+struct Endpoint {
   position: vec3f,
   displacement: vec3f,
-  lightness: f32,
+  // The particle's inverse mass over its body's, or 0 if links cannot move it.
+  inverseMassScale: f32,
 }
 
-// The particles that a thread has in hand. Every index is a constant once inlined, so they stay in registers.
-var<private> ends: array<End, END_COUNT>;
+// The particles that this thread works on. Every index is a constant once inlined, so they stay in registers.
+var<private> endpoints: array<Endpoint, ENDPOINT_COUNT>;
 
-fn loadEnd(slot: u32) -> End {
-  return End(places[slot].position, motions[slot].displacement, bitcast<f32>(motions[slot].counter));
+fn loadEndpoint(slot: u32) -> Endpoint {
+  return Endpoint(positions[slot].position, motions[slot].displacement, bitcast<f32>(motions[slot].payload));
 }
 
-// A pin is never written, so nothing that blows up beside it can harm it.
-fn storeEnd(slot: u32, end: End) {
-  if (end.lightness > 0.0) { motions[slot].displacement = end.displacement; }
+// A pin is never written, so that a NaN in a neighbour cannot reach it.
+fn storeEndpoint(slot: u32, endpoint: Endpoint) {
+  if (endpoint.inverseMassScale > 0.0) { motions[slot].displacement = endpoint.displacement; }
 }
 
-// From one end to the other after the step as it stands, without losing the displacements' digits.
-fn between(one: End, other: End) -> vec3f {
-  return (other.position - one.position) - (one.displacement - other.displacement);
+// The vector from a to b after the step so far. Subtracting the positions first keeps the displacements' digits.
+fn separation(a: Endpoint, b: Endpoint) -> vec3f {
+  return (b.position - a.position) - (a.displacement - b.displacement);
 }
 
-fn recall(link: u32, firstIteration: bool) -> vec4f {
-  @if(iterates) return select(multipliers[link], vec4f(), firstIteration);
-  @else return vec4f();
+// Multipliers start from 0 in every step, so a scene with one iteration stores none.
+fn loadMultipliers(link: u32, firstIteration: bool) -> Multipliers {
+  @if(iterates) {
+    let stored = multipliers[link];
+    return Multipliers(select(stored.friction, vec3f(), firstIteration), select(stored.lambda, 0.0, firstIteration));
+  }
+  @else return Multipliers();
 }
 
-fn remember(link: u32, multiplier: vec4f) {
-  @if(iterates) multipliers[link] = multiplier;
+fn storeMultipliers(link: u32, values: Multipliers) {
+  @if(iterates) multipliers[link] = values;
 }
 
-struct Relaxation {
-  // What the first end gains and the second loses, for unit lightness.
+struct Projection {
+  // What a's displacement gains and b's loses, before each is scaled by its inverse mass.
   correction: vec3f,
-  // The link's multipliers so far in this step.
-  multiplier: vec4f,
+  multipliers: Multipliers,
 }
 
-// `presence` is 1, or 0 for a link that hangs over an edge.
-fn relax(one: End, other: End, kind: Kind, before: vec4f, presence: f32) -> Relaxation {
-  // Between two pins nothing moves, and any weight will do.
-  let lightness = one.lightness + other.lightness;
-  let weight = select(lightness, 1.0, lightness == 0.0);
-  let parting = one.displacement - other.displacement;
-  let span = (one.position - other.position) + parting;
+// One Gauss-Seidel update of a link. `mask` is 1, or 0 for a link that does not exist, which spares the caller a branch.
+fn project(a: Endpoint, b: Endpoint, params: ConstraintParams, before: Multipliers, mask: f32) -> Projection {
+  // Between two pins nothing moves, and any inverse mass that is not 0 will do.
+  let scaleSum = a.inverseMassScale + b.inverseMassScale;
+  let inverseMass = select(scaleSum, 1.0, scaleSum == 0.0);
+  let relativeMove = a.displacement - b.displacement;
+  let span = (a.position - b.position) + relativeMove;
   let lengthSquared = dot(span, span);
-  // A link of no length has no direction, and pushes nowhere.
+  // A link of zero length has no direction, and corrects nothing.
   let inverseLength = inverseSqrt(lengthSquared + 1e-36);
 
-  let stretch = lengthSquared * inverseLength - kind.restLength;
-  var residual = kind.stiffness * stretch;
-  @if(!lossless) residual += kind.damping * (dot(parting, span) * inverseLength);
-  residual += kind.give * before.w;
-  let pull = residual * (-1.0 / ((kind.stiffness + kind.damping) * weight + kind.give));
-  let pulled = pull * (span * inverseLength);
+  // This is the paper's equation 26, with both sides of the fraction scaled so that rigid links need no special case.
+  let stretch = lengthSquared * inverseLength - params.restLength;
+  var residual = params.stiffness * stretch;
+  @if(!undamped) residual += params.damping * (dot(relativeMove, span) * inverseLength);
+  residual += params.compliance * before.lambda;
+  let deltaLambda = residual * (-1.0 / ((params.stiffness + params.damping) * inverseMass + params.compliance));
+  let axial = deltaLambda * (span * inverseLength);
 
-  // Friction acts on what the pull leaves, so it finds no motion in a spring that is at rest under a load.
-  @if(!lossless) let share = presence / (kind.friction * weight + kind.slip);
-  @if(!lossless) let correction = (share * kind.slip) * (pulled - before.xyz) - (share * kind.friction) * parting;
-  @else let correction = presence * pulled;
-  return Relaxation(correction, before + vec4f(correction - pulled, pull));
+  // Friction acts on the motion that the axial correction leaves, so it finds none in a spring at rest under a load.
+  @if(!undamped) let scale = mask / (params.friction * inverseMass + params.frictionCompliance);
+  @if(!undamped) let correction = (scale * params.frictionCompliance) * (axial - before.friction) - (scale * params.friction) * relativeMove;
+  @else let correction = mask * axial;
+  return Projection(correction, Multipliers(before.friction + (correction - axial), before.lambda + deltaLambda));
 }
 
-// Solves the link between two of the thread's ends, and returns its multipliers.
-fn join(one: u32, other: u32, kind: Kind, before: vec4f, presence: f32) -> vec4f {
-  let relaxed = relax(ends[one], ends[other], kind, before, presence);
-  ends[one].displacement += ends[one].lightness * relaxed.correction;
-  ends[other].displacement -= ends[other].lightness * relaxed.correction;
-  return relaxed.multiplier;
+// Solves the link between two of the thread's endpoints, and returns its new multipliers.
+fn solveLocal(a: u32, b: u32, params: ConstraintParams, before: Multipliers, mask: f32) -> Multipliers {
+  let projection = project(endpoints[a], endpoints[b], params, before, mask);
+  endpoints[a].displacement += endpoints[a].inverseMassScale * projection.correction;
+  endpoints[b].displacement -= endpoints[b].inverseMassScale * projection.correction;
+  return projection.multipliers;
 }
 
-fn solveLink(first: u32, second: u32, kind: Kind, link: u32, firstIteration: bool) {
-  ends[0] = loadEnd(first);
-  ends[1] = loadEnd(second);
-  remember(link, join(0u, 1u, kind, recall(link, firstIteration), 1.0));
-  storeEnd(first, ends[0]);
-  storeEnd(second, ends[1]);
+// Solves the link between two slots, through memory.
+fn solveLink(slotA: u32, slotB: u32, params: ConstraintParams, link: u32, firstIteration: bool) {
+  endpoints[0] = loadEndpoint(slotA);
+  endpoints[1] = loadEndpoint(slotB);
+  storeMultipliers(link, solveLocal(0u, 1u, params, loadMultipliers(link, firstIteration), 1.0));
+  storeEndpoint(slotA, endpoints[0]);
+  storeEndpoint(slotB, endpoints[1]);
 }

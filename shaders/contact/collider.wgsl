@@ -1,11 +1,35 @@
-// Lengths are in m. A sphere is a capsule of no length.
+// Lengths are in m. The module of shapes/ that `shape` picks says what the origin, radius and direction mean.
 struct Collider {
   origin: vec3f,
-  // 0 for a plane.
   radius: f32,
-  // A plane's unit normal, or a capsule's axis from its origin.
   direction: vec3f,
   staticFriction: f32,
   kineticFriction: f32,
   restitution: f32,
+  // An index into SHAPES in src/scene/colliders/index.ts.
+  shape: u32,
 }
+
+// Each module of shapes/ has these two functions:
+//   fn signedDistance(collider: Collider, position: vec3f) -> vec4f
+//     gives the outward unit normal, and in w the distance from the surface, which is negative inside.
+//   fn meshPoint(collider: Collider, view: MeshView, uv: vec2f) -> MeshPoint
+//     wraps the unit square around the surface, for drawing.
+
+struct MeshView {
+  // Two unit vectors, perpendicular to each other and to the collider's direction.
+  tangents: mat2x3f,
+  // An unbounded surface is drawn this far around the camera's focus, with grid lines this far apart.
+  focus: vec3f,
+  extent: f32,
+  lineSpacing: f32,
+}
+
+struct MeshPoint {
+  position: vec3f,
+  normal: vec3f,
+  // On an unbounded surface: the position in grid lines, and then the offset from the focus in extents. Otherwise NO_GRID.
+  grid: vec4f,
+}
+
+const NO_GRID = vec4f(0.5, 0.5, 0.0, 0.0);

@@ -1,5 +1,5 @@
 // Each ball as one flat square. A pixel finds its point of the sphere, and paints it by the ball's own axes.
-import package::draw::body::{places, records, material, isLost};
+import package::draw::body::{positions, records, material, isLost};
 import package::draw::frame::frame;
 import package::draw::paint::paintOf;
 import package::draw::channel::channelOf;
@@ -28,7 +28,7 @@ struct Pixel {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) slot: u32) -> Corner {
-  let place = places[slot];
+  let place = positions[slot];
   let toEye = (frame.eye - place.position) / material.radius;
   // The cone of sight is wider at the centre's distance than the ball is.
   let reach = 1.1 * inverseSqrt(max(1.0 - 1.0 / dot(toEye, toEye), 1e-3)) * f32(!isLost(place));

@@ -1,5 +1,5 @@
 // Adds to the counts of each pixel and colour, leaving out what is behind a solid.
-import package::common::arithmetic::{nearestWhole, positivePart};
+import package::common::arithmetic::{nearestInteger, positivePart};
 import package::draw::channel::blendsChannels;
 import package::draw::frame::frame;
 
@@ -33,11 +33,11 @@ fn deposit(canvas: Canvas, at: vec2i, depth: f32, channel: f32, weight: f32) {
   var nearestSolid = 0.0;
   if (all((at >= canvas.solidCorner) & (at < canvas.solidEnd))) { nearestSolid = solidDepth[pixel]; }
   if (depth < nearestSolid) { return; }
-  let whole = select(nearestWhole(channel), i32(channel), blendsChannels());
+  let whole = select(nearestInteger(channel), i32(channel), blendsChannels());
   let word = pixel * 2u * PAIRS + u32(whole);
-  var own = u32(nearestWhole(weight));
+  var own = u32(nearestInteger(weight));
   if (blendsChannels()) {
-    let next = u32(nearestWhole(weight * positivePart(channel - f32(whole))));
+    let next = u32(nearestInteger(weight * positivePart(channel - f32(whole))));
     own -= min(own, next);
     atomicAdd(&counts[word + 1u], next);
   }

@@ -1,5 +1,5 @@
 // A cloth as a surface lit from both sides. Each instance is the strip of triangles below one row.
-import package::draw::body::{places, fabric, isLost};
+import package::draw::body::{positions, solver, isLost};
 import package::draw::channel::{channelOf, strainOf};
 import package::draw::frame::frame;
 import package::draw::paint::paintOf;
@@ -25,7 +25,7 @@ fn alongThread(slot: u32, stride: u32, at: u32, count: u32, restLength: f32) -> 
   let first = min(max(at, 1u) - 1u, count - 1u - links);
   var points: array<vec3f, 4>;
   for (var each = 0u; each < 4u; each++) {
-    points[each] = places[slot + (first + min(each, links) - at) * stride].position;
+    points[each] = positions[slot + (first + min(each, links) - at) * stride].position;
   }
   var strain = 0.0;
   for (var each = 0u; each < 3u; each++) {
@@ -36,11 +36,11 @@ fn alongThread(slot: u32, stride: u32, at: u32, count: u32, restLength: f32) -> 
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) strip: u32) -> Corner {
-  let size = vec2u(fabric.weave.columns, fabric.weave.rows);
+  let size = vec2u(solver.cloth.columns, solver.cloth.rows);
   let grid = vec2u(index / 2u, strip + index % 2u);
   let slot = grid.y * size.x + grid.x;
-  let place = places[slot];
-  let spacing = vec2f(fabric.kinds[0].restLength, fabric.kinds[1].restLength);
+  let place = positions[slot];
+  let spacing = vec2f(solver.groups[0].restLength, solver.groups[1].restLength);
   let across = alongThread(slot, 1u, grid.x, size.x, spacing.x);
   let down = alongThread(slot, size.x, grid.y, size.y, spacing.y);
   let normal = cross(across.xyz, down.xyz);

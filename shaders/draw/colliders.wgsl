@@ -1,9 +1,9 @@
 // Each collider as one instance of a grid: bent into a capsule, or spread into a floor that fades with distance.
 import constants::{MAX_COLLIDERS, COLLIDER_GRID};
-import package::common::angles::unitCircle;
-import package::contact::collider::Collider;
+import package::contact::collider::{Collider, MeshView};
 import package::draw::frame::frame;
 import package::draw::surface::{facingSquare, gridCorner, lines};
+import package::generated::shapes::meshPoint;
 
 const PAINT = vec3f(0.2, 0.21, 0.3);
 // Of the distance from the eye. It keeps a particle that lies on the surface in front of it.
@@ -32,26 +32,11 @@ struct Corner {
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Corner {
   let collider = solids.all[instance];
   let grid = vec2f(gridCorner(index, COLLIDER_GRID)) / f32(COLLIDER_GRID);
-  let across = facingSquare(collider.direction);
-  let axis = cross(across[0], across[1]);
-
-  var normal = axis;
-  var position: vec3f;
-  var chart = vec4f(0.5, 0.5, 0.0, 0.0);
-  if (collider.radius == 0.0) {
-    let fromFocus = 2.0 * grid - 1.0;
-    let place = (solids.focus - collider.origin) * across + FLOOR_REACH * solids.distance * fromFocus;
-    position = collider.origin + across * place;
-    chart = vec4f(place / solids.spacing, fromFocus);
-  } else {
-    // The row of quads at the equator stretches along the axis.
-    let latitude = unitCircle(0.5 * grid.x - 0.25);
-    normal = latitude.x * (across * unitCircle(grid.y)) + latitude.y * axis;
-    position = collider.origin + step(0.5, grid.x) * collider.direction + collider.radius * normal;
-  }
+  let view = MeshView(facingSquare(collider.direction), solids.focus, FLOOR_REACH * solids.distance, solids.spacing);
+  let point = meshPoint(collider, view, grid);
   // SwiftShader never finishes a triangle that reaches beyond about 10¹⁹.
-  let clip = clamp(frame.viewProjection * vec4f(position, 1.0), vec4f(-1e17), vec4f(1e17));
-  return Corner(vec4f(clip.xy, clip.z * (1.0 - SET_BACK), clip.w), normal, chart);
+  let clip = clamp(frame.viewProjection * vec4f(point.position, 1.0), vec4f(-1e17), vec4f(1e17));
+  return Corner(vec4f(clip.xy, clip.z * (1.0 - SET_BACK), clip.w), point.normal, point.grid);
 }
 
 @fragment

@@ -1,6 +1,6 @@
 // Each thread finds the best of its share of a partition's particles, or anchors, for the pointer to grab.
 import constants::PICKERS;
-import package::common::particle::{Place, INVALID, FATE_BITS, STOPPED, HELD};
+import package::common::particle::{PositionStatus, INVALID, FATE_BITS, STOPPED, HELD};
 
 override ANCHORS = false;
 
@@ -22,15 +22,15 @@ struct Candidate {
 
 @group(0) @binding(0) var<uniform> pointer: Pointer;
 // An anchor has its position in the same place.
-@group(0) @binding(1) var<storage, read> places: array<Place>;
+@group(0) @binding(1) var<storage, read> positions: array<PositionStatus>;
 @group(1) @binding(0) var<storage, read_write> candidates: array<Candidate>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
   var best: Candidate;
-  for (var slot = thread.x; slot < arrayLength(&places); slot += PICKERS) {
-    let position = places[slot].position;
-    let status = select(places[slot].status, 0u, ANCHORS);
+  for (var slot = thread.x; slot < arrayLength(&positions); slot += PICKERS) {
+    let position = positions[slot].position;
+    let status = select(positions[slot].status, 0u, ANCHORS);
     let clip = pointer.viewProjection * vec4f(position, 1.0);
     let miss = length((clip.xy / clip.w - pointer.place) * pointer.inverseReach);
     let movable = ((status & FATE_BITS) != INVALID) & ((status & (STOPPED | HELD)) != STOPPED);

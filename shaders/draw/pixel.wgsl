@@ -1,4 +1,4 @@
-import package::common::arithmetic::nearestWhole;
+import package::common::arithmetic::nearestInteger;
 
 // A pixel in one word: 8 bits for each colour, premultiplied, and 7 for coverage.
 // Masking and scaling is cheaper than unpack4x8unorm on a software adapter.
@@ -7,7 +7,7 @@ const PLACES = vec4i(0x1, 0x100, 0x10000, 0x1000000);
 
 fn packPixel(colour: vec4f) -> i32 {
   let levels = colour * LEVELS;
-  return dot(vec4i(nearestWhole(levels.r), nearestWhole(levels.g), nearestWhole(levels.b), nearestWhole(levels.a)), PLACES);
+  return dot(vec4i(nearestInteger(levels.r), nearestInteger(levels.g), nearestInteger(levels.b), nearestInteger(levels.a)), PLACES);
 }
 
 fn unpackPixel(word: i32) -> vec4f {

@@ -1,9 +1,8 @@
 // The strip as a lit surface, and its one edge as a bright wire. Vertices come from their index alone.
 import constants::{SEGMENTS, SURFACE_LANES, WIRE_SIDES};
-import package::common::angles::unitCircle;
+import package::common::angles::{unitCircle, fromMeridian};
 import package::draw::frame::frame;
 import package::draw::surface::{gridCorner, lines};
-import package::forces::strip::fromMeridian;
 
 const WIRE_RADIUS = 0.055; // of the half width
 const SLATS = 48.0;

@@ -1,10 +1,10 @@
 // Counts lines per pixel and colour, so that a swarm of ropes glows as a cloud does. One thread takes one line.
 import constants::STROKE_WORKGROUP_SIZE;
-import package::draw::body::{places, fabric, listedLinks, anchors, isLost};
+import package::draw::body::{positions, solver, listedLinks, anchors, isLost};
 import package::draw::canvas::{canvasOf, onCanvas, hardnessOf, paintDot};
 import package::draw::channel::{channelOf, strainOf};
 import package::draw::frame::frame;
-import package::common::particle::{Place, HELD};
+import package::common::particle::{PositionStatus, HELD};
 
 // Between the dots that make up a line, in radii.
 const DOT_SPACING = 0.6;
@@ -45,7 +45,7 @@ fn paintLine(one: vec3f, other: vec3f, radius: f32, channel: f32, weight: f32) {
   }
 }
 
-fn paintLink(one: Place, other: Place, restLength: f32) {
+fn paintLink(one: PositionStatus, other: PositionStatus, restLength: f32) {
   if (isLost(one) | isLost(other)) { return; }
   let channel = channelOf(other.status, strainOf(one.position, other.position, restLength));
   paintLine(one.position, other.position, frame.lineRadius, channel, frame.weight);
@@ -61,8 +61,8 @@ fn paintBead(position: vec3f, radius: f32, channel: f32, weight: f32) {
 @compute @workgroup_size(STROKE_WORKGROUP_SIZE)
 fn ropes(@builtin(global_invocation_id) thread: vec3u) {
   let next = thread.x + 1u;
-  if ((next < arrayLength(&places)) & (next % fabric.weave.columns != 0u)) {
-    paintLink(places[thread.x], places[next], fabric.kinds[0].restLength);
+  if ((next < arrayLength(&positions)) & (next % solver.cloth.columns != 0u)) {
+    paintLink(positions[thread.x], positions[next], solver.groups[0].restLength);
   }
 }
 
@@ -70,14 +70,14 @@ fn ropes(@builtin(global_invocation_id) thread: vec3u) {
 fn listed(@builtin(global_invocation_id) thread: vec3u) {
   if (thread.x >= arrayLength(&listedLinks)) { return; }
   let link = listedLinks[thread.x];
-  let restLength = fabric.kinds[link.kind].restLength;
-  paintLink(places[link.one], places[link.other], select(restLength, link.startLength, restLength < 0.0));
+  let restLength = solver.groups[link.group].restLength;
+  paintLink(positions[link.a], positions[link.b], select(restLength, link.startLength, restLength < 0.0));
 }
 
 @compute @workgroup_size(STROKE_WORKGROUP_SIZE)
 fn pins(@builtin(global_invocation_id) thread: vec3u) {
-  if (thread.x >= arrayLength(&places)) { return; }
-  let place = places[thread.x];
+  if (thread.x >= arrayLength(&positions)) { return; }
+  let place = positions[thread.x];
   if ((place.status & HELD) != 0u) {
     paintBead(place.position, 1.4 * frame.lineRadius + 1.5, channelOf(place.status, 0.0), 2.0 * frame.weight);
   }
@@ -85,8 +85,8 @@ fn pins(@builtin(global_invocation_id) thread: vec3u) {
 
 @compute @workgroup_size(STROKE_WORKGROUP_SIZE)
 fn tethers(@builtin(global_invocation_id) thread: vec3u) {
-  if (thread.x >= arrayLength(&places)) { return; }
-  let place = places[thread.x];
+  if (thread.x >= arrayLength(&positions)) { return; }
+  let place = positions[thread.x];
   if (isLost(place)) { return; }
   let anchor = anchors[thread.x].position;
   let channel = channelOf(place.status, 0.0);

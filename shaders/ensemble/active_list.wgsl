@@ -1,7 +1,7 @@
-// The slots of the flights that go on, in no particular order. No result depends on the order.
-struct Live {
+// The slots of the flights that have not ended, in no particular order. No result depends on the order.
+struct ActiveList {
   count: atomic<u32>,
   slots: array<u32>,
 }
 
-@group(1) @binding(0) var<storage, read_write> live: Live;
+@group(1) @binding(0) var<storage, read_write> activeList: ActiveList;

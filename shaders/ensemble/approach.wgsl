@@ -1,12 +1,24 @@
-// Reads back each shot's closest approach to the target: its distance in m and its time in s.
+// Reads back each aimed shot's closest approach to the target.
 import constants::WORKGROUP_SIZE;
-import package::common::bindings::{batch, records};
+import package::common::bindings::records;
 
-@group(1) @binding(0) var<storage, read_write> approaches: array<vec2f>;
+struct Arguments {
+  firstSlot: u32,
+  count: u32,
+}
+
+@group(0) @binding(9) var<uniform> args: Arguments;
+
+struct ClosestApproach {
+  miss: f32, // m
+  time: f32, // s
+}
+
+@group(1) @binding(0) var<storage, read_write> approaches: array<ClosestApproach>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-  if (thread.x >= batch.count) { return; }
-  let slot = batch.firstSlot + thread.x;
-  approaches[slot] = vec2f(sqrt(records[slot].nearestSquared), records[slot].nearestTime);
+  if (thread.x >= args.count) { return; }
+  let slot = args.firstSlot + thread.x;
+  approaches[slot] = ClosestApproach(sqrt(records[slot].closestSquared), records[slot].closestTime);
 }

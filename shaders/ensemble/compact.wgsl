@@ -1,15 +1,25 @@
-// Lists the flights that have steps left, so that every lane of the next dispatch has work.
+// Stream compaction: appends the flights that have steps left to the active list.
 import constants::WORKGROUP_SIZE;
-import package::common::bindings::{batch, places};
-import package::ensemble::active_list::live;
-import package::common::particle::STOPPED;
-import package::variation::worldOf;
+import package::common::bindings::positions;
+import package::common::particle::{STOPPED, hasFlag};
+import package::ensemble::active_list::activeList;
+import package::generated::slot::lastStepOf;
+
+struct Arguments {
+  firstSlot: u32,
+  count: u32,
+  stepsTaken: u32,
+  // The scene's duration in steps. A map may vary it by slot.
+  lastStep: u32,
+}
+
+@group(0) @binding(9) var<uniform> args: Arguments;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-  if (thread.x >= batch.count) { return; }
-  let slot = batch.firstSlot + thread.x;
-  if (((places[slot].status & STOPPED) == 0u) & (batch.firstStep < worldOf(slot).lastStep)) {
-    live.slots[atomicAdd(&live.count, 1u)] = slot;
+  if (thread.x >= args.count) { return; }
+  let slot = args.firstSlot + thread.x;
+  if (!hasFlag(positions[slot].status, STOPPED) & (args.stepsTaken < lastStepOf(slot, args.lastStep))) {
+    activeList.slots[atomicAdd(&activeList.count, 1u)] = slot;
   }
 }

@@ -1,5 +1,6 @@
+// Fixed point masses, with Plummer softening.
 import constants::ATTRACTORS_ENTRIES;
-import package::common::field::Field;
+import package::common::force_sample::ForceSample;
 
 struct Attractor {
   position: vec3f, // m
@@ -11,16 +12,16 @@ struct Parameters {
   all: array<Attractor, ATTRACTORS_ENTRIES>,
 }
 
-fn field(attractors: Parameters, position: vec3f, steps: u32) -> Field {
-  var result: Field;
+fn sample(attractors: Parameters, position: vec3f, steps: u32) -> ForceSample {
+  var result: ForceSample;
   for (var index = 0u; index < ATTRACTORS_ENTRIES; index++) {
     let attractor = attractors.all[index];
     let offset = attractor.position - position;
     let inverseRange = inverseSqrt(dot(offset, offset) + attractor.softeningSquared + 1e-12);
     let well = attractor.gm * inverseRange;
-    result.push += offset * (well * inverseRange * inverseRange);
+    result.acceleration += offset * (well * inverseRange * inverseRange);
     result.potential -= well;
   }
-  result.attraction = result.push;
+  result.attraction = result.acceleration;
   return result;
 }

@@ -1,4 +1,5 @@
-import package::common::field::{Field, Pace};
+// Linear and quadratic drag against the wind.
+import package::common::force_sample::{ForceSample, VelocityPredictor};
 
 struct Parameters {
   wind: vec3f, // m/s
@@ -6,17 +7,18 @@ struct Parameters {
   quadratic: f32, // kg/m
 }
 
-// The velocity depends on this force's own rate. With u the velocity through the air, that leaves a
-// quadratic in |u|, which is solved exactly: second order, and stable at any dt.
-fn response(drag: Parameters, others: Field, pace: Pace, inverseMass: f32, steps: u32) -> Field {
-  let slowed = 1.0 + pace.lead * others.dragRate;
-  let undragged = length(pace.drift + pace.lead * others.push - slowed * drag.wind);
-  let first = slowed + pace.lead * drag.linear * inverseMass;
-  let second = pace.lead * drag.quadratic * inverseMass;
-  let airSpeed = 2.0 * undragged / (first + sqrt(first * first + 4.0 * second * undragged));
+// The predicted velocity depends on this force's own drag rate. With u the velocity through the air, that gives a
+// quadratic in |u|. Solving it exactly keeps the step quadraticTerm order, and stable at any dt. `others` is the sum of the
+// other forces.
+fn response(drag: Parameters, others: ForceSample, velocity: VelocityPredictor, inverseMass: f32, steps: u32) -> ForceSample {
+  let implicitDrag = 1.0 + velocity.leadTime * others.dragRate;
+  let undragged = length(velocity.base + velocity.leadTime * others.acceleration - implicitDrag * drag.wind);
+  let linearTerm = implicitDrag + velocity.leadTime * drag.linear * inverseMass;
+  let quadraticTerm = velocity.leadTime * drag.quadratic * inverseMass;
+  let airSpeed = 2.0 * undragged / (linearTerm + sqrt(linearTerm * linearTerm + 4.0 * quadraticTerm * undragged));
   let rate = (drag.linear + drag.quadratic * airSpeed) * inverseMass;
-  var result: Field;
-  result.push = rate * drag.wind;
+  var result: ForceSample;
+  result.acceleration = rate * drag.wind;
   result.dragRate = rate;
   return result;
 }

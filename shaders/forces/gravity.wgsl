@@ -1,11 +1,12 @@
-import package::common::field::Field;
+// Uniform gravity.
+import package::common::force_sample::ForceSample;
 
 struct Parameters {
   acceleration: vec3f, // m/s²
 }
 
-fn field(gravity: Parameters, position: vec3f, steps: u32) -> Field {
-  var result: Field;
-  result.push = gravity.acceleration;
+fn sample(gravity: Parameters, position: vec3f, steps: u32) -> ForceSample {
+  var result: ForceSample;
+  result.acceleration = gravity.acceleration;
   return result;
 }

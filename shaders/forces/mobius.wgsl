@@ -1,6 +1,9 @@
+// The Möbius field of docs/model.md: a pull toward a point T above the strip, and inside the torus a soft ground with drag.
+import package::common::angles::fromMeridian;
 import package::common::arithmetic::positivePart;
-import package::common::field::{Field, BELOW, TOUCHING};
-import package::forces::strip::{Strip, locate, fromMeridian};
+import package::common::force_sample::ForceSample;
+import package::common::zones::{Segment, BEHIND_SURFACE, ON_SURFACE};
+import package::forces::strip::{Strip, locate, stripLanding};
 
 struct Parameters {
   strip: Strip,
@@ -13,41 +16,46 @@ struct Parameters {
   inverseHalfWidth: f32, // 1/m
 }
 
-// h is uncertain by up to 6 ULP of the radius. Within that it counts as 0, so a point put on h = 0 has no side.
+// h is uncertain by up to 6 ULP of the radius. Within that it counts as 0, so a point put on h = 0 is on neither side.
 const ROUNDING_OF_HEIGHT = 6.0 / 8388608.0;
 
-// Branch-free: neighbouring particles are seldom in the same region.
-fn field(mobius: Parameters, position: vec3f, steps: u32) -> Field {
+// This has no branch, since neighbouring particles are seldom in the same region. `step` makes 0 or 1 of each test.
+fn sample(mobius: Parameters, position: vec3f, steps: u32) -> ForceSample {
   let strip = mobius.strip;
-  let place = locate(strip, position);
-  let height = abs(place.height);
+  let point = locate(strip, position);
+  let height = abs(point.height);
   let roundingOfHeight = ROUNDING_OF_HEIGHT * strip.radius;
-  let up = place.normal * (step(roundingOfHeight, place.height) - step(roundingOfHeight, -place.height));
+  let up = point.normal * (step(roundingOfHeight, point.height) - step(roundingOfHeight, -point.height));
 
-  let toTarget = mobius.targetHeight * up - place.offset;
-  // |T − p|² by the cosine rule, which need not wait for toTarget: the chain of roots is what a step costs.
-  let offsetSquared = dot(place.offset, place.offset);
+  let toTarget = mobius.targetHeight * up - point.offset;
+  // |T − p|² comes from the cosine rule, which need not wait for toTarget. A step's cost is the latency of its roots.
+  let offsetSquared = dot(point.offset, point.offset);
   let lift = mobius.targetHeight * step(roundingOfHeight, height);
   let rangeSquared = abs(offsetSquared + lift * (mobius.targetHeight - 2.0 * height)) + 1e-12;
   let inverseRange = inverseSqrt(rangeSquared);
 
-  // 1 inside the torus, else 0.
+  // `inside` is 1 inside the torus, and otherwise 0.
   let inside = step(offsetSquared, strip.halfWidth * strip.halfWidth);
   let depth = strip.contactHeight - height;
   let surface = inside * (mobius.groundRate * positivePart(depth) - mobius.surfaceGravity);
   let fade = 1.0 - inside * step(depth, 0.0) * height * mobius.inverseHalfWidth;
   let fadeSquared = fade * fade;
   let dragRate = inside * mobius.surfaceDrag * fadeSquared * fadeSquared;
-  let zone = select(0u, BELOW, place.height < 0.0) | select(0u, TOUCHING, inside * depth > 0.0);
+  let zone = select(0u, BEHIND_SURFACE, point.height < 0.0) | select(0u, ON_SURFACE, inside * depth > 0.0);
 
   let well = mobius.gm * inverseRange;
   let rate = well * (inverseRange * inverseRange) + mobius.hookeRate;
-  var result: Field;
-  result.push = rate * fromMeridian(place.outward, toTarget * (1.0 - inside)) + fromMeridian(place.outward, up * surface);
+  var result: ForceSample;
+  result.acceleration = rate * fromMeridian(point.outward, toTarget * (1.0 - inside)) + fromMeridian(point.outward, up * surface);
   result.dragRate = dragRate;
   result.potential = 0.5 * mobius.hookeRate * rangeSquared - well;
-  result.attraction = fromMeridian(place.outward, toTarget * rate);
+  result.attraction = fromMeridian(point.outward, toTarget * rate);
   result.zone = zone;
-  result.ground = fromMeridian(place.outward, up * select(0.0, 1.0, inside * depth > 0.0));
+  result.surfaceNormal = fromMeridian(point.outward, up * select(0.0, 1.0, inside * depth > 0.0));
   return result;
+}
+
+// The fraction of a step at which the particle landed on this force's surface, or −1.
+fn landing(mobius: Parameters, segment: Segment) -> f32 {
+  return stripLanding(mobius.strip, segment);
 }

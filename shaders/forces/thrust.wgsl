@@ -1,22 +1,24 @@
-import package::common::field::{Field, Pace};
+// A constant acceleration along the velocity, for the duration of a burn.
+import package::common::force_sample::{ForceSample, VelocityPredictor};
 
 struct Parameters {
-  // Its start and its end, counted like `steps`.
+  // The start and the end of the burn, counted like `steps`.
   burnSteps: vec2f,
   acceleration: f32, // m/s²
-  restShare: f32,
-  // In 1/s. A brake at this rate stops a particle in one step; a harder one would send it back.
-  hardestBraking: f32,
+  // A velocity that cancels to under this fraction of its terms is rounding error, and counts as rest.
+  restFraction: f32,
+  // Braking at this rate, in 1/s, stops a particle in one step. Any harder braking would reverse it.
+  maxBrakingRate: f32,
 }
 
 // Thrust and drag only scale the velocity, so the other forces give its direction.
-fn response(thrust: Parameters, others: Field, pace: Pace, inverseMass: f32, steps: u32) -> Field {
+fn response(thrust: Parameters, others: ForceSample, velocity: VelocityPredictor, inverseMass: f32, steps: u32) -> ForceSample {
   // A step stands for the half steps on either side, and gets the part of the burn that falls in them.
   let passed = saturate(f32(steps) + 0.5 - thrust.burnSteps);
-  let heading = pace.drift + pace.lead * others.push;
+  let heading = velocity.base + velocity.leadTime * others.acceleration;
   let speed = length(heading);
-  let moves = speed > thrust.restShare * length(pace.drift) + 1e-18;
-  var result: Field;
-  result.push = heading * select(0.0, max(thrust.acceleration * (passed.x - passed.y) / speed, -thrust.hardestBraking), moves);
+  let moves = speed > thrust.restFraction * length(velocity.base) + 1e-18;
+  var result: ForceSample;
+  result.acceleration = heading * select(0.0, max(thrust.acceleration * (passed.x - passed.y) / speed, -thrust.maxBrakingRate), moves);
   return result;
 }

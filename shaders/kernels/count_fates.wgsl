@@ -1,7 +1,14 @@
-// Counts fates and steps. Each thread tallies many particles before it touches an atomic.
+// Counts each fate, and the steps of stopped particles. A thread sums many particles before it touches an atomic.
 import constants::WORKGROUP_SIZE;
-import package::common::bindings::{batch, places, motions, records};
+import package::common::bindings::{positions, motions, records};
 import package::common::particle::{FATE_BITS, STOPPED, HELD, LINKED};
+
+struct Arguments {
+  firstSlot: u32,
+  count: u32,
+}
+
+@group(0) @binding(9) var<uniform> args: Arguments;
 
 struct Totals {
   fates: array<atomic<u32>, 4>,
@@ -19,13 +26,14 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   var stopped = 0u;
   var low = 0u;
   var high = 0u;
-  for (var offset = thread.x; offset < batch.count; offset += groups.x * WORKGROUP_SIZE) {
-    let slot = batch.firstSlot + offset;
-    let status = places[slot].status;
+  for (var offset = thread.x; offset < args.count; offset += groups.x * WORKGROUP_SIZE) {
+    let slot = args.firstSlot + offset;
+    let status = positions[slot].status;
     fates += vec4u(vec4u(status & FATE_BITS) == vec4u(0u, 1u, 2u, 3u));
     if ((status & STOPPED) != 0u) {
-      var steps = select(motions[slot].counter, 0u, (status & HELD) != 0u);
-      @if(linked) if ((status & LINKED) != 0u) { steps = u32(records[slot].laps); }
+      // A held particle's steps are not counted. Where the others keep theirs is said in common/particle.wgsl.
+      var steps = select(motions[slot].payload, 0u, (status & HELD) != 0u);
+      @if(linked) if ((status & LINKED) != 0u) { steps = u32(records[slot].windings); }
       stopped++;
       low += steps;
       high += u32(low < steps);

@@ -1,43 +1,57 @@
-// Takes hold of one particle, or lets it go.
-import package::common::bindings::{atStep, sharedWorld, batch, places, motions, records};
-import package::step::fates::seamCrossing;
-import package::common::properties::{lightnessOf, isConstrained, displacementFor};
-import package::common::particle::{Place, Motion, FLYING, FATE_BITS, STOPPED, EXIT_BITS, IN_CONTACT, HELD, LINKED};
+// Holds one particle at a position, or releases it with a velocity.
+import package::common::angles::branchCutCrossing;
+import package::common::bindings::{atStep, sharedWorld, positions, motions, records};
+import package::common::particle::{PositionStatus, Motion, hasFlag, isFlying};
+import package::common::particle::{FATE_BITS, STOPPED, EXIT_BITS, IN_CONTACT, HELD, LINKED};
+import package::step::properties::{inverseMassScaleOf, isConstrained, displacementFor};
 
-fn release(slot: u32, place: Place) {
-  let status = place.status & ~(HELD | STOPPED | IN_CONTACT);
-  places[slot].status = status;
-  motions[slot].displacement = select(
-    displacementFor(atStep(sharedWorld, batch.firstStep), slot, place.position, batch.aim),
-    batch.aim * sharedWorld.dt,
-    isConstrained(status, batch.firstStep),
-  );
-  if ((status & LINKED) != 0u) { motions[slot].counter = bitcast<u32>(lightnessOf(slot)); }
+struct Arguments {
+  slot: u32,
+  stepsTaken: u32,
+  // It is 1 to release the particle with `velocity`, and 0 to hold it at `position`.
+  releases: u32,
+  position: vec3f, // m
+  velocity: vec3f, // m/s
 }
 
-fn carry(slot: u32, place: Place) {
-  if ((place.status & FATE_BITS) == FLYING) {
-    records[slot].laps += seamCrossing(place.position, batch.aim, place.position.x < 0.0);
-    records[slot].farthestSquared = max(records[slot].farthestSquared, dot(batch.aim, batch.aim));
+@group(0) @binding(9) var<uniform> args: Arguments;
+
+fn release(slot: u32, stored: PositionStatus) {
+  let status = stored.status & ~(HELD | STOPPED | IN_CONTACT);
+  positions[slot].status = status;
+  motions[slot].displacement = select(
+    displacementFor(atStep(sharedWorld, args.stepsTaken), slot, stored.position, args.velocity),
+    args.velocity * sharedWorld.dt,
+    isConstrained(status, args.stepsTaken),
+  );
+  if (hasFlag(status, LINKED)) { motions[slot].payload = bitcast<u32>(inverseMassScaleOf(slot)); }
+}
+
+// A free particle is moved at once, and the move counts toward its record.
+fn holdFree(slot: u32, stored: PositionStatus) {
+  if (isFlying(stored.status)) {
+    records[slot].windings += branchCutCrossing(stored.position, args.position, stored.position.x < 0.0);
+    records[slot].maxDistanceSquared = max(records[slot].maxDistanceSquared, dot(args.position, args.position));
   }
-  places[slot] = Place(batch.aim, (place.status & (FATE_BITS | EXIT_BITS)) | HELD | STOPPED);
+  positions[slot] = PositionStatus(args.position, (stored.status & (FATE_BITS | EXIT_BITS)) | HELD | STOPPED);
   motions[slot].displacement = vec3f();
 }
 
 @compute @workgroup_size(1)
 fn main() {
-  let slot = batch.firstSlot;
-  let place = places[slot];
-  let held = (place.status & HELD) != 0u;
-  if (batch.releases != 0u) {
-    if (held) { release(slot, place); }
-  } else if (!held & ((place.status & STOPPED) != 0u)) {
+  let slot = args.slot;
+  let stored = positions[slot];
+  let held = hasFlag(stored.status, HELD);
+  if (args.releases != 0u) {
+    if (held) { release(slot, stored); }
+  } else if (!held & hasFlag(stored.status, STOPPED)) {
+    // A particle that a fate has stopped stays where it is.
     return;
-  } else if ((place.status & LINKED) == 0u) {
-    carry(slot, place);
+  } else if (!hasFlag(stored.status, LINKED)) {
+    holdFree(slot, stored);
   } else if (!held) {
-    // The link solver takes it to its goal.
-    places[slot].status |= HELD;
+    // A linked particle gets infinite mass here. The following steps move it to the goal that the host writes.
+    positions[slot].status |= HELD;
     motions[slot] = Motion();
   }
 }

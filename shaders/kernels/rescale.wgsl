@@ -1,22 +1,31 @@
-// Rescales each displacement for a new dt, keeping the velocity.
+// Rescales each displacement for a new dt, keeping the velocity. The world still has the old dt.
 import constants::WORKGROUP_SIZE;
-import package::common::bindings::{atStep, sharedWorld, batch, places, motions};
-import package::common::properties::{matterOf, fieldAfterStep, isConstrained};
-import package::common::particle::STOPPED;
+import package::common::bindings::{atStep, sharedWorld, positions, motions};
+import package::common::particle::{STOPPED, hasFlag};
 import package::common::verlet::{velocityFrom, displacementFrom};
+import package::step::properties::{propertiesOf, forcesInFlight, isConstrained};
+
+struct Arguments {
+  firstSlot: u32,
+  count: u32,
+  stepsTaken: u32,
+  newDt: f32, // s
+}
+
+@group(0) @binding(9) var<uniform> args: Arguments;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-  if (thread.x >= batch.count) { return; }
-  let slot = batch.firstSlot + thread.x;
-  let place = places[slot];
-  if ((place.status & STOPPED) != 0u) { return; }
-  let motion = motions[slot];
-  if (isConstrained(place.status, batch.firstStep)) {
-    motions[slot].displacement = motion.displacement * (batch.newDt / sharedWorld.dt);
+  if (thread.x >= args.count) { return; }
+  let slot = args.firstSlot + thread.x;
+  let stored = positions[slot];
+  if (hasFlag(stored.status, STOPPED)) { return; }
+  let displacement = motions[slot].displacement;
+  if (isConstrained(stored.status, args.stepsTaken)) {
+    motions[slot].displacement = displacement * (args.newDt / sharedWorld.dt);
     return;
   }
-  let field = fieldAfterStep(atStep(sharedWorld, batch.firstStep), matterOf(slot), place.position, motion.displacement);
-  let velocity = velocityFrom(field, motion.displacement, sharedWorld.dt);
-  motions[slot].displacement = displacementFrom(field, velocity, batch.newDt);
+  let forces = forcesInFlight(atStep(sharedWorld, args.stepsTaken), propertiesOf(slot), stored.position, displacement);
+  let velocity = velocityFrom(forces, displacement, sharedWorld.dt);
+  motions[slot].displacement = displacementFrom(forces, velocity, args.newDt);
 }

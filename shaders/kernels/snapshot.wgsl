@@ -1,10 +1,20 @@
-// Unpacks particles for reading back.
+// Unpacks a range of particles into the columns of a snapshot, for the host to read.
 import constants::WORKGROUP_SIZE;
-import package::common::bindings::{atStep, sharedWorld, batch, places, motions, records};
-import package::common::properties::{matterOf, fieldAfterStep, isConstrained, reportedVelocity};
-import package::common::particle::{FATE_BITS, STOPPED, UNBOUND, HELD, LINKED, turnsOf};
+import package::common::bindings::{atStep, sharedWorld, partitionInfo, positions, motions, records};
+import package::common::particle::{FATE_BITS, STOPPED, UNBOUND, HELD, LINKED, hasFlag};
+import package::step::properties::{propertiesOf, forcesInFlight, isConstrained, reportedVelocity};
+import package::step::records::turnsOf;
 
-struct Report {
+struct Arguments {
+  firstSlot: u32,
+  count: u32,
+  stepsTaken: u32,
+}
+
+@group(0) @binding(9) var<uniform> args: Arguments;
+
+// The host finds each member by its name in src/simulation/columns.ts, which says what it means.
+struct Row {
   position: vec3f,
   fate: u32,
   velocity: vec3f,
@@ -15,37 +25,37 @@ struct Report {
   maxDistance: f32,
   turns: f32,
   unbound: u32,
-  @if(rolls) orientation: vec4f,
+  @if(hasOrientation) orientation: vec4f,
 }
 
-@group(1) @binding(0) var<storage, read_write> reports: array<Report>;
+@group(1) @binding(0) var<storage, read_write> rows: array<Row>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-  if (thread.x >= batch.count) { return; }
-  let slot = batch.firstSlot + thread.x;
-  let place = places[slot];
+  if (thread.x >= args.count) { return; }
+  let slot = args.firstSlot + thread.x;
+  let stored = positions[slot];
   let motion = motions[slot];
   let record = records[slot];
-  let fate = place.status & FATE_BITS;
-  let stopped = (place.status & STOPPED) != 0u;
-  let field = fieldAfterStep(atStep(sharedWorld, batch.firstStep), matterOf(slot), place.position, motion.displacement);
-  let linked = (place.status & LINKED) != 0u;
-  // Links can still move a particle that holdBack has frozen.
-  let frozen = (batch.material.keptByHoldBack == 0.0) & !(linked & (batch.firstStep > 0u));
-  let constrained = isConstrained(place.status, batch.firstStep);
-  let velocity = select(reportedVelocity(field, motion.displacement, sharedWorld.dt, constrained), vec3f(), frozen);
-  var report: Report;
-  report.position = place.position;
-  report.fate = fate;
-  report.velocity = select(velocity, motion.displacement, stopped);
-  report.life = select(motion.counter, 0u, linked | ((place.status & (STOPPED | HELD)) == STOPPED));
-  report.displacement = select(motion.displacement, vec3f(), stopped);
-  report.stopped = u32(stopped);
-  report.fateTime = record.fateTime;
-  report.maxDistance = sqrt(record.farthestSquared);
-  report.turns = turnsOf(place, record);
-  report.unbound = u32((place.status & UNBOUND) != 0u);
-  @if(rolls) report.orientation = record.orientation;
-  reports[thread.x] = report;
+  let stopped = hasFlag(stored.status, STOPPED);
+  let linked = hasFlag(stored.status, LINKED);
+  let forces = forcesInFlight(atStep(sharedWorld, args.stepsTaken), propertiesOf(slot), stored.position, motion.displacement);
+  // A holdBack of 1 freezes a particle, though links can still move it.
+  let frozen = (partitionInfo.material.holdBackFactor == 0.0) & !(linked & (args.stepsTaken > 0u));
+  let constrained = isConstrained(stored.status, args.stepsTaken);
+  let velocity = select(reportedVelocity(forces, motion.displacement, sharedWorld.dt, constrained), vec3f(), frozen);
+
+  var row: Row;
+  row.position = stored.position;
+  row.fate = stored.status & FATE_BITS;
+  row.velocity = select(velocity, motion.displacement, stopped);
+  row.life = select(motion.payload, 0u, linked | ((stored.status & (STOPPED | HELD)) == STOPPED));
+  row.displacement = select(motion.displacement, vec3f(), stopped);
+  row.stopped = u32(stopped);
+  row.fateTime = record.fateTime;
+  row.maxDistance = sqrt(record.maxDistanceSquared);
+  row.turns = turnsOf(stored, record);
+  row.unbound = u32(hasFlag(stored.status, UNBOUND));
+  @if(hasOrientation) row.orientation = record.orientation;
+  rows[thread.x] = row;
 }

@@ -1,23 +1,23 @@
+// Starts the first life of a range of particles.
 import constants::WORKGROUP_SIZE;
-import package::common::bindings::{batch, places, motions, records};
-import package::common::angles::azimuthTurns;
-import package::step::spawn::beginLife;
-import package::common::particle::Record;
-import package::step::roll::unrolled;
-import package::variation::worldOf;
+import package::common::bindings::{positions, motions, records};
+import package::generated::slot::worldOf;
+import package::step::records::firstRecord;
+import package::step::spawn::spawn;
+
+struct Arguments {
+  firstSlot: u32,
+  count: u32,
+}
+
+@group(0) @binding(9) var<uniform> args: Arguments;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
-  if (thread.x >= batch.count) { return; }
-  let slot = batch.firstSlot + thread.x;
-  let first = beginLife(worldOf(slot), slot, 0u);
-  let position = first.place.position;
-  places[slot] = first.place;
-  motions[slot] = first.motion;
-  var record: Record;
-  record.farthestSquared = dot(position, position);
-  record.turnOffset = -azimuthTurns(position);
-  @if(rolls) record = unrolled(record);
-  @if(aims) record.nearestSquared = 1e38;
-  records[slot] = record;
+  if (thread.x >= args.count) { return; }
+  let slot = args.firstSlot + thread.x;
+  let spawned = spawn(worldOf(slot), slot, 0u);
+  positions[slot] = spawned.stored;
+  motions[slot] = spawned.motion;
+  records[slot] = firstRecord(spawned.stored.position);
 }

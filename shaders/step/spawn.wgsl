@@ -1,20 +1,23 @@
+// Starts a life: asks the body for the particle's initial state, and turns that into what is stored.
 import package::common::bindings::{World, anchors};
-import package::common::properties::displacementFor;
-import package::common::particle::{Place, Motion, Anchor, EXIT_SHIFT, STOPPED, HELD, LINKED};
-import package::variation::startOf;
+import package::common::particle::{PositionStatus, Motion, Anchor, EXIT_SHIFT, STOPPED, HELD, LINKED};
+import package::generated::slot::initialStateOf;
+import package::step::properties::displacementFor;
 
-struct Life {
-  place: Place,
+struct Spawned {
+  stored: PositionStatus,
   motion: Motion,
 }
 
-fn beginLife(world: World, slot: u32, life: u32) -> Life {
-  let begun = startOf(world, slot, life);
-  @if(restrained) anchors[slot] = Anchor(begun.position, begun.lightness);
-  let status = (begun.exit << EXIT_SHIFT) | select(0u, LINKED, begun.linked);
-  if (begun.lightness == 0.0) {
-    return Life(Place(begun.position, status | HELD | select(STOPPED, 0u, begun.linked)), Motion());
+fn spawn(world: World, slot: u32, life: u32) -> Spawned {
+  let initial = initialStateOf(world, slot, life);
+  @if(restrained) anchors[slot] = Anchor(initial.position, initial.inverseMassScale);
+  let status = (initial.exit << EXIT_SHIFT) | select(0u, LINKED, initial.linked);
+  if (initial.inverseMassScale == 0.0) {
+    // A pin is held. A linked pin does not count as stopped, since it can be moved and its links then follow.
+    return Spawned(PositionStatus(initial.position, status | HELD | select(STOPPED, 0u, initial.linked)), Motion());
   }
-  let counter = select(life, bitcast<u32>(begun.lightness), begun.linked);
-  return Life(Place(begun.position, status), Motion(displacementFor(world, slot, begun.position, begun.velocity), counter));
+  let displacement = displacementFor(world, slot, initial.position, initial.velocity);
+  let payload = select(life, bitcast<u32>(initial.inverseMassScale), initial.linked);
+  return Spawned(PositionStatus(initial.position, status), Motion(displacement, payload));
 }

@@ -1,13 +1,12 @@
-import { decodeShareCode, encodeShareCode, isShareCode } from '../io/share-link.ts';
-import { isGenerated, particleCount } from '../scene/bodies/index.ts';
-import { builtInScene, DEFAULT_SCENE } from '../scene/catalogue.ts';
 import { InputError } from '../core/errors.ts';
-import { linkCount } from '../scene/constraints/index.ts';
-import type { Scene } from '../scene/schema.ts';
+import { decodeShareCode, encodeShareCode, isShareCode } from '../io/share-link.ts';
+import { isGenerated, isListed, listedLinkCount, particleCount } from '../scene/bodies/index.ts';
+import { builtInScene, DEFAULT_SCENE } from '../scene/catalogue.ts';
 import { cropped } from '../scene/downsize.ts';
+import type { Scene } from '../scene/schema.ts';
 import type { ExportContext } from './engine/engine.ts';
-import { notify } from './ui/notices.ts';
 import type { Session } from './session.ts';
+import { notify } from './ui/notices.ts';
 
 const SAVE_AFTER_MS = 400;
 /** Ends a link whose count nobody chose, so that each adapter may start with what suits it. */
@@ -17,7 +16,7 @@ const MOST_LISTED = 10_000;
 
 function listedIn({ bodies }: Scene): number {
   return bodies.reduce(
-    (sum, body) => sum + (body.type === 'points' ? body.positions.length + linkCount(body) : 0),
+    (sum, body) => sum + (isListed(body) ? body.positions.length : 0) + listedLinkCount(body),
     0,
   );
 }

@@ -4,20 +4,22 @@ import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../scene/structure.ts';
 import { Clock, type ClockState } from '../simulation/clock.ts';
-import { FATES, FLYING, INVALID, type FateCounts } from '../simulation/fates.ts';
+import { FATES, FLYING, type FateCounts } from '../simulation/fates.ts';
 import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/grab.ts';
 import type { SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
-import { emptySnapshot, type Snapshot } from '../simulation/snapshot.ts';
+import { emptySnapshot, markMissing, type Snapshot } from '../simulation/snapshot.ts';
+import { readColumns, restoreParticle } from './columns.ts';
 import type { Particle } from './common/particle.ts';
 import { azimuthOf, Vec3 } from './common/vector.ts';
 import { populate, type Population } from './population.ts';
-import { loadParticle, saveParticle } from './saved-state.ts';
+import { advance } from './step/phases.ts';
+import { extendPath } from './step/records.ts';
 import { Stepper } from './step/stepper.ts';
 
 /**
- * The f64 reference. Given `ids` in rising order it shows those particles alone, numbered from 0, and simulates
- * no others but those that they may be linked to.
+ * The f64 reference. Given `ids` in rising order it exposes only those particles, renumbered from 0, and simulates
+ * only them and their islands.
  */
 export class CpuSimulation implements Simulation {
   scene: Scene;
@@ -63,8 +65,9 @@ export class CpuSimulation implements Simulation {
 
   async step(steps: number): Promise<void> {
     this.clock.requireStepsInRange(steps);
-    for (const particle of this.population.all) this.stepper.advance(particle, this.clock, steps);
-    for (const piece of this.population.islands) piece.advance(this.stepper, this.clock, steps);
+    for (const particle of this.population.all)
+      if (!particle.linked && !particle.stop) advance(this.stepper, [particle], this.clock, steps);
+    for (const island of this.population.islands) island.advance(this.stepper, this.clock, steps);
     this.clock.steps += steps;
     this.revision += steps;
     this.stepper.forces.time = this.time;
@@ -73,10 +76,10 @@ export class CpuSimulation implements Simulation {
   update(scene: Scene): void {
     requireSameStructure(this.scene, scene);
     if (scene.dt !== this.scene.dt) {
-      const retimed = new Stepper({ ...this.scene, dt: scene.dt }, this.time);
+      const rescaled = new Stepper({ ...this.scene, dt: scene.dt }, this.time);
       for (const particle of this.population.all) {
         if (particle.constrained) particle.displacement.scale(scene.dt / this.scene.dt);
-        else if (!particle.stop) retimed.setVelocity(particle, this.stepper.velocityOf(particle));
+        else if (!particle.stop) rescaled.setVelocity(particle, this.stepper.velocityOf(particle));
       }
       this.clock.setTimeStep(scene.dt);
       this.revision++;
@@ -101,7 +104,7 @@ export class CpuSimulation implements Simulation {
       if (!particle.held) particle.displacement.set(0, 0, 0);
       particle.goal = goal;
     } else {
-      if (particle.fate === FLYING) particle.extendRecords(azimuthOf(particle.position), goal.position);
+      if (particle.fate === FLYING) extendPath(particle, azimuthOf(particle.position), goal.position);
       particle.position.copy(goal.position);
       particle.displacement.set(0, 0, 0);
       particle.stop = { step: 0, velocity: new Vec3() };
@@ -138,42 +141,29 @@ export class CpuSimulation implements Simulation {
 
   async read(range: IdRange = { firstId: 0, count: this.count }): Promise<Snapshot> {
     requireRange(range, this.count);
-    const snapshot = emptySnapshot(range, Float64Array, this.scene.bodies);
-    for (let row = 0; row < range.count; row++) {
-      const particle = this.particles[range.firstId + row]!;
-      const lost = particle.stop && particle.fate === INVALID;
-      (lost ? new Vec3(NaN, NaN, NaN) : particle.position).store(snapshot.position, row);
-      particle.displacement.store(snapshot.displacement, row);
-      this.stepper.velocityOf(particle).store(snapshot.velocity, row);
-      const { roll } = particle;
-      if (roll && !lost)
-        snapshot.orientation!.set([roll.axis.x, roll.axis.y, roll.axis.z, roll.scalar], 4 * row);
-      snapshot.life[row] = particle.life;
-      snapshot.stopped[row] = particle.stop ? 1 : 0;
-      snapshot.unbound[row] = this.stepper.isUnbound(particle) ? 1 : 0;
-      snapshot.fate[row] = particle.fate;
-      snapshot.fateTime[row] = particle.fateTime;
-      snapshot.maxDistance[row] = particle.fate === INVALID ? NaN : particle.maxDistance;
-      snapshot.turns[row] = particle.fate === INVALID ? NaN : particle.turns;
-    }
-    return snapshot;
+    const snapshot = emptySnapshot(range, 64, this.scene);
+    readColumns(this.particlesIn(range), this.stepper, 'snapshot', snapshot);
+    return markMissing(snapshot);
   }
 
   async save(state: SavedState): Promise<void> {
-    for (let row = 0; row < state.count; row++)
-      saveParticle(this.particles[state.firstId + row]!, this.stepper, state, row);
+    readColumns(this.particlesIn(state), this.stepper, 'checkpoint', state);
   }
 
-  async restore(moment: ClockState, states: AsyncIterable<SavedState>): Promise<void> {
-    this.clock = new Clock(this.scene.dt, moment);
+  async restore(saved: ClockState, states: AsyncIterable<SavedState>): Promise<void> {
+    this.clock = new Clock(this.scene.dt, saved);
     this.stepper.forces.time = this.time;
     for await (const state of states)
       for (let row = 0; row < state.count; row++)
-        loadParticle(this.particles[state.firstId + row]!, this.steps, state, row);
+        restoreParticle(this.particles[state.firstId + row]!, this.steps, state, row);
     this.revision++;
   }
 
   dispose(): void {
     this.population = { selected: [], all: [], islands: [] };
+  }
+
+  private particlesIn({ firstId, count }: IdRange): Particle[] {
+    return this.particles.slice(firstId, firstId + count);
   }
 }

@@ -2,7 +2,7 @@ import type { MapPlan } from '../lab/map/plan.ts';
 import { parameterOf } from '../lab/parameter.ts';
 import { channelsOf, PALETTES, type LegendEntry } from '../render/palettes.ts';
 import { FATES, FLYING, INVALID } from '../simulation/fates.ts';
-import type { Outcomes } from '../simulation/statistics.ts';
+import type { Outcomes } from '../simulation/outcomes.ts';
 import { axes, legend, numberText, picture, text, type Box, type Scale } from './svg.ts';
 
 export const MAP_COLOURINGS = ['fate', 'time', 'turns'] as const;

@@ -1,12 +1,24 @@
+import { topologyOf, type Body } from '../scene/bodies/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend, SimulationOptions } from '../simulation/backend.ts';
 import type { EnsembleRunner } from '../simulation/ensemble.ts';
+import { constraintKernelNames, constraintSpecialisation } from './constraints/kernels.ts';
 import { OutOfMemoryError, type GpuContext } from './device/context.ts';
 import { tuningFor, tuningForScene, type Tuning } from './device/tuning.ts';
 import { requireMemory, sceneBytes, usableBytes } from './particles/memory.ts';
 import { planPartitions } from './particles/plan.ts';
-import { loadKernels } from './shaders/kernels.ts';
+import { loadKernels, type KernelName, type KernelSet } from './shaders/kernels.ts';
+import { extended, specialisationOf } from './shaders/specialisation.ts';
 import { GpuSimulation } from './simulation.ts';
+
+function loadBodyKernels(gpu: GpuContext, tuning: Tuning, scene: Scene, body: Body): Promise<KernelSet> {
+  const common: KernelName[] = ['spawn', 'rescale', 'snapshot', 'countFates', 'grab'];
+  const free = specialisationOf(scene, body, tuning);
+  const topology = topologyOf(body);
+  if (!topology) return loadKernels(gpu, [...common, 'step'], free);
+  const names = [...common, ...constraintKernelNames(topology, scene, tuning)];
+  return loadKernels(gpu, names, extended(free, constraintSpecialisation(topology, scene, tuning)));
+}
 
 export class GpuBackend implements Backend {
   readonly kind = 'gpu';
@@ -30,9 +42,9 @@ export class GpuBackend implements Backend {
     const tuning = tuningForScene(this.tuning, scene);
     requireMemory(scene, tuning.maxTotalBytes, this.adapter);
     const plans = await Promise.all(
-      planPartitions(scene, tuning, maxPartitionSize).map(async (plan) => ({
-        ...plan,
-        kernels: await loadKernels(gpu, tuning, scene, scene.bodies[plan.bodyIndex]!, plan.wiring),
+      planPartitions(scene, tuning, maxPartitionSize).map(async (range) => ({
+        ...range,
+        ...(await loadBodyKernels(gpu, tuning, scene, scene.bodies[range.bodyIndex]!)),
       })),
     );
 
@@ -40,7 +52,7 @@ export class GpuBackend implements Backend {
       return await GpuSimulation.start(gpu, tuning, scene, plans);
     } catch (error) {
       if (!(error instanceof OutOfMemoryError)) throw error;
-      // What the attempt took is free again only once the queue has let go of it.
+      // The failed attempt's buffers are freed only once the queue is idle.
       await gpu.idle();
       requireMemory(scene, await usableBytes(gpu, sceneBytes(scene)), this.adapter);
       throw error;

@@ -1,4 +1,5 @@
 import { requireRange, type IdRange } from '../core/ranges.ts';
+import { isLinked, particleCount } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../scene/structure.ts';
@@ -7,93 +8,75 @@ import type { FateCounts } from '../simulation/fates.ts';
 import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/grab.ts';
 import type { SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
-import { emptySnapshot, type Snapshot } from '../simulation/snapshot.ts';
+import type { Snapshot } from '../simulation/snapshot.ts';
 import { ConstraintSolver } from './constraints/solver.ts';
 import type { GpuContext } from './device/context.ts';
-import { Readbacks } from './device/readback.ts';
 import type { Tuning } from './device/tuning.ts';
-import { Uniform } from './device/uniform.ts';
-import { PART_BYTES, Partition, slotsOf, type PartitionPlan, type Task } from './particles/partition.ts';
-import { fillSnapshot, takeCensus } from './particles/read.ts';
-import { stepsPerDispatch, submissions, type Dispatch } from './particles/schedule.ts';
-import { submitKernel } from './particles/submit.ts';
+import type { Partition, PartitionPlan } from './particles/partition.ts';
+import { countFates, readSnapshot } from './particles/read.ts';
+import { stepsPerDispatch, type Dispatch } from './particles/schedule.ts';
+import { ParticleStore } from './particles/store.ts';
 import { StateTransfer } from './particles/transfer.ts';
-import { colliderValues, worldValues } from './particles/uniform-values.ts';
-import type { KernelName, Kernels } from './shaders/kernels.ts';
+import type { KernelArguments } from './shaders/kernels.ts';
 
+/** With fewer steps in a dispatch, loading and storing the particles takes much of its time. */
 const EFFICIENT_FREE_STEPS = 128;
 
-type Plan = PartitionPlan & { kernels: Kernels };
-
+/** A running scene: a particle store, the constraint solvers of its linked partitions, and the clock. */
 export class GpuSimulation implements Simulation {
   scene: Scene;
-  readonly count: number;
-  readonly partitions: Partition[];
+  readonly store: ParticleStore;
   readonly constraintSolvers = new Map<Partition, ConstraintSolver>();
-  readonly readbacks: Readbacks;
   clock: Clock;
   revision = 0;
   disposed = false;
   private readonly gpu: GpuContext;
-  private readonly tuning: Tuning;
-  private readonly world: Uniform | undefined;
-  private readonly colliders: Uniform | undefined;
-  /** The partitions that have free particles. */
-  private readonly free: Partition[];
-  /** Once a census has found every particle stopped, steps only move the clock. */
+  /** Once a count has found every particle stopped, steps only move the clock. */
   private allStopped = false;
-  /** Counts what may set a stopped particle going again. */
+  /** The number of calls that may have set a stopped particle going again. */
   private restarts = 0;
 
-  /** Allocates the partitions and seeds them. If the device has no room, it throws and leaves nothing behind. */
+  /** Allocates the particles and spawns them. If the memory runs out, it throws and leaves nothing behind. */
   static async start(
     gpu: GpuContext,
     tuning: Tuning,
     scene: Scene,
-    plans: readonly Plan[],
+    plans: readonly PartitionPlan[],
   ): Promise<GpuSimulation> {
-    let simulation: GpuSimulation | undefined;
+    const simulation = await gpu.allocating(
+      `${particleCount(scene.bodies)} particles`,
+      () => new GpuSimulation(gpu, tuning, scene, plans),
+      (failed) => failed.dispose(),
+    );
     try {
-      const what = `${plans.reduce((sum, { count }) => sum + count, 0)} particles`;
-      const made = await gpu.allocating(
-        what,
-        () => (simulation = new GpuSimulation(gpu, tuning, scene, plans)),
-      );
-      made.reset();
-      return made;
+      simulation.reset();
+      return simulation;
     } catch (error) {
-      simulation?.dispose();
+      simulation.dispose();
       throw error;
     }
   }
 
-  private constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, plans: readonly Plan[]) {
+  private constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, plans: readonly PartitionPlan[]) {
     this.gpu = gpu;
-    this.tuning = tuning;
     this.scene = scene;
-    this.count = plans.reduce((sum, { count }) => sum + count, 0);
     this.clock = new Clock(scene.dt);
-    this.readbacks = new Readbacks(gpu);
-    const { step, ropes, together, particles, fly } = plans[0]?.kernels ?? {};
-    const { sharedWorld, colliders } =
-      (step ?? ropes ?? together ?? particles ?? fly)?.shader.layouts().uniforms ?? {};
-    this.world = sharedWorld && new Uniform(gpu.device, 'world', sharedWorld);
-    this.colliders = colliders && new Uniform(gpu.device, 'colliders', colliders);
-    this.partitions = plans.map(
-      (plan) =>
-        new Partition(gpu, plan, scene.bodies[plan.bodyIndex]!, plan.kernels, this.world!, this.colliders),
-    );
-    this.free = this.partitions.filter(({ kernels }) => kernels.step);
-    for (const [index, partition] of this.partitions.entries()) {
-      const { wiring } = plans[index]!;
-      if (wiring)
-        this.constraintSolvers.set(partition, new ConstraintSolver(gpu, tuning, scene, partition, wiring));
-    }
+    this.store = new ParticleStore(gpu, tuning, scene, plans);
+    for (const partition of this.partitions)
+      if (isLinked(scene.bodies[partition.bodyIndex]!))
+        this.constraintSolvers.set(partition, new ConstraintSolver(gpu, tuning, scene, partition));
+  }
+
+  get count(): number {
+    return this.store.count;
+  }
+
+  get partitions(): readonly Partition[] {
+    return this.store.partitions;
   }
 
   get efficientSteps(): number {
-    const linked = Array.from(this.constraintSolvers.values(), ({ batchSteps }) => batchSteps);
-    return Math.min(EFFICIENT_FREE_STEPS, ...linked);
+    return Math.min(EFFICIENT_FREE_STEPS, this.linkedBatchSteps());
   }
 
   get steps(): number {
@@ -109,8 +92,8 @@ export class GpuSimulation implements Simulation {
     this.clock = new Clock(this.scene.dt);
     this.wake();
     this.writeUniforms();
-    for (const runner of this.constraintSolvers.values()) runner.forgetGoals();
-    this.submitAll('seed', {});
+    for (const solver of this.constraintSolvers.values()) solver.clearGoals();
+    this.store.spawn();
     this.refreshColours();
   }
 
@@ -118,7 +101,7 @@ export class GpuSimulation implements Simulation {
     this.requireUsable();
     requireSameStructure(this.scene, scene);
     if (scene.dt !== this.scene.dt) {
-      this.submitAll('retime', { firstStep: this.steps, newDt: scene.dt });
+      this.store.submitAll('rescale', (slots) => ({ ...slots, stepsTaken: this.steps, newDt: scene.dt }));
       this.clock.setTimeStep(scene.dt);
     }
     const physicsChanged =
@@ -141,7 +124,7 @@ export class GpuSimulation implements Simulation {
     const inFlight: Promise<unknown>[] = [];
     for (let left = steps; left > 0;) {
       left -= this.submitBatch(left, () => inFlight.push(this.gpu.device.queue.onSubmittedWorkDone()));
-      while (inFlight.length > this.tuning.submissionsInFlight) await inFlight.shift();
+      while (inFlight.length > this.store.tuning.submissionsInFlight) await inFlight.shift();
     }
     await this.gpu.idle();
   }
@@ -149,14 +132,14 @@ export class GpuSimulation implements Simulation {
   hold(id: number, position: Vector, seconds = 0): void {
     requireVector('position', position);
     const arrival = arrivalStep(this, seconds);
-    const partition = this.grip(id, { aim: position });
-    this.constraintSolvers.get(partition)?.aim(id - partition.firstId, position, arrival);
+    const { partition, firstSlot } = this.grab(id, { releases: 0, position, velocity: [0, 0, 0] });
+    this.constraintSolvers.get(partition)?.setGoal(firstSlot, position, arrival);
   }
 
   release(id: number, velocity: Vector = [0, 0, 0]): void {
     requireVector('velocity', velocity);
     if (isPin(this, id)) return;
-    this.grip(id, { aim: velocity, releases: 1 });
+    this.grab(id, { releases: 1, position: [0, 0, 0], velocity });
     this.wake();
   }
 
@@ -164,69 +147,79 @@ export class GpuSimulation implements Simulation {
     if (isPin(this, id)) return this.hold(id, position, seconds);
     requireTether(this, id);
     requireVector('position', position);
-    const { anchors, firstId } = this.partitionOf(id);
-    this.gpu.device.queue.writeBuffer(anchors, PART_BYTES * (id - firstId), Float32Array.from(position));
+    const { partition, firstSlot } = this.slotOf(id);
+    const { size, fields } = partition.layouts.Anchor;
+    this.gpu.device.queue.writeBuffer(
+      partition.anchors,
+      size * firstSlot + fields.position!.offset,
+      Float32Array.from(position),
+    );
     this.revision++;
   }
 
   async countFates(): Promise<FateCounts> {
     this.requireUsable();
     const { restarts } = this;
-    const census = await takeCensus(this, this.tuning);
-    if (census.moving === 0 && restarts === this.restarts) this.allStopped = true;
-    return census;
+    const counts = await countFates(this.store, this.steps);
+    if (counts.moving === 0 && restarts === this.restarts) this.allStopped = true;
+    return counts;
   }
 
   async read(range: IdRange = { firstId: 0, count: this.count }): Promise<Snapshot> {
     this.requireUsable();
     requireRange(range, this.count);
-    const snapshot = emptySnapshot(range, Float32Array, this.scene.bodies);
-    await fillSnapshot(this, this.tuning, snapshot);
-    return snapshot;
+    return readSnapshot(this.store, this.scene, range, this.steps);
   }
 
   async save(state: SavedState): Promise<void> {
     await Promise.all(this.transfersOf(state).map((transfer) => transfer.save()));
   }
 
-  async restore(moment: ClockState, states: AsyncIterable<SavedState>): Promise<void> {
+  async restore(clock: ClockState, states: AsyncIterable<SavedState>): Promise<void> {
     for await (const state of states) {
       await Promise.all(this.transfersOf(state).map((transfer) => transfer.load()));
       // Writes that wait in the queue hold host memory.
       await this.gpu.idle();
     }
-    this.clock = new Clock(this.scene.dt, moment);
+    this.clock = new Clock(this.scene.dt, clock);
     this.writeUniforms();
     this.refreshColours();
   }
 
   dispose(): void {
     this.disposed = true;
-    for (const owner of [...this.partitions, this.readbacks]) owner.destroy();
-    for (const { buffers } of this.constraintSolvers.values()) for (const buffer of buffers) buffer.destroy();
-    for (const uniform of [this.world, this.colliders]) uniform?.buffer.destroy();
+    for (const owner of [this.store, ...this.constraintSolvers.values()]) owner.destroy();
   }
 
   private transfersOf(state: SavedState): StateTransfer[] {
     this.requireUsable();
-    return slotsOf(this.partitions, state).map(
-      (slots) =>
-        new StateTransfer(this.gpu, slots, this.constraintSolvers.get(slots.partition)?.goals, state),
-    );
+    return this.store
+      .slotsOf(state)
+      .map(
+        (slots) =>
+          new StateTransfer(this.gpu, slots, this.constraintSolvers.get(slots.partition)?.goals, state),
+      );
   }
 
-  private partitionOf(id: number): Partition {
+  private slotOf(id: number): Dispatch<Partition> {
     this.requireUsable();
-    requireRange({ firstId: id, count: 1 }, this.count);
-    return this.partitions.findLast(({ firstId }) => firstId <= id)!;
+    const range = { firstId: id, count: 1 };
+    requireRange(range, this.count);
+    return this.store.slotsOf(range)[0]!;
   }
 
-  private grip(id: number, task: Task): Partition {
-    const partition = this.partitionOf(id);
-    const dispatch = { partition, firstSlot: id - partition.firstId, count: 1 };
-    this.submit('grip', [dispatch], { ...task, firstStep: this.steps });
+  private grab(
+    id: number,
+    action: Omit<KernelArguments['grab'], 'slot' | 'stepsTaken'>,
+  ): Dispatch<Partition> {
+    const dispatch = this.slotOf(id);
+    this.store.submit('grab', [dispatch], ({ firstSlot }) => ({
+      ...action,
+      slot: firstSlot,
+      stepsTaken: this.steps,
+    }));
     this.revision++;
-    return partition;
+    return dispatch;
   }
 
   private wake(): void {
@@ -240,54 +233,42 @@ export class GpuSimulation implements Simulation {
   }
 
   private writeUniforms(): void {
-    this.world?.write(worldValues(this.scene, this.clock));
-    this.colliders?.write({ all: this.scene.colliders.map(colliderValues) });
-    for (const partition of this.partitions) partition.updateBody(this.scene.bodies[partition.bodyIndex]!);
-    for (const runner of this.constraintSolvers.values()) runner.update(this.scene);
+    this.store.writeUniforms(this.scene, this.clock);
+    for (const solver of this.constraintSolvers.values()) solver.update(this.scene);
   }
 
-  /** A batch of no steps works out the speed and the sign of the energy that drawing reads. */
+  /** A batch of no steps works out the speed and the sign of the energy, which drawing colours by. */
   private refreshColours(): void {
-    this.submitAll('step', { firstStep: this.steps });
+    this.submitSteps(0);
   }
 
-  /** Takes every particle through up to `most` steps without yielding, and returns how many. */
-  private submitBatch(most: number, afterEach?: () => void): number {
+  /** The steps that every linked partition can take in one submission; Infinity without any. */
+  private linkedBatchSteps(): number {
+    return Math.min(...Array.from(this.constraintSolvers.values(), ({ batchSteps }) => batchSteps));
+  }
+
+  /** Takes every particle through up to `maxSteps` steps without yielding, and returns how many. */
+  private submitBatch(maxSteps: number, onSubmitted?: () => void): number {
     this.requireUsable();
-    // Large linked bodies take few steps at a time, so that the caller can wait in between.
-    const batches = Array.from(
-      this.constraintSolvers.values(),
-      ({ batchSteps }) => this.tuning.submissionsInFlight * batchSteps,
-    );
-    const steps = this.allStopped
-      ? most
-      : Math.min(most, stepsPerDispatch(this.count, this.tuning), ...batches);
-    if (!this.allStopped) this.submitAll('step', { firstStep: this.steps, steps }, afterEach);
+    const { tuning } = this.store;
+    let steps = maxSteps;
+    if (!this.allStopped) {
+      // Large linked bodies take few steps at a time, so that the caller can wait in between.
+      steps = Math.min(
+        maxSteps,
+        stepsPerDispatch(this.count, tuning),
+        tuning.submissionsInFlight * this.linkedBatchSteps(),
+      );
+      this.submitSteps(steps, onSubmitted);
+    }
     this.clock.steps += steps;
     return steps;
   }
 
-  private submitAll(kernel: KernelName, task: Task, afterEach?: () => void): void {
+  private submitSteps(steps: number, onSubmitted?: () => void): void {
+    const batch = { firstStep: this.steps, steps };
     this.revision++;
-    const { firstStep = 0, steps = 0 } = task;
-    for (const dispatches of submissions(
-      kernel === 'step' ? this.free : this.partitions,
-      steps,
-      this.tuning,
-    )) {
-      this.submit(kernel, dispatches, task);
-      afterEach?.();
-    }
-    if (kernel === 'step')
-      for (const runner of this.constraintSolvers.values()) runner.submit(firstStep, steps, afterEach);
-  }
-
-  submit(
-    kernel: KernelName,
-    dispatches: readonly Dispatch<Partition>[],
-    task: Task,
-    output?: { bindGroup: GPUBindGroup },
-  ): void {
-    submitKernel(this.gpu.device, this.tuning.workgroupSize, kernel, dispatches, task, output);
+    this.store.submitAll('step', (slots) => ({ ...slots, ...batch }), { steps, onSubmitted });
+    for (const solver of this.constraintSolvers.values()) solver.submit(batch, onSubmitted);
   }
 }

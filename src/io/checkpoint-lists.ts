@@ -1,6 +1,7 @@
 // A scene may list millions of points, whose JSON would not fit a string. A checkpoint keeps them as f64.
 import * as z from 'zod';
 import { chunks } from '../core/ranges.ts';
+import { isListed } from '../scene/bodies/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import { bytesOf } from './checksum.ts';
 
@@ -17,7 +18,7 @@ export function listBytes({ field, rows }: List): number {
 
 function valuesOf({ bodies }: Scene, { body, field }: Omit<List, 'rows'>): (number | number[])[] | undefined {
   const owner = bodies[body]!;
-  const values = owner.type === 'points' ? owner[field] : undefined;
+  const values = isListed(owner) ? owner[field] : undefined;
   return Array.isArray(values) ? values : undefined;
 }
 

@@ -7,13 +7,8 @@ import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend, SimulationOptions } from '../simulation/backend.ts';
 import { MAX_STEPS, type ClockState } from '../simulation/clock.ts';
-import {
-  bytesPerParticle,
-  savedRanges,
-  savedStateView,
-  type Precision,
-  type SavedState,
-} from '../simulation/saved-state.ts';
+import type { Precision } from '../simulation/columns.ts';
+import { bytesPerParticle, savedRanges, savedStateView, type SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import { listBytes, listChunks, listSchema, readList, withoutLists } from './checkpoint-lists.ts';
 import { bytesOf, Checksum, CHECKSUM_BYTES } from './checksum.ts';
@@ -50,8 +45,11 @@ export interface Checkpoint {
   states(): AsyncGenerator<SavedState>;
 }
 
-function stateBytes({ bodies }: Scene, precision: Precision): number {
-  return bodies.reduce((sum, body) => sum + bodySize(body) * bytesPerParticle(body, precision), 0);
+function stateBytes(scene: Scene, precision: Precision): number {
+  return scene.bodies.reduce(
+    (sum, body) => sum + bodySize(body) * bytesPerParticle(scene, body, precision),
+    0,
+  );
 }
 
 function bytesOfLists(lists: z.output<typeof listSchema>[]): number {
@@ -85,8 +83,8 @@ async function* contents(
   for (const list of described.lists) yield* listChunks(scene, list);
   for (const range of savedRanges(scene.bodies)) {
     const body = scene.bodies[range.bodyIndex]!;
-    const bytes = new Uint8Array(range.count * bytesPerParticle(body, precision));
-    await simulation.save(savedStateView(bytes.buffer, range, body, precision));
+    const bytes = new Uint8Array(range.count * bytesPerParticle(scene, body, precision));
+    await simulation.save(savedStateView(bytes.buffer, range, scene, precision));
     if (simulation.revision !== revision)
       throw new Error('The simulation moved on while it was being saved.');
     yield bytes;
@@ -170,9 +168,9 @@ export async function openCheckpoint(file: Blob): Promise<Checkpoint> {
     let offset = start;
     for (const range of savedRanges(scene.bodies)) {
       const body = scene.bodies[range.bodyIndex]!;
-      const bytes = await bytesOf(file, offset, range.count * bytesPerParticle(body, precision));
+      const bytes = await bytesOf(file, offset, range.count * bytesPerParticle(scene, body, precision));
       offset += bytes.length;
-      yield savedStateView(bytes.buffer, range, body, precision);
+      yield savedStateView(bytes.buffer, range, scene, precision);
     }
   }
   return { ...header, scene, steps: header.clock.steps, states };

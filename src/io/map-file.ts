@@ -7,14 +7,16 @@ import { WHOLE } from '../lab/shard.ts';
 import { figuresOf, overall } from '../lab/statistics.ts';
 import { longList } from '../scene/long-list.ts';
 import { parseScene } from '../scene/parse.ts';
-import { emptyOutcomes, OUTCOME_COLUMNS } from '../simulation/ensemble.ts';
 import { FATES, type Fate } from '../simulation/fates.ts';
-import { statisticsOf, type Outcomes } from '../simulation/statistics.ts';
+import { emptyOutcomes, OUTCOME_COLUMNS, type Outcomes } from '../simulation/outcomes.ts';
+import { statisticsOf } from '../simulation/statistics.ts';
 import { checked, headFields, headOf, TRAILER, type Origin } from './result-head.ts';
 import { singleText } from './write/csv.ts';
 
 export const MAP_FORMAT = 'halftwist-map';
-export const MAP_CSV_HEADER = 'column,row,x,y,fate,fate_time,max_distance,turns';
+export const MAP_CSV_HEADER = ['column,row,x,y', ...OUTCOME_COLUMNS.map(({ file }) => file!.name)].join();
+/** The outcome's columns that follow the fate. */
+const REAL_COLUMNS = OUTCOME_COLUMNS.filter(({ type }) => type === 'real').map(({ name }) => name);
 const CELLS_PER_CHUNK = 16_384;
 
 export interface MapResult extends Origin {
@@ -40,9 +42,9 @@ function realText(value: number, missing: string): string {
 
 export function* mapJson(result: MapResult): Generator<string> {
   yield `${JSON.stringify(mapSummary(result)).slice(0, -1)},"grid":{`;
-  for (const column of OUTCOME_COLUMNS) {
+  for (const [at, { name: column }] of OUTCOME_COLUMNS.entries()) {
     const values = result.outcomes[column];
-    yield `${column === OUTCOME_COLUMNS[0] ? '' : ','}\n"${column}":[`;
+    yield `${at === 0 ? '' : ','}\n"${column}":[`;
     for (const { firstId, count } of chunks({ firstId: 0, count: values.length }, CELLS_PER_CHUNK))
       yield (
         (firstId > 0 ? ',' : '') +
@@ -65,9 +67,7 @@ export function* mapCsv(result: MapResult): Generator<string> {
     let lines = '';
     for (let at = firstId; at < firstId + count; at++) {
       const [column, row] = [cells[at]! % size, Math.floor(cells[at]! / size)];
-      const records = [outcomes.fateTime, outcomes.maxDistance, outcomes.turns].map((values) =>
-        realText(values[at]!, ''),
-      );
+      const records = REAL_COLUMNS.map((name) => realText(outcomes[name][at]!, ''));
       lines += `${column},${row},${xs![column]},${ys![row]},${FATES[outcomes.fate[at]!]},${records.join()}\n`;
     }
     yield lines;
@@ -75,21 +75,24 @@ export function* mapCsv(result: MapResult): Generator<string> {
   if (shard) yield `${TRAILER}${JSON.stringify(mapSummary(result))}\n`;
 }
 
-type GridColumns = Record<(typeof OUTCOME_COLUMNS)[number], unknown[]>;
+type GridColumns = Record<keyof Outcomes, unknown[]>;
 
 /** The grid of a shard's CSV, as its JSON would hold it. */
 export function gridOfCsv(lines: readonly string[], document: unknown): GridColumns {
   const { size, shard = WHOLE } = checked(z.object({ size: z.int(), shard: headFields.shard }), document);
   if (lines[0] !== MAP_CSV_HEADER)
     throw new Error(`found a damaged result: its first line is not ${MAP_CSV_HEADER}`);
-  const grid: GridColumns = { fate: [], fateTime: [], maxDistance: [], turns: [] };
+  const grid = Object.fromEntries(OUTCOME_COLUMNS.map(({ name }) => [name, [] as unknown[]])) as GridColumns;
   for (const [at, line] of lines.slice(1).entries()) {
     const [across, up, , , fate, ...records] = line.split(',');
-    if (records.length !== 3 || Number(up) * size + Number(across) !== shard.index + at * shard.of)
+    if (
+      records.length !== REAL_COLUMNS.length ||
+      Number(up) * size + Number(across) !== shard.index + at * shard.of
+    )
       throw new Error(`found a damaged result, in line ${at + 2}`);
     grid.fate.push(FATES.indexOf(fate as Fate));
     for (const [column, cell] of records.entries())
-      grid[OUTCOME_COLUMNS[column + 1]!].push(cell === '' ? null : Number(cell));
+      grid[REAL_COLUMNS[column]!].push(cell === '' ? null : Number(cell));
   }
   return grid;
 }
@@ -104,9 +107,10 @@ const mapSchema = z.object({
   size: z.int(),
   grid: z.object({
     fate: longList(z.int().min(0).lt(FATES.length), isFate),
-    fateTime: reals,
-    maxDistance: reals,
-    turns: reals,
+    ...(Object.fromEntries(REAL_COLUMNS.map((name) => [name, reals])) as Record<
+      Exclude<keyof Outcomes, 'fate'>,
+      typeof reals
+    >),
   }),
 });
 
@@ -114,7 +118,7 @@ export function readMap(document: unknown): MapResult {
   const { backend, adapter, shard, scene, x, y, size, grid } = checked(mapSchema, document);
   const plan = planMap(parseScene(scene), x, y, size);
   const outcomes = emptyOutcomes(cellsOf(size, shard ?? WHOLE).length);
-  for (const column of OUTCOME_COLUMNS) {
+  for (const { name: column } of OUTCOME_COLUMNS) {
     if (grid[column].length !== outcomes.fate.length)
       throw new Error(
         `found a damaged result: ${grid[column].length} flights where there should be ${outcomes.fate.length}`,

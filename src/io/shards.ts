@@ -1,11 +1,11 @@
+import { InputError, messageOf } from '../core/errors.ts';
 import { cellsOf } from '../lab/map/map.ts';
 import { overall } from '../lab/statistics.ts';
 import { sceneAtValue } from '../lab/sweep/sweep.ts';
 import { particleCount } from '../scene/bodies/index.ts';
-import { InputError, messageOf } from '../core/errors.ts';
 import { firstDifference } from '../scene/difference.ts';
 import { childOf } from '../scene/json-schema.ts';
-import { emptyOutcomes, scatter } from '../simulation/ensemble.ts';
+import { emptyOutcomes, scatter } from '../simulation/outcomes.ts';
 import { mergeStatistics } from '../simulation/statistics.ts';
 import { gridOfCsv, MAP_FORMAT, readMap, type MapResult } from './map-file.ts';
 import { RESULT_VERSION, TRAILER } from './result-head.ts';

@@ -25,7 +25,7 @@ type Matrix = Float64Array;
 /** Gravity, linear drag, a tether, and springs of no length to pins are linear. Anything else gives nothing. */
 function linearLaw({ forces }: Scene, body: Points, index: number): LinearLaw | undefined {
   const { linear = 0, quadratic = 0, wind = [] } = forces.drag ?? {};
-  if (quadratic > 0 || activeForces(forces).some((name) => name !== 'gravity' && name !== 'drag'))
+  if (quadratic > 0 || activeForces(forces).some(({ name }) => name !== 'gravity' && name !== 'drag'))
     return undefined;
   const mass = massOf(body, index);
   const push = new Vec3(...(forces.gravity?.acceleration ?? [])).add(new Vec3(...wind), linear / mass);

@@ -1,7 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { subtask, type TaskOptions } from '../core/task.ts';
-import { bodySize, particleCount } from '../scene/bodies/index.ts';
-import { isLinked } from '../scene/constraints/index.ts';
+import { bodySize, isLinked, particleCount } from '../scene/bodies/index.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend } from '../simulation/backend.ts';

@@ -1,6 +1,6 @@
-import { bodySize } from '../scene/bodies/index.ts';
-import { replaced, resolvePath } from '../scene/edit.ts';
 import { InputError, messageOf, suggestion } from '../core/errors.ts';
+import { bodySize, isListed } from '../scene/bodies/index.ts';
+import { replaced, resolvePath } from '../scene/edit.ts';
 import { schemaAt, valueAt, type FieldSchema, type Path } from '../scene/json-schema.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -27,9 +27,7 @@ function isNumber(outline: FieldSchema | undefined): boolean {
 /** Spells out the velocities of listed points that start at rest, so that a path can name one. */
 function withVelocities(scene: Scene): Scene {
   const bodies = scene.bodies.map((body) =>
-    body.type === 'points' && !body.velocities
-      ? { ...body, velocities: body.positions.map(() => [0, 0, 0]) }
-      : body,
+    isListed(body) && !body.velocities ? { ...body, velocities: body.positions.map(() => [0, 0, 0]) } : body,
   );
   return { ...scene, bodies } as Scene;
 }

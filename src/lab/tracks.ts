@@ -1,12 +1,20 @@
 import { chunks } from '../core/ranges.ts';
 import { initialStateOf } from '../cpu/bodies/index.ts';
-import { ForceField } from '../cpu/common/field.ts';
 import { Vec3 } from '../cpu/common/vector.ts';
 import { ColliderSet } from '../cpu/contact/colliders.ts';
-import { bodySize, massOf, particleCount, pinsOf, radiusOf, type Body } from '../scene/bodies/index.ts';
+import { ForceField } from '../cpu/forces/index.ts';
+import {
+  bodySize,
+  islandSize,
+  isListed,
+  massOf,
+  particleCount,
+  pinsOf,
+  radiusOf,
+  topologyOf,
+  type Body,
+} from '../scene/bodies/index.ts';
 import type { ConstraintGraph } from '../scene/constraints/constraint-graph.ts';
-import { islandSize, isLinked, solverGroupsOf } from '../scene/constraints/index.ts';
-import { constraintGraphOf } from '../scene/constraints/order.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
@@ -51,13 +59,11 @@ export class Track {
     this.firstId = firstId;
     this.indices = indices;
     this.moving = moving;
-    this.network = isLinked(body) ? constraintGraphOf(body, indices.length) : undefined;
+    this.network = topologyOf(body)?.constraintGraph(indices.length);
     this.forces = new ForceField(scene);
     this.solids = new ColliderSet(scene.colliders);
     this.exact =
-      body.type === 'points' && this.moving.length === 1
-        ? closedForm(scene, body, this.moving[0]!)
-        : undefined;
+      isListed(body) && this.moving.length === 1 ? closedForm(scene, body, this.moving[0]!) : undefined;
   }
 
   /** `anchors` holds those that have been moved, by id. */
@@ -111,7 +117,7 @@ export class Track {
       energy += massOf(body, index) * perMass;
       if (body.elasticity > 0) energy += (body.elasticity * anchorOf(index).distanceTo(position) ** 2) / 2;
     }
-    const kinds = solverGroupsOf(body);
+    const kinds = topologyOf(body)?.solverGroups ?? [];
     for (const [link, kind] of network?.groups.entries() ?? []) {
       const ends = [0, 1].map((end) => indices[network!.ends[2 * link + end]!]!);
       if (!ends.some((end) => this.moving.includes(end))) continue;
@@ -126,9 +132,10 @@ export class Track {
 /** Splits a piece's particles that are no pins into those that pull on one another. Nothing pulls through a pin. */
 function groupsOf(body: Body, indices: readonly number[]): number[][] {
   const moving = indices.filter((index) => !pinsOf(body).has(index));
-  if (body.type !== 'points') return moving.length > 0 ? [moving] : [];
+  const listed = topologyOf(body)?.listed;
+  if (!listed) return moving.length > 0 ? [moving] : [];
   let groups = moving.map((index) => [index]);
-  for (const pair of body.links.flatMap(({ pairs }) => pairs)) {
+  for (const pair of listed.pairs.flat()) {
     const joined = groups.filter((group) => pair.some((end) => group.includes(end)));
     if (joined.length > 1) groups = [...groups.filter((group) => !joined.includes(group)), joined.flat()];
   }

@@ -1,8 +1,8 @@
-import { PART_BYTES } from '../gpu/particles/partition.ts';
 import { GpuSimulation } from '../gpu/simulation.ts';
 import { replaced, resolvePath } from '../scene/edit.ts';
 import { parseScene } from '../scene/parse.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
+import { pickColumns } from '../simulation/columns.ts';
 import type { Simulation as Engine } from '../simulation/simulation.ts';
 import { plain, refuse, requireKeys, requireObject, vector, whole } from './arguments.ts';
 import type { Lease } from './backends.ts';
@@ -75,19 +75,17 @@ export function facadeOf(engine: Engine, lease: Lease): Simulation {
       const firstId = whole('range.firstId', range.firstId ?? 0, engine.count);
       const count = whole('range.count', range.count ?? engine.count - firstId, engine.count - firstId);
       const snapshot = await submitting(() => engine.read({ firstId, count }));
-      const { position, velocity, orientation, life, fate, fateTime, maxDistance, turns } = snapshot;
-      const records = { life, fate, fateTime, maxDistance, turns };
-      return { firstId, count, position, velocity, ...(orientation && { orientation }), ...records };
+      return { firstId, count, ...pickColumns(snapshot, 'library') };
     },
     fates: async () => (await submitting(() => engine.countFates())).fates,
     positionBuffers() {
       const running = live();
       if (!(running instanceof GpuSimulation))
         throw new Error('The simulation runs on the CPU, and has no buffers on a GPU. Use read().');
-      return running.partitions.map(({ positions: buffer, firstId, count }) => ({
+      return running.partitions.map(({ positions: buffer, layouts: { PositionStatus }, firstId, count }) => ({
         buffer,
-        offset: 0,
-        stride: PART_BYTES,
+        offset: PositionStatus.fields.position!.offset,
+        stride: PositionStatus.size,
         firstId,
         count,
       }));

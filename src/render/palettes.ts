@@ -1,4 +1,4 @@
-import { EXITS } from '../scene/bodies/edge-launch.ts';
+import { EXITS } from '../scene/bodies/exits.ts';
 import type { View } from '../scene/view.ts';
 
 interface Palette {

@@ -1,5 +1,5 @@
 import { mat4d, vec3d, vec4d } from 'wgpu-matrix';
-import { isGenerated, type Body } from '../scene/bodies/index.ts';
+import { isGenerated, isListed, type Body } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
 
 /** A pointer over the picture, in clip space: −1 to 1, with y up. */
@@ -30,7 +30,7 @@ export function isGrabbable(body: Body, grabsClouds: boolean): boolean {
 
 /** Listed points show their tethers. A cloud's would hide it. */
 export function showsTethers(body: Body): boolean {
-  return body.type === 'points' && body.elasticity > 0;
+  return isListed(body) && body.elasticity > 0;
 }
 
 /** Infinity out of reach. */

@@ -1,4 +1,4 @@
-import { directionOf } from '../scene/bodies/gun.ts';
+import { muzzleOf } from '../scene/bodies/index.ts';
 import { MAX_COLLIDERS, type Collider } from '../scene/colliders/index.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -10,12 +10,13 @@ const BARREL_LENGTH = 0.045;
 export function shownSolids({ colliders, bodies, view }: Scene): Collider[] {
   const length = BARREL_LENGTH * view.camera.distance;
   const barrels = bodies.flatMap((body): Collider[] => {
-    if (body.type !== 'gun') return [];
-    const to = directionOf(body).map((value, axis) => body.position[axis]! + length * value) as Vector;
+    const muzzle = muzzleOf(body);
+    if (!muzzle) return [];
+    const to = muzzle.direction.map((value, axis) => muzzle.position[axis]! + length * value) as Vector;
     return [
       {
         type: 'capsule',
-        from: body.position,
+        from: muzzle.position,
         to,
         radius: length / 8,
         staticFriction: 0,

@@ -1,5 +1,4 @@
-import { bodySize, type Body } from './bodies/index.ts';
-import { isLinked, linkCount } from './constraints/index.ts';
+import { bodySize, isLinked, linkCount, type Body } from './bodies/index.ts';
 import type { Scene } from './schema.ts';
 
 /** A linked particle is loaded and stored at every step, and so are the ends of every link. */

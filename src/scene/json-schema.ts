@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { cached } from '../core/cache.ts';
 import type { FieldInfo } from './fields.ts';
 import { sceneSchema } from './schema.ts';
 
@@ -26,11 +27,10 @@ export interface FieldSchema extends Partial<FieldInfo> {
   maxLength?: number;
 }
 
-let outline: FieldSchema | undefined;
-
 /** The schema as plain data, for the panel, the error messages and the reference page. */
 export function sceneJsonSchema(): FieldSchema {
-  return (outline ??= z.toJSONSchema(sceneSchema, { io: 'input' }) as FieldSchema);
+  const schema = sceneSchema();
+  return cached(schema, 'json', () => z.toJSONSchema(schema, { io: 'input' }) as FieldSchema);
 }
 
 export function childOf(value: unknown, key: string | number): unknown {

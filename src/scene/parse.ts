@@ -65,7 +65,7 @@ function describeIssue(issue: z.core.$ZodIssue, document: unknown): string[] {
  * the field's path, what was found and what is allowed.
  */
 export function parseScene(document: unknown): Scene {
-  const result = sceneSchema.safeParse(document);
+  const result = sceneSchema().safeParse(document);
   if (result.success) return result.data;
   const { issues } = result.error;
   const problems = issues.slice(0, MOST_PROBLEMS_SHOWN).flatMap((issue) => describeIssue(issue, document));

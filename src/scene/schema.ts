@@ -1,11 +1,19 @@
-import * as z from 'zod';
-import { bodySchema, needsStrip, particleCount, radiusOf } from './bodies/index.ts';
+import { cached } from '../core/cache.ts';
+import {
+  bodySchema,
+  definitionOf,
+  isGenerated,
+  listedLinkCount,
+  particleCount,
+  radiusOf,
+  type Body,
+} from './bodies/index.ts';
 import { colliderSchema, MAX_COLLIDERS } from './colliders/index.ts';
-import { choice, quantity, integer } from './fields.ts';
-import { forcesSchema } from './forces/index.ts';
+import { choice, integer, quantity } from './fields.ts';
+import { activeForces, forcesSchema, type Forces } from './forces/index.ts';
 import { LIMITS } from './limits.ts';
-import { linkCount } from './constraints/index.ts';
 import { viewSchema } from './view.ts';
+import * as z from 'zod';
 
 const fatesSchema = z
   .strictObject({
@@ -26,100 +34,118 @@ const fatesSchema = z
   })
   .meta({ title: 'Fates', description: 'Without this, nothing lands or escapes.' });
 
-export const sceneSchema = z
-  .strictObject({
-    $schema: z.string().optional().meta({ title: 'Schema', description: 'For editors; ignored.' }),
-    version: z.literal(1).meta({ title: 'Version', description: 'The format version.' }),
-    name: z.string().max(200).optional().meta({ title: 'Name', description: 'The heading on the page.' }),
-    description: z.string().max(2000).optional().meta({
-      title: 'Description',
-      description: 'What the scene shows and what to try.',
-    }),
-    dt: quantity(
-      0.004,
-      { above: 0 },
-      {
-        title: 'Step',
-        unit: 's',
-        slider: [0.001, 0.04],
-        description: 'The time step. Halving it doubles the work and quarters the error of a smooth flight.',
-      },
-    ),
-    duration: quantity(
-      300,
-      { min: 0 },
-      {
-        title: 'Duration',
-        unit: 's',
-        description: 'How long the commands and the laboratory simulate. The picture on the page runs on.',
-      },
-    ),
-    seed: integer(
-      1,
-      { min: 0, max: 2 ** 32 - 1 },
-      {
-        title: 'Seed',
-        description: 'Chooses the random starts.',
-      },
-    ),
-    iterations: integer(
-      1,
-      { min: 1, max: 1000 },
-      {
-        title: 'Iterations',
-        slider: [1, 32],
-        description:
-          'How often a step goes over the links. A shorter step usually does more for the same work.',
-      },
-    ),
-    forces: forcesSchema
-      .prefault({})
-      .meta({ title: 'Forces', description: 'A force that is absent is off.' }),
-    colliders: z
-      .array(colliderSchema)
-      .max(MAX_COLLIDERS)
-      .default(() => [])
-      .meta({ title: 'Colliders', description: 'Solids that particles bounce off and slide on.' }),
-    bodies: z.array(bodySchema).max(LIMITS.bodies).meta({
-      title: 'Bodies',
-      description: 'Particle ids count from 0 through the bodies in order.',
-    }),
-    fates: fatesSchema.optional(),
-    view: viewSchema.prefault({}),
-  })
-  .superRefine(({ bodies, forces }, context) => {
-    const refuse = (path: (string | number)[], message: string): void =>
-      context.addIssue({ code: 'custom', path, message });
-    const names = new Set<string>();
-    for (const [index, body] of bodies.entries()) {
-      if (needsStrip(body) && !forces.mobius) {
-        refuse(
-          ['bodies', index, 'type'],
-          `found "${body.type}", which starts on the strip; allowed: only in a scene with forces.mobius ({} gives the defaults)`,
-        );
-      }
-      if (body.rolls && radiusOf(body) === 0) {
-        const key = 'count' in body ? 'particleRadius' : 'radius';
-        refuse(['bodies', index, key], 'found 0; allowed: more than 0 in a body that rolls');
-      }
-      if (body.name === undefined) continue;
-      if (names.has(body.name) || /^\d+$|[.=]/.test(body.name)) {
-        refuse(
-          ['bodies', index, 'name'],
-          `found ${JSON.stringify(body.name)}; allowed: a name that no other body has, is not a number and holds no "." or "="`,
-        );
-      }
-      names.add(body.name);
+/** Refuses what is wrong only in combination. */
+function refuseConflicts(
+  { bodies, forces }: { bodies: Body[]; forces: Forces },
+  context: z.RefinementCtx,
+): void {
+  const refuse = (path: (string | number)[], message: string): void =>
+    context.addIssue({ code: 'custom', path, message });
+  const active = activeForces(forces);
+  const surfaces = active.filter(({ definition }) => definition.hasSurface).map(({ name }) => name);
+  if (surfaces.length > 1)
+    refuse(['forces'], `found ${surfaces.join(' and ')}; allowed: one force with a surface`);
+  const names = new Set<string>();
+  for (const [index, body] of bodies.entries()) {
+    const { requires } = definitionOf(body);
+    if (requires && !active.some(({ name }) => name === requires.force)) {
+      refuse(
+        ['bodies', index, 'type'],
+        `found "${body.type}", which ${requires.because}; allowed: only in a scene with forces.${requires.force} ({} gives the defaults)`,
+      );
     }
-    const listedLinks = bodies.reduce((sum, body) => sum + (body.type === 'points' ? linkCount(body) : 0), 0);
-    for (const [total, limit, what] of [
-      [particleCount(bodies), LIMITS.particles, 'particles'],
-      [listedLinks, LIMITS.listedLinks, 'listed links'],
-    ] as const)
-      if (total > limit) refuse(['bodies'], `found ${total} ${what}; allowed: at most ${limit}`);
-  });
+    if (body.rolls && radiusOf(body) === 0) {
+      const key = isGenerated(body) ? 'particleRadius' : 'radius';
+      refuse(['bodies', index, key], 'found 0; allowed: more than 0 in a body that rolls');
+    }
+    if (body.name === undefined) continue;
+    if (names.has(body.name) || /^\d+$|[.=]/.test(body.name)) {
+      refuse(
+        ['bodies', index, 'name'],
+        `found ${JSON.stringify(body.name)}; allowed: a name that no other body has, is not a number and holds no "." or "="`,
+      );
+    }
+    names.add(body.name);
+  }
+  const listedLinks = bodies.reduce((sum, body) => sum + listedLinkCount(body), 0);
+  for (const [total, limit, what] of [
+    [particleCount(bodies), LIMITS.particles, 'particles'],
+    [listedLinks, LIMITS.listedLinks, 'listed links'],
+  ] as const)
+    if (total > limit) refuse(['bodies'], `found ${total} ${what}; allowed: at most ${limit}`);
+}
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- The Scene type is inferred from this schema.
+const sceneSchemaWith = (forces: ReturnType<typeof forcesSchema>) =>
+  z
+    .strictObject({
+      $schema: z.string().optional().meta({ title: 'Schema', description: 'For editors; ignored.' }),
+      version: z.literal(1).meta({ title: 'Version', description: 'The format version.' }),
+      name: z.string().max(200).optional().meta({ title: 'Name', description: 'The heading on the page.' }),
+      description: z.string().max(2000).optional().meta({
+        title: 'Description',
+        description: 'What the scene shows and what to try.',
+      }),
+      dt: quantity(
+        0.004,
+        { above: 0 },
+        {
+          title: 'Step',
+          unit: 's',
+          slider: [0.001, 0.04],
+          description:
+            'The time step. Halving it doubles the work and quarters the error of a smooth flight.',
+        },
+      ),
+      duration: quantity(
+        300,
+        { min: 0 },
+        {
+          title: 'Duration',
+          unit: 's',
+          description: 'How long the commands and the laboratory simulate. The picture on the page runs on.',
+        },
+      ),
+      seed: integer(
+        1,
+        { min: 0, max: 2 ** 32 - 1 },
+        {
+          title: 'Seed',
+          description: 'Chooses the random starts.',
+        },
+      ),
+      iterations: integer(
+        1,
+        { min: 1, max: 1000 },
+        {
+          title: 'Iterations',
+          slider: [1, 32],
+          description:
+            'How often a step goes over the links. A shorter step usually does more for the same work.',
+        },
+      ),
+      forces: forces.prefault({}).meta({ title: 'Forces', description: 'A force that is absent is off.' }),
+      colliders: z
+        .array(colliderSchema)
+        .max(MAX_COLLIDERS)
+        .default(() => [])
+        .meta({ title: 'Colliders', description: 'Solids that particles bounce off and slide on.' }),
+      bodies: z.array(bodySchema).max(LIMITS.bodies).meta({
+        title: 'Bodies',
+        description: 'Particle ids count from 0 through the bodies in order.',
+      }),
+      fates: fatesSchema.optional(),
+      view: viewSchema.prefault({}),
+    })
+    .superRefine(refuseConflicts);
+
+/** The schema of a scene, with the forces that are registered at present. */
+export function sceneSchema(): ReturnType<typeof sceneSchemaWith> {
+  const forces = forcesSchema();
+  return cached(forces, 'scene', () => sceneSchemaWith(forces));
+}
 
 /** A scene with every default filled in. */
-export type Scene = z.output<typeof sceneSchema>;
+export type Scene = z.output<ReturnType<typeof sceneSchema>>;
 /** A scene as it may be written. */
-export type SceneInput = z.input<typeof sceneSchema>;
+export type SceneInput = z.input<ReturnType<typeof sceneSchema>>;

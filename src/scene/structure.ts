@@ -1,27 +1,10 @@
-import { isRestrained, type Body } from './bodies/index.ts';
 import { InputError } from '../core/errors.ts';
-import { entriesOf, FORCE_NAMES } from './forces/index.ts';
-import { isLinked } from './constraints/index.ts';
+import { bodySize, definitionOf, isLinked, isRestrained, type Body } from './bodies/index.ts';
+import { activeForces } from './forces/index.ts';
 import type { Scene } from './schema.ts';
 
 function particlesOf(body: Body): unknown[] {
-  switch (body.type) {
-    case 'points': {
-      const { positions, velocities, pinned, mass, links } = body;
-      return [positions, velocities, pinned, Array.isArray(mass) && mass, links.map(({ pairs }) => pairs)];
-    }
-    case 'rope':
-      return [body.particles, body.pinned, body.from, body.to];
-    case 'cloth':
-      return [body.columns, body.rows, body.pinned, body.pinnedAt, body.corner, body.across, body.down];
-    case 'ropes':
-      return [body.count, body.particlesPerRope];
-    case 'gun':
-    case 'cloud':
-    case 'edge-launch':
-    case 'surface-jump':
-      return [body.count];
-  }
+  return [body.type, bodySize(body), isRestrained(body), body.rolls, definitionOf(body).structure?.(body)];
 }
 
 function structureOf(
@@ -30,12 +13,16 @@ function structureOf(
 ): string {
   return JSON.stringify([
     seed,
-    FORCE_NAMES.map((name) => entriesOf(forces, name)),
+    activeForces(forces).map(({ name, entries, definition, parameters }) => [
+      name,
+      entries,
+      definition.wgsl?.(parameters),
+    ]),
     colliders.length,
     fates?.after,
     // Only repeated iterations need memory for the links' multipliers.
     iterations > 1 && bodies.some(isLinked),
-    withParticles && bodies.map((body) => [body.type, isRestrained(body), body.rolls, ...particlesOf(body)]),
+    withParticles && bodies.map(particlesOf),
   ]);
 }
 

@@ -1,7 +1,8 @@
-import { massOf, pinsOf, type Body } from './bodies/index.ts';
-import type { LinkMaterial } from './bodies/link-fields.ts';
-import type { Points } from './bodies/points.ts';
-import { isLinked, linkGroupsOf } from './constraints/index.ts';
+import { cached } from '../core/cache.ts';
+import { bodySize, definitionOf, massOf, pinsOf, topologyOf, type Body } from './bodies/index.ts';
+import type { LinkMaterial } from './constraints/link-fields.ts';
+import type { LinkGroup, Topology } from './constraints/topology.ts';
+import { activeForces } from './forces/index.ts';
 import type { Scene } from './schema.ts';
 
 /** Verlet blows up from rate × dt² = 4. At 1 half a swing still takes three steps. */
@@ -35,42 +36,36 @@ function ratesOf({ springConstant, damping, innerFriction }: LinkMaterial, mass:
   return springConstant === undefined ? [0, 0] : [springConstant / mass, (damping + innerFriction) / mass];
 }
 
-const listedRates = new WeakMap<Points, Rates>();
-
-/** A particle of a chain has two springs, so a hub counts with half the sum of its own. */
-function worstListed(points: Points): Rates {
-  const sums = [0, 1].map(() => new Float64Array(points.positions.length));
-  const pins = pinsOf(points);
-  for (const group of points.links) {
-    for (const end of group.pairs.flat().filter((index) => !pins.has(index)))
-      for (const [which, rate] of ratesOf(group, 2 * massOf(points, end)).entries())
-        sums[which]![end]! += rate;
+/** A particle of a chain has two springs, so one with any number of listed links counts with half the sum of their rates. */
+function worstListedRates(body: Body, groups: readonly LinkGroup[], pairs: number[][][]): Rates {
+  const sums = [0, 1].map(() => new Float64Array(bodySize(body)));
+  const pins = pinsOf(body);
+  for (const [at, group] of groups.entries()) {
+    for (const end of pairs[at]!.flat().filter((index) => !pins.has(index)))
+      for (const [which, rate] of ratesOf(group, 2 * massOf(body, end)).entries()) sums[which]![end]! += rate;
   }
   return sums.map((rates) => rates.reduce((most, rate) => Math.max(most, rate), 0)) as Rates;
 }
 
-function springRates(body: Body): Rates[] {
-  if (body.type !== 'points') return linkGroupsOf(body).map((kind) => ratesOf(kind, body.mass));
-  if (!listedRates.has(body)) listedRates.set(body, worstListed(body));
-  return [listedRates.get(body)!];
+function springRates(body: Body, { groups, listed }: Topology): Rates[] {
+  if (!listed) return groups.map((group) => ratesOf(group, massOf(body, 0)));
+  return [cached(body, 'spring rates', () => worstListedRates(body, groups, listed.pairs))];
 }
 
-/** The mean strain per dt² of a pinned rope or cloth of rigid links that hangs by its longest side, in 1/s². */
-function sagRate({ forces, iterations }: Scene, body: Body): number {
-  if ((body.type !== 'rope' && body.type !== 'cloth') || pinsOf(body).size === 0) return 0;
-  const lengths = body.type === 'rope' ? [body.particles] : [body.columns, body.rows];
-  // A cloth's stretch link is solved twice.
-  const halves = body.type === 'rope' ? 1 : 2;
-  const loads = lengths.map((particles, direction) => {
-    const { springConstant, restLength } = linkGroupsOf(body)[direction]!;
-    return springConstant === undefined && restLength ? particles / (2 * halves * restLength) : 0;
-  });
-  return (Math.hypot(...(forces.gravity?.acceleration ?? [])) * Math.max(...loads)) / (2 * iterations - 1);
+/** The mean strain per dt², in 1/s², of a pinned body of rigid links that hangs by its longest strand. */
+function sagRate({ forces, iterations }: Scene, body: Body, { strands }: Topology): number {
+  if (pinsOf(body).size === 0) return 0;
+  const loads = strands.map(({ particles, group: { springConstant, restLength }, timesSolved }) =>
+    springConstant === undefined && restLength ? particles / (2 * timesSolved * restLength) : 0,
+  );
+  return (Math.hypot(...(forces.gravity?.acceleration ?? [])) * Math.max(0, ...loads)) / (2 * iterations - 1);
 }
 
 function linkWarning(scene: Scene, body: Body, label: string): string[] {
   const { dt, iterations } = scene;
-  const [rates, sag] = [springRates(body), sagRate(scene, body)];
+  const topology = topologyOf(body);
+  if (!topology) return [];
+  const [rates, sag] = [springRates(body, topology), sagRate(scene, body, topology)];
   const springsYield = (step: number): boolean =>
     rates.some(
       ([spring, damper]) => !(overstretch((spring * step + damper) * step, iterations) <= OVERSTRETCH_LIMIT),
@@ -97,17 +92,13 @@ export function sceneWarnings(scene: Scene): string[] {
     const lightest = masses.reduce((least, other) => Math.min(least, other), Infinity);
     return [
       ...stepWarning(dt, body.elasticity / lightest, `the elasticity of ${label}`),
-      ...(isLinked(body) ? linkWarning(scene, body, label) : []),
+      ...linkWarning(scene, body, label),
     ];
   });
-  const onJump = forces.mobius?.contactHeight === 0 && bodies.some(({ type }) => type === 'edge-launch');
-  return [
-    ...stepWarning(dt, forces.mobius?.groundRate ?? 0, "the strip's ground"),
-    ...springs,
-    ...(onJump
-      ? [
-          'With contactHeight 0, edge launches start on a jump in the field, where rounding decides their fate.',
-        ]
-      : []),
-  ];
+  const stiffForces = activeForces(forces).flatMap(({ definition, parameters }) => {
+    const spring = definition.stiffestSpring?.(parameters);
+    return spring ? stepWarning(dt, spring.rate, spring.name) : [];
+  });
+  const starts = new Set(bodies.flatMap((body) => definitionOf(body).warnings?.(body, forces) ?? []));
+  return [...stiffForces, ...springs, ...starts];
 }

@@ -10,8 +10,8 @@ export class Clock {
   epochTime = 0;
   dt: number;
 
-  constructor(dt: number, moment?: ClockState) {
-    Object.assign(this, moment);
+  constructor(dt: number, state?: ClockState) {
+    Object.assign(this, state);
     this.dt = dt;
   }
 

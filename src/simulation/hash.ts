@@ -1,4 +1,5 @@
 import { readBlocks } from './blocks.ts';
+import { columnsFor } from './columns.ts';
 import type { Simulation } from './simulation.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -13,9 +14,7 @@ class StateHash {
   private chain = new Uint8Array(32);
 
   async add(block: Snapshot): Promise<void> {
-    const { position, velocity, displacement, life, stopped, fate, fateTime, maxDistance, turns } = block;
-    const columns = [position, velocity, displacement, life, stopped, fate, fateTime, maxDistance, turns];
-    if (block.orientation) columns.push(block.orientation);
+    const columns = columnsFor('hash').flatMap(({ name }) => block[name] ?? []);
     const digests = await Promise.all(columns.map(digest));
     const joined = Uint8Array.from([this.chain, ...digests].flatMap((part) => [...new Uint8Array(part)]));
     this.chain = new Uint8Array(await digest(joined));

@@ -10,12 +10,12 @@ export function stepsFor(seconds: number, dt: number): number {
 
 /**
  * Takes steps in slices, so that the caller's thread stays responsive, and ends quickly once every particle
- * has stopped. `onProgress` gets the share done. Once `signal` is aborted it returns early, after a whole step.
+ * has stopped. `onProgress` gets the fraction done. Once `signal` is aborted it returns early, after a whole step.
  */
 export async function runSteps(
   simulation: Simulation,
   steps: number,
-  onProgress?: (share: number) => void,
+  onProgress?: (fraction: number) => void,
   signal?: AbortSignal,
 ): Promise<void> {
   let slice = simulation.efficientSteps;

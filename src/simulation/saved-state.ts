@@ -1,8 +1,8 @@
 import { chunks, type IdRange } from '../core/ranges.ts';
-import { bodySize, isRestrained, type Body } from '../scene/bodies/index.ts';
-import { isLinked } from '../scene/constraints/index.ts';
+import { bodySize, type Body } from '../scene/bodies/index.ts';
+import type { Scene } from '../scene/schema.ts';
+import { arrayTypeOf, columnsFor, hasColumn, type Column, type Columns, type Precision } from './columns.ts';
 import { INVALID } from './fates.ts';
-import type { Reals } from './snapshot.ts';
 
 /** Consecutive particles of one body. */
 export interface SavedRange extends IdRange {
@@ -10,69 +10,45 @@ export interface SavedRange extends IdRange {
 }
 
 /**
- * All that the future of these particles depends on, beside the scene and the clock. The columns, their order and
- * their meanings are those of checkpoint format 1, whatever a backend stores. A column that a body lacks is empty.
+ * All that the future of these particles depends on, beside the scene and the clock, in the form of checkpoint
+ * format 1 on either backend. Where a snapshot would have NaN for the position or the fate's time, this has 0.
  */
-export interface SavedState extends SavedRange {
-  /** m; zero once lost. */
-  position: Reals;
-  /** The last step's move in m, or once stopped the final velocity in m/s; zero once lost. */
-  motion: Reals;
-  /** s; zero while flying. */
-  fateTime: Reals;
-  /** m² */
-  farthestSquared: Reals;
-  /** The turns are this and `laps`, and with `FLAGS.addsAzimuth` also `azimuthTurns` of the position. */
-  turnPart: Reals;
-  /** m; if the body is restrained. */
-  anchor: Reals;
-  /** m; where a held particle of a linked body is heading. */
-  goal: Reals;
-  /** x, y, z, w, if the body rolls. */
-  orientation: Reals;
-  /** rad/s */
-  spin: Reals;
-  flags: Int32Array<ArrayBuffer>;
-  laps: Int32Array<ArrayBuffer>;
-  /** The number of the current life, or once stopped by a fate the step count at that time. */
-  counter: Uint32Array<ArrayBuffer>;
-  /** The step count at which the goal is reached; 0 without one. */
-  arrival: Uint32Array<ArrayBuffer>;
-}
+export interface SavedState extends SavedRange, Columns<'checkpoint'> {}
 
 export const FLAGS = {
-  /** An index into FATES. */
+  /** These two bits are an index into FATES. */
   fate: 0x3,
   stopped: 0x4,
-  /** Pinned, or in the user's hand. A free particle that is held also counts as stopped. */
+  /** The particle is pinned or grabbed. A free particle that is held also counts as stopped. */
   held: 0x8,
+  /** A collider corrected the last step. */
   inContact: 0x10,
+  /** The turns also include `azimuthTurns` of the position. */
   addsAzimuth: 0x20,
-  /** These two colour a stopped particle, as they did when it stopped. */
+  /** These two keep the colour that a stopped particle had when it stopped. */
   unbound: 0x40,
   detached: 0x80,
 };
-/** Above the flags is the exit of the current life: an index into GROUPS. */
+/** The bits above the flags hold the exit of the current life, as an index into EXIT_GROUPS. */
 export const EXIT_SHIFT = 8;
 
+/** True if a fate has stopped the particle, and not a pin or a grab. */
 export function hasEnded(flags: number): boolean {
   return (flags & (FLAGS.stopped | FLAGS.held)) === FLAGS.stopped;
 }
 
-/** It has left the finite range for good. */
+/** True if the particle has stopped by leaving the finite range. */
 export function hasDiverged(flags: number): boolean {
   return hasEnded(flags) && (flags & FLAGS.fate) === INVALID;
 }
 
-/** From −1/4 to 3/4: it jumps on the −Y half-plane. */
+/** The azimuth in turns, from −1/4 to 3/4, so that its branch cut is the −Y half-plane. */
 export function azimuthTurns(x: number, y: number): number {
   const fromXAxis = Math.atan2(y, Math.abs(x)) / (2 * Math.PI);
   return x < 0 ? 0.5 - fromXAxis : fromXAxis;
 }
 
-/** The bits of a real number. */
-export type Precision = 32 | 64;
-
+/** Particles per block of a checkpoint. It is part of the format. */
 const BLOCK_SIZE = 65_536;
 
 export function* savedRanges(bodies: readonly Body[]): Generator<SavedRange> {
@@ -83,51 +59,32 @@ export function* savedRanges(bodies: readonly Body[]): Generator<SavedRange> {
   }
 }
 
-type Column = Exclude<keyof SavedState, keyof SavedRange>;
-type ColumnType = { BYTES_PER_ELEMENT: number } & (new (
-  bytes: ArrayBuffer,
-  offset: number,
-  length: number,
-) => SavedState[Column]);
-
-/** Each column's type and numbers per particle. The reals come first, so that all are aligned. */
-function columnsOf(body: Body, precision: Precision): Record<Column, [ColumnType, number]> {
-  const Real = precision === 32 ? Float32Array : Float64Array;
-  const linked = isLinked(body);
-  return {
-    position: [Real, 3],
-    motion: [Real, 3],
-    fateTime: [Real, 1],
-    farthestSquared: [Real, 1],
-    turnPart: [Real, 1],
-    anchor: [Real, isRestrained(body) ? 3 : 0],
-    goal: [Real, linked ? 3 : 0],
-    orientation: [Real, body.rolls ? 4 : 0],
-    spin: [Real, body.rolls ? 3 : 0],
-    flags: [Int32Array, 1],
-    laps: [Int32Array, 1],
-    counter: [Uint32Array, 1],
-    arrival: [Uint32Array, linked ? 1 : 0],
-  };
+/** A body's columns in the order of a block. The reals come first, so that every array is aligned. */
+export function savedColumnsOf(scene: Scene, body: Body): Column<'checkpoint'>[] {
+  return columnsFor('checkpoint')
+    .filter((column) => hasColumn(body, scene, column))
+    .toSorted((a, b) => Number(b.type === 'real') - Number(a.type === 'real'));
 }
 
-export function bytesPerParticle(body: Body, precision: Precision): number {
-  const columns = Object.values(columnsOf(body, precision));
-  return columns.reduce((sum, [Type, width]) => sum + Type.BYTES_PER_ELEMENT * width, 0);
+export function bytesPerParticle(scene: Scene, body: Body, precision: Precision): number {
+  return savedColumnsOf(scene, body).reduce(
+    (sum, column) => sum + arrayTypeOf(column, precision).BYTES_PER_ELEMENT * column.width,
+    0,
+  );
 }
 
-/** Lays the columns over `bytes`, one after another. */
+/** Lays the columns over the bytes of a block, one after another. */
 export function savedStateView(
   bytes: ArrayBuffer,
   range: SavedRange,
-  body: Body,
+  scene: Scene,
   precision: Precision,
 ): SavedState {
   let offset = 0;
-  const columns = Object.entries(columnsOf(body, precision)).map(([name, [Type, width]]) => {
-    const column = new Type(bytes, offset, width * range.count);
-    offset += column.byteLength;
-    return [name, column];
+  const columns = savedColumnsOf(scene, scene.bodies[range.bodyIndex]!).map((column) => {
+    const values = new (arrayTypeOf(column, precision))(bytes, offset, column.width * range.count);
+    offset += values.byteLength;
+    return [column.name, values];
   });
   return { ...range, ...Object.fromEntries(columns) } as SavedState;
 }

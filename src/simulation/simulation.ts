@@ -14,11 +14,11 @@ export interface Simulation {
   /** Simulated time in s. */
   readonly time: number;
   readonly clock: Readonly<ClockState>;
-  /** Grows whenever the particles change, so that a picture or a copy of them knows when it is stale. */
+  /** A count that grows whenever the particles change, so that a picture or a copy of them knows when it is stale. */
   readonly revision: number;
-  /** The runs of ids that are stored together, in order. */
+  /** The ranges of ids that are stored together, in order. */
   readonly partitions: readonly IdRange[];
-  /** Calls of fewer steps than this spend much of their time on loading and storing. */
+  /** Calls of `step` with fewer steps than this spend much of their time on loading and storing. */
   readonly efficientSteps: number;
   /** Takes this many steps. The result does not depend on how steps are divided among calls. */
   step(steps: number): Promise<void>;
@@ -36,11 +36,11 @@ export interface Simulation {
   /** Moves a pin, as `hold` does, or the anchor of a tethered particle at once. */
   moveAnchor(id: number, position: Vector, seconds?: number): void;
   countFates(): Promise<FateCounts>;
-  /** The state of a run of particles; all of them by default. */
+  /** A snapshot of a range of particles; all of them by default. */
   read(range?: IdRange): Promise<Snapshot>;
-  /** Fills a state that is still zero. */
+  /** Copies the particles of the state's range into its columns, which must be zero. */
   save(state: SavedState): Promise<void>;
-  /** Takes a simulation that has just been created to a saved moment. The states cover every particle. */
-  restore(moment: ClockState, states: AsyncIterable<SavedState>): Promise<void>;
+  /** Overwrites a new simulation with a saved clock and states, which must cover every particle. */
+  restore(clock: ClockState, states: AsyncIterable<SavedState>): Promise<void>;
   dispose(): void;
 }

@@ -1,7 +1,7 @@
 import type { Particle } from '../cpu/common/particle.ts';
 import type { Island } from '../cpu/constraints/island.ts';
-import { massOf } from '../scene/bodies/index.ts';
-import { solverGroupsOf } from '../scene/constraints/index.ts';
+import { massOf, topologyOf } from '../scene/bodies/index.ts';
+import { windOf } from '../scene/forces/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import { ULP } from './check.ts';
 import { separation } from './sample.ts';
@@ -19,8 +19,8 @@ export function linkRounding(
   { particles: piece, graph: network }: Island,
 ): number {
   const body = bodies[piece[0]!.bodyIndex]!;
-  const kinds = solverGroupsOf(body);
-  const windStep = body.type === 'cloth' && forces.drag ? Math.hypot(...forces.drag.wind) * dt : 0;
+  const { solverGroups: kinds, sheet } = topologyOf(body)!;
+  const windStep = sheet ? Math.hypot(...windOf(forces)) * dt : 0;
   const sums = new Float64Array(piece.length);
   for (let link = 0; link < network.count; link++) {
     const ends = [...network.ends.subarray(2 * link, 2 * link + 2)];

@@ -37,8 +37,10 @@ function expectedStep(stepper: Stepper, particle: Particle): Expectation {
   const { position, displacement } = particle;
   const matter = stepper.propertiesOf(particle);
   const reach = placementError(scene, position) + (matter.anchor ? placementError(scene, matter.anchor) : 0);
-  const stepFrom = (point: Vec3): Contact =>
-    stepper.stepFrom(matter, matter.fieldAfterStep(point, displacement), displacement);
+  const stepFrom = (point: Vec3): Contact => {
+    const start = matter.forcesInFlight(point, displacement);
+    return stepper.collideFree(start, matter.predict(new Vec3().copy(displacement), start), matter.radius);
+  };
   const { shift, displacement: next, touched } = stepFrom(position);
   const [end, exact] = [new Vec3().copy(position).add(shift), new Vec3().copy(next)];
   const changeAt = (axis: Vec3, by: number): number =>
@@ -50,7 +52,7 @@ function expectedStep(stepper: Stepper, particle: Particle): Expectation {
   );
 
   // Wind or a tether may cancel the field, but not its rounding.
-  const { acceleration: push, dragRate } = matter.fieldAfterStep(position, displacement);
+  const { acceleration: push, dragRate } = matter.forcesInFlight(position, displacement);
   const byPlace = stepper.forces.sample(position).acceleration;
   const kick =
     (byPlace.length() + separation(push, byPlace)) * dt * dt + dragRate * dt * displacement.length();

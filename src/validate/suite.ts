@@ -1,7 +1,6 @@
-import { bodySize, particleCount } from '../scene/bodies/index.ts';
-import { sceneCost } from '../scene/cost.ts';
 import { InputError } from '../core/errors.ts';
-import { isLinked } from '../scene/constraints/index.ts';
+import { bodySize, isLinked, particleCount } from '../scene/bodies/index.ts';
+import { sceneCost } from '../scene/cost.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene, SceneInput } from '../scene/schema.ts';
 import { stepsFor } from '../simulation/run.ts';

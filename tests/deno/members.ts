@@ -1,6 +1,6 @@
 // Safari has read arrays of vec3 as zeros. This checks the host's layouts against the compiler's, member by member.
 import { copyOut } from '../../src/gpu/device/readback.ts';
-import { reflect } from '../../src/gpu/shaders/loader.ts';
+import { reflect } from '../../src/gpu/shaders/reflect.ts';
 
 /** The path and word offset of every scalar in a type. An array gives two elements, which are enough to show its stride. */
 function leavesOf(type, path, offset) {

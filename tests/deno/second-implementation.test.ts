@@ -48,7 +48,9 @@ test('a distinct value in every member of every binding reads back, under both',
     found.compiled.map(({ code }) => code),
   );
   expect([underDawn.wrong, found.members]).toEqual([[], underDawn]);
-  expect(underDawn.probed).toEqual(expect.arrayContaining(['places[1].position[2]', 'records[1].spin[0]']));
+  expect(underDawn.probed).toEqual(
+    expect.arrayContaining(['positions[1].position[2]', 'records[1].spin[0]']),
+  );
 });
 
 test('drawing, picking, handling and aiming give what they give under Dawn', async () => {

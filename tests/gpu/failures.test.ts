@@ -29,10 +29,6 @@ test('a disposed simulation says so', async () => {
 
 test('a misspelt uniform member is an error', async () => {
   const { partitions } = await gpuBackend.create(scene);
-  const uniform = new Uniform(
-    gpu.device,
-    'batch',
-    partitions[0].kernels.seed.shader.layouts().uniforms.batch,
-  );
+  const uniform = new Uniform(gpu.device, 'args', partitions[0].kernels.spawn.shader.layouts().uniforms.args);
   expect(() => uniform.write({ fristSlot: 0 })).toThrow('but was given');
 });

@@ -91,7 +91,7 @@ test('a sweep reports rising progress, holds two batches at most, and frees them
   const [fractions, held] = [[], new Set()];
   const onProgress = (fraction) => {
     fractions.push(fraction);
-    held.add([...live].filter(({ label }) => label === 'places').length);
+    held.add([...live].filter(({ label }) => label === 'positions').length);
   };
   await rowsOf(backend, planOf(5), { onProgress });
   expect([fractions, fractions.at(-1)]).toEqual([

@@ -73,7 +73,9 @@ test.each(
     [ending, Float64Array],
   ]),
 )('%s reads back exactly (%#)', async (ending, Reals) => {
-  const parts = [0, 5000].map((firstId) => emptySnapshot({ firstId, count: 5000 }, Reals, []));
+  const parts = [0, 5000].map((firstId) =>
+    emptySnapshot({ firstId, count: 5000 }, 8 * Reals.BYTES_PER_ELEMENT, { bodies: [] }),
+  );
   for (const { position, velocity, firstId } of parts) {
     position.set(position.map((_, at) => Math.sin(firstId + at + 1) * 10 ** ((at % 41) - 20)));
     velocity.set(position.toReversed());

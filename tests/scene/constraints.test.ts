@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { withSettings } from '../../src/scene/edit.ts';
-import { colourLinks, MOST_COLOURS } from '../../src/scene/constraints/colouring.ts';
+import { colourLinks, MAX_COLOURS } from '../../src/scene/constraints/colouring.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 import { sceneWarnings } from '../../src/scene/warnings.ts';
 
@@ -107,9 +107,9 @@ test('no particle has two links of one colour, short of the last', () => {
   const pairs = links.filter(([one, other]) => one !== other);
   const colours = colourLinks(Uint32Array.from(pairs.flat()), particles);
   const uses = pairs.flatMap((ends, link) =>
-    colours[link] < MOST_COLOURS ? ends.map((end) => `${end} ${colours[link]}`) : [],
+    colours[link] < MAX_COLOURS ? ends.map((end) => `${end} ${colours[link]}`) : [],
   );
   expect(new Set(uses).size).toBe(uses.length);
-  expect(pairs.filter((ends, link) => colours[link] === MOST_COLOURS && !ends.includes(0))).toEqual([]);
+  expect(pairs.filter((ends, link) => colours[link] === MAX_COLOURS && !ends.includes(0))).toEqual([]);
   expect([...colourLinks(Uint32Array.of(0, 1, 1, 2, 2, 3, 3, 4, 4, 0), 5)]).toEqual([0, 1, 0, 1, 2]);
 });

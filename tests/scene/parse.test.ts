@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
-import { FORCE_NAMES } from '../../src/scene/forces/index.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 import { sceneWarnings } from '../../src/scene/warnings.ts';
 
@@ -126,12 +125,6 @@ test('so does a step too long for a tether on the lightest particle', () => {
   expect(sceneWarnings(parseScene({ version: 1, dt: 0.1, bodies: [body] }))).toEqual([
     expect.stringMatching(/bodies.bob.*dt = 0.014 would do/),
   ]);
-});
-
-test('every registered force has a shader and a CPU twin, and no other does', () => {
-  const names = (files) => Object.keys(files).map((path) => /(\w+)\.\w+$/.exec(path)[1]);
-  expect(names(import.meta.glob('../../shaders/forces/*'))).toEqual([...FORCE_NAMES, 'strip'].toSorted());
-  expect(names(import.meta.glob('../../src/cpu/forces/*'))).toEqual([...FORCE_NAMES, 'strip'].toSorted());
 });
 
 test('a long list of points is shared and not copied, and is still checked', () => {

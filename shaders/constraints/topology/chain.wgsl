@@ -1,20 +1,21 @@
-// Long ropes: the even links of each, then the odd ones. A link is known by the slot of its first end.
-import constants::PIECE_SIZE;
-import package::common::bindings::batch;
+// Ropes, in red-black order: stage 0 has the even links of each, and stage 1 the odd ones. A work item is one link,
+// and a link's index is the slot of its first end.
+import constants::ISLAND_SIZE;
+import package::constraints::arguments::args;
+import package::constraints::bindings::solver;
 import package::constraints::xpbd::solveLink;
-import package::constraints::bindings::plan;
 
-// Even links in one rope.
-const ITEMS_PER_PIECE = PIECE_SIZE / 2u;
+// The number of even links in a rope, which is never less than that of odd ones.
+const ITEMS_PER_ROPE = ISLAND_SIZE / 2u;
 
-fn itemsIn(stage: u32) -> u32 {
-  return (batch.count + PIECE_SIZE - 1u) / PIECE_SIZE * ITEMS_PER_PIECE;
+fn workItemsIn(stage: u32) -> u32 {
+  return (args.count + ISLAND_SIZE - 1u) / ISLAND_SIZE * ITEMS_PER_ROPE;
 }
 
-fn solveItem(stage: u32, item: u32, firstIteration: bool) {
-  let withinPiece = 2u * (item % ITEMS_PER_PIECE) + stage;
-  let slot = (item / ITEMS_PER_PIECE) * PIECE_SIZE + withinPiece;
-  if ((withinPiece + 1u < PIECE_SIZE) & (slot + 1u < batch.count)) {
-    solveLink(slot, slot + 1u, plan.kinds[0], slot, firstIteration);
+fn solveWorkItem(stage: u32, item: u32, firstIteration: bool) {
+  let withinRope = 2u * (item % ITEMS_PER_ROPE) + stage;
+  let slot = (item / ITEMS_PER_ROPE) * ISLAND_SIZE + withinRope;
+  if ((withinRope + 1u < ISLAND_SIZE) & (slot + 1u < args.count)) {
+    solveLink(slot, slot + 1u, solver.groups[0], slot, firstIteration);
   }
 }

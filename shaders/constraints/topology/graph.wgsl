@@ -1,21 +1,22 @@
-// Listed links, sorted by colour.
-import package::constraints::xpbd::solveLink;
-import package::constraints::bindings::plan;
+// Listed links, which the host has sorted into stages by graph colouring. A work item is one link, or a serial run of
+// those that were left without a colour.
+import package::constraints::bindings::solver;
 import package::constraints::parameters::ListedLink;
+import package::constraints::xpbd::solveLink;
 
 @group(1) @binding(3) var<storage, read> listedLinks: array<ListedLink>;
 
-fn itemsIn(stage: u32) -> u32 {
-  return plan.stages[stage].items;
+fn workItemsIn(stage: u32) -> u32 {
+  return solver.stages[stage].workItems;
 }
 
-fn solveItem(stage: u32, item: u32, firstIteration: bool) {
-  let run = plan.stages[stage].run;
-  let first = plan.stages[stage].firstLink + item * run;
-  for (var index = first; index < first + run; index++) {
+fn solveWorkItem(stage: u32, item: u32, firstIteration: bool) {
+  let links = solver.stages[stage].linksPerItem;
+  let first = solver.stages[stage].firstLink + item * links;
+  for (var index = first; index < first + links; index++) {
     let link = listedLinks[index];
-    var kind = plan.kinds[link.kind];
-    kind.restLength = select(kind.restLength, link.startLength, kind.restLength < 0.0);
-    solveLink(link.one, link.other, kind, index, firstIteration);
+    var params = solver.groups[link.group];
+    params.restLength = select(params.restLength, link.startLength, params.restLength < 0.0);
+    solveLink(link.a, link.b, params, index, firstIteration);
   }
 }

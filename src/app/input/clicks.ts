@@ -1,20 +1,19 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { ColliderSet } from '../../cpu/contact/colliders.ts';
-import { landing } from '../../cpu/step/escape.ts';
-import { ForceField } from '../../cpu/common/field.ts';
-import { Vec3 } from '../../cpu/common/vector.ts';
-import { PALETTES } from '../../render/palettes.ts';
-import { eyeOf, viewProjectionOf } from '../../render/camera.ts';
-import { radiusOf } from '../../scene/bodies/index.ts';
-import { withSettings } from '../../scene/edit.ts';
 import { InputError } from '../../core/errors.ts';
+import { Vec3 } from '../../cpu/common/vector.ts';
+import { ColliderSet } from '../../cpu/contact/colliders.ts';
+import { ForceField } from '../../cpu/forces/index.ts';
+import { eyeOf, viewProjectionOf } from '../../render/camera.ts';
+import { PALETTES } from '../../render/palettes.ts';
+import { muzzleOf, radiusOf } from '../../scene/bodies/index.ts';
+import { withSettings } from '../../scene/edit.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { samePhysics } from '../../scene/structure.ts';
 import { JobRunner } from '../lab/jobs.ts';
 import { showLines } from '../lab/trails.ts';
-import { notify } from '../ui/notices.ts';
 import type { Session } from '../session.ts';
+import { notify } from '../ui/notices.ts';
 
 /** In camera distances, and the points along it at which the strip is looked for. */
 const SIGHT = { length: 6, points: 4000 };
@@ -37,11 +36,11 @@ function surfaceAt(
   const along = (share: number): Vec3 => new Vec3().copy(eye).add(way, share);
 
   let share = new ColliderSet(scene.colliders).resolve(eye, way, radius, new Vec3(), 1).impact;
-  const { mobius } = scene.forces;
   const forces = new ForceField(scene);
-  for (let point = 0; mobius && point < SIGHT.points * Math.min(share, 1); point++) {
-    const [from, to] = [point, point + 1].map((at) => forces.sample(along(at / SIGHT.points)));
-    share = Math.min(share, (point + (landing(mobius, from!, to!) ?? Infinity)) / SIGHT.points);
+  const hasSurface = forces.sample(eye).surface !== undefined;
+  for (let point = 0; hasSurface && point < SIGHT.points * Math.min(share, 1); point++) {
+    const [from, to] = [point, point + 1].map((at) => forces.sample(along(at / SIGHT.points)).surface!);
+    share = Math.min(share, (point + (from!.landing(to!) ?? Infinity)) / SIGHT.points);
   }
   // A hair above the surface, so that a shell gets there before it lands.
   const { x, y, z } = along(share - 0.002 / way.length());
@@ -60,7 +59,7 @@ export class Clicks {
 
   async at(place: [number, number], aspect: number): Promise<void> {
     const { scene } = this.session;
-    const gunIndex = scene.bodies.findIndex(({ type }) => type === 'gun');
+    const gunIndex = scene.bodies.findIndex(muzzleOf);
     const body = scene.bodies[scene.view.click === 'aim' ? gunIndex : 0];
     if (!body)
       throw new InputError(
@@ -93,8 +92,7 @@ export class Clicks {
   private async aim(gunIndex: number, to: Vector): Promise<void> {
     const { session } = this;
     const { scene } = session;
-    const gun = scene.bodies[gunIndex]!;
-    if (gun.type !== 'gun') return;
+    const gun = muzzleOf(scene.bodies[gunIndex]!)!;
     this.aiming?.abort();
     const aiming = (this.aiming = new AbortController());
     const { signal } = aiming;

@@ -1,16 +1,17 @@
-import { builtInScene } from '../../scene/catalogue.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
+import { exitOf } from '../../scene/bodies/index.ts';
+import { builtInScene } from '../../scene/catalogue.ts';
 import type { Address } from '../address.ts';
+import type { Session } from '../session.ts';
 import { byId } from '../ui/dom.ts';
 import { input } from '../ui/forms.ts';
 import { attempt } from '../ui/notices.ts';
-import type { Session } from '../session.ts';
 import { JobRunner } from './jobs.ts';
-import './laboratory.css';
-import markup from './laboratory.html?raw';
 import { MapTab } from './map-tab.ts';
 import { Subject } from './subject.ts';
 import { SweepTab } from './sweep-tab.ts';
+import './laboratory.css';
+import markup from './laboratory.html?raw';
 
 const TABS = ['sweep', 'map', 'compare'] as const;
 type Tab = (typeof TABS)[number];
@@ -62,7 +63,7 @@ export function buildLaboratory(session: Session, address: Address): () => void 
     offered = parts;
     tabs.sweep.refresh();
     tabs.map.refresh();
-    byId('laboratory-hint').hidden = subject.scene.bodies.some(({ type }) => type === 'edge-launch');
+    byId('laboratory-hint').hidden = subject.scene.bodies.some((body) => exitOf(body, 0));
   }
 
   function toggle(): void {

@@ -14,7 +14,7 @@ import {
 import type { Trail } from '../../lab/map/replay.ts';
 import type { Parameter } from '../../lab/parameter.ts';
 import { figuresOf, overall, percent } from '../../lab/statistics.ts';
-import { isLinked } from '../../scene/constraints/index.ts';
+import { isLinked } from '../../scene/bodies/index.ts';
 import { FATES } from '../../simulation/fates.ts';
 import { byId, textElement } from '../ui/dom.ts';
 import { numberIn } from '../ui/forms.ts';

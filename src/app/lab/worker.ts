@@ -12,7 +12,8 @@ import { refineEdges } from '../../lab/sweep/solve.ts';
 import { recheckSweep, sweep, type SweepPlan } from '../../lab/sweep/sweep.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
-import { statisticsOf, type EnsembleStatistics, type Outcomes } from '../../simulation/statistics.ts';
+import type { Outcomes } from '../../simulation/outcomes.ts';
+import { statisticsOf, type EnsembleStatistics } from '../../simulation/statistics.ts';
 
 /** About what one submission takes at the sizes below. */
 const SUBMISSION_MS = 40;

@@ -1,11 +1,11 @@
 import { Pane, type FolderApi } from 'tweakpane';
+import { InputError } from '../../core/errors.ts';
 import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
 import { resolvePath, withSettings } from '../../scene/edit.ts';
-import { InputError } from '../../core/errors.ts';
-import { entriesOf, FORCE_NAMES } from '../../scene/forces/index.ts';
-import { linkGroupsOf } from '../../scene/constraints/index.ts';
+import { activeForces, forceNames } from '../../scene/forces/index.ts';
 import { schemaAt, valueAt, type FieldSchema, type Path } from '../../scene/json-schema.ts';
 import type { Scene } from '../../scene/schema.ts';
+import type { Session } from '../session.ts';
 import {
   addChoice,
   addNumber,
@@ -17,7 +17,6 @@ import {
 } from './controls.ts';
 import { byId, roomy } from './dom.ts';
 import { attempt } from './notices.ts';
-import type { Session } from '../session.ts';
 
 /** More folders than this would make the panel slow and no more useful. */
 const MOST_BODIES_SHOWN = 32;
@@ -47,10 +46,18 @@ function titleOf(scene: Scene, path: Path): string {
 }
 
 /** What decides which controls there are. */
+/** The names of the fields that an object has, and those of its nested objects. Lists of numbers are passed over. */
+function fieldNamesOf(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return null;
+  if (!Array.isArray(value)) return Object.entries(value).map(([key, child]) => [key, fieldNamesOf(child)]);
+  return typeof value[0] === 'object' && !Array.isArray(value[0]) ? value.map(fieldNamesOf) : null;
+}
+
 function layoutOf({ forces, colliders, fates, bodies, view }: Scene): string {
   return JSON.stringify([
     view.controls,
-    FORCE_NAMES.map((name) => [name in forces, entriesOf(forces, name)]),
+    forceNames().filter((name) => name in forces),
+    activeForces(forces).map(({ name, entries }) => [name, entries]),
     colliders.map(({ type }) => type),
     fates !== undefined,
     bodies.map((body) => [
@@ -58,9 +65,7 @@ function layoutOf({ forces, colliders, fates, bodies, view }: Scene): string {
       body.name,
       typeof body.mass,
       // A number that is left out has only its switch.
-      [body, ...linkGroupsOf(body).map(({ path }) => valueAt(body, path))].map((part) =>
-        Object.keys(part as object),
-      ),
+      fieldNamesOf(body),
     ]),
   ]);
 }
@@ -75,7 +80,7 @@ function featuredIn(scene: Scene): Path[] {
     }
   });
   const present = paths.filter((path) => valueAt(scene, path.slice(0, -1)) !== undefined);
-  const force = FORCE_NAMES.find((name) => name in scene.forces);
+  const force = forceNames().find((name) => name in scene.forces);
   return present.length > 0 || !force ? present : [['forces', force]];
 }
 
@@ -133,7 +138,7 @@ export class Panel {
     this.addSection(this.pane, ['view']);
     const forces = this.addFolder(this.pane, 'forces', 'Forces');
     const isOn = (name: string): number => Number(name in scene.forces);
-    for (const name of FORCE_NAMES.toSorted((one, other) => isOn(other) - isOn(one)))
+    for (const name of forceNames().toSorted((one, other) => isOn(other) - isOn(one)))
       this.addSection(forces, ['forces', name]);
     const colliders = scene.colliders.length > 0 && this.addFolder(this.pane, 'colliders', 'Colliders');
     if (colliders) this.addEntries(colliders, ['colliders']);

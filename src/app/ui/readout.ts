@@ -1,5 +1,5 @@
 import { legendOf } from '../../render/palettes.ts';
-import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
+import { exitOf, isGenerated, particleCount } from '../../scene/bodies/index.ts';
 import { sceneWarnings } from '../../scene/warnings.ts';
 import { FATES } from '../../simulation/fates.ts';
 import type { Reading } from '../engine/engine.ts';
@@ -24,9 +24,9 @@ export function showScene({ scene, engine, paused }: Session): void {
     show('step-rate', '');
   }
 
-  const hasClouds = scene.bodies.some(({ type }) => type !== 'edge-launch');
+  const someLackExits = scene.bodies.some((body) => !exitOf(body, 0));
   const unit = scene.view.colorBy === 'speed' ? ' m/s' : '';
-  const entries = legendOf(scene.view).filter(({ label }) => label !== 'no exit' || hasClouds);
+  const entries = legendOf(scene.view).filter(({ label }) => label !== 'no exit' || someLackExits);
   const legend = byId('legend');
   if (legend.dataset.entries === JSON.stringify(entries)) return;
   legend.dataset.entries = JSON.stringify(entries);

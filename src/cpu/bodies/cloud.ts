@@ -1,26 +1,26 @@
 import type { CloudLaunch } from '../../scene/bodies/cloud.ts';
-import type { ForceField } from '../common/field.ts';
-import { uniforms, type RandomKey } from '../common/random.ts';
+import { uniforms } from '../common/random.ts';
 import { DEGREE, Vec3 } from '../common/vector.ts';
-import type { InitialState } from './initial-state.ts';
+import type { ForceField } from '../forces/index.ts';
+import type { InitialState, SpawnContext } from './initial-state.ts';
 
-interface MeridianPlace {
-  /** m from the cloud's axis */
+interface MeridianPoint {
+  /** The distance from the cloud's axis, in m. */
   fromAxis: number;
   height: number;
-  /** rad; turns the directions of a shell with its surface */
+  /** The latitude in rad, by which a shell tilts its particles' directions. */
   latitude: number;
-  /** rad, added to the azimuth */
+  /** The winding of a disc's arms, which is added to the azimuth, in rad. */
   twist: number;
 }
 
-function meridianPlace(
+function meridianPoint(
   { shape, radius, innerRadius, thickness, armTwistDeg }: CloudLaunch,
   u: number,
   v: number,
-): MeridianPlace {
+): MeridianPoint {
   if (shape === 'disc') {
-    // Thins out to nothing at the outer radius.
+    // The disc's density falls to nothing at the outer radius.
     const outward = 1 - Math.sqrt(1 - u);
     const fromAxis = innerRadius + outward * (radius - innerRadius);
     return { fromAxis, height: thickness * (v - 0.5), latitude: 0, twist: outward * armTwistDeg * DEGREE };
@@ -56,20 +56,20 @@ function unitSpeed({ speedUnit }: CloudLaunch, forces: ForceField, position: Vec
   return Math.sqrt(speedUnit === 'escape' ? 2 * Math.abs(potential) : Math.abs(attraction.dot(position)));
 }
 
-export function cloudStart(cloud: CloudLaunch, forces: ForceField, key: RandomKey): InitialState {
+export function initialState(cloud: CloudLaunch, { key, forces }: SpawnContext): InitialState {
   const [around, u, v, narrowing] = uniforms(key, 0);
   const [speedDraw, scatterSize, scatterTurn, leadDraw] = uniforms(key, 1);
-  const { fromAxis, height, latitude, twist } = meridianPlace(cloud, u, v);
+  const { fromAxis, height, latitude, twist } = meridianPoint(cloud, u, v);
   const { arms, armWidth } = cloud;
   // The product of two draws gives an arm a bright core and soft sides.
   const turns = arms > 0 ? ((key.index % arms) + armWidth * (around - 0.5) * narrowing) / arms : around;
   const azimuth = (cloud.azimuthDeg ?? 360 * turns) * DEGREE + twist;
 
-  const level = new Vec3(Math.cos(azimuth), Math.sin(azimuth), 0);
+  const radial = new Vec3(Math.cos(azimuth), Math.sin(azimuth), 0);
   const pole = new Vec3(0, 0, 1);
-  const east = new Vec3(-level.y, level.x, 0);
-  const out = new Vec3().add(level, Math.cos(latitude)).add(pole, Math.sin(latitude));
-  const north = new Vec3().add(level, -Math.sin(latitude)).add(pole, Math.cos(latitude));
+  const east = new Vec3(-radial.y, radial.x, 0);
+  const out = new Vec3().add(radial, Math.cos(latitude)).add(pole, Math.sin(latitude));
+  const north = new Vec3().add(radial, -Math.sin(latitude)).add(pole, Math.cos(latitude));
 
   const scatterDeg = cloud.scatterDeg * scatterSize;
   const heading = (cloud.headingDeg + scatterDeg * Math.cos(2 * Math.PI * scatterTurn)) * DEGREE;
@@ -81,7 +81,7 @@ export function cloudStart(cloud: CloudLaunch, forces: ForceField, key: RandomKe
 
   const lead = key.life === 0 ? cloud.headStart * leadDraw : 0;
   const position = tilt(
-    new Vec3().add(level, fromAxis).add(pole, height).add(direction, lead),
+    new Vec3().add(radial, fromAxis).add(pole, height).add(direction, lead),
     cloud.tiltDeg * DEGREE,
   );
   const speed = (cloud.speed + cloud.speedSpread * (2 * speedDraw - 1)) * unitSpeed(cloud, forces, position);

@@ -1,10 +1,10 @@
 import { directionOf, type Gun } from '../../scene/bodies/gun.ts';
-import { uniforms, type RandomKey } from '../common/random.ts';
+import { uniforms } from '../common/random.ts';
 import { DEGREE, Vec3 } from '../common/vector.ts';
-import type { InitialState } from './initial-state.ts';
+import type { InitialState, SpawnContext } from './initial-state.ts';
 
-/** The sum of two draws gives a miss that is mostly small. */
-export function gunStart(gun: Gun, key: RandomKey): InitialState {
+/** Each deviation is the sum of two draws, so it has a triangular distribution. */
+export function initialState(gun: Gun, { key }: SpawnContext): InitialState {
   const { azimuthDeg, elevationDeg } = gun;
   const [draws, more] = [uniforms(key, 0), uniforms(key, 1)];
   const spread = Math.tan(gun.spreadDeg * DEGREE);

@@ -1,34 +1,16 @@
+import type { Body } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import type { ForceField } from '../common/field.ts';
 import type { RandomKey } from '../common/random.ts';
-import { Vec3 } from '../common/vector.ts';
-import { cloudStart } from './cloud.ts';
-import { gunStart } from './gun.ts';
-import { clothStart, ropesStart, ropeStart } from './linked.ts';
-import { edgeLaunchStart, surfaceJumpStart } from './on-strip.ts';
-import type { InitialState } from './initial-state.ts';
+import type { ForceField } from '../forces/index.ts';
+import type { InitialState, SpawnContext } from './initial-state.ts';
 
+const modules = import.meta.glob<{ initialState?: (body: Body, context: SpawnContext) => InitialState }>(
+  './*.ts',
+  { eager: true },
+);
+
+/** The start of one life of one particle, from the file that is named after its body's type. */
 export function initialStateOf(scene: Scene, forces: ForceField, key: RandomKey): InitialState {
   const body = scene.bodies[key.bodyIndex]!;
-  switch (body.type) {
-    case 'points':
-      return {
-        position: new Vec3(...body.positions[key.index]!),
-        velocity: new Vec3(...(body.velocities?.[key.index] ?? [])),
-      };
-    case 'edge-launch':
-      return edgeLaunchStart(body, scene.forces.mobius!, key);
-    case 'surface-jump':
-      return surfaceJumpStart(body, scene.forces.mobius!, key);
-    case 'cloud':
-      return cloudStart(body, forces, key);
-    case 'gun':
-      return gunStart(body, key);
-    case 'rope':
-      return ropeStart(body, key);
-    case 'ropes':
-      return ropesStart(body, forces, key);
-    case 'cloth':
-      return clothStart(body, key);
-  }
+  return modules[`./${body.type}.ts`]!.initialState!(body, { key, scene, forces });
 }

@@ -1,34 +1,42 @@
-import type { Clock } from '../../simulation/clock.ts';
-import { FLYING, INVALID, PARKING_DISTANCE } from '../../simulation/fates.ts';
-import type { Contact } from '../contact/colliders.ts';
-import type { Roll } from '../step/roll.ts';
+import { FLYING, PARKING_DISTANCE } from '../../simulation/fates.ts';
 import type { RandomKey } from './random.ts';
-import { azimuthOf, Vec3 } from './vector.ts';
+import type { Roll } from './roll.ts';
+import { Vec3 } from './vector.ts';
+
+/** A landing, an escape or a divergence, with the particle's state at that instant. */
+export interface FateEvent {
+  fate: number;
+  /** The fraction of the step that had passed, from 0 to 1. */
+  fraction: number;
+  position: Vec3;
+  velocity: Vec3;
+}
 
 export class Particle implements RandomKey {
   readonly seed: number;
   readonly bodyIndex: number;
   readonly index: number;
   life = 0;
-  /** Added to the start of every life, in m, to see how much that matters. */
+  /** An offset in m that is added to the start of every life, to measure the sensitivity to it. */
   perturbation: Vec3 | undefined;
 
   readonly position = new Vec3();
+  /** The last step's move, in m. */
   readonly displacement = new Vec3();
-  /** Where its tether is tied, if its body may have one. */
+  /** Where the particle's tether is tied, if its body may have one. */
   anchor: Vec3 | undefined;
   roll: Roll | undefined;
-  /** The link solver steps it. */
+  /** The particle has a link, and steps with its island. */
   linked = false;
-  /** Pinned, or in the user's hand. */
+  /** The particle is pinned or grabbed. */
   held = false;
-  /** Where a held, linked particle is heading, and the step count at which it is there. */
+  /** Where a held, linked particle is heading, and the step count at which it arrives. */
   goal: { position: Vec3; arrival: number } | undefined;
   /** A collider corrected the last step. */
   inContact = false;
-  /** The link solver has stepped it. */
+  /** The constraint solver has corrected a step. */
   solved = false;
-  /** Set once the particle takes no more steps. */
+  /** The step count and the velocity at which the particle stopped, once it takes no more steps. */
   stop: { step: number; velocity: Vec3 } | undefined;
 
   fate: number = FLYING;
@@ -42,17 +50,9 @@ export class Particle implements RandomKey {
     this.index = index;
   }
 
-  /** True where the forces are not the whole acceleration, so the last step alone gives the velocity. */
+  /** True where the forces are not the whole acceleration, so that the velocity is taken as d/dt. */
   get constrained(): boolean {
     return this.inContact || this.solved || this.held;
-  }
-
-  /** Ends a step. Arriving on a collider from one that it already touches is no impact. */
-  follow(contact: Contact): void {
-    if (this.inContact) contact.impact = Infinity;
-    this.inContact = contact.touched;
-    this.position.add(contact.shift);
-    this.displacement.copy(contact.displacement);
   }
 
   /** Stops a linked particle that has left the finite range. */
@@ -62,29 +62,4 @@ export class Particle implements RandomKey {
     this.held = false;
     this.stop = { step, velocity: new Vec3(NaN, NaN, NaN) };
   }
-
-  extendRecords(azimuthBefore: number, position: Vec3, azimuth = azimuthOf(position)): void {
-    const turn = (azimuth - azimuthBefore) / (2 * Math.PI);
-    this.turns += turn - Math.round(turn);
-    this.maxDistance = Math.max(this.maxDistance, position.length());
-  }
-
-  recordFate(
-    { fate, fraction, position }: FateEvent,
-    azimuthBefore: number,
-    clock: Clock,
-    step: number,
-  ): void {
-    this.fate = fate;
-    this.fateTime = clock.timeAt(step + fraction);
-    if (fate !== INVALID) this.extendRecords(azimuthBefore, position);
-  }
-}
-
-export interface FateEvent {
-  fate: number;
-  /** Of the step, 0 to 1 */
-  fraction: number;
-  position: Vec3;
-  velocity: Vec3;
 }

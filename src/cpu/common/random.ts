@@ -1,13 +1,13 @@
 const UNIT = 2 ** -24;
 
-function stir(words: Uint32Array): void {
+function mix(words: Uint32Array): void {
   words[0]! += Math.imul(words[1]!, words[3]!);
   words[1]! += Math.imul(words[2]!, words[0]!);
   words[2]! += Math.imul(words[0]!, words[1]!);
   words[3]! += Math.imul(words[1]!, words[2]!);
 }
 
-/** Names one life of one particle. Nothing else decides its start. */
+/** Identifies one life of one particle. Its random draws depend on nothing else. */
 export interface RandomKey {
   seed: number;
   bodyIndex: number;
@@ -25,9 +25,9 @@ export function uniforms(
 ): [number, number, number, number] {
   const words = Uint32Array.of(index, 16 * bodyIndex + draw, life, seed);
   for (let lane = 0; lane < 4; lane++) words[lane] = Math.imul(words[lane]!, 1664525) + 1013904223;
-  stir(words);
+  mix(words);
   for (let lane = 0; lane < 4; lane++) words[lane]! ^= words[lane]! >>> 16;
-  stir(words);
+  mix(words);
   const unit = (lane: number): number => (words[lane]! >>> 8) * UNIT;
   return [unit(0), unit(1), unit(2), unit(3)];
 }

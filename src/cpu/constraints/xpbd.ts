@@ -1,112 +1,115 @@
-import type { LinkGroup } from '../../scene/constraints/index.ts';
 import type { ConstraintGraph } from '../../scene/constraints/constraint-graph.ts';
+import type { LinkGroup } from '../../scene/constraints/topology.ts';
 import type { Particle } from '../common/particle.ts';
 import { Vec3 } from '../common/vector.ts';
 
-/** What a body's links and faces are made of. */
-export interface Fabric {
-  kinds: LinkGroup[];
-  /** kg/m³ */
+/** The materials of a body's links and faces. */
+export interface SolverParameters {
+  groups: LinkGroup[];
+  /** The pressure on a face per square of its speed through the air, in kg/m³. */
   airDrag: number;
   wind: Vec3;
 }
 
 const span = new Vec3();
-const slip = new Vec3();
+const relativeMove = new Vec3();
 const otherSpan = new Vec3();
-const drift = new Vec3();
+const scratch = new Vec3();
 
-/** From one particle to another after the step as it stands, without losing the displacements' digits. */
-function between(from: Particle, to: Particle, result: Vec3): Vec3 {
-  slip.copy(to.displacement).add(from.displacement, -1);
-  return result.copy(to.position).add(from.position, -1).add(slip);
+/** The vector from one particle to another after the step so far. It also leaves their relative move in `relativeMove`. */
+function separation(from: Particle, to: Particle, result: Vec3): Vec3 {
+  relativeMove.copy(to.displacement).add(from.displacement, -1);
+  return result.copy(to.position).add(from.position, -1).add(relativeMove);
 }
 
-/** XPBD (Macklin, Müller and Chentanez 2016) for one piece. It corrects the particles' displacements. */
-export class LinkSolver {
-  /** 1/kg; 0 for a particle that links cannot move. */
+/** XPBD (Macklin, Müller and Chentanez 2016) for one island. It corrects the particles' displacements. */
+export class XpbdSolver {
+  /** Each particle's inverse mass in 1/kg, or 0 if links cannot move it. */
   readonly inverseMasses: Float64Array;
   private readonly particles: readonly Particle[];
-  private readonly network: ConstraintGraph;
-  /** For each link, λ and then the friction's impulse × dt, in kg m, so far in this step. */
+  private readonly graph: ConstraintGraph;
+  /** Four numbers for each link, summed over this step's iterations: λ, and the inner friction's impulse × dt, in kg m. */
   private readonly multipliers: Float64Array;
 
-  constructor(particles: readonly Particle[], network: ConstraintGraph) {
+  constructor(particles: readonly Particle[], graph: ConstraintGraph) {
     this.particles = particles;
-    this.network = network;
+    this.graph = graph;
     this.inverseMasses = new Float64Array(particles.length);
-    this.multipliers = new Float64Array(4 * network.count);
+    this.multipliers = new Float64Array(4 * graph.count);
   }
 
-  solve(fabric: Fabric, dt: number, iterations: number): void {
+  solve(parameters: SolverParameters, dt: number, iterations: number): void {
     this.multipliers.fill(0);
     for (let iteration = 0; iteration < iterations; iteration++) {
-      for (const { firstLink, links, faces = [], repeats = [] } of this.network.stages) {
-        if (iteration === 0 && fabric.airDrag > 0)
-          for (let at = 0; at < faces.length; at += 4) this.blowOn(faces.slice(at, at + 4), fabric, dt);
-        for (let link = firstLink; link < firstLink + links; link++) this.solveLink(link, fabric, dt);
-        for (const link of repeats) this.solveLink(link, fabric, dt);
+      for (const { firstLink, links, faces = [], repeats = [] } of this.graph.stages) {
+        if (iteration === 0 && parameters.airDrag > 0)
+          for (let at = 0; at < faces.length; at += 4)
+            this.applyAirDrag(faces.slice(at, at + 4), parameters, dt);
+        for (let link = firstLink; link < firstLink + links; link++) this.solveLink(link, parameters, dt);
+        for (const link of repeats) this.solveLink(link, parameters, dt);
       }
     }
   }
 
-  private solveLink(link: number, { kinds }: Fabric, dt: number): void {
-    const { network, multipliers, inverseMasses } = this;
-    const kind = kinds[network.groups[link]!]!;
-    const [first, second] = [network.ends[2 * link]!, network.ends[2 * link + 1]!];
-    const [one, other] = [this.particles[first]!, this.particles[second]!];
-    const [oneWeight, otherWeight] = [inverseMasses[first]!, inverseMasses[second]!];
-    const weight = oneWeight + otherWeight;
-    if (weight === 0) return;
-    const push = (direction: Vec3, impulse: number): void => {
-      if (oneWeight > 0) one.displacement.add(direction, oneWeight * impulse);
-      if (otherWeight > 0) other.displacement.add(direction, -otherWeight * impulse);
+  private solveLink(link: number, { groups }: SolverParameters, dt: number): void {
+    const { graph, multipliers, inverseMasses } = this;
+    const group = groups[graph.groups[link]!]!;
+    const [first, second] = [graph.ends[2 * link]!, graph.ends[2 * link + 1]!];
+    const [a, b] = [this.particles[first]!, this.particles[second]!];
+    const [inverseMassA, inverseMassB] = [inverseMasses[first]!, inverseMasses[second]!];
+    const inverseMass = inverseMassA + inverseMassB;
+    if (inverseMass === 0) return;
+    const applyImpulse = (direction: Vec3, impulse: number): void => {
+      if (inverseMassA > 0) a.displacement.add(direction, inverseMassA * impulse);
+      if (inverseMassB > 0) b.displacement.add(direction, -inverseMassB * impulse);
     };
 
-    const length = between(other, one, span).length();
+    const length = separation(b, a, span).length();
     const direction = span.scale(length > 0 ? 1 / length : 0);
-    const stretch = length - (kind.restLength ?? network.startLengths[link]!);
-    let change = -stretch / weight;
-    if (kind.springConstant !== undefined) {
-      // The paper's update times k dt², which also holds for k = 0.
-      const [stiffness, damping] = [kind.springConstant * dt * dt, kind.damping * dt];
-      const residual = stiffness * stretch + damping * slip.dot(direction) + multipliers[4 * link]!;
-      change = -residual / (1 + (stiffness + damping) * weight);
+    const stretch = length - (group.restLength ?? graph.startLengths[link]!);
+    let deltaLambda = -stretch / inverseMass;
+    if (group.springConstant !== undefined) {
+      // This is the paper's equation 26, with both sides of the fraction multiplied by k dt² so that it also holds for k = 0.
+      const [stiffness, damping] = [group.springConstant * dt * dt, group.damping * dt];
+      const residual = stiffness * stretch + damping * relativeMove.dot(direction) + multipliers[4 * link]!;
+      deltaLambda = -residual / (1 + (stiffness + damping) * inverseMass);
     }
-    push(direction, change);
-    multipliers[4 * link]! += change;
+    applyImpulse(direction, deltaLambda);
+    multipliers[4 * link]! += deltaLambda;
 
-    if (kind.innerFriction === 0) return;
-    const friction = kind.innerFriction * dt;
-    const residual = slip.copy(one.displacement).add(other.displacement, -1).scale(friction);
+    if (group.innerFriction === 0) return;
+    const friction = group.innerFriction * dt;
+    const residual = relativeMove.copy(a.displacement).add(b.displacement, -1).scale(friction);
     const at = 4 * link + 1;
-    residual.add(drift.set(multipliers[at]!, multipliers[at + 1]!, multipliers[at + 2]!));
-    push(residual.scale(-1 / (1 + friction * weight)), 1);
+    residual.add(scratch.set(multipliers[at]!, multipliers[at + 1]!, multipliers[at + 2]!));
+    applyImpulse(residual.scale(-1 / (1 + friction * inverseMass)), 1);
     multipliers[at]! += residual.x;
     multipliers[at + 1]! += residual.y;
     multipliers[at + 2]! += residual.z;
   }
 
-  /** The force −k A |u·N| (u·N) N, with its second factor taken after the push, so that it cannot overshoot. */
-  private blowOn(corners: readonly number[], { airDrag, wind }: Fabric, dt: number): void {
+  /** Applies the force −k A |u·N| (u·N) N to a face. The signed factor u·N is implicit, so that the force cannot overshoot. */
+  private applyAirDrag(corners: readonly number[], { airDrag, wind }: SolverParameters, dt: number): void {
     const [topLeft, topRight, bottomLeft, bottomRight] = corners.map((index) => this.particles[index]!);
-    const normal = between(topLeft!, bottomRight!, span).cross(between(bottomLeft!, topRight!, otherSpan));
+    const normal = separation(topLeft!, bottomRight!, span).cross(
+      separation(bottomLeft!, topRight!, otherSpan),
+    );
     const area = normal.length() / 2;
     if (!(area > 0)) return;
     normal.scale(1 / (2 * area));
 
-    let meanWeight = 0;
-    drift.copy(wind).scale(-1);
+    let meanInverseMass = 0;
+    scratch.copy(wind).scale(-1);
     for (const index of corners) {
-      drift.add(this.particles[index]!.displacement, 1 / (4 * dt));
-      meanWeight += this.inverseMasses[index]! / 4;
+      scratch.add(this.particles[index]!.displacement, 1 / (4 * dt));
+      meanInverseMass += this.inverseMasses[index]! / 4;
     }
-    const speed = drift.dot(normal);
+    const speed = scratch.dot(normal);
     const resistance = (airDrag * area * Math.abs(speed)) / 4;
-    const force = (-resistance * speed) / (1 + resistance * meanWeight * dt);
+    const force = (-resistance * speed) / (1 + resistance * meanInverseMass * dt);
     for (const index of corners) {
-      const weight = this.inverseMasses[index]!;
-      if (weight > 0) this.particles[index]!.displacement.add(normal, weight * force * dt * dt);
+      const inverseMass = this.inverseMasses[index]!;
+      if (inverseMass > 0) this.particles[index]!.displacement.add(normal, inverseMass * force * dt * dt);
     }
   }
 }

@@ -1,23 +1,30 @@
 import { CONTACT_PASSES, CONTACT_SKIN, geometryOf, type Collider } from '../../scene/colliders/index.ts';
 import { Vec3 } from '../common/vector.ts';
+import type { Placement, SignedDistance } from './shape.ts';
 
-/** A step after contact. The particle shifts by one vector and goes on with another. */
+const SHAPES = import.meta.glob<SignedDistance>('./shapes/*.ts', { eager: true, import: 'signedDistance' });
+
+/** A step after contact. `shift` and `displacement` differ, so that a bounce keeps its speed and leaving an overlap adds none. */
 export class Contact {
+  /** The move that the step would have made without colliders, in m. */
+  readonly predicted = new Vec3();
+  /** The move that it does make, in m. */
   readonly shift = new Vec3();
+  /** The displacement that carries the velocity into the next step, in m. */
   readonly displacement = new Vec3();
   touched = false;
-  /** Of the surface last touched in this step. */
+  /** The normal of the surface that was touched last in this step. */
   readonly normal = new Vec3();
-  /** The fraction of the step at which it first arrived on a surface from outside. */
+  /** The fraction of the step at which the particle first reached a surface from outside. */
   impact = Infinity;
 }
 
-/** Like a slow bounce, a slow rocking between two surfaces comes to rest. */
+/** Like a restThreshold bounce, a restThreshold rocking between two surfaces comes to rest, and only the motion along their crease stays. */
 function settleInCrease(
   { normal: other, shift, displacement }: Contact,
   normal: Vec3,
-  shareLeft: number,
-  slow: number,
+  fractionLeft: number,
+  restThreshold: number,
 ): void {
   const cosine = normal.dot(other);
   if (1 - cosine * cosine <= 1e-6) return;
@@ -26,52 +33,42 @@ function settleInCrease(
     .add(normal, -cosine)
     .scale(1 / Math.sqrt(1 - cosine * cosine));
   const rocking = new Vec3().add(normal, displacement.dot(normal)).add(sideways, displacement.dot(sideways));
-  if (rocking.length() > slow) return;
+  if (rocking.length() > restThreshold) return;
   displacement.add(rocking, -1);
-  shift.add(rocking, -shareLeft);
+  shift.add(rocking, -fractionLeft);
 }
 
-class Solid {
-  /** At the point last measured. */
+/** One collider's shape and material. */
+class SolidCollider {
+  /** The outward normal at the point that was measured last. */
   readonly normal = new Vec3();
   private readonly collider: Collider;
-  private readonly origin: Vec3;
-  private readonly direction: Vec3;
-  private readonly radius: number;
+  private readonly placement: Placement;
+  private readonly signedDistance: SignedDistance;
   private readonly scratch = new Vec3();
 
   constructor(collider: Collider) {
-    const { origin, direction, radius } = geometryOf(collider);
+    const { shape, origin, direction, radius } = geometryOf(collider);
     this.collider = collider;
-    this.origin = new Vec3(...origin);
-    this.direction = new Vec3(...direction);
-    this.radius = radius;
+    this.placement = { origin: new Vec3(...origin), direction: new Vec3(...direction), radius };
+    this.signedDistance = SHAPES[`./shapes/${shape}.ts`]!;
   }
 
-  /** The signed distance from the surface to a point. */
+  /** The signed distance from the surface to a point, in m. */
   measure(point: Vec3): number {
-    const { direction, normal } = this;
-    const along = normal.copy(point).add(this.origin, -1).dot(direction);
-    if (this.collider.type === 'plane') {
-      normal.copy(direction);
-      return along;
-    }
-    const nearest = along <= 0 ? 0 : Math.min(along / direction.dot(direction), 1);
-    const distance = normal.add(direction, -nearest).length();
-    if (distance > 0) normal.scale(1 / distance);
-    else normal.set(0, 0, 1);
-    return distance - this.radius;
+    return this.signedDistance(this.placement, point, this.normal);
   }
 
-  /** Returns whether it corrected the step. */
-  collide(contact: Contact, position: Vec3, radius: number, push: Vec3, dt: number): boolean {
+  /** Corrects the step for this collider, and returns whether it had to. */
+  collide(contact: Contact, position: Vec3, radius: number, acceleration: Vec3, dt: number): boolean {
     const { shift, displacement } = contact;
     const { normal, scratch } = this;
     const { staticFriction, kineticFriction, restitution } = this.collider;
-    const skin = CONTACT_SKIN * (position.length() + this.origin.length() + this.radius + radius);
+    const skin =
+      CONTACT_SKIN * (position.length() + this.placement.origin.length() + this.placement.radius + radius);
     const startGap = this.measure(position) - radius;
 
-    // The solid is convex, so the path meets a tangent plane no later than the solid itself.
+    // Conservative advancement: the solid is convex, so the path meets a tangent plane no later than the solid itself.
     let fraction = 0;
     for (
       let gap = startGap;
@@ -88,25 +85,27 @@ class Solid {
     if (normalShift >= overlap && normalSpeed >= 0) return false;
 
     // d/dt is the velocity at mid-step, so speeds are carried from there to the impact and back.
-    const acceleration = push.dot(normal);
+    const normalAcceleration = acceleration.dot(normal);
     const sinceMidStep = (fraction - 0.5) * dt;
     const timeLeft = (1 - fraction) * dt;
-    const rebound = -restitution * (normalSpeed + acceleration * sinceMidStep);
-    const bounces = normalSpeed < 0 && rebound > 2 * push.length() * dt;
-    const newSpeed = bounces ? rebound - acceleration * sinceMidStep : Math.max(normalSpeed, 0);
-    const rise = bounces ? rebound * timeLeft + (acceleration * timeLeft * timeLeft) / 2 : 0;
+    const rebound = -restitution * (normalSpeed + normalAcceleration * sinceMidStep);
+    const bounces = normalSpeed < 0 && rebound > 2 * acceleration.length() * dt;
+    const newSpeed = bounces ? rebound - normalAcceleration * sinceMidStep : Math.max(normalSpeed, 0);
+    const rise = bounces ? rebound * timeLeft + (normalAcceleration * timeLeft * timeLeft) / 2 : 0;
 
-    const load = newSpeed - normalSpeed;
+    const normalImpulse = newSpeed - normalSpeed;
     const slideSpeed =
       scratch
         .copy(displacement)
         .add(normal, -normalSpeed * dt)
         .length() / dt;
     const braked =
-      slideSpeed <= staticFriction * load ? 1 : Math.min((kineticFriction * load) / slideSpeed, 1);
+      slideSpeed <= staticFriction * normalImpulse
+        ? 1
+        : Math.min((kineticFriction * normalImpulse) / slideSpeed, 1);
     shift.add(normal, overlap + rise - (1 - fraction) * normalShift).add(scratch, -braked * (1 - fraction));
-    displacement.add(normal, load * dt).add(scratch, -braked);
-    if (contact.touched) settleInCrease(contact, normal, 1 - fraction, 2 * push.length() * dt * dt);
+    displacement.add(normal, normalImpulse * dt).add(scratch, -braked);
+    if (contact.touched) settleInCrease(contact, normal, 1 - fraction, 2 * acceleration.length() * dt * dt);
     contact.normal.copy(normal);
     contact.touched = true;
     if (startGap > skin) contact.impact = Math.min(contact.impact, fraction);
@@ -115,16 +114,17 @@ class Solid {
 }
 
 export class ColliderSet {
-  private readonly solids: Solid[];
+  private readonly solids: SolidCollider[];
   private readonly contact = new Contact();
 
   constructor(colliders: readonly Collider[]) {
-    this.solids = colliders.map((collider) => new Solid(collider));
+    this.solids = colliders.map((collider) => new SolidCollider(collider));
   }
 
-  /** The results of this and of `contactOf` are valid until the next call of either. */
+  /** A step that ignores the colliders. The results of this and of `resolve` are valid until the next call of either. */
   withoutContact(displacement: Vec3): Contact {
     const { contact } = this;
+    contact.predicted.copy(displacement);
     contact.shift.copy(displacement);
     contact.displacement.copy(displacement);
     contact.touched = false;
@@ -132,11 +132,11 @@ export class ColliderSet {
     return contact;
   }
 
-  resolve(position: Vec3, displacement: Vec3, radius: number, push: Vec3, dt: number): Contact {
+  resolve(position: Vec3, displacement: Vec3, radius: number, acceleration: Vec3, dt: number): Contact {
     const contact = this.withoutContact(displacement);
     const { length } = this.solids;
     for (let visit = 0, satisfied = 0; visit < CONTACT_PASSES * length && satisfied < length; visit++) {
-      satisfied = this.solids[visit % length]!.collide(contact, position, radius, push, dt)
+      satisfied = this.solids[visit % length]!.collide(contact, position, radius, acceleration, dt)
         ? 1
         : satisfied + 1;
     }

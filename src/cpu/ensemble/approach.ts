@@ -5,14 +5,15 @@ import { Clock } from '../../simulation/clock.ts';
 import type { ClosestApproach } from '../../simulation/ensemble.ts';
 import { stepsFor } from '../../simulation/run.ts';
 import { Particle } from '../common/particle.ts';
-import { Stepper } from '../step/stepper.ts';
 import { Vec3 } from '../common/vector.ts';
+import { advance } from '../step/phases.ts';
+import { Stepper } from '../step/stepper.ts';
 
-/** A step's two ends, and their times in s. A step in which the particle stops is cut short. */
-type Look = (from: Vec3, to: Vec3, start: number, end: number) => void;
+/** Receives a step's two ends, and their times in s. A step in which the particle stops is cut short. */
+type StepListener = (from: Vec3, to: Vec3, start: number, end: number) => void;
 
-/** Flies a scene's first particle for the scene's duration, or until it stops. */
-export function follow(scene: Scene, look: Look): void {
+/** Steps a scene's first particle for the scene's duration, or until it stops. */
+export function follow(scene: Scene, onStep: StepListener): void {
   const [stepper, particle, clock] = [
     new Stepper(scene),
     new Particle(scene.seed, 0, 0),
@@ -26,8 +27,8 @@ export function follow(scene: Scene, look: Look): void {
     clock.steps++
   ) {
     from.copy(particle.position);
-    stepper.advance(particle, clock, 1);
-    look(
+    advance(stepper, [particle], clock, 1);
+    onStep(
       from,
       particle.position,
       clock.time,
@@ -37,18 +38,18 @@ export function follow(scene: Scene, look: Look): void {
 }
 
 export interface Pass extends ClosestApproach {
-  /** From the particle to the target, in m. */
+  /** The vector from the particle to the target, in m. */
   offset: Vec3;
-  /** m/s */
+  /** The particle's velocity, in m/s. */
   velocity: Vec3;
 }
 
 /**
- * Every moment at which a flight stops nearing the target, and its end if it was still nearing it. Between two
- * steps a flight counts as straight.
+ * Every local minimum of a flight's distance from the target, including the flight's end if it is still approaching.
+ * The path between two steps counts as straight.
  */
 export function passesOf(scene: Scene, target: Vector): Pass[] {
-  const [aim, way, path] = [new Vec3(...target), new Vec3(), new Vec3()];
+  const [targetPoint, toTarget, path] = [new Vec3(...target), new Vec3(), new Vec3()];
   const passes: Pass[] = [];
   const latest = { time: 0, offset: new Vec3(), velocity: new Vec3() };
   let nearing = false;
@@ -60,14 +61,15 @@ export function passesOf(scene: Scene, target: Vector): Pass[] {
       velocity: new Vec3().copy(velocity),
     });
   follow(scene, (from, to, start, end) => {
-    const share = way.copy(aim).add(from, -1).dot(path.copy(to).add(from, -1)) / path.dot(path);
-    if (share > 0) {
-      latest.time = start + Math.min(share, 1) * (end - start);
-      latest.offset.copy(way).add(path, -Math.min(share, 1));
+    const fraction =
+      toTarget.copy(targetPoint).add(from, -1).dot(path.copy(to).add(from, -1)) / path.dot(path);
+    if (fraction > 0) {
+      latest.time = start + Math.min(fraction, 1) * (end - start);
+      latest.offset.copy(toTarget).add(path, -Math.min(fraction, 1));
       latest.velocity.copy(path).scale(1 / (end - start));
     }
-    if (share > 0 ? share <= 1 : nearing) keep();
-    nearing = share > 1;
+    if (fraction > 0 ? fraction <= 1 : nearing) keep();
+    nearing = fraction > 1;
   });
   if (nearing) keep();
   return passes;

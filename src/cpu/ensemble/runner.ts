@@ -2,61 +2,57 @@ import { chunks } from '../../core/ranges.ts';
 import type { TaskOptions } from '../../core/task.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { emptyOutcomes, scatter, stoppingAtFate, type EnsembleRunner } from '../../simulation/ensemble.ts';
+import { stoppingAtFate, type EnsembleRunner } from '../../simulation/ensemble.ts';
+import { emptyOutcomes, scatter, type Outcomes } from '../../simulation/outcomes.ts';
 import { stepsFor } from '../../simulation/run.ts';
-import {
-  mergeStatistics,
-  statisticsOf,
-  type EnsembleStatistics,
-  type Outcomes,
-} from '../../simulation/statistics.ts';
+import { mergeStatistics, statisticsOf, type EnsembleStatistics } from '../../simulation/statistics.ts';
 import { CpuSimulation } from '../simulation.ts';
 import { closestApproach } from './approach.ts';
 
 const FLIGHTS_PER_BATCH = 32;
 const BUSY_MS = 50;
 
-async function fly(scene: Scene, ids: readonly number[]): Promise<Outcomes> {
+async function runFlights(scene: Scene, ids: readonly number[]): Promise<Outcomes> {
   const simulation = new CpuSimulation(stoppingAtFate(scene), ids);
   await simulation.step(stepsFor(scene.duration, scene.dt));
   return simulation.read();
 }
 
-/** Returns what to await between flights. Now and then it lets the thread hear a request to stop. */
-function breatherOf({ signal, onProgress }: TaskOptions): (share: number) => Promise<void> {
+/** Returns a function to await between flights. Every BUSY_MS it yields to the event loop, so that an abort can arrive. */
+function yieldPoint({ signal, onProgress }: TaskOptions): (fraction: number) => Promise<void> {
   let last = -Infinity;
-  return async (share) => {
+  return async (fraction) => {
     if (performance.now() - last < BUSY_MS) return;
     await new Promise((resolve) => setTimeout(resolve));
     signal?.throwIfAborted();
-    onProgress?.(share);
+    onProgress?.(fraction);
     last = performance.now();
   };
 }
 
 export const cpuEnsembleRunner: EnsembleRunner = {
-  async statistics(scene, { bodyIndex, firstIndex, count }, watch) {
+  async statistics(scene, { bodyIndex, firstIndex, count }, options) {
     const firstId = particleCount(scene.bodies.slice(0, bodyIndex));
-    const breathe = breatherOf(watch);
-    let tally: EnsembleStatistics = {};
+    const yieldIfBusy = yieldPoint(options);
+    let statistics: EnsembleStatistics = {};
     for (const batch of chunks({ firstId: firstIndex, count }, FLIGHTS_PER_BATCH)) {
-      await breathe((batch.firstId - firstIndex) / count);
+      await yieldIfBusy((batch.firstId - firstIndex) / count);
       const ids = Array.from({ length: batch.count }, (_, offset) => firstId + batch.firstId + offset);
-      tally = mergeStatistics([
-        tally,
-        statisticsOf(await fly(scene, ids), scene.bodies[bodyIndex]!, batch.firstId),
+      statistics = mergeStatistics([
+        statistics,
+        statisticsOf(await runFlights(scene, ids), scene.bodies[bodyIndex]!, batch.firstId),
       ]);
     }
-    return tally;
+    return statistics;
   },
 
-  async outcomes(grid, cells, watch) {
+  async outcomes(grid, cells, options) {
     const outcomes = emptyOutcomes(cells.length);
-    const breathe = breatherOf(watch);
+    const yieldIfBusy = yieldPoint(options);
     for (const [row, cell] of cells.entries()) {
-      await breathe(row / cells.length);
+      await yieldIfBusy(row / cells.length);
       scatter(
-        await fly(grid.sceneAt(cell % grid.columns, Math.floor(cell / grid.columns)), [0]),
+        await runFlights(grid.sceneAt(cell % grid.columns, Math.floor(cell / grid.columns)), [0]),
         outcomes,
         () => row,
       );
@@ -64,12 +60,12 @@ export const cpuEnsembleRunner: EnsembleRunner = {
     return outcomes;
   },
 
-  async closestApproaches(grid, target, watch) {
+  async closestApproaches(grid, target, options) {
     const { columns, rows } = grid;
-    const breathe = breatherOf(watch);
+    const yieldIfBusy = yieldPoint(options);
     const approaches = [];
     for (let cell = 0; cell < columns * rows; cell++) {
-      await breathe(cell / (columns * rows));
+      await yieldIfBusy(cell / (columns * rows));
       approaches.push(
         closestApproach(stoppingAtFate(grid.sceneAt(cell % columns, Math.floor(cell / columns))), target),
       );

@@ -1,5 +1,5 @@
 import type { Drag } from '../../scene/forces/drag.ts';
-import type { Force } from '../common/field.ts';
+import type { Force } from '../common/force.ts';
 import { Vec3 } from '../common/vector.ts';
 
 export function create({ linear, quadratic, wind: windVector }: Drag): Force {
@@ -7,19 +7,22 @@ export function create({ linear, quadratic, wind: windVector }: Drag): Force {
   const relative = new Vec3();
 
   return {
-    respond(field, { base: drift, leadTime: lead }, mass): void {
-      // v = drift + lead a gives |u| (slowed + lead (linear + quadratic |u|)/mass) = |relative|.
-      const slowed = 1 + lead * field.dragRate;
-      const target = relative.copy(drift).add(field.acceleration, lead).add(wind, -slowed).length();
+    respond(sample, { base, leadTime }, mass): void {
+      // With u the velocity through the air, v = base + leadTime a gives
+      // |u| (implicitDrag + leadTime (linear + quadratic |u|)/mass) = |relative|.
+      const implicitDrag = 1 + leadTime * sample.dragRate;
+      const target = relative.copy(base).add(sample.acceleration, leadTime).add(wind, -implicitDrag).length();
       const rateAt = (speed: number): number => (linear + quadratic * speed) / mass;
-      // Newton's method comes down on the root from above, until rounding stops it.
+      // Newton's method converges on |u| from above, until rounding stops it.
       let speed = Infinity;
       for (let next = target; next < speed;) {
         speed = next;
-        next -= (speed * (slowed + lead * rateAt(speed)) - target) / (slowed + lead * rateAt(2 * speed));
+        next -=
+          (speed * (implicitDrag + leadTime * rateAt(speed)) - target) /
+          (implicitDrag + leadTime * rateAt(2 * speed));
       }
-      field.dragRate += rateAt(speed);
-      field.acceleration.add(wind, rateAt(speed));
+      sample.dragRate += rateAt(speed);
+      sample.acceleration.add(wind, rateAt(speed));
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { Mobius } from '../../scene/forces/mobius.ts';
-import type { Force } from '../common/field.ts';
+import type { Force } from '../common/force.ts';
 import { Vec3 } from '../common/vector.ts';
+import { StripCoordinates } from './strip.ts';
 
 export function create(mobius: Mobius): Force {
   const { law, gm, hookeRate, halfWidth, targetHeight } = mobius;
@@ -9,34 +10,39 @@ export function create(mobius: Mobius): Force {
   const toTarget = new Vec3();
 
   return {
-    addTo(field): void {
-      const place = field.strip.locate(mobius, field.position, field.azimuth);
-      const height = Math.abs(place.height);
-      up.copy(place.normal).scale(Math.sign(place.height));
-      const range = toTarget.copy(up).scale(targetHeight).add(place.offset, -1).length();
+    addTo(sample): void {
+      const coordinates = ((sample.surface ??= new StripCoordinates()) as StripCoordinates).locate(
+        mobius,
+        sample.position,
+        sample.azimuth,
+      );
+      const height = Math.abs(coordinates.height);
+      up.copy(coordinates.normal).scale(Math.sign(coordinates.height));
+      const range = toTarget.copy(up).scale(targetHeight).add(coordinates.offset, -1).length();
 
       let rate = hookeRate;
       if (law === 'hooke') {
-        field.potential += (hookeRate * range * range) / 2;
+        sample.potential += (hookeRate * range * range) / 2;
       } else {
         rate = range > 0 ? gm / (range * range * range) : 0;
-        field.potential -= gm / Math.max(range, Number.EPSILON);
+        sample.potential -= gm / Math.max(range, Number.EPSILON);
       }
-      field.attraction.add(toTarget, rate);
+      sample.attraction.add(toTarget, rate);
 
-      if (!place.inside) {
-        field.acceleration.add(toTarget, rate);
-      } else if (place.touching) {
-        field.acceleration.add(up, groundRate * (contactHeight - height) - surfaceGravity);
-        field.dragRate += surfaceDrag;
+      if (!coordinates.inside) {
+        sample.acceleration.add(toTarget, rate);
+      } else if (coordinates.touching) {
+        sample.acceleration.add(up, groundRate * (contactHeight - height) - surfaceGravity);
+        sample.dragRate += surfaceDrag;
       } else {
-        field.acceleration.add(up, -surfaceGravity);
+        sample.acceleration.add(up, -surfaceGravity);
         const fade = 1 - height / halfWidth;
-        field.dragRate += surfaceDrag * fade * fade * fade * fade;
+        sample.dragRate += surfaceDrag * fade * fade * fade * fade;
       }
     },
 
-    distanceToDiscontinuity({ strip, position }): number {
+    distanceToDiscontinuity({ surface, position }): number {
+      const strip = surface as StripCoordinates;
       const height = Math.abs(strip.height);
       const toWall = Math.abs(strip.distance - halfWidth);
       const toGround = strip.inside ? Math.abs(height - contactHeight) : Infinity;

@@ -1,6 +1,6 @@
 import type { ForceContext } from '../../scene/forces/definition.ts';
-import { burnOf, REST_SHARE, type Thrust } from '../../scene/forces/thrust.ts';
-import type { Force } from '../common/field.ts';
+import { burnOf, REST_FRACTION, type Thrust } from '../../scene/forces/thrust.ts';
+import type { Force } from '../common/force.ts';
 import { Vec3 } from '../common/vector.ts';
 
 export function create(thrust: Thrust, { dt }: ForceContext): Force {
@@ -8,11 +8,11 @@ export function create(thrust: Thrust, { dt }: ForceContext): Force {
   const heading = new Vec3();
 
   return {
-    respond(field, { base: drift, leadTime: lead }, _mass, time): void {
+    respond(sample, { base, leadTime }, _mass, time): void {
       const burning = Math.max(0, Math.min(time + dt / 2, to) - Math.max(time - dt / 2, from)) / dt;
-      const speed = heading.copy(drift).add(field.acceleration, lead).length();
+      const speed = heading.copy(base).add(sample.acceleration, leadTime).length();
       const acceleration = Math.max(thrust.acceleration * burning, -speed / dt);
-      if (speed > REST_SHARE * drift.length()) field.acceleration.add(heading, acceleration / speed);
+      if (speed > REST_FRACTION * base.length()) sample.acceleration.add(heading, acceleration / speed);
     },
   };
 }

@@ -1,25 +1,27 @@
 import { allowsEscape } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { ESCAPED, FINITE_RANGE, INVALID, LANDED } from '../../simulation/fates.ts';
-import { ForceSample } from '../common/field.ts';
+import { ESCAPED, FINITE_RANGE, FLYING, INVALID, LANDED } from '../../simulation/fates.ts';
+import type { ForceSample } from '../common/force.ts';
 import type { FateEvent } from '../common/particle.ts';
-import type { ParticleProperties } from '../common/properties.ts';
 import { Vec3 } from '../common/vector.ts';
 import { velocityFrom } from '../common/verlet.ts';
 import type { Contact } from '../contact/colliders.ts';
-import { escapeOnset, hasEscaped, landing } from './escape.ts';
+import { escapeFraction, hasEscaped } from './escape.ts';
+import type { ParticleProperties } from './properties.ts';
 
-export function leftFiniteRange(position: Vec3): FateEvent | undefined {
+export function divergence(position: Vec3): FateEvent | undefined {
   if (position.length() < FINITE_RANGE) return undefined;
   return { fate: INVALID, fraction: 1, position: new Vec3(NaN, NaN, NaN), velocity: new Vec3(NaN, NaN, NaN) };
 }
 
-/** Looks for a landing or an escape in the step between the two fields, which the caller samples. */
+/** The forces at the two ends of a step. */
+export interface StepEnds {
+  start: ForceSample;
+  end: ForceSample;
+}
+
+/** Finds a landing or an escape within a step, and interpolates its time, position and velocity. */
 export class EventDetector {
-  from = new ForceSample();
-  to = new ForceSample();
-  /** Where the step would have gone but for the colliders. */
-  readonly unhindered = new Vec3();
   readonly canEscape: boolean;
   private readonly scene: Scene;
   private readonly velocity = new Vec3();
@@ -29,37 +31,42 @@ export class EventDetector {
     this.canEscape = allowsEscape(scene.forces);
   }
 
-  findFate(matter: ParticleProperties, { shift, displacement, impact }: Contact): FateEvent | undefined {
-    const { from, to } = this;
-    const { fates, forces, dt } = this.scene;
+  findFate(
+    { start, end }: StepEnds,
+    properties: ParticleProperties,
+    contact: Contact,
+  ): FateEvent | undefined {
+    const { fates, dt } = this.scene;
     if (!fates) return undefined;
+    const { predicted, shift, displacement, impact } = contact;
 
-    const landed = forces.mobius && landing(forces.mobius, from, to);
-    if (impact <= (landed ?? 1)) return this.eventAt(LANDED, impact, matter, this.unhindered);
-    if (landed !== undefined) return this.eventAt(LANDED, landed, matter, shift);
+    const landing = start.surface?.landing(end.surface!);
+    if (impact <= (landing ?? 1)) return this.eventAt(LANDED, impact, start, properties, predicted);
+    if (landing !== undefined) return this.eventAt(LANDED, landing, start, properties, shift);
 
-    const velocity = velocityFrom(displacement, to, dt, this.velocity);
-    if (!this.canEscape || !hasEscaped(fates.escapeRadius, to, velocity)) return undefined;
-    const velocityBefore = this.velocityWithinStep(0, matter, shift);
-    return this.eventAt(
-      ESCAPED,
-      escapeOnset(fates.escapeRadius, from, velocityBefore, to, velocity),
-      matter,
-      shift,
-    );
+    const velocity = velocityFrom(displacement, end, dt, this.velocity);
+    if (!this.canEscape || !hasEscaped(fates.escapeRadius, end, velocity)) return undefined;
+    const startVelocity = this.eventAt(FLYING, 0, start, properties, shift).velocity;
+    const fraction = escapeFraction(fates.escapeRadius, start, startVelocity, end, velocity);
+    return this.eventAt(ESCAPED, fraction, start, properties, shift);
   }
 
-  /** d/dt is the velocity at mid-step. The earlier end gives the acceleration, so the ground plays no part. */
-  private velocityWithinStep(fraction: number, matter: ParticleProperties, displacement: Vec3): Vec3 {
+  /**
+   * d/dt is the velocity at mid-step. It is carried to the event by the acceleration at the step's start, since that
+   * at its end may include the surface's reaction.
+   */
+  private eventAt(
+    fate: number,
+    fraction: number,
+    start: ForceSample,
+    properties: ParticleProperties,
+    displacement: Vec3,
+  ): FateEvent {
     const { dt } = this.scene;
     const midStep = new Vec3().add(displacement, 1 / dt);
-    const { acceleration: push, dragRate } = matter.fieldAStepAgo(this.from.position, midStep);
-    const acceleration = push.add(midStep, -dragRate);
-    return midStep.add(acceleration, (fraction - 0.5) * dt);
-  }
-
-  private eventAt(fate: number, fraction: number, matter: ParticleProperties, displacement: Vec3): FateEvent {
-    const position = new Vec3().copy(this.from.position).add(displacement, fraction);
-    return { fate, fraction, position, velocity: this.velocityWithinStep(fraction, matter, displacement) };
+    const { acceleration, dragRate } = properties.forcesAStepAgo(start.position, midStep);
+    acceleration.add(midStep, -dragRate);
+    const position = new Vec3().copy(start.position).add(displacement, fraction);
+    return { fate, fraction, position, velocity: midStep.add(acceleration, (fraction - 0.5) * dt) };
   }
 }

@@ -1,68 +1,67 @@
+import { cached } from '../../core/cache.ts';
 import { chunks } from '../../core/ranges.ts';
-import type { Body } from '../../scene/bodies/index.ts';
-import type { ConstraintGraph } from '../../scene/constraints/constraint-graph.ts';
-import { TILE_SIDE } from '../../scene/constraints/grid.ts';
-import { islandSize, linkCount, linkGroupsOf } from '../../scene/constraints/index.ts';
-import { constraintGraphOf } from '../../scene/constraints/order.ts';
+import type { ConstraintGraph, Stage } from '../../scene/constraints/constraint-graph.ts';
+import type { Topology } from '../../scene/constraints/topology.ts';
 import type { Scene } from '../../scene/schema.ts';
+import { StructArray } from '../device/struct-array.ts';
+import { constraintLayouts } from '../shaders/storage-layouts.ts';
 
-/** The size of `ListedLink` in links/weave.wgsl, and of a link's multipliers. */
-export const LINK_BYTES = 16;
-/** One thread takes no more links than this in turn. */
-const LONGEST_RUN = 16_384;
-/** `MULTIPLIERS_PER_PARTICLE` in links/sheet.wgsl. */
-const SHEET_MULTIPLIERS = 8;
+/** The most links that one thread solves serially. */
+const MAX_SERIAL_LINKS = 16_384;
 
-/** `Stage` in links/plan.wgsl. */
-export type Stage = { firstLink: number; items: number; run: number };
+/** `Stage` in shaders/constraints/bindings.wgsl. */
+type StageLayout = { firstLink: number; workItems: number; linksPerItem: number };
 
-/** How the GPU goes over a body's links. Ropes and cloth store none: their shaders work them out. */
+/** How the GPU goes over the links of one island. */
 export interface ConstraintLayout {
-  /** A module under links/. */
-  topology: 'chain' | 'grid' | 'graph';
-  pieceSize: number;
-  kindCount: number;
-  /** For one piece. A cloth's `items` are an upper bound. */
-  stages: Stage[];
-  /** An array of `ListedLink`, for a graph. */
-  listed?: Uint32Array<ArrayBuffer>;
+  /** For a topology whose shader works out its own links, `workItems` is an upper bound. */
+  stages: StageLayout[];
+  /** An array of `ListedLink`, for a topology that lists its links. */
+  listedLinks?: Uint32Array<ArrayBuffer>;
 }
 
-function packLinks({ count, ends, groups: kinds, startLengths }: ConstraintGraph): Uint32Array<ArrayBuffer> {
-  const words = new Uint32Array((count * LINK_BYTES) / 4);
-  const reals = new Float32Array(words.buffer);
+function packLinks({ count, ends, groups, startLengths }: ConstraintGraph): Uint32Array<ArrayBuffer> {
+  const links = new StructArray(constraintLayouts().ListedLink, count);
   for (let link = 0; link < count; link++) {
-    words.set([ends[2 * link]!, ends[2 * link + 1]!, kinds[link]!], 4 * link);
-    reals[4 * link + 3] = startLengths[link]!;
+    links.words[links.at(link, 'a')] = ends[2 * link]!;
+    links.words[links.at(link, 'b')] = ends[2 * link + 1]!;
+    links.words[links.at(link, 'group')] = groups[link]!;
+    links.floats[links.at(link, 'startLength')] = startLengths[link]!;
   }
-  return words;
+  return links.words;
 }
 
-export function constraintLayoutOf(body: Body): ConstraintLayout {
-  const size = { pieceSize: islandSize(body), kindCount: linkGroupsOf(body).length };
-  const alike = (length: number, items: number): Stage[] =>
-    Array.from({ length }, () => ({ firstLink: 0, items, run: 1 }));
-  if (body.type === 'cloth') {
-    const tiles = (particles: number): number => Math.ceil((particles + TILE_SIDE - 1) / TILE_SIDE);
-    return { ...size, topology: 'grid', stages: alike(TILE_SIDE, tiles(body.columns) * tiles(body.rows)) };
-  }
-  if (body.type !== 'points') return { ...size, topology: 'chain', stages: alike(2, size.pieceSize >> 1) };
-  const network = constraintGraphOf(body, size.pieceSize);
-  const stages = network.stages.flatMap(({ firstLink, links, serial }) =>
-    serial
-      ? [...chunks({ firstId: firstLink, count: links }, LONGEST_RUN)].map(({ firstId, count }) => ({
-          firstLink: firstId,
-          items: 1,
-          run: count,
-        }))
-      : [{ firstLink, items: links, run: 1 }],
-  );
-  return { ...size, topology: 'graph', stages, listed: packLinks(network) };
+function stageLayouts({ firstLink, links, serial }: Stage): StageLayout[] {
+  if (!serial) return [{ firstLink, workItems: links, linksPerItem: 1 }];
+  return Array.from(chunks({ firstId: firstLink, count: links }, MAX_SERIAL_LINKS), ({ firstId, count }) => ({
+    firstLink: firstId,
+    workItems: 1,
+    linksPerItem: count,
+  }));
 }
 
-/** The size of the multipliers of `particles` of a body's particles. A single iteration needs none. */
-export function multiplierBytes({ iterations }: Scene, body: Body, particles: number): number {
+/** It is cached on the topology, since colouring millions of listed links takes seconds. */
+export function constraintLayoutOf(topology: Topology): ConstraintLayout {
+  return cached(topology, 'layout', () => {
+    const { implicit, islandSize } = topology;
+    if (implicit)
+      return {
+        stages: implicit.stageThreads.map((workItems) => ({ firstLink: 0, workItems, linksPerItem: 1 })),
+      };
+    const graph = topology.constraintGraph(islandSize);
+    return { stages: graph.stages.flatMap(stageLayouts), listedLinks: packLinks(graph) };
+  });
+}
+
+/** The bytes of the multipliers in a partition of this many particles. A single iteration needs none. */
+export function multiplierBytes(
+  { iterations }: Scene,
+  { implicit, linkCount }: Topology,
+  particles: number,
+): number {
   if (iterations === 1) return 0;
-  if (body.type === 'points') return LINK_BYTES * linkCount(body);
-  return LINK_BYTES * particles * (body.type === 'cloth' ? SHEET_MULTIPLIERS : 1);
+  return (
+    constraintLayouts().Multipliers.size *
+    (implicit ? particles * implicit.multipliersPerParticle : linkCount)
+  );
 }

@@ -1,192 +1,215 @@
 import { chunks } from '../../core/ranges.ts';
-import { bodySize } from '../../scene/bodies/index.ts';
-import { isLossless } from '../../scene/constraints/index.ts';
+import { bodySize, inverseMassOf, topologyOf } from '../../scene/bodies/index.ts';
+import { constraintUniforms, isUndamped } from '../../scene/constraints/uniforms.ts';
 import { bodyCost, stepCost } from '../../scene/cost.ts';
 import type { Vector } from '../../scene/fields.ts';
+import { windOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
+import { bindBuffers, bindGroupLayoutsOf } from '../device/bind-group-layouts.ts';
 import type { GpuContext } from '../device/context.ts';
+import { StructArray } from '../device/struct-array.ts';
 import type { Tuning } from '../device/tuning.ts';
 import { Uniform } from '../device/uniform.ts';
-import type { Partition, Slots } from '../particles/partition.ts';
-import { fabricValues } from '../particles/uniform-values.ts';
-import { layoutsOf, type Kernel } from '../shaders/kernels.ts';
-import { LINK_BYTES, multiplierBytes, type ConstraintLayout } from './layout.ts';
+import type { Partition } from '../particles/partition.ts';
+import type { Kernel, Slots, StepBatch } from '../shaders/kernels.ts';
+import { constraintLayouts } from '../shaders/storage-layouts.ts';
+import { constraintLayoutOf, multiplierBytes, type ConstraintLayout } from './layout.ts';
 import { fusedSteps, workgroupLayoutOf, type WorkgroupLayout } from './workgroups.ts';
 
-/** The size of `Goal` in links/plan.wgsl. */
-export const GOAL_BYTES = 16;
-/** Dynamic offsets are multiples of this. */
-const CUE_BYTES = 256;
-/** In a batch that takes a dispatch for each pass. */
-const MOST_CUED_STEPS = 128;
-const MOST_DISPATCHES = 2048;
+/** WebGPU's default alignment of a dynamic uniform offset, in bytes. */
+const PASS_INDEX_STRIDE = 256;
+/** The most steps in a batch that takes a dispatch for each pass. */
+const MAX_UNFUSED_STEPS = 128;
+const MAX_DISPATCHES_PER_SUBMISSION = 2048;
 
-interface Pass {
+interface ConstraintDispatch {
   kernel: Kernel;
   workgroups: number;
-  cue: number;
+  /** `passIndex` in shaders/constraints/arguments.wgsl. */
+  passIndex: number;
 }
 
 interface Submission {
   slots: Slots;
-  passes: Pass[];
+  dispatches: ConstraintDispatch[];
 }
 
 /** Steps the linked particles of one partition. */
 export class ConstraintSolver {
-  readonly wiring: ConstraintLayout;
-  /** An array of `ListedLink`; one unused entry unless the links are a graph. */
-  readonly listed: GPUBuffer;
-  readonly buffers: GPUBuffer[];
-  /** The steps that fit one submission, or 1. */
+  /** An array of `ListedLink`. It has one unused entry unless the body lists its links. */
+  readonly listedLinks: GPUBuffer;
+  /** An array of `Goal`. */
+  readonly goals: GPUBuffer;
+  /** `Solver` in shaders/constraints/bindings.wgsl. */
+  readonly uniform: Uniform;
+  /** The steps that fit one submission, and at least 1. */
   batchSteps = 1;
   private readonly device: GPUDevice;
   private readonly tuning: Tuning;
   private readonly partition: Partition;
-  private readonly plan: Uniform;
-  /** An array of `Goal`. */
-  readonly goals: GPUBuffer;
+  /** These two depend only on the body's structure, which cannot change. */
+  private readonly layout: ConstraintLayout;
+  private readonly workgroups: WorkgroupLayout;
+  private readonly islands: number;
+  private readonly buffers: GPUBuffer[];
   private readonly bindGroup: GPUBindGroup;
-  private readonly cues: GPUBindGroup;
-  private readonly team: WorkgroupLayout;
+  private readonly passIndices: GPUBindGroup;
   private iterations = 1;
-  private inTeams = false;
-  private lossless = false;
-  /** The steps of one particle that fit one submission. */
+  private fused = false;
+  private undamped = false;
+  /** The work limit of a submission, in steps of one of this body's particles. */
   private particleSteps = 1;
-  private passesPerSubmission = 1;
+  private dispatchesPerSubmission = 1;
 
-  constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, partition: Partition, wiring: ConstraintLayout) {
+  constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, partition: Partition) {
     const { device } = gpu;
-    const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
-    const buffer = (label: string, size: number, usage: number = STORAGE): GPUBuffer =>
-      device.createBuffer({ label, size: Math.max(size, LINK_BYTES), usage: usage | COPY_DST });
-    const { stage } = partition.kernels;
+    const { kernels, count } = partition;
+    const topology = topologyOf(scene.bodies[partition.bodyIndex]!)!;
     this.device = device;
     this.tuning = tuning;
     this.partition = partition;
-    this.wiring = wiring;
-    this.team = workgroupLayoutOf(wiring, tuning);
-    this.plan = new Uniform(
-      device,
-      'plan',
-      (stage ?? partition.kernels[this.team.kernel])!.shader.layouts().uniforms.plan!,
-      STORAGE,
+    this.layout = constraintLayoutOf(topology);
+    this.workgroups = workgroupLayoutOf(topology, tuning);
+    this.islands = Math.ceil(count / topology.islandSize);
+
+    const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const { Goal, ListedLink, Multipliers } = constraintLayouts();
+    const buffer = (label: string, size: number, usage: number = STORAGE): GPUBuffer =>
+      device.createBuffer({ label, size, usage: usage | COPY_DST });
+    const { solver } = (kernels.stagePass ?? kernels[this.workgroups.kernel])!.shader.layouts().uniforms;
+    // Drawing reads the solver's uniform as storage.
+    this.uniform = new Uniform(device, 'solver', solver!, STORAGE);
+    this.goals = buffer('goals', Goal.size * count, STORAGE | COPY_SRC);
+    const { listedLinks, stages } = this.layout;
+    this.listedLinks = buffer('links', listedLinks?.byteLength ?? ListedLink.size);
+    if (listedLinks) device.queue.writeBuffer(this.listedLinks, 0, listedLinks);
+    const multipliers = buffer('multipliers', multiplierBytes(scene, topology, count) || Multipliers.size);
+    const bound = [this.uniform.buffer, this.goals, multipliers, this.listedLinks];
+    this.bindGroup = bindBuffers(gpu, 'constraints', bound);
+
+    // Entry i of this table holds i, so a dynamic offset passes a number to a dispatch.
+    const entries = kernels.stagePass ? Math.max(MAX_UNFUSED_STEPS + 1, 2 * stages.length) : 1;
+    const table = buffer('pass indices', PASS_INDEX_STRIDE * entries, UNIFORM);
+    device.queue.writeBuffer(
+      table,
+      0,
+      Uint32Array.from({ length: table.size / 4 }, (_, word) => (4 * word) / PASS_INDEX_STRIDE),
     );
-    this.goals = buffer('goals', GOAL_BYTES * partition.count, STORAGE | COPY_SRC);
-    this.listed = buffer('links', wiring.listed?.byteLength ?? 0);
-    if (wiring.listed) device.queue.writeBuffer(this.listed, 0, wiring.listed);
-
-    const cueCount = stage ? Math.max(MOST_CUED_STEPS + 1, 2 * wiring.stages.length) : 1;
-    const cues = buffer('cues', CUE_BYTES * cueCount, UNIFORM);
-    const counting = Uint32Array.from({ length: cues.size / 4 }, (_, word) => (4 * word) / CUE_BYTES);
-    device.queue.writeBuffer(cues, 0, counting);
-
-    const body = scene.bodies[partition.bodyIndex]!;
-    const multipliers = buffer('multipliers', multiplierBytes(scene, body, partition.count));
-    const bound = [this.plan.buffer, this.goals, multipliers, this.listed];
-    this.buffers = [...bound, cues];
-    this.bindGroup = device.createBindGroup({
-      layout: layoutsOf(gpu).links,
-      entries: bound.map((each, binding) => ({ binding, resource: { buffer: each } })),
+    this.passIndices = device.createBindGroup({
+      layout: bindGroupLayoutsOf(gpu).passIndex,
+      entries: [{ binding: 0, resource: { buffer: table, size: Uint32Array.BYTES_PER_ELEMENT } }],
     });
-    this.cues = device.createBindGroup({
-      layout: layoutsOf(gpu).cue,
-      entries: [{ binding: 0, resource: { buffer: cues, size: 4 } }],
-    });
-  }
-
-  /** `Plan` in links/plan.wgsl. */
-  get planBuffer(): GPUBuffer {
-    return this.plan.buffer;
+    this.buffers = [...bound, table];
   }
 
   update(scene: Scene): void {
-    const { wiring, tuning, partition } = this;
+    const { layout, tuning, partition } = this;
+    const { stages } = layout;
+    const { iterations, dt, forces } = scene;
     const body = scene.bodies[partition.bodyIndex]!;
-    const inOneDispatch = fusedSteps(wiring, scene, tuning);
-    this.iterations = scene.iterations;
-    this.inTeams = inOneDispatch > 0;
-    this.lossless = isLossless(body);
+    const topology = topologyOf(body)!;
+    const stepsIfFused = fusedSteps(topology, scene, tuning, layout);
+    this.iterations = iterations;
+    this.fused = stepsIfFused > 0;
+    this.undamped = isUndamped(topology);
     this.particleSteps = (tuning.submissionWork * bodySize(body) * stepCost(scene)) / bodyCost(scene, body);
-    // Teams are independent, so they take long batches a few at a time.
-    const together = Math.min(partition.count, this.inTeams ? tuning.fullDispatch : Infinity);
-    const affordable = this.particleSteps / together;
-    const passes = 1 + scene.iterations * wiring.stages.length;
-    this.batchSteps = Math.max(1, Math.min(Math.floor(affordable), inOneDispatch || MOST_CUED_STEPS));
-    this.passesPerSubmission = Math.min(Math.ceil(affordable * passes) + 1, MOST_DISPATCHES);
-    this.plan.write({
-      ...fabricValues(scene, body),
-      iterations: scene.iterations,
-      stageCount: wiring.stages.length,
-      stages: wiring.stages,
+    // Fused workgroups are independent, so a long batch can go through them a few at a time.
+    const steppedTogether = Math.min(partition.count, this.fused ? tuning.fullDispatch : Infinity);
+    const affordableSteps = this.particleSteps / steppedTogether;
+    this.batchSteps = Math.max(1, Math.min(Math.floor(affordableSteps), stepsIfFused || MAX_UNFUSED_STEPS));
+    const dispatchesPerStep = 1 + iterations * stages.length;
+    this.dispatchesPerSubmission = Math.min(
+      Math.ceil(affordableSteps * dispatchesPerStep) + 1,
+      MAX_DISPATCHES_PER_SUBMISSION,
+    );
+    this.uniform.write({
+      ...constraintUniforms(topology, inverseMassOf(body), dt, windOf(forces)),
+      iterations,
+      stageCount: stages.length,
+      stages,
     });
   }
 
-  aim(slot: number, position: Vector, arrival: number): void {
-    const goal = Float32Array.of(...position, 0);
-    new Uint32Array(goal.buffer)[3] = arrival;
-    this.device.queue.writeBuffer(this.goals, GOAL_BYTES * slot, goal);
+  /** Has a held particle reach `position` at the step count `arrival`. */
+  setGoal(slot: number, position: Vector, arrival: number): void {
+    const goal = new StructArray(constraintLayouts().Goal, 1);
+    goal.floats.set(position, goal.at(0, 'position'));
+    goal.words[goal.at(0, 'arrival')] = arrival;
+    this.device.queue.writeBuffer(this.goals, goal.layout.size * slot, goal.words);
   }
 
-  forgetGoals(): void {
+  clearGoals(): void {
     const encoder = this.device.createCommandEncoder();
     encoder.clearBuffer(this.goals);
     this.device.queue.submit([encoder.finish()]);
   }
 
-  /** A batch of no steps only refreshes the colours. */
-  submit(firstStep: number, steps: number, afterEach?: () => void): void {
+  /** A batch of no steps only refreshes the status bits that drawing colours by. */
+  submit({ firstStep, steps }: StepBatch, onSubmitted?: () => void): void {
+    const { fused } = this;
     let done = 0;
     do {
-      const task = { firstStep: firstStep + done, steps: Math.min(this.batchSteps, steps - done) };
-      for (const { slots, passes } of this.inTeams ? this.byTeams(task.steps) : this.byPasses(task.steps)) {
+      const batch = { firstStep: firstStep + done, steps: Math.min(this.batchSteps, steps - done) };
+      for (const { slots, dispatches } of fused
+        ? this.fusedSubmissions(batch.steps)
+        : this.unfusedSubmissions(batch.steps)) {
         const encoder = this.device.createCommandEncoder();
         const pass = encoder.beginComputePass({ label: 'links' });
-        this.partition.bind(pass, slots, task);
+        this.partition.bind(pass, fused ? this.workgroups.kernel : 'particlePass', { ...slots, ...batch });
         pass.setBindGroup(1, this.bindGroup);
-        for (const { kernel, workgroups, cue } of passes) {
+        for (const { kernel, workgroups, passIndex } of dispatches) {
           pass.setPipeline(kernel.pipeline);
-          pass.setBindGroup(2, this.cues, [CUE_BYTES * cue]);
+          pass.setBindGroup(2, this.passIndices, [PASS_INDEX_STRIDE * passIndex]);
           pass.dispatchWorkgroups(workgroups);
         }
         pass.end();
         this.device.queue.submit([encoder.finish()]);
-        afterEach?.();
+        onSubmitted?.();
       }
-      done += task.steps;
+      done += batch.steps;
     } while (done < steps);
   }
 
-  private *byTeams(steps: number): Generator<Submission> {
-    const { share, kernel } = this.team;
-    const teams = Math.max(1, Math.floor(this.particleSteps / (share * (steps + 1))));
-    for (const { firstId, count } of chunks({ firstId: 0, count: this.partition.count }, teams * share)) {
-      const pass = { kernel: this.partition.kernels[kernel]!, workgroups: Math.ceil(count / share), cue: 0 };
-      yield { slots: { firstSlot: firstId, count }, passes: [pass] };
+  destroy(): void {
+    for (const buffer of this.buffers) buffer.destroy();
+  }
+
+  /** Each submission is one dispatch, which takes some of the islands through every step. */
+  private *fusedSubmissions(steps: number): Generator<Submission> {
+    const { particlesPerWorkgroup } = this.workgroups;
+    const kernel = this.partition.kernels[this.workgroups.kernel]!;
+    const affordable = Math.max(1, Math.floor(this.particleSteps / (particlesPerWorkgroup * (steps + 1))));
+    for (const { firstId, count } of chunks(
+      { firstId: 0, count: this.partition.count },
+      affordable * particlesPerWorkgroup,
+    )) {
+      const dispatch = { kernel, workgroups: Math.ceil(count / particlesPerWorkgroup), passIndex: 0 };
+      yield { slots: { firstSlot: firstId, count }, dispatches: [dispatch] };
     }
   }
 
-  private *byPasses(steps: number): Generator<Submission> {
-    const { wiring, tuning } = this;
+  /** Each step is a pass over the particles and then every stage of every iteration. One more pass ends the batch. */
+  private *unfusedSubmissions(steps: number): Generator<Submission> {
     const { count, kernels } = this.partition;
-    const over = (kernel: Kernel, threads: number, cue: number): Pass => ({
+    const dispatchOf = (kernel: Kernel, threads: number, passIndex: number): ConstraintDispatch => ({
       kernel,
-      workgroups: Math.ceil(threads / tuning.workgroupSize),
-      cue,
+      workgroups: Math.ceil(threads / this.tuning.workgroupSize),
+      passIndex,
     });
-    const stageKernel = (this.lossless && kernels.losslessStage) || kernels.stage!;
-    const pieceCount = Math.ceil(count / wiring.pieceSize);
-    const links = Array.from({ length: this.iterations }, (_, iteration) =>
-      wiring.stages.map(({ items }, stage) =>
-        over(stageKernel, items * pieceCount, 2 * stage + Number(iteration === 0)),
+    const stageKernel = (this.undamped && kernels.undampedStagePass) || kernels.stagePass!;
+    const stages = Array.from({ length: this.iterations }, (_, iteration) =>
+      this.layout.stages.map(({ workItems }, stage) =>
+        dispatchOf(stageKernel, workItems * this.islands, 2 * stage + Number(iteration === 0)),
       ),
     ).flat();
-    const passes = Array.from({ length: steps + 1 }, (_, done) => [
-      over(kernels.particles!, count / this.team.beads, done),
-      ...(done < steps ? links : []),
+    const dispatches = Array.from({ length: steps + 1 }, (_, stepsSolved) => [
+      dispatchOf(kernels.particlePass!, count / this.workgroups.particlesPerThread, stepsSolved),
+      ...(stepsSolved < steps ? stages : []),
     ]).flat();
-    for (let first = 0; first < passes.length; first += this.passesPerSubmission)
-      yield { slots: { firstSlot: 0, count }, passes: passes.slice(first, first + this.passesPerSubmission) };
+    for (let first = 0; first < dispatches.length; first += this.dispatchesPerSubmission)
+      yield {
+        slots: { firstSlot: 0, count },
+        dispatches: dispatches.slice(first, first + this.dispatchesPerSubmission),
+      };
   }
 }

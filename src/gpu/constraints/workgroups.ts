@@ -1,50 +1,66 @@
+import type { Topology } from '../../scene/constraints/topology.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { MESA_ROUNDS, stepRounds, type Tuning } from '../device/tuning.ts';
-import type { ConstraintLayout } from './layout.ts';
+import { LOOP_BUDGET, loopsPerStep, type Tuning } from '../device/tuning.ts';
+import { constraintLayoutOf } from './layout.ts';
 
 /** WebGPU's default limit on a workgroup. */
-const MOST_THREADS = 256;
-/** From this many particles on, a piece earns back the seconds that faster kernels take to compile. */
-export const LARGE_PIECE = 2 ** 13;
+const MAX_THREADS = 256;
+/** From this many particles on, an island earns back the seconds that faster kernels take to compile. */
+export const LARGE_ISLAND = 2 ** 13;
 
-/** How one workgroup takes small pieces through a whole batch. */
+/** How a workgroup of a fused kernel takes small islands through a whole batch of steps. */
 export interface WorkgroupLayout {
-  kernel: 'ropes' | 'together';
+  kernel: 'fusedRopes' | 'fused';
   threads: number;
-  /** The particles that a thread holds at once. */
-  beads: number;
-  /** The particles of one workgroup: whole pieces. */
-  share: number;
+  /** The particles that a thread holds at once. The unfused particle pass uses the same number. */
+  particlesPerThread: number;
+  /** This is always a whole number of islands. */
+  particlesPerWorkgroup: number;
 }
 
 export function workgroupLayoutOf(
-  { topology, pieceSize }: ConstraintLayout,
-  {
-    fusedWorkgroupSize: teamSize,
-    particlesPerThread: beadsPerThread,
-    maxFusedIslandSize: largestTeamPiece,
-  }: Tuning,
+  { name, islandSize }: Pick<Topology, 'name' | 'islandSize'>,
+  tuning: Tuning,
 ): WorkgroupLayout {
-  const even = (count: number): number => 2 * Math.ceil(count / 2);
-  if (topology !== 'chain' || pieceSize > largestTeamPiece) {
-    const beads = Math.min(beadsPerThread, pieceSize < LARGE_PIECE ? 2 : Infinity);
-    return { kernel: 'together', threads: teamSize, beads, share: pieceSize };
+  if (name !== 'chain' || islandSize > tuning.maxFusedIslandSize) {
+    const particlesPerThread = Math.min(tuning.particlesPerThread, islandSize < LARGE_ISLAND ? 2 : Infinity);
+    return {
+      kernel: 'fused',
+      threads: tuning.fusedWorkgroupSize,
+      particlesPerThread,
+      particlesPerWorkgroup: islandSize,
+    };
   }
-  const beads = even(Math.max(Math.min(beadsPerThread, pieceSize), pieceSize / MOST_THREADS));
-  const perRope = Math.ceil(pieceSize / beads);
-  const threads = Math.max(teamSize, perRope);
-  return { kernel: 'ropes', threads, beads, share: pieceSize * Math.floor(threads / perRope) };
+  const wanted = Math.max(Math.min(tuning.particlesPerThread, islandSize), islandSize / MAX_THREADS);
+  // An even number makes every link between two threads an odd one.
+  const particlesPerThread = 2 * Math.ceil(wanted / 2);
+  const threadsPerRope = Math.ceil(islandSize / particlesPerThread);
+  const threads = Math.max(tuning.fusedWorkgroupSize, threadsPerRope);
+  return {
+    kernel: 'fusedRopes',
+    threads,
+    particlesPerThread,
+    particlesPerWorkgroup: islandSize * Math.floor(threads / threadsPerRope),
+  };
 }
 
-/** How many steps a team may take in one dispatch; 0 if the pieces need a dispatch for each pass. */
-export function fusedSteps(wiring: ConstraintLayout, scene: Scene, tuning: Tuning): number {
-  if (wiring.pieceSize > tuning.maxFusedIslandSize) return 0;
-  const { kernel, threads, beads, share } = workgroupLayoutOf(wiring, tuning);
-  const turns = (items: number): number => Math.ceil(items / threads);
-  const stageRounds = wiring.stages.reduce((sum, { items, run }) => sum + 2 + turns(items) * (2 + run), 0);
-  const rounds =
-    turns(share / beads) * beads * stepRounds(scene) +
-    scene.iterations * (kernel === 'ropes' ? 1 : stageRounds);
-  // The last pass over the particles costs up to a step.
-  return Math.max(0, Math.min(tuning.maxStepsPerDispatch, Math.floor(MESA_ROUNDS / rounds) - 1));
+/** The steps that a fused dispatch may take within the loop budget, or 0 if the islands need a dispatch for each pass. */
+export function fusedSteps(
+  topology: Topology,
+  scene: Scene,
+  tuning: Tuning,
+  layout = constraintLayoutOf(topology),
+): number {
+  if (topology.islandSize > tuning.maxFusedIslandSize) return 0;
+  const { kernel, threads, particlesPerThread, particlesPerWorkgroup } = workgroupLayoutOf(topology, tuning);
+  const perThread = (workItems: number): number => Math.ceil(workItems / threads);
+  const stageLoops = layout.stages.reduce(
+    (sum, { workItems, linksPerItem }) => sum + 2 + perThread(workItems) * (2 + linksPerItem),
+    0,
+  );
+  const loops =
+    perThread(particlesPerWorkgroup / particlesPerThread) * particlesPerThread * loopsPerStep(scene) +
+    scene.iterations * (kernel === 'fusedRopes' ? 1 : stageLoops);
+  // The batch's last pass over the particles costs up to one more step.
+  return Math.max(0, Math.min(tuning.maxStepsPerDispatch, Math.floor(LOOP_BUDGET / loops) - 1));
 }

@@ -6,7 +6,7 @@ export class NoAdapterError extends Error {
 /** The device's memory has run out. The device itself is still sound. */
 export class OutOfMemoryError extends Error {}
 
-/** How long a failed read waits to hear that the device was lost, in ms. */
+/** How long a failed read waits for the notice that the device was lost, in ms. */
 const LOSS_NOTICE_MS = 100;
 
 const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|software|basic render/i;
@@ -54,10 +54,10 @@ export class GpuContext {
     this.requireHealthy();
   }
 
-  /** The one wait that a lost device must fail, so every result passes through it. The caller unmaps. */
+  /** Maps a staging buffer, which the caller unmaps. Only mapping must fail on a lost device, so every result is read here. */
   async mapped(staging: GPUBuffer): Promise<ArrayBuffer> {
     try {
-      // The queue's wait is the one that Node spends asleep.
+      // Node sleeps while it waits for the queue, but would spin while it waits for the mapping alone.
       await Promise.all([staging.mapAsync(GPUMapMode.READ), this.device.queue.onSubmittedWorkDone()]);
       this.requireHealthy();
       return staging.getMappedRange();
@@ -69,7 +69,7 @@ export class GpuContext {
     }
   }
 
-  /** Firefox has answered even an idle queue only after 100 ms. */
+  /** The latency of an idle queue, which in Firefox can be 100 ms. */
   async roundTripMs(): Promise<number> {
     await this.idle();
     const began = performance.now();
@@ -77,10 +77,14 @@ export class GpuContext {
     return performance.now() - began;
   }
 
-  /** Runs `allocate`, and throws if the device had no room for what it created. */
-  async allocating<Result>(what: string, allocate: () => Result): Promise<Result> {
+  /** Runs `allocate`. If the device cannot hold what that created, it passes the result to `release` and throws. */
+  async allocating<Result>(
+    what: string,
+    allocate: () => Result,
+    release?: (result: Result) => void,
+  ): Promise<Result> {
     this.device.pushErrorScope('out-of-memory');
-    // What is built on a failed buffer fails too, and must not count against the device.
+    // A bind group that holds a failed buffer is invalid too. This scope keeps that from counting as a device failure.
     this.device.pushErrorScope('validation');
     let result: Result;
     let scopes: Promise<(GPUError | null)[]>;
@@ -90,7 +94,8 @@ export class GpuContext {
       scopes = Promise.all([this.device.popErrorScope(), this.device.popErrorScope()]);
     }
     const [invalid, outOfMemory] = await scopes;
-    if (outOfMemory) throw new OutOfMemoryError(`The GPU has no room for ${what}.`);
+    if (outOfMemory || invalid) release?.(result);
+    if (outOfMemory) throw new OutOfMemoryError(`The GPU does not have enough memory for ${what}.`);
     if (invalid) throw new Error(`The GPU refused ${what}: ${invalid.message}`);
     return result;
   }

@@ -1,7 +1,7 @@
+import { bindBuffers } from './bind-group-layouts.ts';
 import type { GpuContext } from './context.ts';
-import { layoutsOf } from '../shaders/kernels.ts';
 
-/** A buffer that kernels write as group 1, and the means to read it. */
+/** A buffer that kernels write as group 1, with a staging buffer to read it through. */
 export class Readback {
   readonly bindGroup: GPUBindGroup;
   readonly size: number;
@@ -16,13 +16,10 @@ export class Readback {
     this.size = size;
     this.output = device.createBuffer({ label, size, usage: STORAGE | COPY_SRC | COPY_DST });
     this.staging = device.createBuffer({ label, size, usage: MAP_READ | COPY_DST });
-    this.bindGroup = device.createBindGroup({
-      layout: layoutsOf(gpu).output,
-      entries: [{ binding: 0, resource: { buffer: this.output } }],
-    });
+    this.bindGroup = bindBuffers(gpu, 'output', [this.output]);
   }
 
-  /** Hands `use` what the submitted kernels wrote, and leaves the buffer zeroed for the next ones. */
+  /** Calls `use` with what the submitted kernels wrote, and leaves the buffer zeroed for the next ones. */
   async take<Result>(use: (bytes: ArrayBuffer) => Result): Promise<Result> {
     const { device } = this.gpu;
     const encoder = device.createCommandEncoder();
@@ -65,11 +62,12 @@ export async function copyOut(
   }
 }
 
-const LARGEST_KEPT = 2 ** 17;
-const MOST_KEPT = 4;
+/** The pool's limits: the bytes of one readback, and their number. */
+const MAX_POOLED_BYTES = 2 ** 17;
+const MAX_POOLED = 4;
 
-/** Keeps a few small readbacks, so that what the page reads at every frame allocates nothing. */
-export class Readbacks {
+/** A pool of a few small readbacks, so that what the page reads at every frame allocates nothing. */
+export class ReadbackPool {
   private readonly gpu: GpuContext;
   private readonly spare: Readback[] = [];
   private destroyed = false;
@@ -78,7 +76,7 @@ export class Readbacks {
     this.gpu = gpu;
   }
 
-  /** `submit` has kernels write `size` bytes, before this returns its promise, and `use` gets them. */
+  /** `submit` is called at once, to have kernels write `size` bytes. `use` gets the bytes when they are ready. */
   async read<Result>(
     size: number,
     submit: (output: Readback) => void,
@@ -91,8 +89,8 @@ export class Readbacks {
       submit(readback);
       return await readback.take(use);
     } finally {
-      if (this.destroyed || size > LARGEST_KEPT) readback.destroy();
-      else if (spare.push(readback) > MOST_KEPT) spare.shift()!.destroy();
+      if (this.destroyed || size > MAX_POOLED_BYTES) readback.destroy();
+      else if (spare.push(readback) > MAX_POOLED) spare.shift()!.destroy();
     }
   }
 

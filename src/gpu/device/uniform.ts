@@ -4,7 +4,7 @@ import {
   type TypeDefinition,
   type VariableDefinition,
 } from 'webgpu-utils';
-import type { UniformValues } from '../../scene/forces/definition.ts';
+import type { UniformValues } from '../../scene/uniform-values.ts';
 
 /** webgpu-utils skips a misspelt member in silence, which would leave a parameter at zero. */
 function requireSameMembers(type: TypeDefinition, values: UniformValues, path: string): void {
@@ -19,18 +19,30 @@ function requireSameMembers(type: TypeDefinition, values: UniformValues, path: s
   }
 }
 
-/** A uniform buffer laid out as its shader says. It holds one value per submission. */
+/** Returns a function that lays values out as a shader's variable. Each call overwrites the bytes of the last. */
+export function structEncoder(
+  label: string,
+  definition: VariableDefinition,
+): (values: UniformValues) => ArrayBuffer {
+  const view = makeStructuredView(definition);
+  let checked = false;
+  return (values) => {
+    if (!checked) requireSameMembers(definition.typeDefinition, values, label);
+    checked = true;
+    view.set(values);
+    return view.arrayBuffer;
+  };
+}
+
+/** A uniform buffer laid out as its shader says. Writes land before any submitted work, so it holds one value per submission. */
 export class Uniform {
   readonly buffer: GPUBuffer;
   private readonly device: GPUDevice;
-  private readonly definition: VariableDefinition;
-  private readonly view: ReturnType<typeof makeStructuredView>;
-  private checked = false;
+  private readonly encode: (values: UniformValues) => ArrayBuffer;
 
   constructor(device: GPUDevice, label: string, definition: VariableDefinition, furtherUsage = 0) {
     this.device = device;
-    this.definition = definition;
-    this.view = makeStructuredView(definition);
+    this.encode = structEncoder(label, definition);
     this.buffer = device.createBuffer({
       label,
       size: definition.size,
@@ -39,9 +51,6 @@ export class Uniform {
   }
 
   write(values: UniformValues): void {
-    if (!this.checked) requireSameMembers(this.definition.typeDefinition, values, this.buffer.label);
-    this.checked = true;
-    this.view.set(values);
-    this.device.queue.writeBuffer(this.buffer, 0, this.view.arrayBuffer);
+    this.device.queue.writeBuffer(this.buffer, 0, this.encode(values));
   }
 }

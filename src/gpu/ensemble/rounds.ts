@@ -1,46 +1,49 @@
 import { cached } from '../../core/cache.ts';
 import type { TaskOptions } from '../../core/task.ts';
+import type { Vector } from '../../scene/fields.ts';
+import { bindBuffers } from '../device/bind-group-layouts.ts';
 import type { GpuContext } from '../device/context.ts';
 import { copyOut } from '../device/readback.ts';
-import type { Tuning } from '../device/tuning.ts';
+import type { Partition } from '../particles/partition.ts';
 import { stepsPerDispatch, submissions } from '../particles/schedule.ts';
-import { layoutsOf } from '../shaders/kernels.ts';
-import type { GpuSimulation } from '../simulation.ts';
+import type { ParticleStore } from '../particles/store.ts';
+import type { KernelArguments, Slots } from '../shaders/kernels.ts';
 import { WorkQueue } from './work-queue.ts';
 
-/** Most flights that end at all end early, so the first rounds are short. Each later one adds half as much again. */
+/** Most flights that end at all end early, so the first rounds are short. Each later one adds half of the steps so far. */
 const FIRST_ROUND_STEPS = 128;
-/** Once few are left, a round costs little, and several are queued for each wait. */
-const MOST_ROUNDS_AHEAD = 96;
+/** Once few flights are left, a submission costs little, so up to this many are queued before the host waits. */
+const MAX_SUBMISSIONS_AHEAD = 96;
 
-/** The list in live.wgsl, and the means to read its length. */
-class LiveList {
+/** The buffer of shaders/ensemble/active_list.wgsl. */
+class ActiveList {
   readonly bindGroup: GPUBindGroup;
   private readonly gpu: GpuContext;
   private readonly buffer: GPUBuffer;
+  private readonly countOffset: number;
 
-  constructor(gpu: GpuContext, capacity: number) {
+  constructor(gpu: GpuContext, { kernels, count }: Partition) {
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const { fields } = kernels.compact!.shader.layouts().structs.ActiveList!;
+    const size = fields.slots!.offset + count * Uint32Array.BYTES_PER_ELEMENT;
     this.gpu = gpu;
+    this.countOffset = fields.count!.offset;
     this.buffer = gpu.device.createBuffer({
-      label: 'live',
-      size: 4 + 4 * capacity,
+      label: 'active list',
+      size,
       usage: STORAGE | COPY_SRC | COPY_DST,
     });
-    this.bindGroup = gpu.device.createBindGroup({
-      layout: layoutsOf(gpu).output,
-      entries: [{ binding: 0, resource: { buffer: this.buffer } }],
-    });
+    this.bindGroup = bindBuffers(gpu, 'output', [this.buffer]);
   }
 
   clear(): void {
-    this.gpu.device.queue.writeBuffer(this.buffer, 0, Uint32Array.of(0));
+    this.gpu.device.queue.writeBuffer(this.buffer, this.countOffset, Uint32Array.of(0));
   }
 
-  /** As it is after the work submitted so far. */
+  /** The list's length after the work submitted so far. */
   async length(): Promise<number> {
     const words = new Uint32Array(1);
-    await copyOut(this.gpu, [{ source: this.buffer, offset: 0, words }]);
+    await copyOut(this.gpu, [{ source: this.buffer, offset: this.countOffset, words }]);
     return words[0]!;
   }
 
@@ -49,65 +52,86 @@ class LiveList {
   }
 }
 
+export interface FlightLimits {
+  /** The scene's duration in steps. */
+  lastStep: number;
+  /** The longest duration in steps, where a map varies it. */
+  maxSteps: number;
+  /** The point that aimed shots are measured against. */
+  targetPosition: Vector;
+}
+
 /**
- * Steps a simulation of one partition in rounds, each over the flights that are left. The host sizes its
- * dispatches by an earlier count, which can only be too high, so the GPU never waits for it.
+ * Steps a store of one partition until every flight has ended. Each round lists the flights that are still active,
+ * and then steps only those. The host sizes its dispatches by an earlier length of the list, which can only be too
+ * long, so the GPU never waits for it.
  */
-export async function flyToTheEnd(
+export async function runRounds(
   gpu: GpuContext,
-  tuning: Tuning,
-  simulation: GpuSimulation,
-  lastStep: number,
+  store: ParticleStore,
+  { lastStep, maxSteps, targetPosition }: FlightLimits,
   { signal, onProgress }: TaskOptions,
 ): Promise<void> {
-  const partition = simulation.partitions[0]!;
-  const backlog = cached(gpu, 'backlog', () => new WorkQueue());
-  const rank = backlog.nextRank();
-  const live = await gpu.allocating('a list of flights', () => new LiveList(gpu, partition.count));
+  const { tuning } = store;
+  const partition = store.partitions[0]!;
+  const queue = cached(gpu, 'work queue', () => new WorkQueue());
+  const priority = queue.nextPriority();
+  const output = await gpu.allocating(
+    'a list of flights',
+    () => new ActiveList(gpu, partition),
+    (failed) => failed.destroy(),
+  );
   const queued: Promise<unknown>[] = [];
-  const enqueue = async (work: number, submit: () => Promise<unknown>): Promise<void> => {
-    const share = work / (tuning.submissionsInFlight * tuning.submissionWork);
-    const { done } = await backlog.add(rank, share, () => {
+  const enqueue = async (particleSteps: number, submit: () => Promise<unknown>): Promise<void> => {
+    const load = particleSteps / (tuning.submissionsInFlight * tuning.submissionWork);
+    const { done } = await queue.add(priority, load, () => {
       gpu.requireHealthy();
       signal?.throwIfAborted();
       return submit();
     });
-    if (queued.push(done) > MOST_ROUNDS_AHEAD) await queued.shift();
+    if (queued.push(done) > MAX_SUBMISSIONS_AHEAD) await queued.shift();
   };
 
-  let left = partition.count;
-  let worked = 0;
+  let active = partition.count;
+  let workDone = 0;
   try {
-    for (let firstStep = 0; firstStep < lastStep && left > 0;) {
+    for (let stepsTaken = 0; stepsTaken < maxSteps && active > 0;) {
+      const [firstStep, workBefore] = [stepsTaken, workDone];
       const steps = Math.min(
-        lastStep - firstStep,
+        maxSteps - firstStep,
         Math.max(FIRST_ROUND_STEPS, firstStep >> 1),
-        stepsPerDispatch(left, tuning),
+        stepsPerDispatch(active, tuning),
       );
-      const [before, remaining, task] = [worked, lastStep - firstStep, { firstStep, steps }];
-      const count = (length: number): void => {
-        left = Math.min(left, length);
-        onProgress?.(before / (before + length * remaining) || 0);
+      const onLength = (length: number): void => {
+        active = Math.min(active, length);
+        onProgress?.(workBefore / (workBefore + length * (maxSteps - firstStep)) || 0);
       };
       await enqueue(partition.count, () => {
-        live.clear();
-        for (const dispatches of submissions([partition], 0, tuning))
-          simulation.submit('compact', dispatches, { ...task, steps: 0 }, live);
-        return live.length().then(count);
+        output.clear();
+        store.submitAll('compact', (slots) => ({ ...slots, stepsTaken: firstStep, lastStep }), { output });
+        return output.length().then(onLength);
       });
 
-      for (const [dispatch] of submissions([{ count: left }], steps, tuning)) {
-        await enqueue(dispatch!.count * steps, () => {
-          simulation.submit('fly', [{ ...dispatch!, partition }], task, live);
+      const argumentsFor = ({ firstSlot, count }: Slots): KernelArguments['ensembleStep'] => ({
+        firstEntry: firstSlot,
+        count,
+        firstStep,
+        steps,
+        lastStep,
+        targetPosition,
+      });
+      for (const [entries] of submissions([{ count: active }], steps, tuning)) {
+        await enqueue(entries!.count * steps, () => {
+          store.submit('ensembleStep', [{ ...entries!, partition }], argumentsFor, { output });
           return gpu.device.queue.onSubmittedWorkDone();
         });
       }
-      worked += left * steps;
-      firstStep += steps;
+      workDone += active * steps;
+      stepsTaken += steps;
     }
     await Promise.all(queued);
   } finally {
     await Promise.allSettled(queued);
-    live.destroy();
+    output.destroy();
   }
 }

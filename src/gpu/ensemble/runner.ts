@@ -1,36 +1,58 @@
 import { cached } from '../../core/cache.ts';
-import { chunks } from '../../core/ranges.ts';
+import { chunks, type IdRange } from '../../core/ranges.ts';
 import { subtask, type TaskOptions } from '../../core/task.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { readBlocks } from '../../simulation/blocks.ts';
+import { Clock } from '../../simulation/clock.ts';
 import {
-  emptyOutcomes,
-  scatter,
   stoppingAtFate,
   type ClosestApproach,
   type EnsembleRunner,
   type Launches,
   type SceneGrid,
 } from '../../simulation/ensemble.ts';
-import { stepsFor } from '../../simulation/run.ts';
-import {
-  EXIT_GROUPS,
-  mergeStatistics,
-  type EnsembleStatistics,
-  type Outcomes,
-} from '../../simulation/statistics.ts';
+import { emptyOutcomes, scatter, type Outcomes } from '../../simulation/outcomes.ts';
+import { BINS, mergeStatistics, type EnsembleStatistics } from '../../simulation/statistics.ts';
 import type { GpuContext } from '../device/context.ts';
 import { tuningForScene, type Tuning } from '../device/tuning.ts';
-import { submissions } from '../particles/schedule.ts';
-import { loadFlightKernels, type KernelName } from '../shaders/kernels.ts';
-import { GpuSimulation } from '../simulation.ts';
-import { decodeTally } from './decode.ts';
-import { flyToTheEnd } from './rounds.ts';
-import { variationOf, type Variation } from './variation.ts';
+import { readSnapshot } from '../particles/read.ts';
+import { ParticleStore } from '../particles/store.ts';
+import { slotModule } from '../shaders/generated.ts';
+import { loadKernels } from '../shaders/kernels.ts';
+import { extended, specialisationOf, u32Constants } from '../shaders/specialisation.ts';
+import { readClosestApproaches, readStatistics } from './read.ts';
+import { runRounds } from './rounds.ts';
+import { lastStepOf, tableOf, variationOf, type Variation } from './variation.ts';
 
-/** A small job waits for about this many round trips. */
-const MOST_OVERLAP = 8;
+/** A small task waits for about this many round trips, so no more tasks than this can overlap usefully. */
+const MAX_CONCURRENCY = 8;
+/** A batch's outcomes are read this many at a time, so that host memory stays flat. */
+const OUTCOMES_PER_READ = 65_536;
+
+/** The flights that are in GPU memory together, and how their result is read. */
+interface Batch<Result> {
+  scene: Scene;
+  launches: Launches;
+  /** For a grid: how its scenes differ, and the cell of each flight. */
+  grid?: { variation: Variation; cells: Uint32Array };
+  /** For aimed shots: the point to which they record their closest approach. */
+  target?: Vector;
+  /** The kernel that `read` uses. */
+  readKernel: 'statistics' | 'snapshot' | 'approach';
+  read(store: ParticleStore): Promise<Result>;
+}
+
+function gridBatch(
+  grid: SceneGrid,
+  variation: Variation,
+  cells: Uint32Array,
+): Pick<Batch<never>, 'scene' | 'launches' | 'grid'> {
+  return {
+    scene: grid.sceneAt(0, 0),
+    launches: { bodyIndex: 0, firstIndex: 0, count: cells.length },
+    grid: { variation, cells },
+  };
+}
 
 export class GpuEnsembleRunner implements EnsembleRunner {
   private readonly gpu: GpuContext;
@@ -41,145 +63,120 @@ export class GpuEnsembleRunner implements EnsembleRunner {
     this.tuning = tuning;
   }
 
-  /** Together they take the memory of two batches at most. */
+  /** Concurrent tasks together take the memory of two full batches at most. */
   concurrency(flights: number): number {
     const { flightsPerBatch } = this.tuning;
-    return Math.min(MOST_OVERLAP, Math.floor((2 * flightsPerBatch) / Math.min(flights, flightsPerBatch)));
+    return Math.min(MAX_CONCURRENCY, Math.floor((2 * flightsPerBatch) / Math.min(flights, flightsPerBatch)));
   }
 
   async statistics(
     scene: Scene,
     { bodyIndex, firstIndex, count }: Launches,
-    watch: TaskOptions,
+    options: TaskOptions,
   ): Promise<EnsembleStatistics> {
-    let tally: EnsembleStatistics = {};
-    for (const batch of chunks({ firstId: 0, count }, this.tuning.flightsPerBatch)) {
-      const launches = { bodyIndex, firstIndex: firstIndex + batch.firstId, count: batch.count };
-      const share = subtask(watch, batch.firstId / count, (batch.firstId + batch.count) / count);
-      tally = mergeStatistics([tally, await this.fly(scene, launches, share, (flown) => this.reduce(flown))]);
+    let statistics: EnsembleStatistics = {};
+    for (const [chunk, chunkOptions] of this.batchesOf(count, options)) {
+      const launches = { bodyIndex, firstIndex: firstIndex + chunk.firstId, count: chunk.count };
+      const part = await this.run(
+        { scene, launches, readKernel: 'statistics', read: readStatistics },
+        chunkOptions,
+      );
+      statistics = mergeStatistics([statistics, part]);
     }
-    return tally;
+    return statistics;
   }
 
-  async outcomes(grid: SceneGrid, cells: Uint32Array, watch: TaskOptions): Promise<Outcomes> {
+  async outcomes(grid: SceneGrid, cells: Uint32Array, options: TaskOptions): Promise<Outcomes> {
     const variation = cached(grid, 'variation', () => variationOf(grid));
-    if (!variation) return this.chartByRows(grid, cells, watch);
+    if (!variation) return this.outcomesByRow(grid, cells, options);
     const outcomes = emptyOutcomes(cells.length);
-    for (const { firstId, count } of chunks(
-      { firstId: 0, count: cells.length },
-      this.tuning.flightsPerBatch,
-    )) {
-      const listed = new Uint32Array(variation.table.length + count);
-      listed.set(variation.table);
-      listed.set(cells.subarray(firstId, firstId + count), variation.table.length);
-      const collect = async (flown: GpuSimulation): Promise<void> => {
-        for await (const block of readBlocks(flown))
-          scatter(block, outcomes, (row) => firstId + block.firstId + row);
+    for (const [{ firstId, count }, chunkOptions] of this.batchesOf(cells.length, options)) {
+      const batch = gridBatch(grid, variation, cells.subarray(firstId, firstId + count));
+      const read = async (store: ParticleStore): Promise<void> => {
+        for (const range of chunks({ firstId: 0, count }, OUTCOMES_PER_READ))
+          scatter(
+            await readSnapshot(store, batch.scene, range, 0),
+            outcomes,
+            (row) => firstId + range.firstId + row,
+          );
       };
-      const share = subtask(watch, firstId / cells.length, (firstId + count) / cells.length);
-      await this.fly(grid.sceneAt(0, 0), { bodyIndex: 0, firstIndex: 0, count }, share, collect, {
-        variation,
-        listed,
-      });
+      await this.run({ ...batch, readKernel: 'snapshot', read }, chunkOptions);
     }
     return outcomes;
   }
 
-  async closestApproaches(grid: SceneGrid, target: Vector, watch: TaskOptions): Promise<ClosestApproach[]> {
-    const [variation, count] = [variationOf(grid, target)!, grid.columns * grid.rows];
-    const { table } = variation;
-    const listed = Uint32Array.from(
-      { length: table.length + count },
-      (_, at) => table[at] ?? at - table.length,
-    );
-    const decode = (bytes: ArrayBuffer): ClosestApproach[] => {
-      const pairs = new Float32Array(bytes);
-      return Array.from({ length: count }, (_, cell) => ({
-        miss: pairs[2 * cell]!,
-        time: pairs[2 * cell + 1]!,
-      }));
-    };
-    const collect = (flown: GpuSimulation): Promise<ClosestApproach[]> =>
-      this.readWith('approach', flown, 8 * count, decode);
-    return this.fly(grid.sceneAt(0, 0), { bodyIndex: 0, firstIndex: 0, count }, watch, collect, {
-      variation,
-      listed,
-    });
+  closestApproaches(grid: SceneGrid, target: Vector, options: TaskOptions): Promise<ClosestApproach[]> {
+    const cells = Uint32Array.from({ length: grid.columns * grid.rows }, (_, cell) => cell);
+    const batch = gridBatch(grid, variationOf(grid)!, cells);
+    return this.run({ ...batch, target, readKernel: 'approach', read: readClosestApproaches }, options);
   }
 
-  /** Within one row, nothing can depend on two things. */
-  private async chartByRows(grid: SceneGrid, cells: Uint32Array, watch: TaskOptions): Promise<Outcomes> {
+  /** Divides `count` flights into batches, each with its part of the progress. */
+  private *batchesOf(count: number, options: TaskOptions): Generator<[IdRange, TaskOptions]> {
+    for (const chunk of chunks({ firstId: 0, count }, this.tuning.flightsPerBatch))
+      yield [chunk, subtask(options, chunk.firstId / count, (chunk.firstId + chunk.count) / count)];
+  }
+
+  /** A uniform that depends on both of a map's axes depends on only one along a row, so such a map runs row by row. */
+  private async outcomesByRow(grid: SceneGrid, cells: Uint32Array, options: TaskOptions): Promise<Outcomes> {
     const { columns, rows } = grid;
     const outcomes = emptyOutcomes(cells.length);
-    const places = Array.from({ length: rows }, (): number[] => []);
-    for (const [place, cell] of cells.entries()) places[Math.floor(cell / columns)]!.push(place);
-    for (const [row, inRow] of places.entries()) {
-      if (inRow.length === 0) continue;
+    const indicesByRow = Array.from({ length: rows }, (): number[] => []);
+    for (const [index, cell] of cells.entries()) indicesByRow[Math.floor(cell / columns)]!.push(index);
+    for (const [row, indices] of indicesByRow.entries()) {
+      if (indices.length === 0) continue;
       const line: SceneGrid = { columns, rows: 1, sceneAt: (column) => grid.sceneAt(column, row) };
-      const part = Uint32Array.from(inRow, (place) => cells[place]! % columns);
+      const lineCells = Uint32Array.from(indices, (index) => cells[index]! % columns);
       scatter(
-        await this.outcomes(line, part, subtask(watch, row / rows, (row + 1) / rows)),
+        await this.outcomes(line, lineCells, subtask(options, row / rows, (row + 1) / rows)),
         outcomes,
-        (at) => inRow[at]!,
+        (at) => indices[at]!,
       );
     }
     return outcomes;
   }
 
-  private async fly<Result>(
-    whole: Scene,
-    launches: Launches,
-    watch: TaskOptions,
-    collect: (flown: GpuSimulation) => Promise<Result>,
-    map?: { variation: Variation; listed: Uint32Array<ArrayBuffer> },
-  ): Promise<Result> {
+  private async run<Result>(batch: Batch<Result>, options: TaskOptions): Promise<Result> {
     const { gpu } = this;
-    const scene = stoppingAtFate(whole);
+    const { launches, grid, target } = batch;
+    const scene = stoppingAtFate(batch.scene);
+    const body = scene.bodies[launches.bodyIndex]!;
     const tuning = tuningForScene(this.tuning, scene);
-    const kernels = await loadFlightKernels(
-      gpu,
-      tuning,
-      scene,
-      scene.bodies[launches.bodyIndex]!,
-      map?.variation,
-    );
-    watch.signal?.throwIfAborted();
-    const plan = { ...launches, firstId: 0, wiring: undefined, listed: map?.listed, kernels };
-    const simulation = await GpuSimulation.start(gpu, tuning, scene, [plan]);
-    try {
-      await flyToTheEnd(
-        gpu,
-        tuning,
-        simulation,
-        map?.variation.mostSteps ?? stepsFor(scene.duration, scene.dt),
-        watch,
-      );
-      return await collect(simulation);
-    } finally {
-      simulation.dispose();
-    }
-  }
-
-  private reduce(flown: GpuSimulation): Promise<EnsembleStatistics> {
-    const { structs } = flown.partitions[0]!.kernels.tally!.shader.layouts();
-    return this.readWith('tally', flown, EXIT_GROUPS.length * structs.GroupTally!.size, (bytes) =>
-      decodeTally(bytes, structs, flown.count),
-    );
-  }
-
-  private readWith<Result>(
-    kernel: KernelName,
-    flown: GpuSimulation,
-    size: number,
-    use: (bytes: ArrayBuffer) => Result,
-  ): Promise<Result> {
-    return flown.readbacks.read(
-      size,
-      (output) => {
-        for (const dispatches of submissions(flown.partitions, 0, this.tuning))
-          flown.submit(kernel, dispatches, {}, output);
+    const specialisation = extended(specialisationOf(scene, body, tuning), {
+      generated: slotModule(body.type, grid?.variation.overrides),
+      conditions: {
+        aims: target !== undefined,
+        ...(grid && { varied: true, restrained: grid.variation.restrained }),
       },
-      use,
+      constants: u32Constants({ BIN_COUNT: BINS.count, BIN_SHIFT: BINS.shift, FIRST_BIN: BINS.first }),
+    });
+    const kernels = await loadKernels(
+      gpu,
+      ['spawn', 'ensembleStep', 'compact', batch.readKernel],
+      specialisation,
     );
+    options.signal?.throwIfAborted();
+
+    const plan = { ...launches, ...kernels, firstId: 0, table: grid && tableOf(grid.variation, grid.cells) };
+    const store = await gpu.allocating(
+      `${launches.count} particles`,
+      () => new ParticleStore(gpu, tuning, scene, [plan]),
+      (failed) => failed.destroy(),
+    );
+    try {
+      gpu.requireHealthy();
+      store.writeUniforms(scene, new Clock(scene.dt));
+      store.spawn();
+      const lastStep = lastStepOf(scene);
+      await runRounds(
+        gpu,
+        store,
+        { lastStep, maxSteps: grid?.variation.maxSteps ?? lastStep, targetPosition: target ?? [0, 0, 0] },
+        options,
+      );
+      return await batch.read(store);
+    } finally {
+      store.destroy();
+    }
   }
 }

@@ -1,27 +1,34 @@
-import { isRestrained } from '../../scene/bodies/index.ts';
-import type { UniformValues } from '../../scene/forces/definition.ts';
+import { bitsOfFloat } from '../../core/float-bits.ts';
+import { definitionOf, isRestrained } from '../../scene/bodies/index.ts';
+import { colliderUniforms } from '../../scene/colliders/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { Clock } from '../../simulation/clock.ts';
+import type { UniformValues } from '../../scene/uniform-values.ts';
+import { Clock, MAX_STEPS } from '../../simulation/clock.ts';
 import type { SceneGrid } from '../../simulation/ensemble.ts';
-import { bodyValues, colliderValues, materialValues, worldValues } from '../particles/uniform-values.ts';
+import { stepsFor } from '../../simulation/run.ts';
+import { materialUniforms, worldUniforms } from '../../simulation/uniforms.ts';
 
 /**
- * How the numbers of a grid's scenes differ from cell to cell. It is found by comparing their uniforms, so a map
- * can vary any field, and a new force or body needs no word here.
+ * How the uniforms of a grid's scenes differ from cell to cell. It is found by comparing them, so a map can vary any
+ * number of a scene, and a new force or body needs no code here.
  */
 export interface Variation {
-  /** WGSL expressions by the member that they replace, such as `world.forces.mobius.gm`. */
-  members: Map<string, string>;
-  /** Each column's values of the members that depend on the column, then each row's. The cells follow it. */
-  table: Uint32Array<ArrayBuffer>;
+  /** The WGSL expression that replaces each varying member, such as `world.forces.mobius.gm`. */
+  overrides: Map<string, string>;
+  /** The values of the members that vary by column, column after column, and then those that vary by row. */
+  values: Uint32Array<ArrayBuffer>;
+  /** Whether the body is restrained in any cell. */
   restrained: boolean;
-  /** The table begins with a target. */
-  aims: boolean;
-  mostSteps: number;
+  /** The longest duration of any cell, in steps. */
+  maxSteps: number;
 }
 
-/** The one whole number that a map can vary, through dt or the duration. */
-const LAST_STEP = 'world.lastStep';
+/** The only integer that a map can vary, through dt or the duration. */
+const LAST_STEP = 'lastStep';
+
+export function lastStepOf({ duration, dt }: Scene): number {
+  return Math.min(stepsFor(duration, dt), MAX_STEPS);
+}
 
 function flatten(value: UniformValues[string], name: string, into: Map<string, number>): void {
   if (typeof value === 'number') into.set(name, value);
@@ -30,32 +37,31 @@ function flatten(value: UniformValues[string], name: string, into: Map<string, n
       flatten(child, Array.isArray(value) ? `${name}[${key}]` : `${name}.${key}`, into);
 }
 
+/** Every number that the shaders get for a scene of one body, by its name in the generated WGSL. */
 function membersOf(scene: Scene): Map<string, number> {
-  const members = new Map<string, number>();
-  flatten(worldValues(scene, new Clock(scene.dt)), 'world', members);
-  flatten(materialValues(scene.bodies[0]!), 'material', members);
-  flatten(bodyValues(scene.bodies[0]!), 'body', members);
-  flatten(scene.colliders.map(colliderValues), 'colliders', members);
+  const body = scene.bodies[0]!;
+  const members = new Map([[LAST_STEP, lastStepOf(scene)]]);
+  flatten(worldUniforms(scene, new Clock(scene.dt)), 'world', members);
+  flatten(materialUniforms(body), 'material', members);
+  flatten(definitionOf(body).uniforms(body), 'body', members);
+  flatten(scene.colliders.map(colliderUniforms), 'colliders', members);
   return members;
 }
 
-function wordOf(member: string, value: number): number {
-  return member === LAST_STEP ? value : new Uint32Array(Float32Array.of(value).buffer)[0]!;
-}
-
-/** Nothing if some member depends on both the column and the row, as a plane's normal can. */
-export function variationOf(grid: SceneGrid, target: readonly number[] = []): Variation | undefined {
+/** Undefined if some member depends on both the column and the row, as a component of a plane's unit normal can. */
+export function variationOf(grid: SceneGrid): Variation | undefined {
   const { columns, rows } = grid;
-  const lines = [
+  const edges = [
     Array.from({ length: columns }, (_, column) => grid.sceneAt(column, 0)),
     Array.from({ length: rows }, (_, row) => grid.sceneAt(0, row)),
   ];
-  const axes = lines.map((scenes) => scenes.map(membersOf));
+  const axes = edges.map((scenes) => scenes.map(membersOf));
   const origin = axes[0]![0]!;
   const [byColumn, byRow] = axes.map((axis) =>
     [...origin.keys()].filter((member) => axis.some((members) => members.get(member) !== origin.get(member))),
   ) as [string[], string[]];
 
+  // The far corner and the middle show a dependence on both that the two edges hide.
   for (const [column, row] of [
     [columns - 1, rows - 1],
     [columns >> 1, rows >> 1],
@@ -67,31 +73,36 @@ export function variationOf(grid: SceneGrid, target: readonly number[] = []): Va
     }
   }
 
-  const table = Uint32Array.from([
-    ...target.map((value) => wordOf('', value)),
-    ...[byColumn, byRow].flatMap((varied, axis) =>
-      axes[axis]!.flatMap((members) => varied.map((member) => wordOf(member, members.get(member)!))),
+  const values = Uint32Array.from(
+    [byColumn, byRow].flatMap((varied, axis) =>
+      axes[axis]!.flatMap((members) =>
+        varied.map((member) =>
+          member === LAST_STEP ? members.get(member)! : bitsOfFloat(members.get(member)!),
+        ),
+      ),
     ),
-  ]);
-  const cell = `table[${table.length}u + slot]`;
+  );
+  const cell = `table[${values.length}u + slot]`;
   const lookUps = (varied: string[], first: number, line: string): [string, string][] =>
     varied.map((member, at) => {
       const word = `table[${first + at}u + ${varied.length}u * (${line})]`;
       return [member, member === LAST_STEP ? word : `bitcast<f32>(${word})`];
     });
   return {
-    members: new Map([
-      ...lookUps(
-        target.map((_, axis) => `world.aimedAt[${axis}]`),
-        0,
-        '0u',
-      ),
-      ...lookUps(byColumn, target.length, `${cell} % ${columns}u`),
-      ...lookUps(byRow, target.length + columns * byColumn.length, `${cell} / ${columns}u`),
+    overrides: new Map([
+      ...lookUps(byColumn, 0, `${cell} % ${columns}u`),
+      ...lookUps(byRow, columns * byColumn.length, `${cell} / ${columns}u`),
     ]),
-    table,
-    aims: target.length > 0,
-    restrained: lines.flat().some(({ bodies }) => isRestrained(bodies[0]!)),
-    mostSteps: Math.max(...axes.flat().map((members) => members.get(LAST_STEP)!)),
+    values,
+    restrained: edges.flat().some(({ bodies }) => isRestrained(bodies[0]!)),
+    maxSteps: Math.max(...axes.flat().map((members) => members.get(LAST_STEP)!)),
   };
+}
+
+/** The buffer `table` that the overrides read: the variation's values, and then the cell of each slot. */
+export function tableOf({ values }: Variation, cells: Uint32Array): Uint32Array<ArrayBuffer> {
+  const table = new Uint32Array(values.length + cells.length);
+  table.set(values);
+  table.set(cells, values.length);
+  return table;
 }

@@ -1,53 +1,57 @@
 interface Request {
-  rank: number;
-  share: number;
+  priority: number;
+  load: number;
   admit(): void;
 }
 
 /**
- * The work that is queued on a device, for jobs that run side by side. Together they keep within one limit, so that
- * stopping is prompt, and the oldest goes first, so that the others fill only the time in which it waits.
+ * Limits the work that concurrent tasks have queued on one device, so that an abort takes effect promptly. The oldest
+ * task goes first, so the others only fill the time in which it waits for a result.
  */
 export class WorkQueue {
-  private readonly queued = new Set<Request>();
+  private readonly submitted = new Set<Request>();
   private readonly waiting: Request[] = [];
-  private jobs = 0;
+  private tasks = 0;
 
-  nextRank(): number {
-    return this.jobs++;
+  /** The priority of a new task. Lower numbers go first. */
+  nextPriority(): number {
+    return this.tasks++;
   }
 
-  /** Calls `submit` once there is room. Its `share` of the limit is taken until its promise, `done`, is settled. */
+  /**
+   * Calls `submit` once the queued work is within the limit. The work counts as `load`, a fraction of the limit, until
+   * the promise from `submit` is settled. That promise is returned as `done`.
+   */
   async add(
-    rank: number,
-    share: number,
+    priority: number,
+    load: number,
     submit: () => Promise<unknown>,
   ): Promise<{ done: Promise<unknown> }> {
-    const request: Request = { rank, share, admit: () => {} };
+    const request: Request = { priority, load, admit: () => {} };
     await new Promise<void>((admit) => {
       this.waiting.push(Object.assign(request, { admit }));
       this.admitOne();
     });
-    const leave = (): void => {
-      this.queued.delete(request);
+    const finish = (): void => {
+      this.submitted.delete(request);
       this.admitOne();
     };
     try {
       const done = submit();
-      done.then(leave, leave);
+      done.then(finish, finish);
       return { done };
     } catch (error) {
-      leave();
+      finish();
       throw error;
     }
   }
 
-  /** Only one, since its job may ask again at once and then outranks the rest. */
+  /** It admits only one request, since that one's task may ask again at once and then goes before the rest. */
   private admitOne(): void {
-    if ([...this.queued].reduce((sum, { share }) => sum + share, 0) > 1) return;
-    const first = this.waiting.sort((one, other) => one.rank - other.rank).shift();
+    if ([...this.submitted].reduce((sum, { load }) => sum + load, 0) > 1) return;
+    const first = this.waiting.sort((a, b) => a.priority - b.priority).shift();
     if (!first) return;
-    this.queued.add(first);
+    this.submitted.add(first);
     first.admit();
   }
 }

@@ -1,44 +1,52 @@
-import { bodySize, pinsOf, type Body } from '../../scene/bodies/index.ts';
-import type { Points } from '../../scene/bodies/points.ts';
-import { isLinked, linkedPoints } from '../../scene/constraints/index.ts';
+import type { StructDefinition } from 'webgpu-utils';
+import {
+  bodySize,
+  definitionOf,
+  isListed,
+  pinsOf,
+  topologyOf,
+  type Body,
+  type ListedBody,
+} from '../../scene/bodies/index.ts';
+import { StructArray } from '../device/struct-array.ts';
+import type { ParticleLayouts } from '../shaders/storage-layouts.ts';
 
-/** A listed point's start, as bodies/points.wgsl reads it. */
-const LISTED_WORDS = 8;
-export const LISTED_START_BYTES = 4 * LISTED_WORDS;
-
-/** Anything smaller may be flushed to 0, which would make a very heavy particle a pin. */
+/** A smaller inverse mass may be flushed to 0, which would turn a very heavy particle into a pin. */
 const LEAST_NORMAL_F32 = 2 ** -126;
 
-function listedStarts(points: Points, firstIndex: number, count: number): Float32Array<ArrayBuffer> {
-  const { positions, velocities, mass } = points;
-  const starts = new Float32Array(LISTED_WORDS * count);
-  const pins = pinsOf(points);
-  const linked = isLinked(points) ? linkedPoints(points) : [];
-  for (let slot = 0; slot < count; slot++) {
-    const index = firstIndex + slot;
-    const lightness = typeof mass === 'number' ? 1 : Math.max(1 / mass[index]!, LEAST_NORMAL_F32);
-    starts.set(
-      [
-        ...positions[index]!,
-        ...(velocities?.[index] ?? [0, 0, 0]),
-        pins.has(index) ? 0 : lightness,
-        linked[index] ?? 0,
-      ],
-      LISTED_WORDS * slot,
-    );
-  }
-  return starts;
-}
-
-/** What a body lists about a run of its particles: the starts of points, or a bit for each pin of a rope or cloth. */
-export function listedData(
-  body: Body,
+function listedStarts(
+  body: ListedBody,
+  layout: StructDefinition,
   firstIndex: number,
   count: number,
-): Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer> {
-  if (body.type === 'points') return listedStarts(body, firstIndex, count);
-  const pinnable = body.type === 'rope' || body.type === 'cloth';
-  const bits = new Uint32Array(pinnable ? Math.ceil(bodySize(body) / 32) : 1);
+): Uint32Array<ArrayBuffer> {
+  const { positions, velocities, mass } = body;
+  const starts = new StructArray(layout, count);
+  const pins = pinsOf(body);
+  const linked = topologyOf(body)?.listed?.linkedParticles();
+  for (let slot = 0; slot < count; slot++) {
+    const index = firstIndex + slot;
+    const scale = typeof mass === 'number' ? 1 : Math.max(1 / mass[index]!, LEAST_NORMAL_F32);
+    starts.floats.set(positions[index]!, starts.at(slot, 'position'));
+    if (velocities) starts.floats.set(velocities[index]!, starts.at(slot, 'velocity'));
+    starts.floats[starts.at(slot, 'inverseMassScale')] = pins.has(index) ? 0 : scale;
+    starts.words[starts.at(slot, 'linked')] = linked?.[index] ?? 0;
+  }
+  return starts.words;
+}
+
+/**
+ * The buffer that a body's shader reads beside its parameters: the starts of a range of listed particles, or else one
+ * bit for each particle of a body that can have pins.
+ */
+export function bodyData(
+  body: Body,
+  layouts: ParticleLayouts,
+  firstIndex: number,
+  count: number,
+): Uint32Array<ArrayBuffer> {
+  if (isListed(body)) return listedStarts(body, layouts.ListedStart, firstIndex, count);
+  const bits = new Uint32Array(definitionOf(body).pins ? Math.ceil(bodySize(body) / 32) : 1);
   for (const pin of pinsOf(body)) bits[pin >> 5]! |= 1 << (pin % 32);
   return bits;
 }

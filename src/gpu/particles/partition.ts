@@ -1,130 +1,111 @@
 import type { IdRange } from '../../core/ranges.ts';
-import type { Body } from '../../scene/bodies/index.ts';
-import type { Vector } from '../../scene/fields.ts';
-import type { UniformValues } from '../../scene/forces/definition.ts';
-import type { ConstraintLayout } from '../constraints/layout.ts';
+import { definitionOf, type Body } from '../../scene/bodies/index.ts';
+import { materialUniforms } from '../../simulation/uniforms.ts';
+import { bindBuffers } from '../device/bind-group-layouts.ts';
 import type { GpuContext } from '../device/context.ts';
 import { Uniform } from '../device/uniform.ts';
-import { layoutsOf, type Kernels } from '../shaders/kernels.ts';
-import { listedData } from './body-data.ts';
-import { bodyValues, materialValues } from './uniform-values.ts';
+import type { KernelArguments, KernelName, KernelSet } from '../shaders/kernels.ts';
+import type { ParticleLayouts } from '../shaders/storage-layouts.ts';
+import { bodyData } from './body-data.ts';
+import type { PartitionRange } from './plan.ts';
 
-/** The size of each struct in particle.wgsl. The record of a ball that rolls is three times that. */
-export const PART_BYTES = 16;
-
-export interface PartitionPlan extends IdRange {
-  bodyIndex: number;
-  /** The index within the body of the first particle. */
-  firstIndex: number;
-  wiring: ConstraintLayout | undefined;
-  /** In place of what the body lists: a map's table and cells. */
-  listed?: Uint32Array<ArrayBuffer>;
+/** Which particles a partition holds, and what steps them. */
+export interface PartitionPlan extends PartitionRange, KernelSet {
+  /** A map's table of values, which is bound in place of the body's own data. */
+  table?: Uint32Array<ArrayBuffer>;
 }
 
-/** A run of slots within a partition. */
-export interface Slots {
-  firstSlot: number;
-  count: number;
-}
-
-/** What a dispatch does with its slots: the rest of `Batch` in bindings.wgsl. */
-export interface Task {
-  firstStep?: number;
-  steps?: number;
-  newDt?: number;
-  aim?: Vector;
-  releases?: number;
-}
-
-const NO_TASK: Required<Task> = { firstStep: 0, steps: 0, newDt: 0, aim: [0, 0, 0], releases: 0 };
-
-/** Where the particles of a range are stored. */
-export function slotsOf(
-  partitions: readonly Partition[],
-  range: IdRange,
-): (Slots & { partition: Partition })[] {
-  return partitions.flatMap((partition) => {
-    const firstId = Math.max(range.firstId, partition.firstId);
-    const count = Math.min(range.firstId + range.count, partition.firstId + partition.count) - firstId;
-    return count > 0 ? [{ partition, firstSlot: firstId - partition.firstId, count }] : [];
-  });
-}
-
-/** The buffers of one body's particles, or of as many of them as fit one binding. */
+/** The buffers of one body's particles, or of as many of them as fit one binding. A slot is an index into them. */
 export class Partition implements IdRange {
   readonly firstId: number;
   readonly count: number;
   readonly bodyIndex: number;
-  readonly kernels: Kernels;
-  /** An array of `Place`. */
+  readonly kernels: KernelSet['kernels'];
+  readonly layouts: ParticleLayouts;
+  /** The arrays of shaders/common/bindings.wgsl. `anchors` has one unused entry unless the body is restrained. */
   readonly positions: GPUBuffer;
   readonly motions: GPUBuffer;
   readonly records: GPUBuffer;
-  /** An array of `Anchor`; one unused entry unless the body is restrained. */
   readonly anchors: GPUBuffer;
+  /** `PartitionInfo`, which begins with the body's `Material`. */
+  readonly info: Uniform;
+  private readonly device: GPUDevice;
   private readonly firstIndex: number;
-  /** It begins with the body's `Material`. */
-  readonly batch: Uniform;
-  private readonly body: Uniform;
+  private readonly parameters: Uniform;
+  private readonly data: GPUBuffer;
+  /** It holds the arguments of whichever kernel runs next. */
+  private readonly args: GPUBuffer;
   private readonly bindGroup: GPUBindGroup;
-  private readonly buffers: GPUBuffer[];
-  private material: UniformValues = {};
 
-  constructor(
-    gpu: GpuContext,
-    plan: PartitionPlan,
-    body: Body,
-    kernels: Kernels,
-    world: Uniform,
-    colliders: Uniform | undefined,
-  ) {
+  constructor(gpu: GpuContext, plan: PartitionPlan, body: Body, world: GPUBuffer, colliders: GPUBuffer) {
     const { device } = gpu;
-    ({
-      firstId: this.firstId,
-      count: this.count,
-      bodyIndex: this.bodyIndex,
-      firstIndex: this.firstIndex,
-    } = plan);
+    const { count, kernels, layouts } = plan;
+    this.device = device;
+    this.firstId = plan.firstId;
+    this.count = count;
+    this.bodyIndex = plan.bodyIndex;
+    this.firstIndex = plan.firstIndex;
     this.kernels = kernels;
-    const { STORAGE, COPY_SRC, COPY_DST, VERTEX } = GPUBufferUsage;
+    this.layouts = layouts;
+
+    const { STORAGE, UNIFORM, COPY_SRC, COPY_DST, VERTEX } = GPUBufferUsage;
     const storage = (label: string, size: number, more = 0): GPUBuffer =>
       device.createBuffer({ label, size, usage: STORAGE | COPY_SRC | COPY_DST | more });
-    const { uniforms, structs } = kernels.seed.shader.layouts();
+    // The library hands the positions to other renderers, as vertices.
+    this.positions = storage('positions', count * layouts.PositionStatus.size, VERTEX);
+    this.motions = storage('motions', count * layouts.Motion.size);
+    this.records = storage('records', count * layouts.Record.size);
+    this.anchors = storage('anchors', (plan.restrained ? count : 1) * layouts.Anchor.size);
+    const data = plan.table ?? bodyData(body, layouts, plan.firstIndex, count);
+    this.data = storage('body data', data.byteLength);
+    device.queue.writeBuffer(this.data, 0, data);
 
-    this.batch = new Uniform(device, 'batch', uniforms.batch!);
-    this.body = new Uniform(device, 'body', uniforms.sharedBody!);
-    // The library hands these to other renderers.
-    this.positions = storage('places', plan.count * PART_BYTES, VERTEX);
-    this.motions = storage('motions', plan.count * PART_BYTES);
-    this.records = storage('records', plan.count * structs.Record!.size);
-    this.anchors = storage('anchors', (kernels.restrained ? plan.count : 1) * PART_BYTES);
-    const data = plan.listed ?? listedData(body, plan.firstIndex, plan.count);
-    const listed = storage('listed', data.byteLength);
-    device.queue.writeBuffer(listed, 0, data);
-
-    this.buffers = [this.batch.buffer, this.positions, this.motions, this.records, this.body.buffer, listed];
-    // The shared layout wants a uniform bound for the colliders even where there is none to read.
-    this.bindGroup = device.createBindGroup({
-      layout: layoutsOf(gpu).particles,
-      entries: [world.buffer, ...this.buffers, (colliders ?? world).buffer, this.anchors].map(
-        (buffer, binding) => ({ binding, resource: { buffer } }),
-      ),
+    const { partitionInfo, sharedBody } = kernels.spawn!.shader.layouts().uniforms;
+    this.info = new Uniform(device, 'partition', partitionInfo!);
+    this.parameters = new Uniform(device, 'body', sharedBody!);
+    const argumentSizes = Object.values(kernels).map(
+      ({ shader }) => shader.layouts().uniforms.args?.size ?? 0,
+    );
+    this.args = device.createBuffer({
+      label: 'args',
+      size: Math.max(...argumentSizes),
+      usage: UNIFORM | COPY_DST,
     });
+
+    const { info, positions, motions, records, parameters, anchors, args } = this;
+    this.bindGroup = bindBuffers(gpu, 'particles', [
+      world,
+      info.buffer,
+      positions,
+      motions,
+      records,
+      parameters.buffer,
+      this.data,
+      colliders,
+      anchors,
+      args,
+    ]);
   }
 
   updateBody(body: Body): void {
-    this.material = materialValues(body);
-    this.body.write(bodyValues(body));
+    const { bodyIndex, firstIndex } = this;
+    this.info.write({ material: materialUniforms(body), bodyIndex, firstIndex });
+    this.parameters.write(definitionOf(body).uniforms(body));
   }
 
-  /** The batch uniform holds one value per submission, so this may be called only once for each. */
-  bind(pass: GPUComputePassEncoder, { firstSlot, count }: Slots, task: Task): void {
-    const { material, bodyIndex, firstIndex } = this;
-    this.batch.write({ ...NO_TASK, ...task, material, firstSlot, count, bodyIndex, firstIndex });
+  /** Sets group 0 and a kernel's arguments. A uniform holds one value per submission, so call this once in each. */
+  bind<Name extends KernelName>(
+    pass: GPUComputePassEncoder,
+    name: Name,
+    values: KernelArguments[Name],
+  ): void {
+    this.device.queue.writeBuffer(this.args, 0, this.kernels[name]!.encodeArguments(values));
     pass.setBindGroup(0, this.bindGroup);
   }
 
   destroy(): void {
-    for (const buffer of [...this.buffers, this.anchors]) buffer.destroy();
+    const { positions, motions, records, anchors, info, parameters, data, args } = this;
+    for (const buffer of [positions, motions, records, anchors, info.buffer, parameters.buffer, data, args])
+      buffer.destroy();
   }
 }

@@ -1,68 +1,90 @@
 import { InputError } from '../../core/errors.ts';
-import { chunks } from '../../core/ranges.ts';
-import { bodySize, isRestrained, type Body } from '../../scene/bodies/index.ts';
-import { islandSize, isLinked, linkCount } from '../../scene/constraints/index.ts';
-import type { Scene } from '../../scene/schema.ts';
+import { chunks, type IdRange } from '../../core/ranges.ts';
 import {
-  constraintLayoutOf,
-  LINK_BYTES,
-  multiplierBytes,
-  type ConstraintLayout,
-} from '../constraints/layout.ts';
-import { GOAL_BYTES } from '../constraints/solver.ts';
+  bodySize,
+  islandSize,
+  isListed,
+  isRestrained,
+  listedLinkCount,
+  topologyOf,
+  type Body,
+} from '../../scene/bodies/index.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { multiplierBytes } from '../constraints/layout.ts';
 import { fusedSteps, workgroupLayoutOf } from '../constraints/workgroups.ts';
 import type { Tuning } from '../device/tuning.ts';
-import { LISTED_START_BYTES } from './body-data.ts';
-import { PART_BYTES, type PartitionPlan } from './partition.ts';
+import { columnConditions, constraintLayouts, particleLayouts } from '../shaders/storage-layouts.ts';
 
-function listedLinkBytes(body: Body): number {
-  return body.type === 'points' ? LINK_BYTES * linkCount(body) : 0;
+/** Consecutive particles of one body that fit one partition. */
+export interface PartitionRange extends IdRange {
+  bodyIndex: number;
+  /** The index within the body of the first particle. */
+  firstIndex: number;
 }
 
-export function bytesOf(scene: Scene, body: Body): number {
-  const perParticle =
-    ((isRestrained(body) ? 4 : 3) + (body.rolls ? 2 : 0)) * PART_BYTES +
-    (body.type === 'points' ? LISTED_START_BYTES : 0) +
-    (isLinked(body) ? GOAL_BYTES : 0);
-  return bodySize(body) * perParticle + listedLinkBytes(body) + multiplierBytes(scene, body, bodySize(body));
+/** The bytes that one particle takes in each of its body's buffers. */
+function bufferStrides(scene: Scene, body: Body): number[] {
+  const { PositionStatus, Motion, Record, Anchor, ListedStart } = particleLayouts(
+    columnConditions(body, scene),
+  );
+  const topology = topologyOf(body);
+  return [
+    PositionStatus.size,
+    Motion.size,
+    Record.size,
+    isRestrained(body) ? Anchor.size : 0,
+    isListed(body) ? ListedStart.size : 0,
+    topology ? constraintLayouts().Goal.size : 0,
+    topology?.implicit ? multiplierBytes(scene, topology, 1) : 0,
+  ];
+}
+
+/** The GPU memory of a body's particles and links, in bytes. */
+export function bodyBytes(scene: Scene, body: Body): number {
+  const topology = topologyOf(body);
+  const links = topology?.listed
+    ? constraintLayouts().ListedLink.size * topology.linkCount + multiplierBytes(scene, topology, 0)
+    : 0;
+  return bodySize(body) * bufferStrides(scene, body).reduce((sum, stride) => sum + stride) + links;
 }
 
 /** The most particles of a body that fit one binding and, if they are linked, one dispatch. */
-function capacityOf(scene: Scene, body: Body, tuning: Tuning, wiring: ConstraintLayout | undefined): number {
-  const widest =
-    body.type === 'points' ? LISTED_START_BYTES : Math.max(PART_BYTES, multiplierBytes(scene, body, 1));
-  const inBinding = Math.floor(tuning.maxBindingBytes / Math.max(widest, body.rolls ? 3 * PART_BYTES : 0));
-  if (!wiring) return inBinding;
-  const inTeams = fusedSteps(wiring, { ...scene, iterations: 1 }, tuning) > 0;
+function capacityOf(scene: Scene, body: Body, tuning: Tuning): number {
+  const inBinding = Math.floor(tuning.maxBindingBytes / Math.max(...bufferStrides(scene, body)));
+  const topology = topologyOf(body);
+  if (!topology) return inBinding;
+  const fused = fusedSteps(topology, { ...scene, iterations: 1 }, tuning) > 0;
   const perWorkgroup = Math.min(
     tuning.workgroupSize,
-    inTeams ? workgroupLayoutOf(wiring, tuning).share : Infinity,
+    fused ? workgroupLayoutOf(topology, tuning).particlesPerWorkgroup : Infinity,
   );
   return Math.min(inBinding, tuning.maxWorkgroups * perWorkgroup);
 }
 
-/** Splits each body between its pieces. */
-export function planPartitions(scene: Scene, tuning: Tuning, maxSize: number): PartitionPlan[] {
+/** Divides each body into partitions of at most `maxSize` particles, but never within an island. */
+export function planPartitions(scene: Scene, tuning: Tuning, maxSize: number): PartitionRange[] {
   let firstId = 0;
   return scene.bodies.flatMap((body, bodyIndex) => {
     const range = { firstId, count: bodySize(body) };
     firstId += range.count;
-    const refuse = (found: number, what: string, most: number): never => {
+    const requireAtMost = (found: number, limit: number, what: string): void => {
+      if (found <= limit) return;
       throw new InputError(
-        `bodies.${body.name ?? bodyIndex}: found ${found} ${what}; allowed on the GPU with iterations = ${scene.iterations}: at most ${most}`,
+        `bodies.${body.name ?? bodyIndex}: found ${found} ${what}; allowed on the GPU with iterations = ${scene.iterations}: at most ${limit}`,
       );
     };
-    if (listedLinkBytes(body) > tuning.maxBindingBytes)
-      refuse(linkCount(body), 'links', Math.floor(tuning.maxBindingBytes / LINK_BYTES));
-    const wiring = isLinked(body) ? constraintLayoutOf(body) : undefined;
-    const [capacity, piece] = [capacityOf(scene, body, tuning, wiring), islandSize(body)];
-    if (piece > capacity) refuse(piece, 'particles linked together', capacity);
-    const size = piece * Math.max(1, Math.floor(Math.min(maxSize, capacity) / piece));
-    return [...chunks(range, size)].map((part) => ({
-      ...part,
+    requireAtMost(
+      listedLinkCount(body),
+      Math.floor(tuning.maxBindingBytes / constraintLayouts().ListedLink.size),
+      'links',
+    );
+    const [capacity, island] = [capacityOf(scene, body, tuning), islandSize(body)];
+    requireAtMost(island, capacity, 'particles linked together');
+    const size = island * Math.max(1, Math.floor(Math.min(maxSize, capacity) / island));
+    return [...chunks(range, size)].map((chunk) => ({
+      ...chunk,
       bodyIndex,
-      firstIndex: part.firstId - range.firstId,
-      wiring,
+      firstIndex: chunk.firstId - range.firstId,
     }));
   });
 }

@@ -1,50 +1,62 @@
-import { chunks } from '../../core/ranges.ts';
-import type { FateCounts } from '../../simulation/fates.ts';
-import type { Snapshot } from '../../simulation/snapshot.ts';
-import type { Readback, Readbacks } from '../device/readback.ts';
-import type { Tuning } from '../device/tuning.ts';
-import { decodeCensus, decodeReports } from './decode.ts';
-import { slotsOf, type Partition, type Task } from './partition.ts';
-import { submissions, type Dispatch } from './schedule.ts';
+import { chunks, type IdRange } from '../../core/ranges.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { columnsFor, hasColumn } from '../../simulation/columns.ts';
+import { FATES, type FateCounts } from '../../simulation/fates.ts';
+import { emptySnapshot, markMissing, type Snapshot } from '../../simulation/snapshot.ts';
+import { StructArray } from '../device/struct-array.ts';
+import type { ParticleStore } from './store.ts';
 
-/** 4 MiB of reports. */
-const REPORTS_PER_READ = 65_536;
+/** The rows of one readback, which take about 4 MiB. */
+const ROWS_PER_READ = 65_536;
 
-interface Inspected {
-  count: number;
-  steps: number;
-  partitions: readonly Partition[];
-  readbacks: Readbacks;
-  submit(kernel: 'census' | 'report', dispatches: Dispatch<Partition>[], task: Task, output: Readback): void;
-}
-
-export async function takeCensus(simulation: Inspected, tuning: Tuning): Promise<FateCounts> {
-  const { partitions, readbacks, count, steps } = simulation;
-  const layout = partitions[0]?.kernels.census!.shader.layouts().structs.Totals;
+/** Counts on the GPU, so that no particle is read back. `stepsTaken` is the clock's step count. */
+export async function countFates(store: ParticleStore, stepsTaken: number): Promise<FateCounts> {
+  const layout = store.partitions[0]?.kernels.countFates!.shader.layouts().structs.Totals;
   if (!layout)
     return { fates: { flying: 0, landed: 0, escaped: 0, invalid: 0 }, moving: 0, particleSteps: 0 };
-  return readbacks.read(
-    layout.size,
-    (totals) => {
-      for (const dispatches of submissions(partitions, 0, tuning))
-        simulation.submit('census', dispatches, {}, totals);
-    },
-    (bytes) => decodeCensus(bytes, layout, count, steps),
-  );
+  return store.reduce('countFates', layout.size, (bytes) => {
+    const totals = new StructArray(layout, bytes);
+    const total = (member: string, index = 0): number => totals.words[totals.at(0, member) + index]!;
+    const fates = Object.fromEntries(
+      FATES.map((fate, code) => [fate, total('fates', code)]),
+    ) as FateCounts['fates'];
+    const counted = Object.values(fates).reduce((sum, count) => sum + count);
+    if (counted !== store.count) throw new Error(`The GPU counted ${counted} particles of ${store.count}.`);
+    const moving = store.count - total('stopped');
+    return {
+      fates,
+      moving,
+      particleSteps: moving * stepsTaken + total('stepsLow') + 2 ** 32 * total('stepsHigh'),
+    };
+  });
 }
 
-/** Everything is submitted before anything is awaited, so all rows belong to one step. */
-export async function fillSnapshot(simulation: Inspected, tuning: Tuning, snapshot: Snapshot): Promise<void> {
-  const size = Math.min(REPORTS_PER_READ, tuning.maxWorkgroups * tuning.workgroupSize);
-  const dispatches = [...chunks(snapshot, size)].flatMap((range) => slotsOf(simulation.partitions, range));
+/** Everything is submitted before anything is awaited, so all rows belong to the same step. */
+export async function readSnapshot(
+  store: ParticleStore,
+  scene: Scene,
+  range: IdRange,
+  stepsTaken: number,
+): Promise<Snapshot> {
+  const snapshot = emptySnapshot(range, 32, scene);
+  const size = Math.min(ROWS_PER_READ, store.tuning.maxWorkgroups * store.tuning.workgroupSize);
+  const dispatches = [...chunks(range, size)].flatMap((chunk) => store.slotsOf(chunk));
   const reads = dispatches.map((dispatch) => {
     const { partition, firstSlot, count } = dispatch;
-    const layout = partition.kernels.report!.shader.layouts().structs.Report!;
-    return simulation.readbacks.read(
+    const layout = partition.kernels.snapshot!.shader.layouts().structs.Row!;
+    const columns = columnsFor('snapshot').filter((column) =>
+      hasColumn(scene.bodies[partition.bodyIndex]!, scene, column),
+    );
+    const firstRow = partition.firstId + firstSlot - range.firstId;
+    return store.readbacks.read(
       count * layout.size,
-      (reports) => simulation.submit('report', [dispatch], { firstStep: simulation.steps }, reports),
-      (bytes) => decodeReports(bytes, layout, snapshot, partition.firstId + firstSlot - snapshot.firstId),
+      (output) => store.submit('snapshot', [dispatch], (slots) => ({ ...slots, stepsTaken }), { output }),
+      (bytes) => {
+        const rows = new StructArray(layout, bytes);
+        for (const { name, width } of columns) rows.readMember(name, snapshot[name]!, width, firstRow);
+      },
     );
   });
   await Promise.all(reads);
+  return markMissing(snapshot);
 }

@@ -1,15 +1,15 @@
 import { chunks } from '../../core/ranges.ts';
 import type { Tuning } from '../device/tuning.ts';
-import type { Slots } from './partition.ts';
+import type { Slots } from '../shaders/kernels.ts';
 
-/** Loading, storing and looking at events costs a dispatch about as much as this many steps. */
+/** Loading, storing and handling events costs a dispatch about as much as this many steps. */
 const STEPS_OF_OVERHEAD = 4;
 
 export interface Dispatch<Part> extends Slots {
   partition: Part;
 }
 
-/** As many steps as the work limit allows while a dispatch still fills the adapter. */
+/** The most steps that the work limit allows while a dispatch still fills the adapter. */
 export function stepsPerDispatch(
   count: number,
   { submissionWork, fullDispatch, maxStepsPerDispatch }: Tuning,
@@ -33,7 +33,7 @@ export function* submissions<Part extends { count: number }>(
   let used = 0;
   for (const partition of partitions) {
     for (const { firstId: firstSlot, count } of chunks({ firstId: 0, count: partition.count }, capacity)) {
-      // Every piece but a partition's last is full, so two of one partition never fit together.
+      // Every chunk but a partition's last is full, so two of one partition never fit together.
       if (used + count > capacity) {
         yield open;
         open = [];

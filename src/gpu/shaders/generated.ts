@@ -1,73 +1,114 @@
-import type { Body } from '../../scene/bodies/index.ts';
-import { dependsOnVelocity, type ForceName } from '../../scene/forces/index.ts';
-import type { Variation } from '../ensemble/variation.ts';
-import type { ConstraintLayout } from '../constraints/layout.ts';
+// The WGSL modules that depend on a scene's structure. Shaders import them from `package::generated`.
+import { SHAPES } from '../../scene/colliders/index.ts';
+import type { Topology } from '../../scene/constraints/topology.ts';
+import type { ForceDefinition } from '../../scene/forces/definition.ts';
+import type { ActiveForce } from '../../scene/forces/index.ts';
 
-/** `package::scene`: the sum of exactly the forces that act. */
-export function sceneModule(forces: readonly ForceName[]): string {
-  const members = forces.map((name) => `@align(16) ${name}: package::forces::${name}::Parameters,`);
-  const fields = forces
-    .filter((name) => !dependsOnVelocity(name))
-    .map((name) => `package::forces::${name}::field(forces.${name}, position, forces.steps)`);
-  const sum = fields.length === 0 ? 'Field()' : fields.reduce((one, other) => `addFields(${one}, ${other})`);
-  const responders = forces.filter(dependsOnVelocity);
-  const respond = (name: ForceName): string => {
-    const others = responders
-      .filter((other) => other !== name)
-      .reduce((rest, other) => `addFields(${rest}, ${other}Part)`, 'field');
-    return `${name}Part = package::forces::${name}::response(forces.${name}, ${others}, pace, inverseMass, forces.steps);`;
+/** The sum of exactly the forces that act. A force that brings its own source has it linked in as a module too. */
+export function forceModules(forces: readonly ActiveForce[]): Record<string, string> {
+  const call = (name: string, what: string, rest: string): string =>
+    `package::forces::${name}::${what}(forces.${name}, ${rest})`;
+  const sum = (terms: string[]): string => terms.reduce((a, b) => `addSamples(${a}, ${b})`);
+  const namesWhere = (test: (definition: ForceDefinition) => boolean | undefined): string[] =>
+    forces.filter(({ definition }) => test(definition)).map(({ name }) => name);
+
+  const members = forces.map(({ name }) => `@align(16) ${name}: package::forces::${name}::Parameters,`);
+  const samples = namesWhere(({ dependsOnVelocity }) => !dependsOnVelocity).map((name) =>
+    call(name, 'sample', 'position, forces.steps'),
+  );
+  const responders = namesWhere(({ dependsOnVelocity }) => dependsOnVelocity);
+  const totalOf = (names: string[]): string => sum(['others', ...names.map((name) => `${name}Part`)]);
+  // Each changes the velocity that the others see. Evaluating all but the last again keeps them second order.
+  const responses = [...responders, ...responders.slice(0, -1)].map((name) => {
+    const others = totalOf(responders.filter((other) => other !== name));
+    return `${name}Part = ${call(name, 'response', `${others}, velocity, inverseMass, forces.steps`)};`;
+  });
+  const [surface] = namesWhere(({ hasSurface }) => hasSurface);
+
+  const modules: Record<string, string> = {
+    'generated/forces.wgsl': `
+      import package::common::force_sample::{ForceSample, VelocityPredictor, addSamples};
+      import package::common::zones::Segment;
+      struct Forces { ${members.join(' ')} @align(16) steps: u32 }
+      fn sampleForces(forces: Forces, position: vec3f) -> ForceSample {
+        return ${samples.length > 0 ? sum(samples) : 'ForceSample()'};
+      }
+      fn addResponses(forces: Forces, others: ForceSample, velocity: VelocityPredictor, inverseMass: f32) -> ForceSample {
+        ${responders.map((name) => `var ${name}Part: ForceSample;`).join(' ')}
+        ${responses.join(' ')}
+        return ${totalOf(responders)};
+      }
+      fn surfaceLanding(forces: Forces, segment: Segment) -> f32 {
+        return ${surface ? call(surface, 'landing', 'segment') : '-1.0'};
+      }`,
   };
-  // Each changes the velocity that the others see. A second look at all but the last keeps them second order.
-  const responses = [
-    ...responders.map((name) => `var ${name}Part: Field;`),
-    ...[...responders, ...responders.slice(0, -1)].map(respond),
-  ];
-  return `
-    import package::common::field::{Field, Pace, addFields};
-    struct Forces { ${members.join(' ')} @align(16) steps: u32 }
-    fn fieldAt(forces: Forces, position: vec3f) -> Field { return ${sum}; }
-    fn addResponses(forces: Forces, field: Field, pace: Pace, inverseMass: f32) -> Field {
-      ${responses.join(' ')} return ${responders.reduce((rest, name) => `addFields(${rest}, ${name}Part)`, 'field')};
-    }`;
+  for (const { name, definition, parameters } of forces)
+    if (definition.wgsl) modules[`forces/${name}.wgsl`] = definition.wgsl(parameters);
+  return modules;
 }
 
-/** `package::variation`: the numbers and the start of the particle in a slot. Outside a map all slots share theirs. */
-export function variationModule(bodyType: Body['type'], variation: Variation | undefined): string {
-  const type = bodyType.replaceAll('-', '_');
-  const members = [...(variation?.members ?? [])];
-  const changes = (owner: string): string =>
+/** Picks a collider's shape by its tag. The tag is a uniform, so a collider can change its type while the scene runs. */
+export function shapeModule(): Record<string, string> {
+  const dispatch = (call: string): string =>
+    SHAPES.map((shape, tag) => {
+      const result = `return package::contact::shapes::${shape}::${call};`;
+      return tag < SHAPES.length - 1 ? `if (collider.shape == ${tag}u) { ${result} }` : result;
+    }).join(' ');
+  return {
+    'generated/shapes.wgsl': `
+      import package::contact::collider::{Collider, MeshView, MeshPoint};
+      fn signedDistance(collider: Collider, position: vec3f) -> vec4f { ${dispatch('signedDistance(collider, position)')} }
+      fn meshPoint(collider: Collider, view: MeshView, uv: vec2f) -> MeshPoint { ${dispatch('meshPoint(collider, view, uv)')} }`,
+  };
+}
+
+/**
+ * The scene's numbers and the initial state for the particle in a slot. All slots share the uniforms, except in a map,
+ * where `overrides` has a WGSL expression for each member that differs, such as `world.forces.mobius.gm`.
+ */
+export function slotModule(
+  bodyType: string,
+  overrides?: ReadonlyMap<string, string>,
+): Record<string, string> {
+  const body = `package::bodies::${bodyType.replaceAll('-', '_')}`;
+  const members = [...(overrides ?? [])];
+  const assignments = (owner: string): string =>
     members
-      .map(([member, value]) => (member.startsWith(`${owner}.`) ? `${member} = ${value};` : ''))
+      .map(([member, value]) => (member.split('.')[0] === owner ? `${member} = ${value};` : ''))
       .join('');
-  const colliderChanges = members.map(([member, value]) => {
+  const colliderAssignments = members.map(([member, value]) => {
     const [, index, rest] = /^colliders\[(\d+)\](.*)/.exec(member) ?? [];
     return index ? `if (index == ${index}u) { collider${rest} = ${value}; }` : '';
   });
-  return `
-    import package::common::bindings::{World, sharedWorld, batch};
-    import package::common::particle::Material;
-    import package::bodies::initial_state::Start;
-    import package::contact::collider::Collider;
-    import package::common::random::LifeKey;
-    @group(0) @binding(5) var<uniform> sharedBody: package::bodies::${type}::Parameters;
-    @group(0) @binding(6) var<storage, read> table: array<u32>;
-    fn worldOf(slot: u32) -> World { var world = sharedWorld; ${changes('world')} return world; }
-    fn materialOf(slot: u32) -> Material { var material = batch.material; ${changes('material')} return material; }
-    fn colliderOf(slot: u32, unvaried: Collider, index: u32) -> Collider {
-      var collider = unvaried; ${colliderChanges.join('')} return collider;
-    }
-    fn startOf(world: World, slot: u32, life: u32) -> Start {
-      var body = sharedBody; ${changes('body')}
-      let key = LifeKey(world.seed, batch.bodyIndex, ${variation ? '0u' : 'batch.firstIndex + slot'}, life);
-      return package::bodies::${type}::start(body, world.forces, key);
-    }`;
+  return {
+    'generated/slot.wgsl': `
+      import package::bodies::initial_state::InitialState;
+      import package::common::bindings::{World, sharedWorld, partitionInfo};
+      import package::common::particle::Material;
+      import package::common::random::RandomKey;
+      import package::contact::collider::Collider;
+      @group(0) @binding(5) var<uniform> sharedBody: ${body}::Parameters;
+      @group(0) @binding(6) var<storage, read> table: array<u32>;
+      fn worldOf(slot: u32) -> World { var world = sharedWorld; ${assignments('world')} return world; }
+      fn materialOf(slot: u32) -> Material { var material = partitionInfo.material; ${assignments('material')} return material; }
+      fn lastStepOf(slot: u32, uniformValue: u32) -> u32 { var lastStep = uniformValue; ${assignments('lastStep')} return lastStep; }
+      fn colliderOf(slot: u32, uniformValue: Collider, index: u32) -> Collider {
+        var collider = uniformValue; ${colliderAssignments.join('')} return collider;
+      }
+      fn initialStateOf(world: World, slot: u32, life: u32) -> InitialState {
+        var body = sharedBody; ${assignments('body')}
+        let key = RandomKey(world.seed, partitionInfo.bodyIndex, ${overrides ? '0u' : 'partitionInfo.firstIndex + slot'}, life);
+        return ${body}::initialState(body, world.forces, key);
+      }`,
+  };
 }
 
-/** `package::topology`: one way of finding a body's links. */
-export function topologyModule({ topology }: ConstraintLayout): string {
-  return `
-    fn itemsIn(stage: u32) -> u32 { return package::constraints::topology::${topology}::itemsIn(stage); }
-    fn solveItem(stage: u32, item: u32, firstIteration: bool) {
-      package::constraints::topology::${topology}::solveItem(stage, item, firstIteration);
-    }`;
+/** Forwards to the module of shaders/constraints/topology/ that finds a body's links. */
+export function topologyModule({ name }: Topology): Record<string, string> {
+  const module = `package::constraints::topology::${name}`;
+  return {
+    'generated/topology.wgsl': `
+      fn workItemsIn(stage: u32) -> u32 { return ${module}::workItemsIn(stage); }
+      fn solveWorkItem(stage: u32, item: u32, firstIteration: bool) { ${module}::solveWorkItem(stage, item, firstIteration); }`,
+  };
 }

@@ -1,227 +1,122 @@
 import { cached } from '../../core/cache.ts';
-import { isRestrained, type Body } from '../../scene/bodies/index.ts';
-import { CONTACT_PASSES, CONTACT_SKIN } from '../../scene/colliders/index.ts';
-import { TILE_SIDE } from '../../scene/constraints/grid.ts';
-import { linkedPoints } from '../../scene/constraints/index.ts';
-import { activeForces, dependsOnTime, entriesOf } from '../../scene/forces/index.ts';
-import type { Scene } from '../../scene/schema.ts';
-import { FINITE_RANGE, PARKING_DISTANCE } from '../../simulation/fates.ts';
-import { BINS } from '../../simulation/statistics.ts';
-import type { ConstraintLayout } from '../constraints/layout.ts';
-import { fusedSteps, LARGE_PIECE, workgroupLayoutOf } from '../constraints/workgroups.ts';
+import type { Vector } from '../../scene/fields.ts';
+import { bindGroupLayoutsOf, type BindGroupLayouts } from '../device/bind-group-layouts.ts';
 import type { GpuContext } from '../device/context.ts';
-import type { Tuning } from '../device/tuning.ts';
-import type { Variation } from '../ensemble/variation.ts';
-import { sceneModule, topologyModule, variationModule } from './generated.ts';
+import { structEncoder } from '../device/uniform.ts';
 import { computePipeline, loadShader, type Shader } from './loader.ts';
+import type { Specialisation } from './specialisation.ts';
+import { particleLayouts, type ParticleLayouts } from './storage-layouts.ts';
+
+/** A range of slots within a partition. */
+export type Slots = { firstSlot: number; count: number };
+/** A batch of steps, from a step count on. */
+export type StepBatch = { firstStep: number; steps: number };
+
+/** Each kernel's `struct Arguments`, where its shader says what they mean. */
+export interface KernelArguments {
+  spawn: Slots;
+  step: Slots & StepBatch;
+  rescale: Slots & { stepsTaken: number; newDt: number };
+  grab: { slot: number; stepsTaken: number; releases: number; position: Vector; velocity: Vector };
+  snapshot: Slots & { stepsTaken: number };
+  countFates: Slots;
+  fusedRopes: Slots & StepBatch;
+  fused: Slots & StepBatch;
+  particlePass: Slots & StepBatch;
+  stagePass: Slots & StepBatch;
+  undampedStagePass: Slots & StepBatch;
+  ensembleStep: StepBatch & { firstEntry: number; count: number; lastStep: number; targetPosition: Vector };
+  compact: Slots & { stepsTaken: number; lastStep: number };
+  approach: Slots;
+  statistics: Slots;
+}
+export type KernelName = keyof KernelArguments;
 
 interface KernelSource {
+  /** A file under shaders/, without its extension. */
   root: string;
-  /** Beside group 0. */
-  groups: readonly (keyof Layouts)[];
-  /** Beside the scene's. */
+  /** The bind groups after group 0. */
+  groups?: (keyof BindGroupLayouts)[];
+  /** The conditions beside those of the scene. */
   conditions?: Record<string, boolean>;
+  /** The slots that each thread should cover, if more than one. */
+  slotsPerThread?: number;
 }
 
-const KERNELS = {
-  seed: { root: 'kernels/spawn', groups: [] },
-  step: { root: 'kernels/step', groups: [] },
-  retime: { root: 'kernels/rescale', groups: [] },
-  grip: { root: 'kernels/grab', groups: [] },
-  report: { root: 'kernels/snapshot', groups: ['output'] },
-  census: { root: 'kernels/count_fates', groups: ['output'] },
-  ropes: { root: 'constraints/fused_ropes', groups: ['links', 'cue'] },
-  together: { root: 'constraints/fused', groups: ['links', 'cue'] },
-  particles: { root: 'constraints/particle_pass', groups: ['links', 'cue'] },
-  stage: { root: 'constraints/stage_pass', groups: ['links', 'cue'] },
-  losslessStage: { root: 'constraints/stage_pass', groups: ['links', 'cue'], conditions: { lossless: true } },
-  fly: { root: 'kernels/step', groups: ['output'] },
+const CONSTRAINT_GROUPS: KernelSource['groups'] = ['constraints', 'passIndex'];
+
+const KERNELS: Record<KernelName, KernelSource> = {
+  spawn: { root: 'kernels/spawn' },
+  step: { root: 'kernels/step' },
+  rescale: { root: 'kernels/rescale' },
+  grab: { root: 'kernels/grab' },
+  snapshot: { root: 'kernels/snapshot', groups: ['output'] },
+  countFates: { root: 'kernels/count_fates', groups: ['output'], slotsPerThread: 64 },
+  fusedRopes: { root: 'constraints/fused_ropes', groups: CONSTRAINT_GROUPS },
+  fused: { root: 'constraints/fused', groups: CONSTRAINT_GROUPS },
+  particlePass: { root: 'constraints/particle_pass', groups: CONSTRAINT_GROUPS },
+  stagePass: { root: 'constraints/stage_pass', groups: CONSTRAINT_GROUPS },
+  undampedStagePass: {
+    root: 'constraints/stage_pass',
+    groups: CONSTRAINT_GROUPS,
+    conditions: { undamped: true },
+  },
+  ensembleStep: { root: 'ensemble/step', groups: ['output'] },
   compact: { root: 'ensemble/compact', groups: ['output'] },
   approach: { root: 'ensemble/approach', groups: ['output'] },
-  tally: { root: 'ensemble/statistics', groups: ['output'] },
-} as const;
-export type KernelName = keyof typeof KERNELS;
+  statistics: { root: 'ensemble/statistics', groups: ['output'] },
+};
 
-export interface Kernel {
+export interface Kernel<Name extends KernelName = KernelName> {
   shader: Shader;
   pipeline: GPUComputePipeline;
+  slotsPerThread: number;
+  encodeArguments(values: KernelArguments[Name]): ArrayBuffer;
 }
 
-/** A body has only those that it needs. */
-export interface Kernels extends Partial<Record<KernelName, Kernel>> {
-  seed: Kernel;
-  /** Whether they read a buffer of anchors. */
+/** The kernels that one body needs, and the storage that they expect. */
+export interface KernelSet {
+  kernels: { [Name in KernelName]?: Kernel<Name> };
+  layouts: ParticleLayouts;
+  /** Whether the kernels read an anchor for each particle. */
   restrained: boolean;
 }
 
-export interface Layouts {
-  /** Group 0, as in bindings.wgsl. */
-  particles: GPUBindGroupLayout;
-  /** Group 1, for the kernels whose result is read back. */
-  output: GPUBindGroupLayout;
-  /** Groups 1 and 2 of the link solver. */
-  links: GPUBindGroupLayout;
-  cue: GPUBindGroupLayout;
-}
-
-export function layoutsOf({ device }: GpuContext): Layouts {
-  const layoutOf = (...types: GPUBufferBindingType[]): GPUBindGroupLayout =>
-    device.createBindGroupLayout({
-      entries: types.map((type, binding) => ({
-        binding,
-        visibility: GPUShaderStage.COMPUTE,
-        buffer: { type },
-      })),
-    });
-  return cached(device, 'layouts', () => ({
-    particles: layoutOf(
-      'uniform',
-      'uniform',
-      'storage',
-      'storage',
-      'storage',
-      'uniform',
-      'read-only-storage',
-      'uniform',
-      'storage',
-    ),
-    output: layoutOf('storage'),
-    links: layoutOf('uniform', 'read-only-storage', 'storage', 'read-only-storage'),
-    cue: device.createBindGroupLayout({
-      entries: [{ binding: 0, visibility: GPUShaderStage.COMPUTE, buffer: { hasDynamicOffset: true } }],
-    }),
-  }));
-}
-
-/** Rounding up to a power of two lets bodies share their kernels. */
-function linkConstants(wiring: ConstraintLayout, tuning: Tuning): Record<string, string> {
-  const { kindCount, stages, topology, pieceSize } = wiring;
-  const { threads, beads } = workgroupLayoutOf(wiring, tuning);
-
-  const roomFor = (length: number): string => `${2 ** Math.ceil(Math.log2(length))}u`;
-  return {
-    KIND_COUNT: roomFor(kindCount),
-    STAGE_COUNT: roomFor(stages.length),
-    TEAM_SIZE: `${threads}u`,
-    BEAD_COUNT: `${beads}u`,
-    END_COUNT: `${Math.max(beads + 1, TILE_SIDE ** 2)}u`,
-    PIECE_SIZE: `${topology === 'chain' ? pieceSize : 0}u`,
-  };
-}
-
-function steppersOf(scene: Scene, body: Body, tuning: Tuning, wiring?: ConstraintLayout): KernelName[] {
-  if (!wiring) return ['step'];
-  // More than one iteration may become any number while the scene runs.
-  const iterates = scene.iterations > 1;
-  const inTeams = fusedSteps(wiring, { ...scene, iterations: iterates ? 2 : 1 }, tuning) > 0;
-  return [
-    ...(body.type === 'points' && linkedPoints(body).includes(0) ? (['step'] as const) : []),
-    ...(inTeams ? [workgroupLayoutOf(wiring, tuning).kernel] : []),
-    ...(iterates || !inTeams ? (['particles', 'stage'] as const) : []),
-    ...(wiring.pieceSize >= LARGE_PIECE ? (['losslessStage'] as const) : []),
-  ];
-}
-
-/** Specialised to the scene's structure. Its numbers stay uniforms. */
-async function load(
+async function loadKernel(
   gpu: GpuContext,
-  tuning: Tuning,
-  scene: Scene,
-  body: Body,
-  names: readonly KernelName[],
-  { wiring, variation }: { wiring?: ConstraintLayout; variation?: Variation },
-): Promise<Kernels> {
-  const forces = activeForces(scene.forces);
-  const restrained = variation?.restrained ?? isRestrained(body);
-  const variant = {
-    generated: {
-      'scene.wgsl': sceneModule(forces),
-      'variation.wgsl': variationModule(body.type, variation),
-      ...(wiring && { 'topology.wgsl': topologyModule(wiring) }),
-    },
-    conditions: {
-      ...Object.fromEntries(forces.map((name) => [name, true])),
-      timed: forces.some(dependsOnTime),
-      restrained,
-      linked: wiring !== undefined,
-      iterates: wiring !== undefined && scene.iterations > 1,
-      sharesBranches: !tuning.skipsUntakenBranches,
-      rolls: body.rolls,
-      aims: names.includes('approach'),
-      varied: variation !== undefined,
-      compacted: names.includes('compact'),
-      colliders: scene.colliders.length > 0,
-      fates: scene.fates !== undefined,
-      stopsAtFate: scene.fates?.after === 'stop',
-      respawns: scene.fates?.after === 'respawn',
-    },
-    constants: {
-      WORKGROUP_SIZE: `${tuning.workgroupSize}u`,
-      COLLIDER_COUNT: `${scene.colliders.length}u`,
-      ...Object.fromEntries(
-        forces.map((name) => [`${name.toUpperCase()}_ENTRIES`, `${entriesOf(scene.forces, name)}u`]),
-      ),
-      CONTACT_PASSES: `${CONTACT_PASSES}u`,
-      CONTACT_SKIN,
-      FINITE_RANGE: FINITE_RANGE.toExponential(),
-      SKIPS_UNTAKEN_BRANCHES: String(tuning.skipsUntakenBranches),
-      PARKING_DISTANCE: PARKING_DISTANCE.toExponential(),
-      BIN_COUNT: `${BINS.count}u`,
-      BIN_SHIFT: `${BINS.shift}u`,
-      FIRST_BIN: `${BINS.first}u`,
-      ...(wiring && linkConstants(wiring, tuning)),
-    },
-  };
-  const layouts = layoutsOf(gpu);
-  const entries = names.map(async (name) => {
-    const { root, groups, conditions }: KernelSource = KERNELS[name];
-    const shader = await loadShader(gpu, {
-      root,
-      ...variant,
-      conditions: { ...variant.conditions, ...conditions },
-    });
-    const bindGroupLayouts = [layouts.particles, ...groups.map((group) => layouts[group])];
-    const layout = gpu.device.createPipelineLayout({ bindGroupLayouts });
-    return [name, { shader, pipeline: await computePipeline(gpu, shader, layout) }];
+  name: KernelName,
+  specialisation: Specialisation,
+): Promise<Kernel> {
+  const { root, groups = [], conditions, slotsPerThread = 1 } = KERNELS[name];
+  const shader = await loadShader(gpu, {
+    ...specialisation,
+    root,
+    conditions: { ...specialisation.conditions, ...conditions },
   });
-  return { ...Object.fromEntries(await Promise.all(entries)), restrained } as Kernels;
+  const layouts = bindGroupLayoutsOf(gpu);
+  const layout = gpu.device.createPipelineLayout({
+    bindGroupLayouts: [layouts.particles, ...groups.map((group) => layouts[group])],
+  });
+  return {
+    shader,
+    pipeline: await computePipeline(gpu, shader, layout),
+    slotsPerThread,
+    encodeArguments: (values) =>
+      cached(shader, 'arguments', () => structEncoder(`args of ${root}`, shader.layouts().uniforms.args!))(
+        values,
+      ),
+  };
 }
 
-/** The kernels that simulate one body. */
-export function loadKernels(
+export async function loadKernels(
   gpu: GpuContext,
-  tuning: Tuning,
-  scene: Scene,
-  body: Body,
-  wiring?: ConstraintLayout,
-): Promise<Kernels> {
-  const names: KernelName[] = [
-    'seed',
-    'retime',
-    'report',
-    'census',
-    'grip',
-    ...steppersOf(scene, body, tuning, wiring),
-  ];
-  return load(gpu, tuning, scene, body, names, { wiring });
-}
-
-/** The kernels that fly a body's launches, or the cells of a map, to their ends. */
-export function loadFlightKernels(
-  gpu: GpuContext,
-  tuning: Tuning,
-  scene: Scene,
-  body: Body,
-  variation?: Variation,
-): Promise<Kernels> {
-  return load(
-    gpu,
-    tuning,
-    scene,
-    body,
-    ['seed', 'fly', 'compact', variation ? (variation.aims ? 'approach' : 'report') : 'tally'],
-    {
-      variation,
-    },
-  );
+  names: readonly KernelName[],
+  specialisation: Specialisation,
+): Promise<KernelSet> {
+  const entries = names.map(async (name) => [name, await loadKernel(gpu, name, specialisation)]);
+  return {
+    kernels: Object.fromEntries(await Promise.all(entries)) as KernelSet['kernels'],
+    layouts: particleLayouts(specialisation.conditions),
+    restrained: specialisation.conditions.restrained!,
+  };
 }

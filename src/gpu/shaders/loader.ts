@@ -1,24 +1,35 @@
-import { link } from 'wesl/core';
-import { makeShaderDataDefinitions, type ShaderDataDefinitions } from 'webgpu-utils';
+import { composeResolvers, createConstantsResolver, linkRegistry, RecordResolver } from 'wesl/core';
+import type { ShaderDataDefinitions } from 'webgpu-utils';
 import { cached } from '../../core/cache.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { GpuContext } from '../device/context.ts';
+import { reflect } from './reflect.ts';
 import { unrolled } from './unroll.ts';
 
-const SOURCES = Object.fromEntries(
-  Object.entries(
-    import.meta.glob<string>('../../../shaders/**/*.wgsl', { eager: true, query: '?raw', import: 'default' }),
-  ).map(([path, source]) => [path.replace('../../../shaders/', ''), source]),
+const PARSING = { keepComments: false };
+
+/** The files of shaders/. The resolver parses each once, when it is first imported. */
+const FILES = new RecordResolver(
+  Object.fromEntries(
+    Object.entries(
+      import.meta.glob<string>('../../../shaders/**/*.wgsl', {
+        eager: true,
+        query: '?raw',
+        import: 'default',
+      }),
+    ).map(([path, source]) => [path.replace('../../../shaders/', ''), source]),
+  ),
+  PARSING,
 );
 
 export interface ShaderVariant {
   /** A file under shaders/, without its extension. */
   root: string;
-  /** For `@if`. One that is absent is false. */
+  /** The conditions of `@if`. One that is absent is false. */
   conditions?: Record<string, boolean>;
-  /** What `import constants::NAME` gives. */
+  /** The values of `import constants::NAME`. */
   constants?: Record<string, string | number>;
-  /** Modules made at run time, by file name. */
+  /** The sources of modules that are made at run time, by their path under shaders/. */
   generated?: Record<string, string>;
 }
 
@@ -29,12 +40,14 @@ export interface Shader {
   readonly layouts: () => ShaderDataDefinitions;
 }
 
-/** The reflection sizes an array only by a constant that comes before it, and the linker keeps no such order. */
-export function reflect(code: string): ShaderDataDefinitions {
-  const wholeConstant = /^const \w+ = \d+u;/gm;
-  return makeShaderDataDefinitions(
-    [...(code.match(wholeConstant) ?? []), code.replaceAll(wholeConstant, '')].join('\n'),
+/** Resolves a variant's imports and conditions into plain WGSL. */
+export function linkShader({ root, conditions, constants = {}, generated = {} }: ShaderVariant): string {
+  const resolver = composeResolvers(
+    cached(generated, 'parsed', () => new RecordResolver(generated, PARSING)),
+    FILES,
+    createConstantsResolver(constants, 'package'),
   );
+  return linkRegistry({ resolver, rootModuleName: `./${root}.wgsl`, conditions, sourceMap: false }).dest.text;
 }
 
 async function compile({ device }: GpuContext, label: string, code: string): Promise<Shader> {
@@ -49,16 +62,8 @@ async function compile({ device }: GpuContext, label: string, code: string): Pro
 /** Links and compiles a shader. Variants that link to the same text share one module. */
 export function loadShader(gpu: GpuContext, variant: ShaderVariant): Promise<Shader> {
   return cached(gpu, JSON.stringify(variant), async () => {
-    const { root, conditions, constants, generated } = variant;
-    const { dest: code } = await link({
-      weslSrc: { ...SOURCES, ...generated },
-      rootModuleName: `./${root}.wgsl`,
-      conditions,
-      constants,
-      keepComments: false,
-      sourceMap: false,
-    });
-    return cached(gpu, code, () => compile(gpu, root, code));
+    const code = linkShader(variant);
+    return cached(gpu, code, () => compile(gpu, variant.root, code));
   });
 }
 

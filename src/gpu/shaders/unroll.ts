@@ -8,8 +8,8 @@ function blockEnd(code: string, start: number): number {
 }
 
 /**
- * Writes out each loop of the form `for (var each… = 0u; each… < COUNT; each…++)`, where COUNT is a literal or a
- * constant that is one. WGSL has no way to ask for this, and an array that a loop indexes leaves the registers.
+ * Unrolls each loop of the form `for (var each… = 0u; each… < COUNT; each…++)`, where COUNT is a literal or a
+ * constant that is one. WGSL has no way to ask for this, and an array that a loop indexes is spilled from the registers.
  */
 export function unrolled(code: string): string {
   const found = LOOP.exec(code);

@@ -1,4 +1,4 @@
-import { pointsSchema, type Points } from '../../scene/bodies/points.ts';
+import { points as pointsBody, type Points } from '../../scene/bodies/points.ts';
 import { InputError } from '../../core/errors.ts';
 import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
 import { LIMITS, requireAtMost } from '../../scene/limits.ts';
@@ -124,7 +124,7 @@ export class ParticleTable {
     );
     return {
       body: {
-        ...pointsSchema.parse({ type: 'points', positions: [] }),
+        ...pointsBody.schema.parse({ type: 'points', positions: [] }),
         positions,
         ...(velocities.length > 0 && { velocities }),
         mass: masses.some((mass) => mass !== masses[0]) ? masses : (masses[0] ?? 1),

@@ -1,5 +1,4 @@
-import { bodySize, type Body } from '../../scene/bodies/index.ts';
-import { islandSize } from '../../scene/constraints/index.ts';
+import { bodySize, islandSize, topologyOf, type Body } from '../../scene/bodies/index.ts';
 import type { Cells } from './table.ts';
 
 /** Runs of consecutive rows: ropes, or lone particles. */
@@ -24,10 +23,10 @@ export function quads(columns: number, rows: number, rowAt: (column: number, row
 
 function cellsOfBody(body: Body, first: number): Cells[] {
   const size = bodySize(body);
-  if (body.type === 'cloth')
-    return [quads(body.columns, body.rows, (column, row) => first + row * body.columns + column)];
-  if (body.type === 'points') {
-    const links = body.links.map(({ pairs }): Cells => ({
+  const { sheet, listed } = topologyOf(body) ?? {};
+  if (sheet) return [quads(sheet.columns, sheet.rows, (column, row) => first + row * sheet.columns + column)];
+  if (listed) {
+    const links = listed.pairs.map((pairs): Cells => ({
       ...chains(first, pairs.length, 2),
       rowAt: (link, end) => first + pairs[link]![end]!,
     }));

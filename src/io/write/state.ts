@@ -1,6 +1,6 @@
 import { bodySize, massOf, type Body } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { FATES } from '../../simulation/fates.ts';
+import { columnsFor } from '../../simulation/columns.ts';
 import { emptySnapshot, type Snapshot } from '../../simulation/snapshot.ts';
 import { cellsOfBodies } from './cells.ts';
 import type { Batch, Field, Table } from './table.ts';
@@ -25,28 +25,28 @@ function massesOf(bodies: readonly Body[], { firstId, count }: Snapshot): Float6
   return masses;
 }
 
-/** Where particles respawn, only `life` tells that a row's place is not that of its fate. */
-export function stateFields(
-  { bodies, fates }: Scene,
-  block: Snapshot,
-  withLife = fates?.after === 'respawn',
-): Field[] {
-  const { firstId, count, orientation } = block;
-  return [
-    { name: 'id', values: new Uint32Array(count).map((_, row) => firstId + row) },
-    { name: 'position', lanes: ['x', 'y', 'z'], values: block.position },
-    { name: 'velocity', lanes: ['vx', 'vy', 'vz'], values: block.velocity },
-    { name: 'fate', values: block.fate, words: FATES },
-    { name: 'fate_time', values: block.fateTime, optional: true },
-    ...(orientation
-      ? [{ name: 'orientation', lanes: ['qx', 'qy', 'qz', 'qw'], values: orientation, optional: true }]
-      : []),
-    { name: 'max_distance', values: block.maxDistance },
-    { name: 'turns', values: block.turns },
-    // Without them, the file would read back as other particles.
-    ...(bodies.some(({ mass }) => mass !== 1) ? [{ name: 'mass', values: massesOf(bodies, block) }] : []),
-    ...(withLife ? [{ name: 'life', values: block.life }] : []),
+/** Where `mass` stands among the columns' own `file.order`. */
+const MASS_ORDER = 8;
+
+/** The columns of a table of particles. `everyColumn` includes those that say nothing about this scene's final state. */
+export function stateFields(scene: Scene, block: Snapshot, everyColumn = false): Field[] {
+  const { firstId, count } = block;
+  const fields: [order: number, Field][] = [
+    [0, { name: 'id', values: new Uint32Array(count).map((_, row) => firstId + row) }],
   ];
+  for (const { name, file, presentIn, missingWhen } of columnsFor('snapshot')) {
+    const values = block[name];
+    if (!values || !file || !(everyColumn || (file.onlyIn?.(scene) ?? true))) continue;
+    const optional = presentIn !== undefined || missingWhen === 'flying';
+    fields.push([
+      file.order,
+      { name: file.name, lanes: file.components, words: file.labels, values, optional },
+    ]);
+  }
+  // Without the masses, the file would read back as other particles.
+  if (scene.bodies.some(({ mass }) => mass !== 1))
+    fields.push([MASS_ORDER, { name: 'mass', values: massesOf(scene.bodies, block) }]);
+  return fields.toSorted(([a], [b]) => a - b).map(([, field]) => field);
 }
 
 export function stateTable(state: State): Table {
@@ -55,8 +55,7 @@ export function stateTable(state: State): Table {
     rows: count,
     cells: cellsOfBodies(scene.bodies),
     async *batches(): AsyncGenerator<Batch> {
-      const blocks =
-        count > 0 ? state.blocks() : [emptySnapshot({ firstId: 0, count }, Float32Array, scene.bodies)];
+      const blocks = count > 0 ? state.blocks() : [emptySnapshot({ firstId: 0, count }, 32, scene)];
       for await (const block of blocks) yield { rows: block.count, fields: stateFields(scene, block) };
     },
   };

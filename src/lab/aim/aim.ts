@@ -1,6 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
 import { subtask, type TaskOptions } from '../../core/task.ts';
-import { ForceSample } from '../../cpu/common/field.ts';
+import { ForceSample } from '../../cpu/common/force.ts';
 import { Particle } from '../../cpu/common/particle.ts';
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { follow, passesOf, type Pass } from '../../cpu/ensemble/approach.ts';
@@ -40,7 +40,7 @@ export interface Hit extends Bearing {
 /** The fan can't see a lob to a near target, which it passes closer on the way up. It leaves about against the force. */
 function lobsOf(open: Scene, { from, to }: Shot): Guess[] {
   const shell = new Stepper(open).propertiesOf(new Particle(open.seed, 0, 0));
-  const { x, y, z } = shell.fieldAtVelocity(new Vec3(...from), new Vec3(), new ForceSample()).acceleration;
+  const { x, y, z } = shell.forcesAtVelocity(new Vec3(...from), new Vec3(), new ForceSample()).acceleration;
   const upward = bearingOf([-x, -y, -z]);
   return passesOf(shotAlong(open, upward), to)
     .slice(0, 2)

@@ -1,8 +1,9 @@
-import { ColliderSet } from '../../cpu/contact/colliders.ts';
-import { ForceField } from '../../cpu/common/field.ts';
-import { Vec3 } from '../../cpu/common/vector.ts';
-import type { Bearing, Gun } from '../../scene/bodies/gun.ts';
 import { InputError } from '../../core/errors.ts';
+import { Vec3 } from '../../cpu/common/vector.ts';
+import { ColliderSet } from '../../cpu/contact/colliders.ts';
+import { ForceField } from '../../cpu/forces/index.ts';
+import type { Bearing, Gun } from '../../scene/bodies/gun.ts';
+import { muzzleOf } from '../../scene/bodies/index.ts';
 import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
 import { activeForces } from '../../scene/forces/index.ts';
 import { parseScene } from '../../scene/parse.ts';
@@ -28,7 +29,7 @@ export function requireSpeed(speed: number): void {
 /** One shell in the scene's field, like those of its first gun if it has one. It stops where it lands. */
 export function rangeOf(scene: Scene, { from, to, speed }: Shot): Scene {
   requireSpeed(speed);
-  const gun = scene.bodies.find(({ type }) => type === 'gun');
+  const gun = scene.bodies.find(muzzleOf);
   const shell = {
     ...gun,
     type: 'gun',
@@ -40,7 +41,7 @@ export function rangeOf(scene: Scene, { from, to, speed }: Shot): Scene {
     rolls: false,
   };
   // Wind, a brake or a far mass can bring back a shell that has the energy to leave.
-  const mayReturn = activeForces(scene.forces).some((name) => name !== 'mobius');
+  const mayReturn = activeForces(scene.forces).some(({ name }) => name !== 'mobius');
   const far = Math.max(scene.fates?.escapeRadius ?? 200, 2 * Math.hypot(...from), 2 * Math.hypot(...to));
   const fates = { escapeRadius: mayReturn ? LARGEST_NUMBER : Math.min(far, LARGEST_NUMBER), after: 'stop' };
   return requireFlyable(parseScene({ ...scene, bodies: [shell], fates, view: {} }));
@@ -65,8 +66,5 @@ export function clearOfColliders(range: Scene, place: Vector, clearance = 0): Ve
 /** Where a shell would land above a target that is in a collider or the strip's ground; otherwise the target. */
 export function surfaceAbove(range: Scene, target: Vector): Vec3 {
   const point = clearOfColliders(range, target);
-  const { touching, normal, height } = new ForceField(range).sample(point).strip;
-  return touching
-    ? point.add(normal, (height < 0 ? -1 : 1) * range.forces.mobius!.contactHeight - height)
-    : point;
+  return new ForceField(range).sample(point).surface?.liftOut(point) ?? point;
 }

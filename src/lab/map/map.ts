@@ -1,7 +1,8 @@
 import { subtask, type TaskOptions } from '../../core/task.ts';
 import type { Backend } from '../../simulation/backend.ts';
-import { emptyOutcomes, OUTCOME_COLUMNS, scatter, type SceneGrid } from '../../simulation/ensemble.ts';
-import { statisticsOf, type Outcomes } from '../../simulation/statistics.ts';
+import type { SceneGrid } from '../../simulation/ensemble.ts';
+import { emptyOutcomes, OUTCOME_COLUMNS, scatter, type Outcomes } from '../../simulation/outcomes.ts';
+import { statisticsOf } from '../../simulation/statistics.ts';
 import { WHOLE, type Shard } from '../shard.ts';
 import { recheck, stricter, type Recheck } from '../trust.ts';
 import { gridOf, type MapPlan } from './plan.ts';
@@ -61,7 +62,7 @@ export async function* sharpenMap(
     const cells = all.filter(isNew);
     const part = subtask(watch, flown / all.length, (flown += cells.length) / all.length);
     scatter(await flyer.outcomes(grid, cells, part), outcomes, (row) => cells[row]!);
-    for (const column of OUTCOME_COLUMNS) {
+    for (const { name: column } of OUTCOME_COLUMNS) {
       const values = outcomes[column];
       for (let cell = 0; stride > 1 && cell < values.length; cell++)
         values[cell] = values[cornerOf(cell, stride)]!;

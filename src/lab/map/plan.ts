@@ -1,8 +1,7 @@
-import { bodySize, isGenerated, pinsOf, type Body } from '../../scene/bodies/index.ts';
 import { InputError } from '../../core/errors.ts';
-import { LIMITS } from '../../scene/limits.ts';
-import { isLinked } from '../../scene/constraints/index.ts';
+import { bodySize, definitionOf, isLinked, isListed, pinsOf, type Body } from '../../scene/bodies/index.ts';
 import { childOf, type Path } from '../../scene/json-schema.ts';
+import { LIMITS } from '../../scene/limits.ts';
 import { parseScene } from '../../scene/parse.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { SceneGrid } from '../../simulation/ensemble.ts';
@@ -32,7 +31,7 @@ function named(paths: readonly Path[], depth: number, what: string): number | un
 
 /** One particle of the body. What a launch leaves to chance is fixed, so that only the axes differ. */
 function loneParticle(body: Body, index: number | undefined, keys: readonly unknown[]): object {
-  if (body.type === 'points') {
+  if (isListed(body)) {
     const chosen = index ?? body.positions.findIndex((_, at) => !pinsOf(body).has(at));
     if (chosen < 0 || pinsOf(body).has(chosen))
       throw new InputError('found a pinned particle to fly; allowed: one that can move');
@@ -40,15 +39,7 @@ function loneParticle(body: Body, index: number | undefined, keys: readonly unkn
     const only = { positions: [positions[chosen]], velocities: [velocities?.[chosen] ?? [0, 0, 0]] };
     return { ...body, ...only, pinned: [], mass: Array.isArray(mass) ? mass[chosen] : mass };
   }
-  const launch = {
-    ...(isGenerated(body) && body.type !== 'gun' && { azimuthDeg: 0, headingDeg: 0 }),
-    ...body,
-    count: 1,
-  };
-  if (body.type !== 'edge-launch') return launch;
-  const exit =
-    body.exits.findLast((each) => keys.includes('walkSpeed') && each === 'walk') ?? body.exits.at(-1);
-  return { ...launch, exits: [exit], face: body.face === 'either' ? 'plus' : body.face };
+  return { ...body, ...definitionOf(body).fixedLaunch?.(body, keys), count: 1 };
 }
 
 function intoLoneScene(path: Path): Path {

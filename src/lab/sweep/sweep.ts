@@ -1,7 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { TaskOptions } from '../../core/task.ts';
-import { particleCount } from '../../scene/bodies/index.ts';
-import { isLinked } from '../../scene/constraints/index.ts';
+import { isLinked, particleCount } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import type { EnsembleStatistics } from '../../simulation/statistics.ts';

@@ -1,10 +1,10 @@
 import type { Particle } from '../../cpu/common/particle.ts';
 import type { Vec3 } from '../../cpu/common/vector.ts';
 import type { CpuSimulation } from '../../cpu/simulation.ts';
-import { exitOf, EXITS } from '../../scene/bodies/edge-launch.ts';
-import { DOWN, linkGroupsOf } from '../../scene/constraints/index.ts';
+import { isListed, topologyOf } from '../../scene/bodies/index.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { INVALID } from '../../simulation/fates.ts';
+import { EXIT_GROUPS, exitGroupOf } from '../../simulation/statistics.ts';
 import { bestPick, isGrabbable, pickScore, showsTethers, type Picked, type Pointer } from '../picking.ts';
 
 /** What the page paints without WebGPU. Each entry ends with the index of its colour in the legend. */
@@ -34,7 +34,7 @@ function channelOf({ scene, stepper }: CpuSimulation, particle: Particle, strain
     case 'strain':
       return onRamp(1 + (2 * strain) / scene.view.topStrain);
     case 'exit':
-      return body.type === 'edge-launch' ? EXITS.indexOf(exitOf(body, particle.index)) : EXITS.length;
+      return EXIT_GROUPS.indexOf(exitGroupOf(body, particle.index));
   }
 }
 
@@ -45,17 +45,17 @@ export function marksOf(simulation: CpuSimulation): Marks {
   for (const particle of particles) {
     const { position, anchor, linked, held, fate } = particle;
     const body = scene.bodies[particle.bodyIndex]!;
-    if (fate === INVALID || (linked && !held && body.type !== 'points')) continue;
+    if (fate === INVALID || (linked && !held && !isListed(body))) continue;
     const channel = channelOf(simulation, particle);
     dots.push([...vectorOf(position), channel]);
     if (showsTethers(body)) lines.push([vectorOf(anchor!), vectorOf(position), channel]);
   }
   for (const { particles: members, graph: network } of population.islands) {
     const body = scene.bodies[members[0]!.bodyIndex]!;
-    const kinds = linkGroupsOf(body);
+    const { groups: kinds, wireframeGroups } = topologyOf(body)!;
     for (const [link, kind] of network.groups.entries()) {
       const [one, other] = [members[network.ends[2 * link]!]!, members[network.ends[2 * link + 1]!]!];
-      if ((body.type === 'cloth' && kind > DOWN) || one.fate === INVALID || other.fate === INVALID) continue;
+      if (kind >= wireframeGroups || one.fate === INVALID || other.fate === INVALID) continue;
       const restLength = kinds[kind]!.restLength ?? network.startLengths[link]!;
       const strain = one.position.distanceTo(other.position) / restLength - 1 || 0;
       lines.push([vectorOf(one.position), vectorOf(other.position), channelOf(simulation, other, strain)]);

@@ -71,8 +71,8 @@ export function outlineOf(
   camera: Camera,
   project: Project,
 ): Stroke[] {
-  const shape = geometryOf(collider);
-  const [origin, direction] = [new Vec3(...shape.origin), new Vec3(...shape.direction)];
+  const geometry = geometryOf(collider);
+  const [origin, direction] = [new Vec3(...geometry.origin), new Vec3(...geometry.direction)];
   const line = (from: Vec3, to: Vec3, thickness: number): Stroke[] => {
     const [a, b] = [project(from), project(to)];
     const pixelsAtUnitDepth =
@@ -90,13 +90,13 @@ export function outlineOf(
     };
     return a.depth > 0 && b.depth > 0 ? [{ depth: thickness > 0 ? depth : Number.MAX_VALUE, paint }] : [];
   };
-  if (collider.type !== 'plane')
-    return line(origin, new Vec3().copy(origin).add(direction), 2 * shape.radius);
+  if (geometry.shape !== 'plane')
+    return line(origin, new Vec3().copy(origin).add(direction), 2 * geometry.radius);
 
   const first = vec3d.normalize(
-    vec3d.cross(Math.abs(direction.y) > 0.9 ? [1, 0, 0] : [0, 1, 0], shape.direction),
+    vec3d.cross(Math.abs(direction.y) > 0.9 ? [1, 0, 0] : [0, 1, 0], geometry.direction),
   );
-  const axes = [first, vec3d.cross(shape.direction, first)].map((axis) => new Vec3(...axis));
+  const axes = [first, vec3d.cross(geometry.direction, first)].map((axis) => new Vec3(...axis));
   const focus = new Vec3(...camera.target);
   focus.add(direction, origin.dot(direction) - focus.dot(direction));
   const at = (axis: number, along: number, across: number): Vec3 =>

@@ -1,7 +1,7 @@
 import { cached } from '../../core/cache.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
-import { isLinked } from '../../scene/constraints/index.ts';
-import type { UniformValues } from '../../scene/forces/definition.ts';
+import { isLinked, isListed } from '../../scene/bodies/index.ts';
+import type { UniformValues } from '../../scene/uniform-values.ts';
 import {
   BodyGroups,
   ComputeStage,
@@ -121,7 +121,7 @@ export class CloudLayer {
     for (const partition of simulation.partitions) {
       const body = simulation.scene.bodies[partition.bodyIndex]!;
       this.strokes.count(pass, simulation, partition);
-      if (body.rolls || (isLinked(body) && body.type !== 'points')) continue;
+      if (body.rolls || (isLinked(body) && !isListed(body))) continue;
       pass.setBindGroup(1, this.particleGroups.of(simulation, partition));
       this.splat.run(pass, workgroupsFor(partition.count));
     }

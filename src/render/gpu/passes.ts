@@ -4,6 +4,7 @@ import type { GpuContext } from '../../gpu/device/context.ts';
 import { tuningFor } from '../../gpu/device/tuning.ts';
 import { Uniform } from '../../gpu/device/uniform.ts';
 import type { Partition } from '../../gpu/particles/partition.ts';
+import { shapeModule } from '../../gpu/shaders/generated.ts';
 import { loadShader, type Shader } from '../../gpu/shaders/loader.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { MAX_COLLIDERS } from '../../scene/colliders/index.ts';
@@ -43,13 +44,14 @@ const TILE = 8;
 export async function loadDrawShaders(gpu: GpuContext): Promise<Shaders> {
   // A software adapter runs a few threads to their end before the next, so only those few read memory in order.
   const { fusedWorkgroupSize: WORKGROUP_SIZE, skipsUntakenBranches } = tuningFor(gpu);
-  const conditions = { rolls: true, sharesBranches: !skipsUntakenBranches };
+  const conditions = { hasOrientation: true, hasSpin: true, runsBothBranches: !skipsUntakenBranches };
   const constants = Object.fromEntries(
     Object.entries({ ...DRAW_CONSTANTS, WORKGROUP_SIZE }).map(([name, value]) => [name, `${value}u`]),
   );
+  const generated = shapeModule();
   const entries = SHADER_NAMES.map(async (name) => [
     name,
-    await loadShader(gpu, { root: `draw/${name}`, constants, conditions }),
+    await loadShader(gpu, { root: `draw/${name}`, constants, conditions, generated }),
   ]);
   return Object.fromEntries(await Promise.all(entries)) as Shaders;
 }
@@ -95,11 +97,11 @@ export class BodyGroups {
       this.groups.get(partition) ??
       this.groupOf([
         partition.positions,
-        links?.planBuffer,
-        links?.listed,
+        links?.uniform.buffer,
+        links?.listedLinks,
         partition.anchors,
         partition.records,
-        partition.batch.buffer,
+        partition.info.buffer,
       ]);
     this.groups.set(partition, group);
     return group;

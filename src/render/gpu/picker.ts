@@ -1,8 +1,8 @@
 import type { StructDefinition } from 'webgpu-utils';
 import { cached } from '../../core/cache.ts';
+import { bindGroupLayoutsOf } from '../../gpu/device/bind-group-layouts.ts';
 import type { GpuContext } from '../../gpu/device/context.ts';
 import { Uniform } from '../../gpu/device/uniform.ts';
-import { layoutsOf } from '../../gpu/shaders/kernels.ts';
 import { loadShader } from '../../gpu/shaders/loader.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import type { Vector } from '../../scene/fields.ts';
@@ -51,7 +51,7 @@ export async function pick(
         visibility: GPUShaderStage.COMPUTE,
         buffer: { type },
       }));
-      const bindGroupLayouts = [device.createBindGroupLayout({ entries }), layoutsOf(gpu).output];
+      const bindGroupLayouts = [device.createBindGroupLayout({ entries }), bindGroupLayoutsOf(gpu).output];
       return device.createComputePipeline({
         layout: device.createPipelineLayout({ bindGroupLayouts }),
         compute: { module, constants: { ANCHORS: Number(isAnchor) } },
@@ -80,7 +80,7 @@ export async function pick(
     isAnchor: boolean,
   ): Promise<Picked[]> => {
     const workgroups = Math.ceil(Math.min(count, PICKERS) / WORKGROUP_SIZE);
-    return simulation.readbacks.read(
+    return simulation.store.readbacks.read(
       workgroups * WORKGROUP_SIZE * layout.size,
       (output) => {
         const pipeline = pipelineFor(isAnchor);

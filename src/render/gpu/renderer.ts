@@ -1,16 +1,16 @@
 import type { GpuContext } from '../../gpu/device/context.ts';
-import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { Uniform } from '../../gpu/device/uniform.ts';
+import type { GpuSimulation } from '../../gpu/simulation.ts';
+import { linkCount, topologyOf } from '../../scene/bodies/index.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
-import { linkCount } from '../../scene/constraints/index.ts';
 import type { View } from '../../scene/view.ts';
 import { cropped, eyeOf, viewProjectionOf } from '../camera.ts';
-import { CloudLayer, rowPitchOf, type CloudSetup, type Shading } from './cloud-layer.ts';
 import { keyLightOf } from '../lights.ts';
 import { channelsOf, legendOf } from '../palettes.ts';
-import { Allocations, loadDrawShaders, type Shaders, type Size } from './passes.ts';
 import { shownSolids } from '../shown-colliders.ts';
 import { cellSizeOf, marksOf } from '../sizes.ts';
+import { CloudLayer, rowPitchOf, type CloudSetup, type Shading } from './cloud-layer.ts';
+import { Allocations, loadDrawShaders, type Shaders, type Size } from './passes.ts';
 import { hasMovingSolids, solidBox, SolidLayer } from './solid-layer.ts';
 
 const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit', 'strain', 'orbit'];
@@ -97,7 +97,7 @@ export class Renderer {
 
     const { mobius } = simulation.scene.forces;
     const links = simulation.scene.bodies.reduce(
-      (sum, body) => sum + (body.type === 'cloth' ? 0 : linkCount(body)),
+      (sum, body) => sum + (topologyOf(body)?.sheet ? 0 : linkCount(body)),
       0,
     );
     const weight = weightOf(count + MOST_PER_LINK * links, view.trails > 0);

@@ -1,9 +1,10 @@
 import { vec4d } from 'wgpu-matrix';
 import { cached } from '../../core/cache.ts';
 import type { Uniform } from '../../gpu/device/uniform.ts';
-import { colliderValues } from '../../gpu/particles/uniform-values.ts';
 import type { Shader } from '../../gpu/shaders/loader.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
+import { topologyOf } from '../../scene/bodies/index.ts';
+import { colliderUniforms } from '../../scene/colliders/index.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
@@ -35,7 +36,7 @@ export interface Box extends Size {
 
 /** Cloth or balls. */
 export function hasMovingSolids({ bodies }: Scene): boolean {
-  return bodies.some(({ type, rolls }) => type === 'cloth' || rolls);
+  return bodies.some((body) => topologyOf(body)?.sheet || body.rolls);
 }
 
 /** The pixels that the solids can cover. */
@@ -175,7 +176,8 @@ export class SolidLayer {
         raster.setBindGroup(1, this.bodyMesh(name).groups.of(simulation, partition));
         raster.draw(vertices, instances);
       };
-      if (body.type === 'cloth') drawAs('cloth', 2 * body.columns, body.rows - 1);
+      const sheet = topologyOf(body)?.sheet;
+      if (sheet) drawAs('cloth', 2 * sheet.columns, sheet.rows - 1);
       if (body.rolls) drawAs('balls', 4, partition.count);
     }
     if (forces.mobius) {
@@ -186,7 +188,7 @@ export class SolidLayer {
     if (colliders.length > 0) {
       this.solids.write({
         all: Array.from({ length: DRAW_CONSTANTS.MAX_COLLIDERS }, (_, index) =>
-          colliderValues(colliders[index % colliders.length]!),
+          colliderUniforms(colliders[index % colliders.length]!),
         ),
         focus: camera.target,
         distance: camera.distance,

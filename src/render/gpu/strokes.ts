@@ -1,9 +1,9 @@
 import type { Partition } from '../../gpu/particles/partition.ts';
 import type { Shader } from '../../gpu/shaders/loader.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
-import { linkCount } from '../../scene/constraints/index.ts';
-import { BodyGroups, ComputeStage, DRAW_CONSTANTS, type Resources } from './passes.ts';
+import { definitionOf, isListed, topologyOf } from '../../scene/bodies/index.ts';
 import { showsTethers } from '../picking.ts';
+import { BodyGroups, ComputeStage, DRAW_CONSTANTS, type Resources } from './passes.ts';
 
 type Stroke = 'ropes' | 'listed' | 'pins' | 'tethers';
 
@@ -30,9 +30,11 @@ export class Strokes {
       pass.setBindGroup(1, groups.of(simulation, partition));
       stage.run(pass, Math.ceil(threads / DRAW_CONSTANTS.STROKE_WORKGROUP_SIZE));
     };
-    if (body.type === 'rope' || body.type === 'ropes') run('ropes');
-    if (body.type === 'rope' || body.type === 'cloth') run('pins');
-    if (body.type === 'points' && linkCount(body) > 0) run('listed', linkCount(body));
+    const topology = topologyOf(body);
+    if (topology?.name === 'chain') run('ropes');
+    // This pass marks pinned and held particles. Listed ones are drawn as points anyway.
+    if (definitionOf(body).pins && !isListed(body)) run('pins');
+    if (topology?.listed) run('listed', topology.linkCount);
     if (showsTethers(body)) run('tethers');
   }
 }

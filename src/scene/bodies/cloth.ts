@@ -1,8 +1,10 @@
 import * as z from 'zod';
-import { quantity, vector, integer, type FieldInfo } from '../fields.ts';
+import { gridTopology } from '../constraints/grid.ts';
+import { linkMaterial } from '../constraints/link-fields.ts';
+import { integer, quantity, vector, type FieldInfo, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { name, pinned, refuseStrayPins } from './common.ts';
-import { linkMaterial } from './link-fields.ts';
+import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
 const SIDE = { min: 2, max: LIMITS.clothSide };
@@ -27,7 +29,7 @@ function links(
     .meta({ ...info });
 }
 
-export const clothSchema = z
+const schema = z
   .strictObject({
     type: z.literal('cloth'),
     name,
@@ -84,13 +86,13 @@ export const clothSchema = z
   .superRefine((cloth, context) => refuseStrayPins(cloth.pinned, cloth.columns * cloth.rows, context))
   .meta({ title: 'Cloth', description: 'A grid of particles that starts flat, with every link at rest.' });
 
-export type Cloth = z.output<typeof clothSchema>;
+export type Cloth = z.output<typeof schema>;
 
 function line(first: number, stride: number, length: number): number[] {
   return Array.from({ length }, (_, step) => first + stride * step);
 }
 
-export function clothPins({ columns, rows, pinned: listed, pinnedAt }: Cloth): number[] {
+function clothPins({ columns, rows, pinned: listed, pinnedAt }: Cloth): number[] {
   const lastRow = columns * (rows - 1);
   const indices: Record<(typeof PLACES)[number], number[]> = {
     top: line(0, 1, columns),
@@ -104,3 +106,42 @@ export function clothPins({ columns, rows, pinned: listed, pinnedAt }: Cloth): n
   };
   return [...listed, ...[...new Set(pinnedAt)].flatMap((place) => indices[place])];
 }
+
+function croppedCloth(whole: Cloth, maxSize: number): Cloth {
+  if (whole.columns * whole.rows <= maxSize) return whole;
+  const side = Math.max(2, Math.floor(Math.sqrt(maxSize)));
+  const [columns, rows] = [Math.min(whole.columns, side), Math.min(whole.rows, side)];
+  return {
+    ...whole,
+    columns,
+    rows,
+    across: whole.across.map((value) => (value * (columns - 1)) / (whole.columns - 1)) as Vector,
+    down: whole.down.map((value) => (value * (rows - 1)) / (whole.rows - 1)) as Vector,
+    pinned: whole.pinned
+      .filter((pin) => pin % whole.columns < columns && pin < rows * whole.columns)
+      .map((pin) => Math.floor(pin / whole.columns) * columns + (pin % whole.columns)),
+  };
+}
+
+export const cloth = defineBody({
+  schema,
+  size: ({ columns, rows }) => columns * rows,
+  structure: (body) => [body.columns, body.pinned, body.pinnedAt, body.corner, body.across, body.down],
+  uniforms: ({ corner, columns, rows, across, down, velocity }) => ({
+    corner,
+    columns,
+    across: across.map((value) => value / (columns - 1)),
+    down: down.map((value) => value / (rows - 1)),
+    velocity,
+  }),
+  pins: clothPins,
+  topology(body) {
+    const { columns, rows, airDrag, across, down } = body;
+    return gridTopology({ columns, rows, airDrag }, body, (right, below) =>
+      Math.hypot(
+        ...across.map((value, axis) => (value * right) / (columns - 1) + (down[axis]! * below) / (rows - 1)),
+      ),
+    );
+  },
+  cropped: croppedCloth,
+});

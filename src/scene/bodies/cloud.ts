@@ -1,12 +1,14 @@
 import * as z from 'zod';
-import { choice, quantity, integer } from '../fields.ts';
-import { count, fixedAngle, name } from './common.ts';
+import { choice, integer, quantity } from '../fields.ts';
+import type { UniformValues } from '../uniform-values.ts';
+import { count, drawForAngle, fixedAngle, fixedAngles, name } from './common.ts';
+import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
-export const CLOUD_SHAPES = ['disc', 'ring', 'shell'] as const;
-export const SPEED_UNITS = ['circular', 'escape', 'm/s'] as const;
+const CLOUD_SHAPES = ['disc', 'ring', 'shell'] as const;
+const SPEED_UNITS = ['circular', 'escape', 'm/s'] as const;
 
-/** Where and how fast things start. */
+/** The fields that place a cloud's particles and give them their velocity. A swarm of ropes has them too. */
 export const launchFields = {
   shape: choice(CLOUD_SHAPES, {
     title: 'Shape',
@@ -167,10 +169,40 @@ export function refuseWideHole({ shape, innerRadius, radius }: CloudLaunch, cont
   });
 }
 
-export const cloudSchema = z
+const schema = z
   .strictObject({ type: z.literal('cloud'), name, count, ...launchFields, ...material, particleRadius })
   .superRefine(refuseWideHole)
   .meta({
     title: 'Cloud',
     description: 'Particles whose speeds spread around the circular or escape speed.',
   });
+
+/** `Parameters` in shaders/bodies/cloud.wgsl. */
+export function launchUniforms(body: CloudLaunch): UniformValues {
+  const { speed, speedSpread, radius, innerRadius, thickness, arms, armWidth, headStart } = body;
+  return {
+    speed,
+    speedSpread,
+    radius,
+    innerRadius,
+    thickness,
+    arms,
+    armWidth,
+    headStart,
+    shape: CLOUD_SHAPES.indexOf(body.shape),
+    speedUnit: SPEED_UNITS.indexOf(body.speedUnit),
+    azimuth: drawForAngle(body.azimuthDeg, 360),
+    tilt: (body.tiltDeg / 360) % 1,
+    heading: (body.headingDeg / 360) % 1,
+    climb: (body.climbDeg / 360) % 1,
+    scatter: body.scatterDeg / 360,
+    armTwist: body.armTwistDeg / 360,
+  };
+}
+
+export const cloud = defineBody({
+  schema,
+  size: (body) => body.count,
+  uniforms: launchUniforms,
+  fixedLaunch: fixedAngles,
+});

@@ -57,3 +57,29 @@ export function fixedAngle(
     { title, unit: '°', slider, toggle: `One ${title.toLowerCase()}`, advanced: true, description },
   );
 }
+
+/**
+ * The random draw that would give a fixed angle, where draws from 0 to 1 span `spanDeg` and start `offsetDeg` below 0.
+ * It is −1 for an angle that is left out, which tells the shader to draw one.
+ */
+export function drawForAngle(
+  angleDeg: number | undefined,
+  spanDeg: number,
+  offsetDeg = 0,
+  periodDeg = spanDeg,
+): number {
+  return angleDeg === undefined
+    ? -1
+    : ((((angleDeg + offsetDeg) % periodDeg) + periodDeg) % periodDeg) / spanDeg;
+}
+
+/** Sets the angles that would be random to 0. */
+export function fixedAngles({
+  azimuthDeg = 0,
+  headingDeg = 0,
+}: {
+  azimuthDeg?: number;
+  headingDeg?: number;
+}): { azimuthDeg: number; headingDeg: number } {
+  return { azimuthDeg, headingDeg };
+}

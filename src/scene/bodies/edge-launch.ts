@@ -1,12 +1,11 @@
 import * as z from 'zod';
 import { choice, quantity } from '../fields.ts';
-import { count, fixedAngle, name } from './common.ts';
+import { count, drawForAngle, fixedAngle, fixedAngles, name } from './common.ts';
+import { defineBody } from './definition.ts';
+import { EXITS, type Exit } from './exits.ts';
 import { material, particleRadius } from './material.ts';
 
-export const EXITS = ['walk', 'run', 'jump', 'running-jump'] as const;
-export type Exit = (typeof EXITS)[number];
-
-export const edgeLaunchSchema = z
+const schema = z
   .strictObject({
     type: z.literal('edge-launch'),
     name,
@@ -66,9 +65,40 @@ export const edgeLaunchSchema = z
   })
   .meta({ title: 'Edge launch', description: "Players who walk, run or jump off the strip's single edge." });
 
-export type EdgeLaunch = z.output<typeof edgeLaunchSchema>;
+export type EdgeLaunch = z.output<typeof schema>;
 
-/** Taking the exits in turn shares them evenly and keeps a start independent of the count. */
-export function exitOf(body: EdgeLaunch, index: number): Exit {
-  return body.exits[index % body.exits.length]!;
+/** Particles take the exits in rotation, which divides them evenly and keeps a start independent of the count. */
+export function exitAt({ exits }: EdgeLaunch, index: number): Exit {
+  return exits[index % exits.length]!;
 }
+
+export const edgeLaunch = defineBody({
+  schema,
+  size: (body) => body.count,
+  uniforms: ({ exits, walkSpeed, runSpeed, jumpSpeed, azimuthDeg, headingDeg, face }) => ({
+    fixedDraws: [
+      drawForAngle(azimuthDeg, 720),
+      { either: -1, plus: 0, minus: 1 }[face],
+      drawForAngle(headingDeg, 180, 90, 360),
+      -1,
+    ],
+    exitCount: exits.length,
+    exits: exits.map((exit) => EXITS.indexOf(exit)),
+    groundSpeeds: exits.map((exit) => (exit === 'walk' ? walkSpeed : exit.startsWith('run') ? runSpeed : 0)),
+    jumpSpeeds: exits.map((exit) => (exit.endsWith('jump') ? jumpSpeed : 0)),
+  }),
+  exit: exitAt,
+  requires: { force: 'mobius', because: 'starts on the strip' },
+  warnings: (_, { mobius }) =>
+    mobius?.contactHeight === 0
+      ? [
+          'With contactHeight 0, edge launches start on a discontinuity in the field, where rounding decides their fate.',
+        ]
+      : [],
+  fixedLaunch: (body, variedKeys) => ({
+    ...fixedAngles(body),
+    // The last exit stands for them all, unless the map varies a speed that only walking has.
+    exits: [variedKeys.includes('walkSpeed') && body.exits.includes('walk') ? 'walk' : body.exits.at(-1)!],
+    face: body.face === 'either' ? 'plus' : body.face,
+  }),
+});

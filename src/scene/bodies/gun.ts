@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { quantity, vector, type Vector } from '../fields.ts';
-import { count, name } from './common.ts';
+import { count, drawForAngle, name } from './common.ts';
+import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
 const DEGREE = Math.PI / 180;
 
-export const gunSchema = z
+const schema = z
   .strictObject({
     type: z.literal('gun'),
     name,
@@ -51,7 +52,7 @@ export const gunSchema = z
   })
   .meta({ title: 'Gun', description: 'Shells that all leave one point.' });
 
-export type Gun = z.output<typeof gunSchema>;
+export type Gun = z.output<typeof schema>;
 export type Bearing = Pick<Gun, 'azimuthDeg' | 'elevationDeg'>;
 
 export function directionOf({ azimuthDeg, elevationDeg }: Bearing): Vector {
@@ -66,3 +67,17 @@ export function directionOf({ azimuthDeg, elevationDeg }: Bearing): Vector {
 export function bearingOf([x, y, up]: Vector): Bearing {
   return { azimuthDeg: Math.atan2(y, x) / DEGREE, elevationDeg: Math.atan2(up, Math.hypot(x, y)) / DEGREE };
 }
+
+export const gun = defineBody({
+  schema,
+  size: (body) => body.count,
+  uniforms: ({ position, speed, speedSpread, azimuthDeg, elevationDeg, spreadDeg }) => ({
+    position,
+    speed,
+    speedSpread,
+    azimuth: drawForAngle(azimuthDeg, 360),
+    elevation: drawForAngle(elevationDeg, 360),
+    spread: Math.tan((spreadDeg * Math.PI) / 180),
+  }),
+  muzzle: (body) => ({ position: body.position, direction: directionOf(body), speed: body.speed }),
+});

@@ -1,36 +1,58 @@
 import * as z from 'zod';
-import { clothPins, clothSchema } from './cloth.ts';
-import { cloudSchema } from './cloud.ts';
-import { edgeLaunchSchema } from './edge-launch.ts';
-import { gunSchema } from './gun.ts';
-import { pointsSchema } from './points.ts';
-import { ropeSchema } from './rope.ts';
-import { ropesSchema } from './ropes.ts';
-import { surfaceJumpSchema } from './surface-jump.ts';
+import { cached } from '../../core/cache.ts';
+import type { Topology } from '../constraints/topology.ts';
+import type { Vector } from '../fields.ts';
+import { cloth } from './cloth.ts';
+import { cloud } from './cloud.ts';
+import type { BodyDefinition, Muzzle } from './definition.ts';
+import { edgeLaunch } from './edge-launch.ts';
+import type { Exit } from './exits.ts';
+import { gun } from './gun.ts';
+import { points } from './points.ts';
+import { rope } from './rope.ts';
+import { ropes } from './ropes.ts';
+import { surfaceJump } from './surface-jump.ts';
 
-export const bodySchema = z.discriminatedUnion('type', [
-  pointsSchema,
-  edgeLaunchSchema,
-  surfaceJumpSchema,
-  cloudSchema,
-  ropeSchema,
-  ropesSchema,
-  clothSchema,
-  gunSchema,
-]);
+/** Every type of body, by its `type`. */
+const DEFINITIONS = {
+  points,
+  'edge-launch': edgeLaunch,
+  'surface-jump': surfaceJump,
+  cloud,
+  rope,
+  ropes,
+  cloth,
+  gun,
+};
 
+type Schema = (typeof DEFINITIONS)[keyof typeof DEFINITIONS]['schema'];
+
+export const bodySchema = z.discriminatedUnion(
+  'type',
+  Object.values(DEFINITIONS).map(({ schema }) => schema) as [Schema, ...Schema[]],
+);
 export type Body = z.output<typeof bodySchema>;
-/** One with random starts, of which there may be any number. */
+
+export function definitionOf({ type }: Body): BodyDefinition {
+  return DEFINITIONS[type];
+}
+
+/** A body whose starts are random, so that it can have any `count`. */
 export type GeneratedBody = Extract<Body, { count: number }>;
 
 export function isGenerated(body: Body): body is GeneratedBody {
   return 'count' in body;
 }
 
+/** A body that lists each particle's start, and perhaps its mass. */
+export type ListedBody = Extract<Body, { positions: Vector[] }>;
+
+export function isListed(body: Body): body is ListedBody {
+  return 'positions' in body;
+}
+
 export function bodySize(body: Body): number {
-  if (isGenerated(body)) return body.count;
-  if (body.type === 'cloth') return body.columns * body.rows;
-  return body.type === 'rope' ? body.particles : body.positions.length;
+  return definitionOf(body).size(body);
 }
 
 export function particleCount(bodies: readonly Body[]): number {
@@ -47,29 +69,64 @@ export function locateParticle(bodies: readonly Body[], id: number): { bodyIndex
   throw new RangeError(`There is no particle ${id}: the simulation has ${particleCount(bodies)}.`);
 }
 
-/** Whether the body's kernel has the tether and the per-step fractions. A cloud that uses none does not pay for them. */
+/**
+ * Whether the body's particles store an anchor and their own mass, and their step applies the tether, `stepDamping`
+ * and `holdBack`. A generated body that uses none of these does not pay for them.
+ */
 export function isRestrained(body: Body): boolean {
-  return body.type === 'points' || body.stepDamping > 0 || body.holdBack > 0 || body.elasticity > 0;
+  return isListed(body) || body.stepDamping > 0 || body.holdBack > 0 || body.elasticity > 0;
 }
 
-const pinSets = new WeakMap<Body, ReadonlySet<number>>();
-
+/** The indices of the body's pinned particles. */
 export function pinsOf(body: Body): ReadonlySet<number> {
-  const pins =
-    pinSets.get(body) ??
-    new Set(isGenerated(body) ? [] : body.type === 'cloth' ? clothPins(body) : body.pinned);
-  pinSets.set(body, pins);
-  return pins;
+  return cached(body, 'pins', () => new Set(definitionOf(body).pins?.(body)));
 }
 
+/** Undefined for a body without links. */
+export function topologyOf(body: Body): Topology | undefined {
+  return cached(body, 'topology', () => definitionOf(body).topology?.(body));
+}
+
+/** Whether the constraint solver steps the body. */
+export function isLinked(body: Body): boolean {
+  return topologyOf(body) !== undefined;
+}
+
+export function linkCount(body: Body): number {
+  return topologyOf(body)?.linkCount ?? 0;
+}
+
+/** The links that the scene spells out, and that the GPU therefore stores. */
+export function listedLinkCount(body: Body): number {
+  return topologyOf(body)?.listed ? linkCount(body) : 0;
+}
+
+/** A free particle is an island of its own. */
+export function islandSize(body: Body): number {
+  return topologyOf(body)?.islandSize ?? 1;
+}
+
+/** Undefined for the particles of a body that has no exits. */
+export function exitOf(body: Body, index: number): Exit | undefined {
+  return definitionOf(body).exit?.(body, index);
+}
+
+/** Undefined for a body that cannot be aimed. */
+export function muzzleOf(body: Body): Muzzle | undefined {
+  return definitionOf(body).muzzle?.(body);
+}
+
+/** The radius of each particle, in m. */
 export function radiusOf(body: Body): number {
   return isGenerated(body) ? body.particleRadius : body.radius;
 }
 
+/** The mass of one particle, in kg. */
 export function massOf({ mass }: Body, index: number): number {
   return typeof mass === 'number' ? mass : mass[index]!;
 }
 
-export function needsStrip(body: Body): boolean {
-  return body.type === 'edge-launch' || body.type === 'surface-jump';
+/** The body's inverse mass, in 1/kg. It is 1 where masses are listed, since each particle then scales it by its own. */
+export function inverseMassOf({ mass }: Body): number {
+  return typeof mass === 'number' ? 1 / mass : 1;
 }

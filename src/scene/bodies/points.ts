@@ -1,9 +1,11 @@
 import * as z from 'zod';
+import { graphTopology } from '../constraints/graph.ts';
+import { linkMaterial, restLength } from '../constraints/link-fields.ts';
 import { LARGEST_NUMBER, vectorSchema, type FieldInfo, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { longList, MOST_REFUSED } from '../long-list.ts';
 import { index, isIndex, name, pinned, refuseStrayPins } from './common.ts';
-import { linkMaterial, restLength } from './link-fields.ts';
+import { defineBody } from './definition.ts';
 import { MASS, material, particleRadius } from './material.ts';
 
 function isVector(value: unknown): boolean {
@@ -23,7 +25,7 @@ const isMass = (value: unknown): boolean => typeof value === 'number' && value >
 const isPair = (value: unknown): boolean =>
   Array.isArray(value) && value.length === 2 && isIndex(value[0]) && isIndex(value[1]);
 
-const linkGroup = z
+const linkGroupSchema = z
   .strictObject({
     pairs: longList(z.array(index).length(2), isPair).meta({
       title: 'Pairs',
@@ -35,7 +37,7 @@ const linkGroup = z
   .meta({ title: 'Links', description: 'Links that are made alike.' });
 
 function refuseStrayPairs(
-  links: readonly z.output<typeof linkGroup>[],
+  links: readonly z.output<typeof linkGroupSchema>[],
   count: number,
   context: z.RefinementCtx,
 ): void {
@@ -55,7 +57,7 @@ function refuseStrayPairs(
   }
 }
 
-export const pointsSchema = z
+const schema = z
   .strictObject({
     type: z.literal('points'),
     name,
@@ -67,7 +69,7 @@ export const pointsSchema = z
     }).optional(),
     pinned,
     links: z
-      .array(linkGroup)
+      .array(linkGroupSchema)
       .max(LIMITS.linkGroups)
       .default(() => [])
       .meta({ title: 'Links', description: 'Springs and rods between the particles.' }),
@@ -94,4 +96,23 @@ export const pointsSchema = z
   })
   .meta({ title: 'Points', description: 'Particles listed one by one.' });
 
-export type Points = z.output<typeof pointsSchema>;
+export type Points = z.output<typeof schema>;
+
+export const points = defineBody({
+  schema,
+  size: ({ positions }) => positions.length,
+  structure: (body) => [
+    body.positions,
+    body.velocities,
+    body.pinned,
+    Array.isArray(body.mass) && body.mass,
+    body.links.map(({ pairs }) => pairs),
+  ],
+  // The shader reads listed starts from a buffer. Only a map, whose body is one point, takes them from here.
+  uniforms: ({ positions, velocities }) => ({
+    position: positions[0]!,
+    velocity: velocities?.[0] ?? [0, 0, 0],
+  }),
+  pins: (body) => body.pinned,
+  topology: ({ positions, links }) => graphTopology(positions, links),
+});

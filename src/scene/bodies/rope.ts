@@ -1,11 +1,14 @@
 import * as z from 'zod';
-import { vector, integer } from '../fields.ts';
+import { chainTopology } from '../constraints/chain.ts';
+import { linkMaterial, restLength } from '../constraints/link-fields.ts';
+import { linkGroup } from '../constraints/topology.ts';
+import { integer, vector, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { name, pinned, refuseStrayPins } from './common.ts';
-import { linkMaterial, restLength } from './link-fields.ts';
+import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
-export const ropeSchema = z
+const schema = z
   .strictObject({
     type: z.literal('rope'),
     name,
@@ -37,4 +40,30 @@ export const ropeSchema = z
   .superRefine((rope, context) => refuseStrayPins(rope.pinned, rope.particles, context))
   .meta({ title: 'Rope', description: 'A straight line of particles, each linked to the next.' });
 
-export type Rope = z.output<typeof ropeSchema>;
+export type Rope = z.output<typeof schema>;
+
+function croppedRope(whole: Rope, maxSize: number): Rope {
+  const particles = Math.min(whole.particles, maxSize);
+  const fraction = (particles - 1) / (whole.particles - 1);
+  const to = whole.from.map((value, axis) => value + fraction * (whole.to[axis]! - value)) as Vector;
+  return fraction === 1
+    ? whole
+    : { ...whole, particles, to, pinned: whole.pinned.filter((pin) => pin < particles) };
+}
+
+export const rope = defineBody({
+  schema,
+  size: ({ particles }) => particles,
+  structure: (body) => [body.pinned, body.from, body.to],
+  uniforms({ from, to, particles, velocity, endVelocity }) {
+    const spacing = to.map((value, axis) => (value - from[axis]!) / (particles - 1));
+    return { first: from, lastIndex: particles - 1, spacing, velocity, endVelocity };
+  },
+  pins: (body) => body.pinned,
+  topology(body) {
+    const { from, to, particles } = body;
+    const spacing = Math.hypot(...to.map((value, axis) => value - from[axis]!)) / (particles - 1);
+    return chainTopology(particles, particles, linkGroup(body, body.restLength ?? spacing));
+  },
+  cropped: croppedRope,
+});

@@ -1,14 +1,17 @@
 import * as z from 'zod';
-import { choice, quantity, integer } from '../fields.ts';
+import { chainTopology } from '../constraints/chain.ts';
+import { linkMaterial } from '../constraints/link-fields.ts';
+import { linkGroup } from '../constraints/topology.ts';
+import { choice, integer, quantity } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
-import { launchFields, refuseWideHole } from './cloud.ts';
+import { launchFields, launchUniforms, refuseWideHole } from './cloud.ts';
 import { count, name } from './common.ts';
-import { linkMaterial } from './link-fields.ts';
+import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
-export const LAYS = ['random', 'along', 'outward'] as const;
+const LAYS = ['random', 'along', 'outward'] as const;
 
-export const ropesSchema = z
+const schema = z
   .strictObject({
     type: z.literal('ropes'),
     name,
@@ -38,4 +41,20 @@ export const ropesSchema = z
   .superRefine(refuseWideHole)
   .meta({ title: 'Ropes', description: 'Many ropes, whose middles are launched like a cloud.' });
 
-export type Ropes = z.output<typeof ropesSchema>;
+export type Ropes = z.output<typeof schema>;
+
+export const ropes = defineBody({
+  schema,
+  size: (body) => body.count,
+  structure: ({ particlesPerRope }) => [particlesPerRope],
+  uniforms(body) {
+    const { particlesPerRope, length, lay } = body;
+    return { cloud: launchUniforms(body), particlesPerRope, length, lay: LAYS.indexOf(lay) };
+  },
+  topology: (body) =>
+    chainTopology(
+      body.count,
+      body.particlesPerRope,
+      linkGroup(body, body.length / (body.particlesPerRope - 1)),
+    ),
+});

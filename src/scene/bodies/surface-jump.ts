@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { quantity } from '../fields.ts';
-import { count, fixedAngle, name } from './common.ts';
+import { count, drawForAngle, fixedAngle, fixedAngles, name } from './common.ts';
+import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
 /** Height of the start above contact, in m: far more than rounding, so no jump starts on the ground. */
 export const TAKE_OFF_CLEARANCE = 0.001;
 
-export const surfaceJumpSchema = z
+const schema = z
   .strictObject({
     type: z.literal('surface-jump'),
     name,
@@ -46,4 +47,17 @@ export const surfaceJumpSchema = z
   })
   .meta({ title: 'Surface jump', description: 'Jumps from anywhere on either face of the strip.' });
 
-export type SurfaceJump = z.output<typeof surfaceJumpSchema>;
+export type SurfaceJump = z.output<typeof schema>;
+
+export const surfaceJump = defineBody({
+  schema,
+  size: (body) => body.count,
+  uniforms: ({ azimuthDeg, headingDeg, groundSpeed, jumpSpeed }) => ({
+    fixedDraws: [drawForAngle(azimuthDeg, 720), -1, drawForAngle(headingDeg, 360), -1],
+    groundSpeed,
+    jumpSpeed,
+    clearance: TAKE_OFF_CLEARANCE,
+  }),
+  requires: { force: 'mobius', because: 'starts on the strip' },
+  fixedLaunch: fixedAngles,
+});

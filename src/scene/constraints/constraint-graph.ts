@@ -1,38 +1,38 @@
-/** A run of links that may be solved side by side, unless it is `serial`. */
+/** Consecutive links that may be solved in parallel, unless the stage is `serial`. */
 export interface Stage {
   firstLink: number;
   links: number;
   serial?: boolean;
-  /** Top left, top right, bottom left and bottom right of each face that the air pushes on first. */
+  /** The faces on which the air acts before the stage's links: the top left, top right, bottom left and bottom right of each. */
   faces?: number[];
-  /** Links of the stage that are solved once more at its end. */
+  /** The links that are solved a second time at the end of the stage. */
   repeats?: number[];
 }
 
-/** The links of one piece of a body, in the order in which both backends solve them. */
+/** The links of one island, in the order in which both backends solve them. */
 export class ConstraintGraph {
-  /** Two indices within the piece for each link. */
+  /** The two ends of each link, as indices within the island. */
   readonly ends: Uint32Array;
-  /** Indices into `kindsOf(body)`. */
+  /** Each link's index into its topology's groups. */
   readonly groups: Uint16Array;
-  /** m; for listed links, whose kind may have no rest length. */
+  /** Each listed link's length at the start, in m, for groups that have no rest length. */
   readonly startLengths: number[] = [];
   readonly stages: Stage[] = [];
   count = 0;
 
-  constructor(links: number) {
-    this.ends = new Uint32Array(2 * links);
-    this.groups = new Uint16Array(links);
+  constructor(capacity: number) {
+    this.ends = new Uint32Array(2 * capacity);
+    this.groups = new Uint16Array(capacity);
   }
 
   beginStage(details: Pick<Stage, 'serial' | 'faces' | 'repeats'> = {}): void {
     this.stages.push({ firstLink: this.count, links: 0, ...details });
   }
 
-  add(one: number, other: number, kind: number): void {
-    this.ends[2 * this.count] = one;
-    this.ends[2 * this.count + 1] = other;
-    this.groups[this.count++] = kind;
+  add(a: number, b: number, group: number): void {
+    this.ends[2 * this.count] = a;
+    this.ends[2 * this.count + 1] = b;
+    this.groups[this.count++] = group;
     this.stages.at(-1)!.links++;
   }
 }

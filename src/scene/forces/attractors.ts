@@ -41,6 +41,5 @@ export const attractors = defineForce({
   uniforms: (all) => ({
     all: all.map(({ position, gm, softening }) => ({ position, gm, softeningSquared: softening ** 2 })),
   }),
-  confines: () => false,
   lights: (all) => all.map(({ position }) => ({ position, radius: 0, isKey: false })),
 });

@@ -1,48 +1,57 @@
 import type * as z from 'zod';
 import type { Vector } from '../fields.ts';
+import type { UniformValues } from '../uniform-values.ts';
 
-/** The values of a WGSL struct, by member name. */
-export type UniformValues = {
-  [member: string]: number | readonly number[] | UniformValues | readonly UniformValues[];
-};
-
-/** What a force may need to know beyond its own numbers. */
+/** What a force may need to know beyond its own parameters. */
 export interface ForceContext {
-  /** s */
+  /** The time step, in s. */
   dt: number;
-  /** When dt last changed, in s. A shader's `steps` count from then. */
+  /** The time at which dt last changed, in s. A shader's `steps` count from then. */
   epochTime: number;
-  /** m³/s²; 0 without a strip that pulls by Newton's law. */
-  stripGm: number;
+  /** The gravitational parameter of the mass that the frame stays with, in m³/s²; 0 if there is none. */
+  centralGm: number;
 }
 
-/** Something that the picture shows of a force. */
+/** A luminous disc that the picture draws for a force, such as the Sun. */
 export interface Light {
   position: Vector;
-  /** m; 0 for a point. */
+  /** The disc's radius in m, or 0 for a point. */
   radius: number;
-  /** It lights the solids. */
+  /** True for the key light, which shades the solids. */
   isKey: boolean;
 }
 
 /**
- * One force. A list of them has its length as the shader constant `NAME_ENTRIES`.
- * Its arithmetic is in `shaders/forces/NAME.wgsl` and, again, in `src/cpu/forces/NAME.ts`.
+ * One force. Its arithmetic is written twice: in `shaders/forces/NAME.wgsl`, and from the equations in
+ * `src/cpu/forces/NAME.ts`. If its schema is a list, the shader gets the length as the constant `NAME_ENTRIES`.
  */
-export interface ForceDefinition<Schema extends z.ZodType> {
+export interface ForceDefinition<Schema extends z.ZodType = z.ZodType> {
   schema: Schema;
   /** The members of the shader's `Parameters` struct. */
-  uniforms(parameters: z.output<Schema>, setting: ForceContext): UniformValues;
-  /** True if the force keeps growing or pulling at any distance, so that nothing can escape. */
-  confines(parameters: z.output<Schema>): boolean;
+  uniforms(parameters: z.output<Schema>, context: ForceContext): UniformValues;
+  /** The source of the force's shader module, if it is made at run time and has no file. */
+  wgsl?(parameters: z.output<Schema>): string;
   /**
-   * Set if the force depends on a particle's velocity or mass. It then has `response` and `respond` in place of
-   * `field` and `addTo`, and is added after the others.
+   * Set if the force depends on a particle's velocity or mass. It then implements `response` (WGSL) and `respond`
+   * (CPU) in place of `sample` and `addTo`, and is evaluated after the forces that depend on position alone.
    */
-  respondsToMotion?: boolean;
+  dependsOnVelocity?: boolean;
   /** Set if the shader reads `steps`. */
   dependsOnTime?: boolean;
-  lights?(parameters: z.output<Schema>, setting: ForceContext, time: number): Light[];
+  /**
+   * Set if particles can land and roll on a surface that belongs to the force. Its shader then sets the surface's
+   * zone bits and implements `landing`, and its CPU twin fills in `ForceSample.surface`. A scene may have one such force.
+   */
+  hasSurface?: boolean;
+  /** True if the potential grows without bound, so that nothing can escape. */
+  confines?(parameters: z.output<Schema>): boolean;
+  /** The force's part of `ForceContext.centralGm`. */
+  centralGm?(parameters: z.output<Schema>): number;
+  /** The velocity that the force gives the air, in m/s. Cloth feels it too. */
+  wind?(parameters: z.output<Schema>): Vector;
+  /** The force's stiffest spring, which limits dt: its acceleration per metre in 1/s², and its name for a warning. */
+  stiffestSpring?(parameters: z.output<Schema>): { rate: number; name: string };
+  lights?(parameters: z.output<Schema>, context: ForceContext, time: number): Light[];
 }
 
 export function defineForce<Schema extends z.ZodType>(

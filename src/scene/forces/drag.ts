@@ -36,6 +36,6 @@ export type Drag = z.output<typeof schema>;
 export const drag = defineForce({
   schema,
   uniforms: (parameters) => parameters,
-  confines: () => false,
-  respondsToMotion: true,
+  dependsOnVelocity: true,
+  wind: ({ wind }) => wind,
 });

@@ -1,63 +1,103 @@
 import * as z from 'zod';
+import { cached } from '../../core/cache.ts';
+import type { Vector } from '../fields.ts';
+import type { UniformValues } from '../uniform-values.ts';
 import { attractors } from './attractors.ts';
-import type { ForceDefinition, Light, ForceContext, UniformValues } from './definition.ts';
+import type { ForceContext, ForceDefinition, Light } from './definition.ts';
 import { drag } from './drag.ts';
 import { gravity } from './gravity.ts';
 import { mobius } from './mobius.ts';
 import { sun } from './sun.ts';
 import { thrust } from './thrust.ts';
 
-/** The one place where a force is registered. Both backends add forces in this order. */
-const DEFINITIONS = { mobius, gravity, sun, attractors, thrust, drag };
+/** Both backends add forces in this order, and then those of `registerForce`. */
+const BUILT_IN = { mobius, gravity, sun, attractors, thrust, drag };
 
-export type ForceName = keyof typeof DEFINITIONS;
-export const FORCE_NAMES = Object.keys(DEFINITIONS) as ForceName[];
+type ForcesSchema = z.ZodObject<
+  { [Name in keyof typeof BUILT_IN]: z.ZodOptional<(typeof BUILT_IN)[Name]['schema']> },
+  z.core.$strict
+>;
+export type Forces = z.output<ForcesSchema>;
 
-type Shape = { [Name in ForceName]: z.ZodOptional<(typeof DEFINITIONS)[Name]['schema']> };
+/** The registry is replaced and never changed, so that what is derived from it can be cached on it. */
+let registry: Readonly<Record<string, ForceDefinition>> = BUILT_IN;
 
-export const forcesSchema = z.strictObject(
-  Object.fromEntries(FORCE_NAMES.map((name) => [name, DEFINITIONS[name].schema.optional()])) as Shape,
-);
-
-export type Forces = z.output<typeof forcesSchema>;
-
-/** 0 for a force that is off, and the length of one that is a list. */
-export function entriesOf(forces: Forces, name: ForceName): number {
-  return [forces[name] ?? []].flat().length;
+/**
+ * Adds a force at run time, and returns the function that removes it again. The definition needs `wgsl` to run on the
+ * GPU, and a twin from `registerCpuForce` to run on the CPU.
+ */
+export function registerForce(name: string, definition: ForceDefinition): () => void {
+  // The name becomes a WGSL identifier.
+  if (!/^[a-z][A-Za-z\d]*$/.test(name) || name in registry)
+    throw new Error(
+      `A force cannot be named ${JSON.stringify(name)}; allowed: a camelCase name that is not taken.`,
+    );
+  registry = { ...registry, [name]: definition };
+  return () => {
+    const { [name]: _removed, ...others } = registry;
+    registry = others;
+  };
 }
 
-export function activeForces(forces: Forces): ForceName[] {
-  return FORCE_NAMES.filter((name) => entriesOf(forces, name) > 0);
+export function forceNames(): string[] {
+  return Object.keys(registry);
 }
 
-function definitionOf(name: ForceName): ForceDefinition<z.ZodType> {
-  return DEFINITIONS[name];
+export function forcesSchema(): ForcesSchema {
+  return cached(registry, 'schema', () =>
+    z.strictObject(
+      Object.fromEntries(Object.entries(registry).map(([name, { schema }]) => [name, schema.optional()])),
+    ),
+  ) as ForcesSchema;
 }
 
-export function dependsOnVelocity(name: ForceName): boolean {
-  return definitionOf(name).respondsToMotion === true;
+export interface ActiveForce {
+  name: string;
+  definition: ForceDefinition;
+  parameters: unknown;
+  /** The length of a force that is a list, and otherwise 1. */
+  entries: number;
 }
 
-export function dependsOnTime(name: ForceName): boolean {
-  return definitionOf(name).dependsOnTime === true;
+/** The forces that act in a scene. One that is absent or an empty list is off. */
+export function activeForces(forces: Readonly<Record<string, unknown>>): ActiveForce[] {
+  return Object.entries(registry).flatMap(([name, definition]) => {
+    const parameters = forces[name];
+    const entries = [parameters ?? []].flat().length;
+    return entries > 0 ? [{ name, definition, parameters, entries }] : [];
+  });
 }
 
-export function forceContextOf({ mobius }: Forces, dt: number, epochTime = 0): ForceContext {
-  return { dt, epochTime, stripGm: mobius?.law === 'newton' ? mobius.gm : 0 };
+export function forceContextOf(forces: Forces, dt: number, epochTime = 0): ForceContext {
+  const centralGm = activeForces(forces).reduce(
+    (sum, { definition, parameters }) => sum + (definition.centralGm?.(parameters) ?? 0),
+    0,
+  );
+  return { dt, epochTime, centralGm };
 }
 
 export function lightsOf(forces: Forces, time: number): Light[] {
+  const context = forceContextOf(forces, 0);
   return activeForces(forces).flatMap(
-    (name) => definitionOf(name).lights?.(forces[name], forceContextOf(forces, 0), time) ?? [],
+    ({ definition, parameters }) => definition.lights?.(parameters, context, time) ?? [],
   );
 }
 
-export function forceUniforms(forces: Forces, setting: ForceContext): UniformValues {
+/** The velocity of the air, in m/s. */
+export function windOf(forces: Forces): Vector {
+  const winds = activeForces(forces).map(({ definition, parameters }) => definition.wind?.(parameters));
+  return winds.find((wind) => wind !== undefined) ?? [0, 0, 0];
+}
+
+export function forceUniforms(forces: Forces, context: ForceContext): UniformValues {
   return Object.fromEntries(
-    activeForces(forces).map((name) => [name, definitionOf(name).uniforms(forces[name], setting)]),
+    activeForces(forces).map(({ name, definition, parameters }) => [
+      name,
+      definition.uniforms(parameters, context),
+    ]),
   );
 }
 
 export function allowsEscape(forces: Forces): boolean {
-  return !activeForces(forces).some((name) => definitionOf(name).confines(forces[name]));
+  return !activeForces(forces).some(({ definition, parameters }) => definition.confines?.(parameters));
 }

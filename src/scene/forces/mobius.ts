@@ -118,5 +118,8 @@ export const mobius = defineForce({
     strip: { radius, halfWidth, contactHeight },
     inverseHalfWidth: 1 / halfWidth,
   }),
+  hasSurface: true,
   confines: ({ law }) => law === 'hooke',
+  centralGm: ({ law, gm }) => (law === 'newton' ? gm : 0),
+  stiffestSpring: ({ groundRate }) => ({ rate: groundRate, name: "the strip's ground" }),
 });

@@ -24,31 +24,33 @@ const schema = z
 
 export type Sun = z.output<typeof schema>;
 
-/** The angular speed in rad/s, and the Sun's share of the two masses. */
+/** The angular speed of the Sun's orbit in rad/s, and the Sun's fraction of the two masses. */
 export function orbitOf(
   { gm, distance }: Sun,
-  { stripGm }: Pick<ForceContext, 'stripGm'>,
-): { rate: number; share: number } {
-  return { rate: Math.sqrt((gm + stripGm) / distance) / distance, share: gm > 0 ? gm / (gm + stripGm) : 0 };
+  { centralGm }: Pick<ForceContext, 'centralGm'>,
+): { rate: number; massFraction: number } {
+  return {
+    rate: Math.sqrt((gm + centralGm) / distance) / distance,
+    massFraction: gm > 0 ? gm / (gm + centralGm) : 0,
+  };
 }
 
 export const sun = defineForce({
   schema,
-  uniforms(parameters, setting) {
-    const { rate, share } = orbitOf(parameters, setting);
-    const scaled = (((rate * setting.dt) / (2 * Math.PI)) % 1) * 2 ** 32;
+  uniforms(parameters, context) {
+    const { rate, massFraction } = orbitOf(parameters, context);
+    const scaled = (((rate * context.dt) / (2 * Math.PI)) % 1) * 2 ** 32;
     return {
       ...parameters,
       turnPerStep: [Math.floor(scaled / 2 ** 16), Math.floor(scaled % 2 ** 16), scaled % 1],
-      firstTurn: ((rate * setting.epochTime) / (2 * Math.PI)) % 1,
-      stripSpeed: share * rate * parameters.distance,
+      firstTurn: ((rate * context.epochTime) / (2 * Math.PI)) % 1,
+      frameSpeed: massFraction * rate * parameters.distance,
     };
   },
-  confines: () => false,
   dependsOnTime: true,
-  lights(parameters, setting, time) {
+  lights(parameters, context, time) {
     const { distance } = parameters;
-    const angle = orbitOf(parameters, setting).rate * time;
+    const angle = orbitOf(parameters, context).rate * time;
     const position: Vector = [distance * Math.cos(angle), distance * Math.sin(angle), 0];
     return [{ position, radius: distance / 30, isKey: true }];
   },

@@ -34,8 +34,8 @@ const schema = z
 
 export type Thrust = z.output<typeof schema>;
 
-/** A speed below this share of the terms that it is the sum of is only rounding, and counts as rest. */
-export const REST_SHARE = 2 ** -18;
+/** A velocity that cancels to under this fraction of its terms is only rounding error, and counts as rest. */
+export const REST_FRACTION = 2 ** -18;
 
 /** A burn from the very start is already under way in the half step before it, as the second-order start assumes. */
 export function burnOf({ start, duration }: Thrust): [from: number, to: number] {
@@ -49,10 +49,9 @@ export const thrust = defineForce({
     burnSteps: burnOf(parameters).map((time) =>
       Math.min(Math.max((time - epochTime) / dt, -1), LARGEST_NUMBER),
     ),
-    restShare: REST_SHARE,
-    hardestBraking: 1 / dt,
+    restFraction: REST_FRACTION,
+    maxBrakingRate: 1 / dt,
   }),
-  confines: () => false,
-  respondsToMotion: true,
+  dependsOnVelocity: true,
   dependsOnTime: true,
 });

@@ -1,4 +1,4 @@
-import { ForceField } from '../../cpu/common/field.ts';
+import { ForceField } from '../../cpu/forces/index.ts';
 import { energy } from '../../cpu/step/escape.ts';
 import { downsized } from '../../scene/downsize.ts';
 import { allowsEscape } from '../../scene/forces/index.ts';

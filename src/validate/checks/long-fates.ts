@@ -1,6 +1,6 @@
 import type { Particle } from '../../cpu/common/particle.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
-import { exitOf } from '../../scene/bodies/edge-launch.ts';
+import { exitOf } from '../../scene/bodies/index.ts';
 import { downsized, withoutLinkedBodies } from '../../scene/downsize.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
@@ -20,8 +20,7 @@ const CHAOTIC_SEPARATION = 0.5;
 const SHARE_UNEXPLAINED = 0.005;
 
 function isRunningJump(scene: Scene, { bodyIndex, index }: Particle): boolean {
-  const body = scene.bodies[bodyIndex]!;
-  return body.type === 'edge-launch' && exitOf(body, index) === 'running-jump';
+  return exitOf(scene.bodies[bodyIndex]!, index) === 'running-jump';
 }
 
 /** McNemar's test: where two correct programs disagree, each is as likely as the other to hold the fate. */

@@ -1,6 +1,6 @@
 import type { IdRange } from '../../core/ranges.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
-import { isLinked } from '../../scene/constraints/index.ts';
+import { isLinked } from '../../scene/bodies/index.ts';
 import { downsized } from '../../scene/downsize.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { runSteps } from '../../simulation/run.ts';

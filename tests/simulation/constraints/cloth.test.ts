@@ -1,8 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { linkCount, linkGroupsOf } from '../../../src/scene/constraints/index.ts';
-import { constraintGraphOf } from '../../../src/scene/constraints/order.ts';
+import { linkCount, topologyOf } from '../../../src/scene/bodies/index.ts';
 import { readRows } from '../../../src/validate/sample.ts';
-import { BACKENDS, distance, simulate, gpu, gpuBackend, sceneOf } from '../../support/backends.ts';
+import { BACKENDS, distance, gpu, gpuBackend, sceneOf, simulate } from '../../support/backends.ts';
 import { intercept } from '../../support/spies.ts';
 
 const gravity = {};
@@ -19,7 +18,7 @@ test.each([
   const [cloth] = sceneOf({
     bodies: [{ ...level, columns, rows, across: [columns - 1, 0, 0], down: [0, rows - 1, 0] }],
   }).bodies;
-  const { ends, groups, stages, count } = constraintGraphOf(cloth, columns * rows);
+  const { ends, groups, stages, count } = topologyOf(cloth).constraintGraph(columns * rows);
   const apart = (one: number, other: number) =>
     Math.hypot((one % columns) - (other % columns), Math.floor(one / columns) - Math.floor(other / columns));
   const expected = [];
@@ -34,7 +33,7 @@ test.each([
   expect(links.map(String).toSorted()).toEqual([...expected, ...halved].map(String).toSorted());
   expect([count - halved.length, linkCount(cloth)]).toEqual([expected.length, expected.length]);
   for (const [link, [one, other]] of links.entries())
-    expect(linkGroupsOf(cloth)[groups[link]].restLength).toBeCloseTo(apart(one, other), 12);
+    expect(topologyOf(cloth).groups[groups[link]].restLength).toBeCloseTo(apart(one, other), 12);
   const faces = stages.flatMap((stage) => stage.faces.filter((_, at) => at % 4 === 0));
   expect([faces.length, new Set(faces).size]).toEqual(Array(2).fill((columns - 1) * (rows - 1)));
 });

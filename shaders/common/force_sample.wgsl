@@ -1,0 +1,37 @@
+// The sum of the forces at one point, per unit mass. A particle's acceleration is acceleration − dragRate × velocity.
+// Each module of forces/ returns its own part, and leaves the members that it has no use for at 0.
+struct ForceSample {
+  acceleration: vec3f, // m/s²
+  dragRate: f32, // 1/s
+  potential: f32, // m²/s²
+  // The long-range attraction alone, in m/s². A cloud's circular speed is measured against it.
+  attraction: vec3f,
+  // A force that has a surface sets the surface's bits of zones.wgsl, and its normal where the point touches it.
+  zone: u32,
+  surfaceNormal: vec3f,
+  // For an external mass that the frame orbits, such as a Sun: its tide, which is also part of `acceleration`, its
+  // potential, and the frame's velocity about their barycentre.
+  tidalAcceleration: vec3f,
+  externalPotential: f32,
+  frameVelocity: vec3f,
+}
+
+// Verlet knows a velocity only once it knows the acceleration: the velocity is base + leadTime × acceleration.
+struct VelocityPredictor {
+  base: vec3f, // m/s
+  leadTime: f32, // s; half a step in flight, and 0 where the velocity is given
+}
+
+fn addSamples(a: ForceSample, b: ForceSample) -> ForceSample {
+  return ForceSample(
+    a.acceleration + b.acceleration,
+    a.dragRate + b.dragRate,
+    a.potential + b.potential,
+    a.attraction + b.attraction,
+    a.zone | b.zone,
+    a.surfaceNormal + b.surfaceNormal,
+    a.tidalAcceleration + b.tidalAcceleration,
+    a.externalPotential + b.externalPotential,
+    a.frameVelocity + b.frameVelocity,
+  );
+}

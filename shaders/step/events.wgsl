@@ -1,0 +1,73 @@
+// The slow path, for a step that changed zone: finds the fate that it holds, if any, and interpolates its instant.
+import package::common::arithmetic::zeroCrossing;
+import package::common::bindings::{World, atStep};
+import package::common::force_sample::{ForceSample, VelocityPredictor};
+import package::common::particle::{FLYING, LANDED, ESCAPED, INVALID, hasFlag};
+import package::common::zones::{Segment, ESCAPING, OUT_OF_RANGE};
+import package::generated::forces::surfaceLanding;
+import package::step::escape::escapeConditions;
+import package::step::properties::{ParticleProperties, forcesOn};
+import package::step::types::{StepContext, StepResult, Outcome};
+
+// What findOutcome needs to know of the step's end.
+struct StepEnd {
+  // The step count, this step included.
+  stepsTaken: u32,
+  forces: ForceSample,
+  velocity: vec3f,
+  // A held particle can neither land nor escape.
+  held: bool,
+}
+
+fn findOutcome(context: StepContext, end: StepEnd, segment: Segment, result: StepResult) -> Outcome {
+  var outcome = Outcome(FLYING, 1.0, segment.end, end.velocity);
+  @if(fates)
+  if (!end.held) {
+    let world = atStep(context.world, end.stepsTaken - 1u);
+    outcome = landingOrEscape(world, context.properties, end, segment);
+    @if(colliders)
+    if (result.impact <= outcome.fraction) {
+      // The particle lands on a collider first, somewhere along the move that it would have made without one.
+      let start = segment.end - result.shift;
+      let forces = forcesAtStart(world, context.properties, start, result.predicted);
+      outcome = outcomeAt(world, forces, start, result.predicted, LANDED, result.impact);
+    }
+  }
+  if (hasFlag(segment.endZone, OUT_OF_RANGE)) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f()); }
+  return outcome;
+}
+
+// `world` is that at the step's start.
+fn landingOrEscape(world: World, properties: ParticleProperties, end: StepEnd, segment: Segment) -> Outcome {
+  let start = segment.end - segment.displacement;
+  let forces = forcesAtStart(world, properties, start, segment.displacement);
+
+  // A particle escapes when the last of the three conditions comes true.
+  let startVelocity = outcomeAt(world, forces, start, segment.displacement, FLYING, 0.0).velocity;
+  let before = escapeConditions(world, start, startVelocity, forces);
+  let after = escapeConditions(world, segment.end, end.velocity, end.forces);
+  var fraction = max(zeroCrossing(before.x, after.x), max(zeroCrossing(before.y, after.y), zeroCrossing(before.z, after.z)));
+  var fate = select(FLYING, ESCAPED, hasFlag(segment.endZone, ESCAPING));
+
+  @if(surface) {
+    let landing = surfaceLanding(world.forces, segment);
+    fate = select(fate, LANDED, landing >= 0.0);
+    fraction = select(fraction, landing, landing >= 0.0);
+  }
+  var outcome = outcomeAt(world, forces, start, segment.displacement, fate, select(fraction, 1.0, fate == FLYING));
+  // Without a fate the position must be the step's exact end, since crossings of the branch cut are counted from it.
+  outcome.position = select(outcome.position, segment.end, fate == FLYING);
+  return outcome;
+}
+
+fn forcesAtStart(world: World, properties: ParticleProperties, start: vec3f, displacement: vec3f) -> ForceSample {
+  return forcesOn(world, properties, start, VelocityPredictor(displacement * (1.0 / world.dt), 0.0));
+}
+
+// The state at a fraction of a step that moves by `displacement` from `start`. d/dt is the velocity at mid-step. It is
+// carried to that instant by the forces at the step's start, since those at its end may include the surface's reaction.
+fn outcomeAt(world: World, forces: ForceSample, start: vec3f, displacement: vec3f, fate: u32, fraction: f32) -> Outcome {
+  let midStep = displacement * (1.0 / world.dt);
+  let velocity = midStep + ((fraction - 0.5) * world.dt) * (forces.acceleration - forces.dragRate * midStep);
+  return Outcome(fate, fraction, start + fraction * displacement, velocity);
+}

@@ -1,0 +1,100 @@
+// The step, for free and linked particles alike. Its phases are, in order:
+//
+//   beginStep     forcesInFlight        sum the forces at the particle's position
+//                 zoneOf                find its zone; if that changed, the last step goes to events.wgsl
+//                 predictDisplacement   Verlet: work out the move that the forces alone would give
+//   (links)       constraints/ corrects the displacements of linked particles
+//   finishStep    resolveContact        correct the move for colliders
+//                 accumulate            update the optional records
+//                 (integrate)           add the move to the position
+//
+// free.wgsl and linked.wgsl decide where the particle is kept in between, and what becomes of it after a fate.
+import constants::FINITE_RANGE;
+import package::common::bindings::{World, atStep};
+import package::common::force_sample::ForceSample;
+import package::common::particle::{Material, Record, IN_CONTACT, hasFlag};
+import package::common::verlet::deltaDisplacement;
+import package::common::zones::{NEGATIVE_X, ESCAPING, OUT_OF_RANGE, HIT_COLLIDER};
+import package::contact::resolve::{resolveContact, NO_IMPACT};
+import package::step::escape::isUnbound;
+import package::step::properties::forcesInFlight;
+import package::step::records::accumulate;
+import package::step::types::{StepContext, LocalParticle, StepResult, withoutContact};
+
+struct Prediction {
+  forces: ForceSample,
+  zone: u32,
+  displacement: vec3f,
+}
+
+// `stepsTaken` counts the steps before this one, and `last` is the result of the one before.
+fn beginStep(context: StepContext, stepsTaken: u32, particle: LocalParticle, last: StepResult) -> Prediction {
+  let world = atStep(context.world, stepsTaken);
+  let forces = forcesInFlight(world, context.properties, particle.position, particle.displacement);
+  let delta = deltaDisplacement(forces, particle.displacement, world.dt);
+  var zone = zoneOf(world, forces, particle.position, particle.displacement + 0.5 * delta);
+  @if(colliders && fates) zone |= select(0u, HIT_COLLIDER, last.impact < NO_IMPACT);
+  return Prediction(forces, zone, predictDisplacement(context.properties.material, forces, particle.displacement, delta, world.dt));
+}
+
+// `velocityStep` is the velocity × dt.
+fn zoneOf(world: World, forces: ForceSample, position: vec3f, velocityStep: vec3f) -> u32 {
+  let distanceSquared = dot(position, position);
+  // Comparing the bits as integers also catches NaN and infinity, which float comparisons may assume away.
+  let outOfRange = bitcast<u32>(distanceSquared) >= bitcast<u32>(f32(FINITE_RANGE * FINITE_RANGE));
+  var zone = select(0u, NEGATIVE_X, position.x < 0.0) | select(0u, OUT_OF_RANGE, outOfRange);
+  @if(fates) {
+    let leaving = (distanceSquared > world.escapeRadiusSquared) & (dot(position, velocityStep) > 0.0);
+    zone |= forces.zone | select(0u, ESCAPING, leaving & isUnbound(world, velocityStep, forces));
+  }
+  return zone;
+}
+
+// `delta` is the deltaDisplacement of `displacement`. Per-step damping changes the drag, so it needs its own.
+fn predictDisplacement(material: Material, forces: ForceSample, displacement: vec3f, delta: vec3f, dt: f32) -> vec3f {
+  @if(restrained) {
+    let damped = displacement * material.dampingFactor;
+    return (damped + deltaDisplacement(forces, damped, dt)) * material.holdBackFactor;
+  }
+  @else return displacement + delta;
+}
+
+// What finishStep needs to know of the step's start.
+struct StepStart {
+  stepsTaken: u32,
+  forces: ForceSample,
+  // The acceleration that a bounce follows, in m/s².
+  acceleration: vec3f,
+  // Whether the particle moves at all in this step, and whether colliders then stop it.
+  moves: bool,
+  collides: bool,
+}
+
+struct FinishedStep {
+  particle: LocalParticle,
+  record: Record,
+  result: StepResult,
+}
+
+// Takes a particle whose displacement has been predicted, and corrected by its links if it has any.
+fn finishStep(context: StepContext, start: StepStart, before: LocalParticle, record: Record) -> FinishedStep {
+  let radius = context.properties.material.radius;
+  var particle = before;
+  var result = withoutContact(select(vec3f(), before.displacement, start.moves));
+  var normal = start.forces.surfaceNormal;
+
+  @if(colliders)
+  if (start.collides) {
+    let contact = resolveContact(context.slot, before.position, before.displacement, radius, start.acceleration, context.world.dt);
+    result.shift = contact.shift;
+    // Arriving on a collider from one that the particle already touches is no impact.
+    result.impact = select(contact.impact, NO_IMPACT, hasFlag(before.status, IN_CONTACT));
+    particle.displacement = contact.displacement;
+    particle.status = (before.status & ~IN_CONTACT) | select(0u, IN_CONTACT, contact.touched);
+    normal = select(normal, contact.normal, contact.touched);
+  }
+
+  let accumulated = accumulate(context, start.stepsTaken, record, before.position, result.shift, normal);
+  particle.position += result.shift;
+  return FinishedStep(particle, accumulated, result);
+}

@@ -1,0 +1,56 @@
+// The forces on one particular particle: the scene's, and those that depend on its mass, tether and velocity.
+import package::common::bindings::{World, anchors};
+import package::common::force_sample::{ForceSample, VelocityPredictor};
+import package::common::particle::{Material, IN_CONTACT, HELD, LINKED};
+import package::common::verlet::{velocityFrom, displacementFrom};
+import package::generated::forces::{sampleForces, addResponses};
+import package::generated::slot::materialOf;
+
+struct ParticleProperties {
+  // The body's material, with the particle's own inverse mass.
+  material: Material,
+  anchor: vec3f,
+}
+
+fn inverseMassScaleOf(slot: u32) -> f32 {
+  @if(restrained) return anchors[slot].inverseMassScale;
+  @else return 1.0;
+}
+
+fn propertiesFrom(material: Material, slot: u32) -> ParticleProperties {
+  var properties = ParticleProperties(material, vec3f());
+  @if(restrained) properties.anchor = anchors[slot].position;
+  properties.material.inverseMass *= inverseMassScaleOf(slot);
+  return properties;
+}
+
+fn propertiesOf(slot: u32) -> ParticleProperties {
+  return propertiesFrom(materialOf(slot), slot);
+}
+
+fn forcesOn(world: World, properties: ParticleProperties, position: vec3f, velocity: VelocityPredictor) -> ForceSample {
+  let material = properties.material;
+  var forces = sampleForces(world.forces, position);
+  @if(restrained) forces.acceleration += (material.elasticity * material.inverseMass) * (properties.anchor - position);
+  return addResponses(world.forces, forces, velocity, material.inverseMass);
+}
+
+// The forces on a particle in flight, whose velocity is known only through its last displacement.
+fn forcesInFlight(world: World, properties: ParticleProperties, position: vec3f, displacement: vec3f) -> ForceSample {
+  return forcesOn(world, properties, position, VelocityPredictor(displacement * (1.0 / world.dt), 0.5 * world.dt));
+}
+
+// True where a collider, a link or a grab also accelerates the particle, so that its velocity is taken as d/dt.
+fn isConstrained(status: u32, stepsTaken: u32) -> bool {
+  return (status & (IN_CONTACT | HELD | select(0u, LINKED, stepsTaken > 0u))) != 0u;
+}
+
+fn reportedVelocity(forces: ForceSample, displacement: vec3f, dt: f32, constrained: bool) -> vec3f {
+  return select(velocityFrom(forces, displacement, dt), displacement * (1.0 / dt), constrained);
+}
+
+// The displacement that gives the particle in a slot this velocity.
+fn displacementFor(world: World, slot: u32, position: vec3f, velocity: vec3f) -> vec3f {
+  let forces = forcesOn(world, propertiesOf(slot), position, VelocityPredictor(velocity, 0.0));
+  return displacementFrom(forces, velocity, world.dt);
+}

@@ -1,0 +1,40 @@
+// What the phases of a step hand to one another.
+import package::common::bindings::World;
+import package::contact::resolve::NO_IMPACT;
+import package::step::properties::ParticleProperties;
+
+struct StepContext {
+  world: World,
+  properties: ParticleProperties,
+  slot: u32,
+}
+
+// A particle in a thread's registers.
+struct LocalParticle {
+  position: vec3f,
+  displacement: vec3f,
+  status: u32,
+}
+
+// How a step moved a particle.
+struct StepResult {
+  // The change of position, in m. After a bounce it differs from the displacement that the particle goes on with.
+  shift: vec3f,
+  // The move that it would have made without colliders, and the fraction of the step at which it hit one.
+  @if(colliders) predicted: vec3f,
+  @if(colliders) impact: f32,
+}
+
+// The fate that a step holds, with the particle's state at that instant. Without one, the fate is FLYING.
+struct Outcome {
+  fate: u32,
+  // The fraction of the step that had passed.
+  fraction: f32,
+  position: vec3f,
+  velocity: vec3f,
+}
+
+fn withoutContact(displacement: vec3f) -> StepResult {
+  @if(colliders) return StepResult(displacement, displacement, NO_IMPACT);
+  @else return StepResult(displacement);
+}

@@ -1,0 +1,119 @@
+// How the reference reads and restores each column of simulation/columns.ts.
+import { columnsFor, type ColumnName, type Columns, type Reals } from '../simulation/columns.ts';
+import { FLYING, INVALID } from '../simulation/fates.ts';
+import {
+  azimuthTurns,
+  EXIT_SHIFT,
+  FLAGS,
+  hasDiverged,
+  hasEnded,
+  type SavedState,
+} from '../simulation/saved-state.ts';
+import { EXIT_GROUPS, exitGroupOf } from '../simulation/statistics.ts';
+import type { Particle } from './common/particle.ts';
+import { Vec3 } from './common/vector.ts';
+import type { Stepper } from './step/stepper.ts';
+
+type Reader = (particle: Particle, stepper: Stepper) => number | Vec3 | readonly number[] | undefined;
+
+function hasDivergedNow({ stop, held, fate }: Particle): boolean {
+  return stop !== undefined && !held && fate === INVALID;
+}
+
+function flagsOf(particle: Particle, stepper: Stepper): number {
+  const { fate, stop, held, inContact, bodyIndex, index } = particle;
+  const exit = EXIT_GROUPS.indexOf(exitGroupOf(stepper.scene.bodies[bodyIndex]!, index));
+  const ended = stop && !held;
+  return (
+    fate |
+    (stop ? FLAGS.stopped : 0) |
+    (held ? FLAGS.held : 0) |
+    (inContact ? FLAGS.inContact : 0) |
+    (ended && stepper.isUnbound(particle) ? FLAGS.unbound : 0) |
+    (ended && stepper.isDetached(particle) ? FLAGS.detached : 0) |
+    (exit << EXIT_SHIFT)
+  );
+}
+
+/** A reader gives undefined to leave the row as it is. */
+const READERS: Record<ColumnName, Reader> = {
+  position: (particle) => (hasDivergedNow(particle) ? undefined : particle.position),
+  velocity: (particle, stepper) => stepper.velocityOf(particle),
+  displacement: ({ displacement }) => displacement,
+  motion: (particle) =>
+    hasDivergedNow(particle) ? undefined : (particle.stop?.velocity ?? particle.displacement),
+  life: ({ life }) => life,
+  stopped: ({ stop }) => Number(stop !== undefined),
+  unbound: (particle, stepper) => Number(stepper.isUnbound(particle)),
+  fate: ({ fate }) => fate,
+  fateTime: ({ fate, fateTime }) => (fate === FLYING ? undefined : fateTime),
+  maxDistance: ({ maxDistance }) => maxDistance,
+  // In binary floating point, the root of a square is exactly the number that was squared.
+  maxDistanceSquared: ({ maxDistance }) => maxDistance * maxDistance,
+  turns: ({ turns }) => turns,
+  turnOffset: ({ turns }) => turns,
+  anchor: ({ anchor }) => anchor,
+  goal: ({ goal }) => goal?.position,
+  orientation: ({ roll }) => roll && [roll.axis.x, roll.axis.y, roll.axis.z, roll.scalar],
+  spin: ({ roll }) => roll?.spin,
+  flags: flagsOf,
+  windings: () => 0,
+  counter: ({ stop, held, life }) => (stop && !held ? stop.step : life),
+  arrival: ({ goal }) => goal?.arrival,
+};
+
+/** Fills each of a use's columns that `target` has, with a row for each particle. */
+export function readColumns<Use extends 'snapshot' | 'checkpoint'>(
+  particles: readonly Particle[],
+  stepper: Stepper,
+  use: Use,
+  target: Columns<Use>,
+): void {
+  for (const { name, width } of columnsFor(use)) {
+    const values = (target as Partial<Record<string, Reals>>)[name];
+    if (!values) continue;
+    const read = READERS[name];
+    for (const [row, particle] of particles.entries()) {
+      const value = read(particle, stepper);
+      if (typeof value === 'number') values[row] = value;
+      else if (value instanceof Vec3) value.store(values, row);
+      else if (value) values.set(value, width * row);
+    }
+  }
+}
+
+/** Overwrites a particle that has just been spawned, for a clock at `steps`. */
+export function restoreParticle(particle: Particle, steps: number, state: SavedState, row: number): void {
+  const { position, displacement, roll } = particle;
+  const [flags, counter] = [state.flags[row]!, state.counter[row]!];
+  const ended = hasEnded(flags);
+  particle.fate = flags & FLAGS.fate;
+  particle.held = (flags & FLAGS.held) !== 0;
+  particle.inContact = (flags & FLAGS.inContact) !== 0;
+  particle.solved = particle.linked && steps > 0;
+  particle.life = ended ? 0 : counter;
+  position.load(state.position, row);
+  displacement.load(state.motion, row);
+  particle.stop = undefined;
+  if (flags & FLAGS.stopped) {
+    particle.stop = { step: ended ? counter : 0, velocity: new Vec3().copy(displacement) };
+    displacement.set(0, 0, 0);
+  }
+  if (hasDiverged(flags)) {
+    particle.park(counter);
+    if (!particle.linked) position.set(NaN, NaN, NaN);
+  }
+  particle.fateTime = particle.fate === FLYING ? NaN : state.fateTime[row]!;
+  particle.maxDistance = Math.sqrt(state.maxDistanceSquared[row]!);
+  particle.turns = state.windings[row]! + state.turnOffset[row]!;
+  if (flags & FLAGS.addsAzimuth) particle.turns += azimuthTurns(position.x, position.y);
+
+  const { anchor, goal, arrival, orientation, spin } = state;
+  if (anchor) particle.anchor = new Vec3().load(anchor, row);
+  if (goal && arrival?.[row]) particle.goal = { position: new Vec3().load(goal, row), arrival: arrival[row] };
+  if (roll && orientation && spin) {
+    roll.spin.load(spin, row);
+    roll.axis.load(orientation.subarray(4 * row), 0);
+    roll.scalar = orientation[4 * row + 3]!;
+  }
+}

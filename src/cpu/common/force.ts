@@ -1,0 +1,66 @@
+import { azimuthOf, Vec3 } from './vector.ts';
+
+/** Where a sampled point lies relative to a force's surface. */
+export interface SurfaceSample {
+  /** The surface's normal toward the point, if the point touches it. */
+  contactNormal(): Vec3 | undefined;
+  /** The fraction of the step from this point to `end` at which a particle lands on the surface, if it does. */
+  landing(end: this): number | undefined;
+  /** Moves `point`, which is the sampled point, to the edge of contact if it is any deeper. */
+  liftOut(point: Vec3): Vec3;
+}
+
+/** The sum of the forces at one point, per unit mass. A particle's acceleration is `acceleration` − `dragRate` × velocity. */
+export class ForceSample {
+  readonly position = new Vec3();
+  /** The position's angle about Z, in rad. */
+  azimuth = 0;
+  /** The part that does not scale with velocity, f, in m/s². */
+  readonly acceleration = new Vec3();
+  /** The linear drag coefficient c, in 1/s. */
+  dragRate = 0;
+  /** The potential of the forces that stay with the frame, in m²/s². */
+  potential = 0;
+  /** The long-range attraction alone, in m/s². A cloud's circular speed is measured against it. */
+  readonly attraction = new Vec3();
+  /** The part of `acceleration` that is the tide of an external mass, such as a Sun, which the frame orbits. */
+  readonly tidalAcceleration = new Vec3();
+  /** The potential of that external mass, in m²/s². */
+  externalPotential = 0;
+  /** The frame's velocity about the barycentre with that mass, in m/s. */
+  readonly frameVelocity = new Vec3();
+  /** The force that has a surface, if there is one, sets this. */
+  surface: SurfaceSample | undefined;
+
+  /** Empties the sum and moves it to a point. */
+  resetTo(position: Vec3): this {
+    this.position.copy(position);
+    this.azimuth = azimuthOf(position);
+    this.acceleration.set(0, 0, 0);
+    this.attraction.set(0, 0, 0);
+    this.dragRate = 0;
+    this.potential = 0;
+    this.tidalAcceleration.set(0, 0, 0);
+    this.externalPotential = 0;
+    this.frameVelocity.set(0, 0, 0);
+    return this;
+  }
+}
+
+/** Verlet knows a velocity only once it knows the acceleration: the velocity is `base` + `leadTime` × acceleration. */
+export interface VelocityPredictor {
+  /** A velocity from `leadTime` earlier, in m/s. */
+  base: Vec3;
+  /** Half a step in flight, and 0 where the velocity is given; in s. */
+  leadTime: number;
+}
+
+/** The f64 twin of a force's shader. */
+export interface Force {
+  /** Adds a force that depends on position and time alone. */
+  addTo?(sample: ForceSample, time: number): void;
+  /** Adds a force that depends on the particle's velocity or mass. `sample` already holds the other forces. */
+  respond?(sample: ForceSample, velocity: VelocityPredictor, mass: number, time: number): void;
+  /** The distance from a sampled point to the nearest place where this force changes abruptly, in m. */
+  distanceToDiscontinuity?(sample: ForceSample): number;
+}

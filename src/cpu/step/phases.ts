@@ -1,0 +1,148 @@
+// The step, for free and linked particles alike. shaders/step/phases.wgsl is the GPU's twin.
+import type { Scene } from '../../scene/schema.ts';
+import type { Clock } from '../../simulation/clock.ts';
+import { FLYING, INVALID } from '../../simulation/fates.ts';
+import type { FateEvent, Particle } from '../common/particle.ts';
+import { azimuthOf } from '../common/vector.ts';
+import type { Contact } from '../contact/colliders.ts';
+import { divergence, type StepEnds } from './events.ts';
+import type { ParticleProperties } from './properties.ts';
+import { accumulate, accumulates, extendPath, recordFate } from './records.ts';
+import type { Stepper } from './stepper.ts';
+
+interface StepContext extends StepEnds {
+  stepper: Stepper;
+  properties: ParticleProperties;
+  clock: Clock;
+  /** The number of steps taken before this one. */
+  step: number;
+  /** The forces at the last step's end still hold, and serve as those at this one's start. */
+  endIsCurrent: boolean;
+}
+
+/**
+ * Takes `steps` steps from the clock's present, which the caller then moves on. `particles` are one free particle, or
+ * the linked particles of one island, whose displacements `solveConstraints` corrects.
+ */
+export function advance(
+  stepper: Stepper,
+  particles: readonly Particle[],
+  clock: Clock,
+  steps: number,
+  solveConstraints?: () => void,
+): void {
+  const properties = stepper.propertiesOf(particles[0]!);
+  const { start, end } = stepper.ends;
+  const context: StepContext = {
+    stepper,
+    properties,
+    clock,
+    step: clock.steps,
+    start,
+    end,
+    endIsCurrent: false,
+  };
+
+  for (; context.step < clock.steps + steps && particles.some(isMoving); context.step++) {
+    for (const particle of particles) if (isMoving(particle)) predictDisplacement(context, particle);
+    solveConstraints?.();
+    for (const particle of particles) {
+      if (!isMoving(particle)) continue;
+      const contact = resolveContact(context, particle);
+      accumulate(particle, context.start, contact, properties.radius, clock.dt);
+      integratePosition(particle, contact);
+      const event = detectEvent(context, particle, contact);
+      if (event) handleEvent(context, particle, event);
+      else if (particle.fate === FLYING)
+        extendPath(particle, context.start.azimuth, particle.position, context.end.azimuth);
+    }
+  }
+}
+
+function isMoving({ stop }: Particle): boolean {
+  return !stop;
+}
+
+/** Replaces the last displacement by the next, as it would be without links and colliders. */
+function predictDisplacement(context: StepContext, particle: Particle): void {
+  const { stepper, properties, clock, step } = context;
+  const { position, displacement, held, goal } = particle;
+  if (held) {
+    // A held particle covers an equal part of the distance to its goal at each step that is left.
+    if (goal)
+      displacement
+        .copy(goal.position)
+        .add(position, -1)
+        .scale(1 / Math.max(goal.arrival - step, 1));
+    else displacement.set(0, 0, 0);
+    return;
+  }
+  if (context.endIsCurrent) {
+    const { start, end } = context;
+    context.start = end;
+    context.end = start;
+  } else {
+    stepper.forces.time = clock.timeAt(step);
+    properties.select(particle).forcesInFlight(position, displacement, context.start);
+  }
+  properties.predict(displacement, context.start);
+}
+
+function resolveContact(context: StepContext, particle: Particle): Contact {
+  const { stepper, properties, clock, step, start } = context;
+  const { position, displacement } = particle;
+  if (!particle.linked) return stepper.collideFree(start, displacement, properties.radius);
+
+  // The rest of the island has overwritten the prediction's sample, so contact takes the position-dependent forces anew.
+  const { forces, colliders, scene } = stepper;
+  forces.time = clock.timeAt(step);
+  if (scene.colliders.length > 0 || accumulates(particle) || awaitsFate(scene, particle))
+    forces.sample(position, start);
+  else start.azimuth = azimuthOf(position);
+  properties.select(particle);
+  particle.solved = true;
+  if (particle.held) return colliders.withoutContact(displacement);
+  return colliders.resolve(position, displacement, properties.radius, start.acceleration, clock.dt);
+}
+
+function integratePosition(particle: Particle, contact: Contact): void {
+  // Arriving on a collider from one that the particle already touches is no impact.
+  if (particle.inContact) contact.impact = Infinity;
+  particle.inContact = contact.touched;
+  particle.position.add(contact.shift);
+  particle.displacement.copy(contact.displacement);
+}
+
+function awaitsFate({ fates }: Scene, { held, fate, linked }: Particle): boolean {
+  return fates !== undefined && !held && (fate === FLYING || (fates.after === 'respawn' && !linked));
+}
+
+function detectEvent(context: StepContext, particle: Particle, contact: Contact): FateEvent | undefined {
+  const { stepper, properties, clock, step, end } = context;
+  const { position, displacement, linked } = particle;
+  const awaits = awaitsFate(stepper.scene, particle);
+  stepper.forces.time = clock.timeAt(step + 1);
+  if (awaits || !linked) properties.forcesInFlight(position, displacement, end);
+  else end.azimuth = azimuthOf(position);
+  context.endIsCurrent = !linked;
+  return divergence(position) ?? (awaits ? stepper.events.findFate(context, properties, contact) : undefined);
+}
+
+/** Records a fate, and applies `fates.after` to a free particle. A linked one goes on unless it has diverged. */
+function handleEvent(context: StepContext, particle: Particle, event: FateEvent): void {
+  const { stepper, clock, step } = context;
+  const after = stepper.scene.fates?.after;
+  if (particle.life === 0)
+    recordFate(particle, event, clock.timeAt(step + event.fraction), context.start.azimuth);
+  context.endIsCurrent = false;
+  if (particle.linked) {
+    if (event.fate === INVALID) particle.park(step + 1);
+  } else if (after === 'respawn') {
+    particle.life++;
+    stepper.spawn(particle);
+  } else if (after === 'stop' || event.fate === INVALID) {
+    particle.position.copy(event.position);
+    particle.displacement.set(0, 0, 0);
+    particle.stop = { step: step + 1, velocity: event.velocity };
+  }
+}

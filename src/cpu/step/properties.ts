@@ -1,0 +1,71 @@
+import { massOf, radiusOf, type Body } from '../../scene/bodies/index.ts';
+import type { Restraints } from '../../scene/bodies/material.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { ForceSample, type VelocityPredictor } from '../common/force.ts';
+import type { Particle } from '../common/particle.ts';
+import { Vec3 } from '../common/vector.ts';
+import { advanceDisplacement } from '../common/verlet.ts';
+import type { ForceField } from '../forces/index.ts';
+
+/** One particle's mass, radius, tether and per-step damping, and the forces that act on it given those. */
+export class ParticleProperties {
+  readonly restraints: Restraints;
+  /** Where the tether is tied, if the particle has one. */
+  anchor: Vec3 | undefined;
+  mass = NaN;
+  readonly radius: number;
+  private readonly body: Body;
+  private readonly forces: ForceField;
+  private readonly dt: number;
+  private readonly predictor: VelocityPredictor;
+
+  constructor(scene: Scene, forces: ForceField, particle: Particle) {
+    this.body = scene.bodies[particle.bodyIndex]!;
+    const { stepDamping, holdBack, elasticity } = this.body;
+    this.restraints = { stepDamping, holdBack, elasticity };
+    this.radius = radiusOf(this.body);
+    this.forces = forces;
+    this.dt = scene.dt;
+    this.predictor = { base: new Vec3(), leadTime: scene.dt / 2 };
+    this.select(particle);
+  }
+
+  /** Switches to another particle of the same body, so that stepping an island allocates nothing. */
+  select({ anchor, index }: Particle): this {
+    this.anchor = this.restraints.elasticity > 0 ? anchor : undefined;
+    this.mass = massOf(this.body, index);
+    return this;
+  }
+
+  forcesAtVelocity(position: Vec3, velocity: Vec3, sample = new ForceSample()): ForceSample {
+    return this.forcesOn(position, { base: velocity, leadTime: 0 }, sample);
+  }
+
+  /** The forces at the time when the step that has just been taken began. */
+  forcesAStepAgo(position: Vec3, velocity: Vec3): ForceSample {
+    const { time } = this.forces;
+    this.forces.time -= this.dt;
+    const sample = this.forcesAtVelocity(position, velocity);
+    this.forces.time = time;
+    return sample;
+  }
+
+  /** The forces on a particle in flight, whose velocity is known only through its last displacement. */
+  forcesInFlight(position: Vec3, displacement: Vec3, sample = new ForceSample()): ForceSample {
+    this.predictor.base.copy(displacement).scale(1 / this.dt);
+    return this.forcesOn(position, this.predictor, sample);
+  }
+
+  /** Turns the last displacement into the next, as it would be without links and colliders. */
+  predict(displacement: Vec3, sample: ForceSample): Vec3 {
+    const { stepDamping, holdBack } = this.restraints;
+    return advanceDisplacement(displacement.scale(1 - stepDamping), sample, this.dt).scale(1 - holdBack);
+  }
+
+  private forcesOn(position: Vec3, velocity: VelocityPredictor, sample: ForceSample): ForceSample {
+    const { acceleration } = this.forces.sample(position, sample);
+    const rate = this.restraints.elasticity / this.mass;
+    if (this.anchor) acceleration.add(position, -rate).add(this.anchor, rate);
+    return this.forces.addResponses(sample, velocity, this.mass);
+  }
+}

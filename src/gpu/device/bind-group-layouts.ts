@@ -1,0 +1,51 @@
+import { cached } from '../../core/cache.ts';
+import type { GpuContext } from './context.ts';
+
+export interface BindGroupLayouts {
+  /** Group 0, as in shaders/common/bindings.wgsl. */
+  particles: GPUBindGroupLayout;
+  /** Group 1 of a kernel that has one more storage buffer, such as a result to read back. */
+  output: GPUBindGroupLayout;
+  /** Groups 1 and 2 of the constraint kernels. */
+  constraints: GPUBindGroupLayout;
+  passIndex: GPUBindGroupLayout;
+}
+
+export function bindGroupLayoutsOf({ device }: GpuContext): BindGroupLayouts {
+  const visibility = GPUShaderStage.COMPUTE;
+  const layoutOf = (...types: GPUBufferBindingType[]): GPUBindGroupLayout =>
+    device.createBindGroupLayout({
+      entries: types.map((type, binding) => ({ binding, visibility, buffer: { type } })),
+    });
+  return cached(device, 'layouts', () => ({
+    particles: layoutOf(
+      'uniform',
+      'uniform',
+      'storage',
+      'storage',
+      'storage',
+      'uniform',
+      'read-only-storage',
+      'uniform',
+      'storage',
+      'uniform',
+    ),
+    output: layoutOf('storage'),
+    constraints: layoutOf('uniform', 'read-only-storage', 'storage', 'read-only-storage'),
+    passIndex: device.createBindGroupLayout({
+      entries: [{ binding: 0, visibility, buffer: { hasDynamicOffset: true } }],
+    }),
+  }));
+}
+
+/** Binds whole buffers, to the bindings from 0 on. */
+export function bindBuffers(
+  gpu: GpuContext,
+  layout: keyof BindGroupLayouts,
+  buffers: readonly GPUBuffer[],
+): GPUBindGroup {
+  return gpu.device.createBindGroup({
+    layout: bindGroupLayoutsOf(gpu)[layout],
+    entries: buffers.map((buffer, binding) => ({ binding, resource: { buffer } })),
+  });
+}

@@ -1,0 +1,123 @@
+import type { IdRange } from '../../core/ranges.ts';
+import { colliderUniforms } from '../../scene/colliders/index.ts';
+import type { Scene } from '../../scene/schema.ts';
+import type { ClockState } from '../../simulation/clock.ts';
+import { worldUniforms } from '../../simulation/uniforms.ts';
+import type { GpuContext } from '../device/context.ts';
+import { ReadbackPool } from '../device/readback.ts';
+import type { Tuning } from '../device/tuning.ts';
+import { Uniform } from '../device/uniform.ts';
+import type { KernelArguments, KernelName, Slots } from '../shaders/kernels.ts';
+import { Partition, type PartitionPlan } from './partition.ts';
+import { submissions, type Dispatch } from './schedule.ts';
+
+export interface SubmitOptions {
+  /** The kernel's group 1, if it has one. */
+  output?: { bindGroup: GPUBindGroup };
+  /** The steps that the kernel takes, which limit the slots in a submission. */
+  steps?: number;
+  /** Called after each submission. */
+  onSubmitted?: () => void;
+}
+
+/**
+ * Particles on the GPU: their partitions, the uniforms that those share, and the running of kernels over them. It has
+ * no clock. A simulation and a batch of an ensemble each own one.
+ */
+export class ParticleStore {
+  readonly count: number;
+  readonly partitions: Partition[];
+  readonly readbacks: ReadbackPool;
+  readonly tuning: Tuning;
+  private readonly device: GPUDevice;
+  private readonly world: Uniform | undefined;
+  private readonly colliders: Uniform | undefined;
+
+  /** Create it within `gpu.allocating`, which notices if the memory runs out. */
+  constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, plans: readonly PartitionPlan[]) {
+    this.device = gpu.device;
+    this.tuning = tuning;
+    this.count = plans.reduce((sum, { count }) => sum + count, 0);
+    this.readbacks = new ReadbackPool(gpu);
+    const sharedUniform = (name: string): Uniform | undefined => {
+      const definition = Object.values(plans[0]?.kernels ?? {})
+        .map(({ shader }) => shader.layouts().uniforms[name])
+        .find(Boolean);
+      return definition && new Uniform(gpu.device, name, definition);
+    };
+    const [world, colliders] = [sharedUniform('sharedWorld'), sharedUniform('colliders')];
+    this.world = world;
+    this.colliders = colliders;
+    // The bind group's layout needs some uniform for the colliders even in a scene without any.
+    this.partitions = plans.map(
+      (plan) =>
+        new Partition(gpu, plan, scene.bodies[plan.bodyIndex]!, world!.buffer, (colliders ?? world!).buffer),
+    );
+  }
+
+  writeUniforms(scene: Scene, clock: ClockState): void {
+    this.world?.write(worldUniforms(scene, clock));
+    this.colliders?.write({ all: scene.colliders.map(colliderUniforms) });
+    for (const partition of this.partitions) partition.updateBody(scene.bodies[partition.bodyIndex]!);
+  }
+
+  /** Where the particles of a range are stored. */
+  slotsOf(range: IdRange): Dispatch<Partition>[] {
+    return this.partitions.flatMap((partition) => {
+      const firstId = Math.max(range.firstId, partition.firstId);
+      const count = Math.min(range.firstId + range.count, partition.firstId + partition.count) - firstId;
+      return count > 0 ? [{ partition, firstSlot: firstId - partition.firstId, count }] : [];
+    });
+  }
+
+  /** Runs a kernel over every slot of the partitions that have it, in as many submissions as the work limit needs. */
+  submitAll<Name extends KernelName>(
+    name: Name,
+    argumentsFor: (slots: Slots) => KernelArguments[Name],
+    options: SubmitOptions = {},
+  ): void {
+    const partitions = this.partitions.filter(({ kernels }) => kernels[name]);
+    for (const dispatches of submissions(partitions, options.steps ?? 0, this.tuning))
+      this.submit(name, dispatches, argumentsFor, options);
+  }
+
+  /** Runs a kernel in one submission, which may name each partition only once. */
+  submit<Name extends KernelName>(
+    name: Name,
+    dispatches: readonly Dispatch<Partition>[],
+    argumentsFor: (slots: Slots) => KernelArguments[Name],
+    { output, onSubmitted }: SubmitOptions = {},
+  ): void {
+    const encoder = this.device.createCommandEncoder();
+    const pass = encoder.beginComputePass({ label: name });
+    if (output) pass.setBindGroup(1, output.bindGroup);
+    for (const { partition, firstSlot, count } of dispatches) {
+      const { pipeline, slotsPerThread } = partition.kernels[name]!;
+      pass.setPipeline(pipeline);
+      partition.bind(pass, name, argumentsFor({ firstSlot, count }));
+      pass.dispatchWorkgroups(Math.ceil(count / (this.tuning.workgroupSize * slotsPerThread)));
+    }
+    pass.end();
+    this.device.queue.submit([encoder.finish()]);
+    onSubmitted?.();
+  }
+
+  /** Starts every particle's first life. The uniforms must have been written. */
+  spawn(): void {
+    this.submitAll('spawn', (slots) => slots);
+  }
+
+  /** Runs a kernel that sums or lists every slot into one buffer of `size` bytes, and decodes that. */
+  reduce<Result>(
+    name: 'countFates' | 'statistics' | 'approach',
+    size: number,
+    decode: (bytes: ArrayBuffer) => Result,
+  ): Promise<Result> {
+    return this.readbacks.read(size, (output) => this.submitAll(name, (slots) => slots, { output }), decode);
+  }
+
+  destroy(): void {
+    for (const owner of [...this.partitions, this.readbacks]) owner.destroy();
+    for (const uniform of [this.world, this.colliders]) uniform?.buffer.destroy();
+  }
+}

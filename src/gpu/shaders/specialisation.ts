@@ -1,0 +1,59 @@
+import { isRestrained, type Body } from '../../scene/bodies/index.ts';
+import { CONTACT_PASSES, CONTACT_SKIN } from '../../scene/colliders/index.ts';
+import { activeForces } from '../../scene/forces/index.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { FINITE_RANGE, PARKING_DISTANCE } from '../../simulation/fates.ts';
+import type { Tuning } from '../device/tuning.ts';
+import { forceModules, shapeModule, slotModule } from './generated.ts';
+import type { ShaderVariant } from './loader.ts';
+import { columnConditions } from './storage-layouts.ts';
+
+/** What a body's kernels are compiled for. Every number stays a uniform, so that a slider never recompiles. */
+export type Specialisation = Required<Omit<ShaderVariant, 'root'>>;
+
+/** The specialisation for a body's free particles in a scene. Constraints and maps add to it with `extended`. */
+export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Specialisation {
+  const forces = activeForces(scene.forces);
+  return {
+    generated: { ...forceModules(forces), ...shapeModule(), ...slotModule(body.type) },
+    conditions: {
+      ...columnConditions(body, scene),
+      dependsOnTime: forces.some(({ definition }) => definition.dependsOnTime),
+      surface: forces.some(({ definition }) => definition.hasSurface),
+      restrained: isRestrained(body),
+      runsBothBranches: !tuning.skipsUntakenBranches,
+      colliders: scene.colliders.length > 0,
+      fates: scene.fates !== undefined,
+      stopsAtFate: scene.fates?.after === 'stop',
+      respawns: scene.fates?.after === 'respawn',
+    },
+    constants: {
+      ...u32Constants({
+        ...Object.fromEntries(forces.map(({ name, entries }) => [`${name.toUpperCase()}_ENTRIES`, entries])),
+        WORKGROUP_SIZE: tuning.workgroupSize,
+        COLLIDER_COUNT: scene.colliders.length,
+        CONTACT_PASSES,
+      }),
+      CONTACT_SKIN,
+      FINITE_RANGE: FINITE_RANGE.toExponential(),
+      PARKING_DISTANCE: PARKING_DISTANCE.toExponential(),
+      SKIPS_UNTAKEN_BRANCHES: String(tuning.skipsUntakenBranches),
+    },
+  };
+}
+
+export function extended(
+  base: Specialisation,
+  { generated, conditions, constants }: Partial<Specialisation>,
+): Specialisation {
+  return {
+    generated: { ...base.generated, ...generated },
+    conditions: { ...base.conditions, ...conditions },
+    constants: { ...base.constants, ...constants },
+  };
+}
+
+/** Writes integers as WGSL's u32 literals. */
+export function u32Constants(values: Record<string, number>): Record<string, string> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, `${value}u`]));
+}

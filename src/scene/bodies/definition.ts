@@ -1,0 +1,51 @@
+import type * as z from 'zod';
+import type { Topology } from '../constraints/topology.ts';
+import type { Vector } from '../fields.ts';
+import type { Forces } from '../forces/index.ts';
+import type { UniformValues } from '../uniform-values.ts';
+import type { Exit } from './exits.ts';
+
+/** Where a body that can be aimed fires from. */
+export interface Muzzle {
+  position: Vector;
+  /** A unit vector. */
+  direction: Vector;
+  /** The muzzle speed, in m/s. */
+  speed: number;
+}
+
+/**
+ * One type of body, which is a set of particles with a rule for their initial state. That rule is written twice: in
+ * `shaders/bodies/TYPE.wgsl` (with `_` for `-`) and in `src/cpu/bodies/TYPE.ts`.
+ */
+export interface BodyDefinition<Schema extends z.ZodType = z.ZodType> {
+  schema: Schema;
+  /** The number of particles. */
+  size(body: z.output<Schema>): number;
+  /** The fields beside the size that fix the particles and their links, and so cannot change in a running simulation. */
+  structure?(body: z.output<Schema>): unknown[];
+  /** The members of the shader's `Parameters` struct. */
+  uniforms(body: z.output<Schema>): UniformValues;
+  /** The indices of the pinned particles, for a body that can have pins. */
+  pins?(body: z.output<Schema>): readonly number[];
+  topology?(body: z.output<Schema>): Topology | undefined;
+  exit?(body: z.output<Schema>, index: number): Exit;
+  /** For a body that can be aimed through its `azimuthDeg` and `elevationDeg`. */
+  muzzle?(body: z.output<Schema>): Muzzle;
+  /** The force without which the body cannot start, and the reason, worded to follow "which". */
+  requires?: { force: string; because: string };
+  warnings?(body: z.output<Schema>, forces: Forces): string[];
+  /** A part of the body with at most `maxSize` particles and the same spacing, for a body that has no `count`. */
+  cropped?(body: z.output<Schema>, maxSize: number): z.output<Schema>;
+  /**
+   * The fields that make a lone particle's start the same for every pixel of a map, where it would be random.
+   * `variedKeys` are the parts of the paths on the map's axes.
+   */
+  fixedLaunch?(body: z.output<Schema>, variedKeys: readonly unknown[]): Partial<z.output<Schema>>;
+}
+
+export function defineBody<Schema extends z.ZodType>(
+  definition: BodyDefinition<Schema>,
+): BodyDefinition<Schema> {
+  return definition;
+}

@@ -1,0 +1,25 @@
+import * as z from 'zod';
+import { vector, type Vector } from '../fields.ts';
+import { defineCollider } from './definition.ts';
+import { surface } from './fields.ts';
+
+const schema = z
+  .strictObject({
+    type: z.literal('plane'),
+    point: vector([0, 0, 0], { title: 'Point', unit: 'm', description: 'Any point of the plane.' }),
+    normal: vector([0, 0, 1], {
+      title: 'Normal',
+      description: 'Toward the free side; of any length.',
+    }).refine((normal) => Math.hypot(...normal) > 0, { message: 'found [0,0,0]; allowed: a direction' }),
+    ...surface,
+  })
+  .meta({ title: 'Plane', description: 'Everything behind it is solid.' });
+
+export const plane = defineCollider({
+  schema,
+  shape: 'plane',
+  geometry({ point, normal }) {
+    const length = Math.hypot(...normal);
+    return { origin: point, direction: normal.map((value) => value / length) as Vector, radius: 0 };
+  },
+});

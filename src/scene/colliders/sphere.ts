@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { vector } from '../fields.ts';
+import { defineCollider } from './definition.ts';
+import { radius, surface } from './fields.ts';
+
+const schema = z
+  .strictObject({
+    type: z.literal('sphere'),
+    center: vector([0, 0, 0], { title: 'Centre', unit: 'm', description: 'Of the sphere.' }),
+    radius,
+    ...surface,
+  })
+  .meta({ title: 'Sphere', description: 'A solid ball.' });
+
+/** A sphere is a capsule of zero length, which spares the shader a branch. */
+export const sphere = defineCollider({
+  schema,
+  shape: 'capsule',
+  geometry: (collider) => ({ origin: collider.center, direction: [0, 0, 0], radius: collider.radius }),
+});

@@ -1,0 +1,69 @@
+import type { ConstraintGraph } from './constraint-graph.ts';
+import type { LinkMaterial } from './link-fields.ts';
+
+/** Links that share their material and rest length. */
+export interface LinkGroup extends LinkMaterial {
+  /** The rest length in m. Without one, each link has its starting length. */
+  restLength?: number | undefined;
+}
+
+/** A grid of particles whose faces are drawn and exported, and feel the air. */
+export interface Sheet {
+  columns: number;
+  rows: number;
+  /** The pressure on a face per square of its speed through the air, in kg/m³. */
+  airDrag: number;
+}
+
+/** A run of links by which a pinned body may hang. */
+export interface Strand {
+  particles: number;
+  group: LinkGroup;
+  /** How often one iteration solves each of its links. */
+  timesSolved: number;
+}
+
+/**
+ * How links, which are distance constraints, join a body's particles, and the order in which both backends solve
+ * them. An island is a run of particles that no link leaves. A stage is a set of links that share no particle, or
+ * are divided among threads that share none, so that they can be solved in parallel.
+ */
+export interface Topology {
+  /** Names the module in shaders/constraints/topology/ that finds the same links on the GPU. */
+  name: 'chain' | 'grid' | 'graph';
+  /** The particles in each island. The body's last island may have fewer. */
+  islandSize: number;
+  /** The links of the whole body. */
+  linkCount: number;
+  /** The groups as the scene gives them. */
+  groups: LinkGroup[];
+  /** The same groups as the solvers take them, where a link that is solved as two has half the strength. */
+  solverGroups: LinkGroup[];
+  /** The leading groups whose links outline the body in a wireframe. */
+  wireframeGroups: number;
+  strands: Strand[];
+  sheet?: Sheet;
+  /** Either the GPU works the links out from the particles' indices, or it stores those that the scene lists. */
+  implicit?: {
+    /** The threads that each stage needs for one island, at most. */
+    stageThreads: number[];
+    /** The multipliers kept for each particle between iterations. */
+    multipliersPerParticle: number;
+  };
+  listed?: {
+    /** The two ends of each link, by group. */
+    pairs: number[][][];
+    /** 1 for each particle that has a link. The others are free particles. */
+    linkedParticles(): Uint8Array;
+  };
+  /** Spells out the links of an island of this many particles. */
+  constraintGraph(particles: number): ConstraintGraph;
+}
+
+/** Takes a group's numbers out of the scene object that holds them. */
+export function linkGroup(
+  { springConstant, damping, innerFriction }: LinkMaterial,
+  restLength: number | undefined,
+): LinkGroup {
+  return { springConstant, damping, innerFriction, restLength };
+}
