@@ -26,7 +26,7 @@ export interface ColumnDefinition {
   width?: number;
   uses: readonly ColumnUse[];
   /** Makes the column optional. Where it is false, no memory, kernel code or file space is spent on the column. */
-  presentIn?(body: Body, scene: Scene): boolean;
+  presentIn?: (body: Body, scene: Scene) => boolean;
   /** Set if an optional column is updated at every step, by `accumulate` in step/records on each backend. */
   accumulated?: boolean;
   /** When a snapshot has NaN for it: while the fate is `flying`, once it is `invalid`, or once that has stopped the particle. */

@@ -30,7 +30,7 @@ export function requireMemory(scene: Scene, budget: number, adapter: string): vo
   let fitting = count - Math.ceil(excess * particleCount(generated));
   // Each body's part of the count is rounded, so the estimate may be a little high.
   while (sceneBytes(withCount(scene, fitting)) > budget) fitting--;
-  throw new InputError(`count: found ${count}; allowed on ${adapter}: at wanted ${fitting}`);
+  throw new InputError(`count: found ${count}; allowed on ${adapter}: at most ${fitting}`);
 }
 
 /** WebGPU does not say how much memory is free, so this allocates up to `wanted` bytes and frees them again. */
