@@ -8,7 +8,7 @@ struct Parameters {
 }
 
 // The predicted velocity depends on this force's own drag rate. With u the velocity through the air, that gives a
-// quadratic in |u|. Solving it exactly keeps the step quadraticTerm order, and stable at any dt. `others` is the sum of the
+// quadratic in |u|. Solving it exactly keeps the step second order, and stable at any dt. `others` is the sum of the
 // other forces.
 fn response(drag: Parameters, others: ForceSample, velocity: VelocityPredictor, inverseMass: f32, steps: u32) -> ForceSample {
   let implicitDrag = 1.0 + velocity.leadTime * others.dragRate;

@@ -8,11 +8,21 @@ import { readRows } from '../../src/validate/sample.ts';
 
 /**
  * One device for all the files that a worker runs, so that each kernel is compiled once. A test that breaks a device
- * must open its own. Without an adapter this throws, and every test that imports it fails.
+ * must open its own. Without an adapter, using `gpu` or `gpuBackend` throws, so the CPU's tests still run.
  */
-export const gpu = await openDawn();
+const opened = await openDawn().catch((error: Error) => error);
 
-export const gpuBackend = new GpuBackend(gpu);
+/** An object with only these properties. Reading any other throws the reason that no device could be opened. */
+const unavailable = (properties = {}) =>
+  new Proxy(properties, {
+    get: (target, key) => {
+      if (key in target || typeof key === 'symbol') return target[key];
+      throw opened;
+    },
+  });
+
+export const gpu = opened instanceof Error ? unavailable() : opened;
+export const gpuBackend = opened instanceof Error ? unavailable({ kind: 'gpu' }) : new GpuBackend(gpu);
 export const BACKENDS: Backend[] = [cpuBackend, gpuBackend];
 
 export const sceneOf = (scene: object) => parseScene({ version: 1, ...scene });

@@ -19,7 +19,7 @@ export class Contact {
   impact = Infinity;
 }
 
-/** Like a restThreshold bounce, a restThreshold rocking between two surfaces comes to rest, and only the motion along their crease stays. */
+/** Like a slow bounce, a slow rocking between two surfaces comes to rest, and only the motion along their crease stays. */
 function settleInCrease(
   { normal: other, shift, displacement }: Contact,
   normal: Vec3,
