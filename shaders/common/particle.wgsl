@@ -1,7 +1,8 @@
 // How a particle is stored: as three 16-byte structs in three buffers, and a fourth if its body is restrained
 // (that is, if it may have a tether, per-step damping or a mass of its own). The host reads these layouts from here.
 //
-// A particle's fate is how its first flight ended. A life is one flight; a particle that respawns begins another.
+// A life lasts from a particle's start until it lands, escapes or turns invalid, which is its fate. A particle that
+// respawns then begins another life, but keeps the fate of its first.
 // An exit is the manner in which a player left the strip's edge, such as a running jump.
 
 // Drawing reads this struct alone.

@@ -60,7 +60,7 @@ fn project(a: Endpoint, b: Endpoint, params: ConstraintParams, before: Multiplie
   // A link of zero length has no direction, and corrects nothing.
   let inverseLength = inverseSqrt(lengthSquared + 1e-36);
 
-  // This is the paper's equation 26, with both sides of the fraction scaled so that rigid links need no special case.
+  // This is the paper's update of λ with damping, with both sides of the fraction scaled so that rigid links need no special case.
   let stretch = lengthSquared * inverseLength - params.restLength;
   var residual = params.stiffness * stretch;
   @if(!undamped) residual += params.damping * (dot(relativeMove, span) * inverseLength);

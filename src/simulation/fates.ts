@@ -1,4 +1,4 @@
-/** How a particle's first flight has ended, if it has. A fate's code is its index here, on both backends. */
+/** How a particle's first life has ended, if it has. A fate's code is its index here, on both backends. */
 export const FATES = ['flying', 'landed', 'escaped', 'invalid'] as const;
 export type Fate = (typeof FATES)[number];
 export const [FLYING, LANDED, ESCAPED, INVALID] = [0, 1, 2, 3] as const;

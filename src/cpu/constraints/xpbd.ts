@@ -69,7 +69,7 @@ export class XpbdSolver {
     const stretch = length - (group.restLength ?? graph.startLengths[link]!);
     let deltaLambda = -stretch / inverseMass;
     if (group.springConstant !== undefined) {
-      // This is the paper's equation 26, with both sides of the fraction multiplied by k dt² so that it also holds for k = 0.
+      // This is the paper's damped update of λ, with both sides of the fraction times k dt² so that it holds for k = 0.
       const [stiffness, damping] = [group.springConstant * dt * dt, group.damping * dt];
       const residual = stiffness * stretch + damping * relativeMove.dot(direction) + multipliers[4 * link]!;
       deltaLambda = -residual / (1 + (stiffness + damping) * inverseMass);
