@@ -1,9 +1,9 @@
 import type { MapPlan } from '../lab/map/plan.ts';
 import { parameterOf } from '../lab/parameter.ts';
-import { channelsOf, PALETTES, type LegendEntry } from '../render/palettes.ts';
+import { rgbOf, PALETTES, type LegendEntry } from '../render/palettes.ts';
 import { FATES, FLYING, INVALID } from '../simulation/fates.ts';
 import type { Outcomes } from '../simulation/outcomes.ts';
-import { axes, legend, numberText, picture, text, type Box, type Scale } from './svg.ts';
+import { axes, legend, formatNumber, svgDocument, text, type Box, type Axis } from './svg.ts';
 
 export const MAP_COLOURINGS = ['fate', 'time', 'turns'] as const;
 export type MapColouring = (typeof MAP_COLOURINGS)[number];
@@ -37,7 +37,7 @@ function rangeOf(values: ArrayLike<number>, change: (value: number) => number): 
 }
 
 function gradient(stops: readonly string[]): number[][] {
-  const channels = stops.map(channelsOf);
+  const channels = stops.map(rgbOf);
   return Array.from({ length: LEVELS }, (_, level) => {
     const place = ((stops.length - 1) * level) / (LEVELS - 1);
     const stop = Math.min(Math.floor(place), stops.length - 2);
@@ -47,7 +47,7 @@ function gradient(stops: readonly string[]): number[][] {
   });
 }
 
-export function paintMap(
+export function renderMap(
   { scene, size }: MapPlan,
   { fate, fateTime, turns }: Outcomes,
   colouring: MapColouring,
@@ -91,13 +91,13 @@ export function paintMap(
     return { size, pixels, legend: [], note: 'all still flying' };
   const entries = stops.map((colour, stop) => {
     const value = low + ((high - low) * stop) / (stops.length - 1);
-    const rounded = (shown: number): string => numberText(Number(shown.toPrecision(2)));
+    const rounded = (shown: number): string => formatNumber(Number(shown.toPrecision(2)));
     return { colour, label: colouring === 'time' ? `${rounded(Math.exp(value))} s` : rounded(value) };
   });
   return { size, pixels, legend: entries, note: colouring === 'time' ? 'grey: still flying' : 'turns' };
 }
 
-function scalesOf({ scene, x, y }: MapPlan): [Scale, Scale] {
+function scalesOf({ scene, x, y }: MapPlan): [Axis, Axis] {
   return [
     { ...x, label: parameterOf(scene, x.path).label },
     { ...y, label: parameterOf(scene, y.path).label },
@@ -117,9 +117,9 @@ export function mapLayout(side: number): { box: Box; width: number; height: numb
 }
 
 /** The axes and the legend, with a hole for the map. */
-export function mapFrame(plan: MapPlan, image: MapImage, side: number): string {
+export function mapAxesSvg(plan: MapPlan, image: MapImage, side: number): string {
   const { box, width, height } = mapLayout(side);
-  return picture(
+  return svgDocument(
     width,
     height,
     axes(box, ...scalesOf(plan), false),

@@ -11,7 +11,19 @@ import {
   type GroupStatistics,
   type Measure,
 } from '../simulation/statistics.ts';
-import { axes, legend, picture, tag, text, THEME, tooltip, xOf, yOf, type Box, type Scale } from './svg.ts';
+import {
+  axes,
+  legend,
+  svgDocument,
+  tag,
+  text,
+  THEME,
+  tooltip,
+  xOf,
+  yOf,
+  type Box,
+  type Axis,
+} from './svg.ts';
 
 /** Each panel's title, which is also its y axis's label. */
 export const PANELS = {
@@ -29,7 +41,7 @@ export interface SweepView {
   rows: readonly SweepRow[];
   solution?: Solution;
   /** The values at which some figure moved when it was checked again. */
-  doubted?: readonly number[];
+  flaggedValues?: readonly number[];
 }
 
 interface Series {
@@ -77,8 +89,8 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
 
 function curve(
   box: Box,
-  x: Scale,
-  y: Scale,
+  x: Axis,
+  y: Axis,
   colour: string,
   points: readonly (Estimate & { at: number })[],
 ): string {
@@ -100,7 +112,7 @@ function curve(
   ].join('');
 }
 
-function targetMarks(box: Box, x: Scale, y: Scale, { ranges, lostAtMost }: Solution): string {
+function targetMarks(box: Box, x: Axis, y: Axis, { ranges, lostAtMost }: Solution): string {
   const level = yOf(box, y, 100 * lostAtMost);
   return [
     ...ranges.map(({ from, to }) =>
@@ -118,14 +130,14 @@ function targetMarks(box: Box, x: Scale, y: Scale, { ranges, lostAtMost }: Solut
       x2: box.left + box.width,
       y1: level,
       y2: level,
-      stroke: THEME.ink,
+      stroke: THEME.text,
       'stroke-dasharray': '4 4',
     }),
   ].join('');
 }
 
 /** A strip for each value, which the page makes clickable. */
-function targets(box: Box, x: Scale, rows: readonly SweepRow[]): string[] {
+function targets(box: Box, x: Axis, rows: readonly SweepRow[]): string[] {
   const places = rows.map(({ value }) => xOf(box, x, value));
   return rows.map(({ value, tally }, at) => {
     const [left, right] = [-1, 1].map(
@@ -148,7 +160,7 @@ function targets(box: Box, x: Scale, rows: readonly SweepRow[]): string[] {
 }
 
 function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }: Box): string {
-  const { plan, solution, doubted = [] } = view;
+  const { plan, solution, flaggedValues: doubted = [] } = view;
   const rows = view.rows.toSorted((one, other) => one.value - other.value);
   const box = { left: left + 50, top: top + 26, width: width - 66, height: height - 92 };
   const series = seriesOf(view, panel).map((each) => ({
@@ -184,7 +196,7 @@ function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }
 
 /** One panel, for the page. */
 export function sweepPanel(view: SweepView, panel: Panel, width: number, height: number): string {
-  return picture(width, height, panelMarkup(view, panel, { left: 0, top: 0, width, height }));
+  return svgDocument(width, height, panelMarkup(view, panel, { left: 0, top: 0, width, height }));
 }
 
 /** Every panel on one sheet. */
@@ -197,11 +209,11 @@ export function sweepFigure(view: SweepView): string {
   const constants = Object.entries({ duration, dt }).filter(([key]) => key !== view.plan.path);
   const title = `${name}: ${launches.toLocaleString('en')} ${launches === 1 ? 'launch' : 'launches'} a value, ${constants.map(([key, value]) => `${key} ${Number(value.toPrecision(4))} s`).join(', ')}`;
   const [fullWidth, fullHeight] = [2 * width + 16, heading + Math.ceil(panels.length / 2) * height + 8];
-  return `${picture(
+  return `${svgDocument(
     fullWidth,
     fullHeight,
-    tag('rect', { width: fullWidth, height: fullHeight, fill: THEME.paper }),
-    text(20, 27, title, { fill: THEME.ink, 'font-size': 15 }),
+    tag('rect', { width: fullWidth, height: fullHeight, fill: THEME.background }),
+    text(20, 27, title, { fill: THEME.text, 'font-size': 15 }),
     ...panels.map((panel, at) =>
       panelMarkup(view, panel, {
         left: 8 + (at % 2) * width,

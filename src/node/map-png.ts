@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { initWasm, Resvg } from '@resvg/resvg-wasm';
 import { PNG } from 'pngjs';
-import { mapFrame, mapLayout, type MapImage } from '../figures/map-figure.ts';
+import { mapAxesSvg, mapLayout, type MapImage } from '../figures/map-figure.ts';
 import { THEME } from '../figures/svg.ts';
 import type { MapPlan } from '../lab/map/plan.ts';
 
@@ -20,8 +20,8 @@ export async function mapPng(plan: MapPlan, image: MapImage): Promise<Buffer> {
   await (ready ??= initWasm(packaged('@resvg/resvg-wasm/index_bg.wasm')));
   const side = image.size * Math.ceil(LEAST_SIDE / image.size);
   const zoom = Math.floor(side / LEAST_SIDE);
-  const frame = new Resvg(mapFrame(plan, image, side / zoom), {
-    background: THEME.paper,
+  const frame = new Resvg(mapAxesSvg(plan, image, side / zoom), {
+    background: THEME.background,
     fitTo: { mode: 'zoom', value: zoom },
     font: {
       fontBuffers: [packaged('@fontsource/inter/files/inter-latin-400-normal.woff2')],

@@ -1,7 +1,7 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import type { Vector } from '../scene/fields.ts';
 import type { Camera } from '../scene/view.ts';
-import type { Size } from './gpu/passes.ts';
+import type { Size } from './sizes.ts';
 
 const DEGREE = Math.PI / 180;
 /** Across the picture's shorter side, so that a scene stays framed on a phone. */
@@ -33,7 +33,7 @@ export function viewProjectionOf(camera: Camera, aspect: number): Float64Array {
 }
 
 /** Narrows a picture's projection to the pixels of `size` from a top left corner. */
-export function cropped(
+export function cropProjection(
   viewProjection: Float64Array,
   whole: Size,
   [left, top]: [number, number],

@@ -10,6 +10,6 @@ export function keyLightOf(lights: readonly Light[]): Vector {
   return key ? ([...vec3d.normalize(key.position)] as Vector) : STUDIO_LIGHT;
 }
 
-export function colourOf({ isKey }: Light): string {
+export function lightColourOf({ isKey }: Light): string {
   return isKey ? '#ffc24d' : '#ff8fd8';
 }

@@ -77,6 +77,6 @@ export function legendOf({ colorBy, palette, topSpeed, topStrain }: View): Legen
 }
 
 /** Red, green and blue from 0 to 1, as the screen shows them. */
-export function channelsOf(colour: string): number[] {
+export function rgbOf(colour: string): number[] {
   return [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16) / 255);
 }

@@ -3,16 +3,16 @@ import { isGenerated, isListed, type Body } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
 
 /** A pointer over the picture, in clip space: −1 to 1, with y up. */
-export interface Pointer {
+export interface PickQuery {
   viewProjection: Float64Array;
-  place: [x: number, y: number];
+  position: [x: number, y: number];
   /** How far from it a particle can be grabbed. */
-  reach: [x: number, y: number];
+  radius: [x: number, y: number];
   /** Whether it also grabs from generated bodies, whose particles may cover the whole picture. */
-  grabsClouds: boolean;
+  includesGenerated: boolean;
 }
 
-export interface Picked {
+export interface PickHit {
   id: number;
   /** The tether's anchor was picked, and not the particle. */
   isAnchor: boolean;
@@ -35,7 +35,7 @@ export function showsTethers(body: Body): boolean {
 
 /** Infinity out of reach. */
 export function pickScore(
-  { viewProjection, place, reach }: Pointer,
+  { viewProjection, position: place, radius: reach }: PickQuery,
   position: Vector,
   isPin: boolean,
 ): number {
@@ -46,15 +46,20 @@ export function pickScore(
 }
 
 /** The first wins a tie, so a particle comes before the anchor that it sits on. */
-export function bestPick(candidates: readonly Picked[]): Picked | undefined {
-  return candidates.reduce<Picked | undefined>(
+export function bestPick(candidates: readonly PickHit[]): PickHit | undefined {
+  return candidates.reduce<PickHit | undefined>(
     (best, other) => (other.score < (best?.score ?? Infinity) ? other : best),
     undefined,
   );
 }
 
 /** Slides a point across the picture by a distance in clip space, at its own depth. */
-export function slid(position: Vector, viewProjection: Float64Array, right: number, up: number): Vector {
+export function translateInClipSpace(
+  position: Vector,
+  viewProjection: Float64Array,
+  right: number,
+  up: number,
+): Vector {
   const clip = vec3d.transformMat4(position, viewProjection);
   return [...vec3d.transformMat4(vec3d.add(clip, [right, up, 0]), mat4d.inverse(viewProjection))] as Vector;
 }

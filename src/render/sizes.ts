@@ -1,4 +1,8 @@
-import type { Size } from './gpu/passes.ts';
+/** In pixels. */
+export interface Size {
+  width: number;
+  height: number;
+}
 
 /** Three pairs of counts then fit the default binding limit of 128 MiB. */
 export const MAX_PIXELS = 5_500_000;
@@ -10,11 +14,11 @@ const CELLS_ACROSS = 52;
 const PIXELS_PER_DOT = 6;
 
 /** The most by which a size can be multiplied, and still be drawn in one piece. */
-export function roomFor({ width, height }: Size, maxPixels = MAX_PIXELS): number {
+export function maxScaleOf({ width, height }: Size, maxPixels = MAX_PIXELS): number {
   return Math.min(Math.sqrt(maxPixels / (width * height)), MAX_SIDE / Math.max(width, height));
 }
 
-export function scaled({ width, height }: Size, scale: number): Size {
+export function scaleSize({ width, height }: Size, scale: number): Size {
   return { width: Math.max(1, Math.floor(width * scale)), height: Math.max(1, Math.floor(height * scale)) };
 }
 
@@ -28,7 +32,7 @@ function dotRadiusOf(pixels: number, count: number): number {
   return swell * Math.max(1, Math.min((pixels / Math.max(count, 1)) ** 0.165, Math.sqrt(pixels) / 220));
 }
 
-export interface Marks {
+export interface SplatSizes {
   /** False if a particle is a single pixel. */
   dots: boolean;
   dotRadius: number;
@@ -36,7 +40,7 @@ export interface Marks {
 }
 
 /** Those of a picture that is `magnification` times smaller, enlarged. */
-export function marksOf({ width, height }: Size, count: number, magnification: number): Marks {
+export function splatSizesOf({ width, height }: Size, count: number, magnification: number): SplatSizes {
   const pixels = (width * height) / magnification ** 2;
   // Larger dots than this would cover the picture several times over, and add only work.
   const dotRadius = magnification * Math.min(dotRadiusOf(pixels, count), Math.sqrt((2 * pixels) / count));

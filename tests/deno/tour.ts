@@ -1,7 +1,7 @@
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { aim } from '../../src/lab/aim/aim.ts';
 import { viewProjectionOf } from '../../src/render/camera.ts';
-import { pick } from '../../src/render/gpu/picker.ts';
+import { pickOnGpu } from '../../src/render/gpu/picker.ts';
 import { renderPicture } from '../../src/render/gpu/picture.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { downsized } from '../../src/scene/downsize.ts';
@@ -25,11 +25,11 @@ export async function tour(gpu) {
     const { scene } = simulation;
     simulation.hold(0, scene.view.camera.target);
     const viewProjection = viewProjectionOf(scene.view.camera, 1);
-    const picked = await pick(gpu, simulation, {
+    const picked = await pickOnGpu(gpu, simulation, {
       viewProjection,
-      place: [0, 0],
-      reach: [0.05, 0.05],
-      grabsClouds: true,
+      position: [0, 0],
+      radius: [0.05, 0.05],
+      includesGenerated: true,
     });
     simulation.release(0, [1, 2, 3]);
     simulation.update(withSettings(scene, ['dt=0.001']));

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { pickOn } from '../../src/render/canvas/marks.ts';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { viewProjectionOf } from '../../src/render/camera.ts';
-import { pick } from '../../src/render/gpu/picker.ts';
+import { pickOnCpu } from '../../src/render/canvas/picker.ts';
+import { pickOnGpu } from '../../src/render/gpu/picker.ts';
 import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
-import { COLOURS, offscreen, pixelAt, colourFractions } from '../support/picture.ts';
+import { colourFractions, COLOURS, offscreen, pixelAt } from '../support/picture.ts';
 
 const renderer = await Renderer.create(gpu);
 const target = offscreen(gpu.device, 640, 360);
@@ -120,7 +120,7 @@ test.each([
   ['nothing out of reach', [-1.3, 0], false, undefined],
   ['no cloud unless asked', [2.5, 0], false, undefined],
   ['a cloud when asked', [2.5, 0], true, { isAnchor: false }],
-])('a pointer picks %s, with or without a GPU', async (_, [x, y], grabsClouds, expected) => {
+])('a pointer picks %s, with or without a GPU', async (_, [x, y], includesGenerated, expected) => {
   const bodies = [
     { ...sheet, pinned: [0] },
     ...point([0.42, 0.42, 1]),
@@ -130,8 +130,13 @@ test.each([
   const [{ simulation }, reference] = [await shown(bodies), await cpuBackend.create(sceneOf({ bodies }))];
   for (const each of [simulation, reference]) each.moveAnchor(82, [2, 1, 0]);
   const viewProjection = viewProjectionOf(simulation.scene.view.camera, 640 / 360);
-  const pointer = { viewProjection, place: [x / 3.2, y / 1.8], reach: [0.2 / 3.2, 0.2 / 1.8], grabsClouds };
-  const picked = [await pick(gpu, simulation, pointer), pickOn(reference, pointer)];
+  const pointer = {
+    viewProjection,
+    position: [x / 3.2, y / 1.8],
+    radius: [0.2 / 3.2, 0.2 / 1.8],
+    includesGenerated,
+  };
+  const picked = [await pickOnGpu(gpu, simulation, pointer), pickOnCpu(reference, pointer)];
   expect(picked).toMatchObject([expected, expected]);
   expect(picked[0]?.id).toBe(picked[1]?.id);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { legendOf, channelsOf } from '../../src/render/palettes.ts';
+import { legendOf, rgbOf } from '../../src/render/palettes.ts';
 import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
@@ -107,8 +107,7 @@ test.each([
   });
   const seen = pixelAt(await pictureOf(scene, 1), 320, 180);
   const likeness = ({ colour }) =>
-    channelsOf(colour).reduce((sum, value, at) => sum + value * seen[at], 0) /
-    Math.hypot(...channelsOf(colour));
+    rgbOf(colour).reduce((sum, value, at) => sum + value * seen[at], 0) / Math.hypot(...rgbOf(colour));
   expect(legendOf(scene.view).toSorted((one, other) => likeness(other) - likeness(one))[0].label).toBe(label);
 });
 

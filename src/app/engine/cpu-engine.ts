@@ -1,18 +1,18 @@
-import type { Size } from '../../render/gpu/passes.ts';
-import type { Picked, Pointer } from '../../render/picking.ts';
-import { particleCount } from '../../scene/bodies/index.ts';
 import { InputError } from '../../core/errors.ts';
+import { CanvasRenderer } from '../../render/canvas/renderer.ts';
+import type { PickHit, PickQuery } from '../../render/picking.ts';
+import type { Size } from '../../render/sizes.ts';
+import { particleCount } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Reply, Request, State } from './cpu-worker.ts';
 import {
   resize,
   type Engine,
-  type Handling,
   type ExportContext,
+  type Handling,
   type Reading,
   type Sample,
 } from './engine.ts';
-import { FlatPainter } from '../../render/canvas/painter.ts';
 
 /** Each particle is painted on the page's own thread, which more than this would freeze. */
 const MOST_PARTICLES = 100_000;
@@ -30,7 +30,7 @@ export class CpuEngine implements Engine {
   private readonly waiting: ((reply: Reply) => void)[] = [];
   private readonly onFailure: (error: unknown) => void;
   private scene!: Scene;
-  private readonly painter = new FlatPainter(this.element.getContext('2d', { alpha: false })!);
+  private readonly painter = new CanvasRenderer(this.element.getContext('2d', { alpha: false })!);
   private latest!: Promise<State>;
 
   constructor(onFailure: (error: unknown) => void) {
@@ -63,7 +63,7 @@ export class CpuEngine implements Engine {
     this.latest
       .then(({ dots, lines, time }) => {
         resize(this.element, size);
-        this.painter.paint(this.scene, { dots, lines }, time);
+        this.painter.draw(this.scene, { dots, lines }, time);
         this.busy = false;
       })
       .catch(this.onFailure);
@@ -77,7 +77,7 @@ export class CpuEngine implements Engine {
     return (await this.ask({ sample: true })).sample!;
   }
 
-  async pick(pointer: Pointer): Promise<Picked | undefined> {
+  async pick(pointer: PickQuery): Promise<PickHit | undefined> {
     return (await this.ask({ pick: pointer })).picked;
   }
 

@@ -1,9 +1,10 @@
-import { CpuSimulation } from '../../cpu/simulation.ts';
-import type { Picked, Pointer } from '../../render/picking.ts';
 import { messageOf } from '../../core/errors.ts';
+import { CpuSimulation } from '../../cpu/simulation.ts';
+import { drawListOf, type DrawList } from '../../render/canvas/draw-list.ts';
+import { pickOnCpu } from '../../render/canvas/picker.ts';
+import type { PickHit, PickQuery } from '../../render/picking.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { fromBlob, toBlob } from './cpu-copy.ts';
-import { marksOf, pickOn, type Marks } from '../../render/canvas/marks.ts';
 import type { Handling, Reading, Sample } from './engine.ts';
 
 export type Request =
@@ -12,16 +13,16 @@ export type Request =
   | { reset: true }
   | { steps: number }
   | { sample: true }
-  | { pick: Pointer }
+  | { pick: PickQuery }
   | { save: true }
   | { restore: Blob }
   | { end: true }
   | { handle: Handling };
 
-export type State = Reading & Marks;
+export type State = Reading & DrawList;
 
 /** Every request gets one reply, in order. */
-export type Reply = { state?: State; sample?: Sample; picked?: Picked; saved?: Blob; problem?: string };
+export type Reply = { state?: State; sample?: Sample; picked?: PickHit; saved?: Blob; problem?: string };
 
 let simulation: CpuSimulation;
 
@@ -29,7 +30,7 @@ async function stateAfter(steps: number): Promise<State> {
   await simulation.step(steps);
   return {
     ...(await simulation.countFates()),
-    ...marksOf(simulation),
+    ...drawListOf(simulation),
     steps: simulation.steps,
     time: simulation.time,
   };
@@ -38,7 +39,7 @@ async function stateAfter(steps: number): Promise<State> {
 async function answer(request: Request): Promise<Reply> {
   if ('steps' in request) return { state: await stateAfter(request.steps) };
   if ('sample' in request) return { sample: { time: simulation.time, snapshot: await simulation.read() } };
-  if ('pick' in request) return { picked: pickOn(simulation, request.pick) };
+  if ('pick' in request) return { picked: pickOnCpu(simulation, request.pick) };
   if ('save' in request) return { saved: await toBlob(simulation) };
   if ('handle' in request) {
     const { verb, id, vector, seconds } = request.handle;

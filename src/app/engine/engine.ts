@@ -1,7 +1,7 @@
 import type { TaskOptions } from '../../core/task.ts';
 import type { Picture } from '../../render/gpu/offscreen-target.ts';
-import type { Size } from '../../render/gpu/passes.ts';
-import type { Picked, Pointer } from '../../render/picking.ts';
+import type { PickHit, PickQuery } from '../../render/picking.ts';
+import type { Size } from '../../render/sizes.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
@@ -62,7 +62,7 @@ export interface Engine {
   read(): Promise<Reading>;
   /** Every particle as it is after the last frame. */
   sample(): Promise<Sample>;
-  pick(pointer: Pointer): Promise<Picked | undefined>;
+  pick(pointer: PickQuery): Promise<PickHit | undefined>;
   handle(handling: Handling): void;
   /** No frame may be asked for meanwhile. It rejects if the device was lost, whatever `use` saw. */
   lend(use: (loan: ExportContext) => Promise<void>, tile?: number): Promise<void>;

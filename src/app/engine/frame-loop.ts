@@ -1,10 +1,9 @@
-import type { Size } from '../../render/gpu/passes.ts';
-import { roomFor, scaled } from '../../render/sizes.ts';
+import { maxScaleOf, scaleSize, type Size } from '../../render/sizes.ts';
 import { sceneCost } from '../../scene/cost.ts';
+import type { Session } from '../session.ts';
+import { samplerOf } from '../ui/sampling.ts';
 import type { Engine, Reading } from './engine.ts';
 import { Pacer } from './pacer.ts';
-import { samplerOf } from '../ui/sampling.ts';
-import type { Session } from '../session.ts';
 
 const READING_EVERY_MS = 400;
 
@@ -18,7 +17,7 @@ export interface Rates {
 function pictureSize({ clientWidth, clientHeight }: HTMLElement, maxPixels: number): Size | undefined {
   if (clientWidth === 0 || clientHeight === 0) return undefined;
   const size = { width: clientWidth, height: clientHeight };
-  return scaled(size, Math.min(devicePixelRatio, roomFor(size, maxPixels)));
+  return scaleSize(size, Math.min(devicePixelRatio, maxScaleOf(size, maxPixels)));
 }
 
 /** Steps and draws once per display frame. It never waits for the GPU: a frame that would have to is skipped. */

@@ -3,11 +3,10 @@ import { GpuBackend } from '../../gpu/backend.ts';
 import type { GpuContext } from '../../gpu/device/context.ts';
 import { tuningFor } from '../../gpu/device/tuning.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
-import type { Size } from '../../render/gpu/passes.ts';
-import { pick } from '../../render/gpu/picker.ts';
+import { pickOnGpu } from '../../render/gpu/picker.ts';
 import { Renderer } from '../../render/gpu/renderer.ts';
-import type { Picked, Pointer } from '../../render/picking.ts';
-import { MAX_PIXELS } from '../../render/sizes.ts';
+import type { PickHit, PickQuery } from '../../render/picking.ts';
+import { MAX_PIXELS, type Size } from '../../render/sizes.ts';
 import type { Scene } from '../../scene/schema.ts';
 import {
   resize,
@@ -90,8 +89,8 @@ export class GpuEngine implements Engine {
     return { time: this.simulation.time, snapshot: await this.simulation.read() };
   }
 
-  pick(pointer: Pointer): Promise<Picked | undefined> {
-    return pick(this.backend.gpu, this.simulation, pointer);
+  pick(pointer: PickQuery): Promise<PickHit | undefined> {
+    return pickOnGpu(this.backend.gpu, this.simulation, pointer);
   }
 
   handle({ verb, id, vector, seconds }: Handling): void {

@@ -1,5 +1,5 @@
-import type { Size } from '../../render/gpu/passes.ts';
-import type { Picked, Pointer } from '../../render/picking.ts';
+import type { PickHit, PickQuery } from '../../render/picking.ts';
+import type { Size } from '../../render/sizes.ts';
 import { variantsOf, type Variant } from '../../scene/comparison.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { FATES } from '../../simulation/fates.ts';
@@ -137,7 +137,7 @@ export class SplitEngine implements Engine {
   }
 
   /** Grabbing in one tile would spoil the comparison. */
-  async pick(pointer: Pointer): Promise<Picked | undefined> {
+  async pick(pointer: PickQuery): Promise<PickHit | undefined> {
     return this.variants.length === 1 ? this.tiles[0]!.engine.pick(pointer) : undefined;
   }
 

@@ -1,11 +1,11 @@
 import { cpuBackend } from '../../cpu/backend.ts';
 import type { CpuSimulation } from '../../cpu/simulation.ts';
+import { drawListOf } from '../../render/canvas/draw-list.ts';
+import { CanvasRenderer } from '../../render/canvas/renderer.ts';
 import type { Picture } from '../../render/gpu/offscreen-target.ts';
-import type { Size } from '../../render/gpu/passes.ts';
+import type { Size } from '../../render/sizes.ts';
 import { fromBlob, toBlob } from '../engine/cpu-copy.ts';
-import { marksOf } from '../../render/canvas/marks.ts';
 import type { ExportContext } from '../engine/engine.ts';
-import { FlatPainter } from '../../render/canvas/painter.ts';
 
 function shooterOf(
   simulation: CpuSimulation,
@@ -14,10 +14,10 @@ function shooterOf(
 ): () => Promise<Picture> {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const context = canvas.getContext('2d', { alpha: false, willReadFrequently: true })!;
-  const painter = new FlatPainter(context);
-  if (live) painter.inherit(live, simulation.scene);
+  const painter = new CanvasRenderer(context);
+  if (live) painter.copyTrailsFrom(live, simulation.scene);
   return async () => {
-    painter.paint(simulation.scene, marksOf(simulation), simulation.time);
+    painter.draw(simulation.scene, drawListOf(simulation), simulation.time);
     return { width, height, data: new Uint8Array(context.getImageData(0, 0, width, height).data.buffer) };
   };
 }

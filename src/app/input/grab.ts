@@ -1,6 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
 import { viewProjectionOf } from '../../render/camera.ts';
-import { isGrabbable, slid, type Picked } from '../../render/picking.ts';
+import { isGrabbable, translateInClipSpace, type PickHit } from '../../render/picking.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Clicks } from './clicks.ts';
@@ -23,7 +23,12 @@ export interface Grip {
   release(event: Press): void;
 }
 
-function gripOn(session: Session, stage: HTMLElement, down: Press, { id, isAnchor, position }: Picked): Grip {
+function gripOn(
+  session: Session,
+  stage: HTMLElement,
+  down: Press,
+  { id, isAnchor, position }: PickHit,
+): Grip {
   const { run, paused } = session;
   const { clientWidth: width, clientHeight: height } = stage;
   const { camera, playbackSpeed } = session.scene.view;
@@ -31,7 +36,7 @@ function gripOn(session: Session, stage: HTMLElement, down: Press, { id, isAncho
   let path: { at: number; place: Vector }[] = [];
 
   const move = ({ clientX, clientY, timeStamp }: Press): void => {
-    const place = slid(
+    const place = translateInClipSpace(
       position,
       viewProjection,
       (2 * (clientX - down.clientX)) / width,
@@ -69,9 +74,9 @@ export async function grab(session: Session, stage: HTMLElement, down: Press): P
   try {
     const picked = await engine.pick({
       viewProjection: viewProjectionOf(scene.view.camera, width / height),
-      place: [(2 * (down.clientX - left)) / width - 1, 1 - (2 * (down.clientY - top)) / height],
-      reach: [(2 * reach) / width, (2 * reach) / height],
-      grabsClouds: down.altKey,
+      position: [(2 * (down.clientX - left)) / width - 1, 1 - (2 * (down.clientY - top)) / height],
+      radius: [(2 * reach) / width, (2 * reach) / height],
+      includesGenerated: down.altKey,
     });
     return picked && session.run === run ? gripOn(session, stage, down, picked) : undefined;
   } catch (error) {

@@ -1,5 +1,5 @@
 import { messageOf } from '../../core/errors.ts';
-import { mapFrame, mapLayout, paintMap, type MapColouring } from '../../figures/map-figure.ts';
+import { mapAxesSvg, mapLayout, renderMap, type MapColouring } from '../../figures/map-figure.ts';
 import { mapCsv } from '../../io/map-file.ts';
 import { provenanceOf } from '../../io/provenance.ts';
 import { describeBasins } from '../../lab/map/basins.ts';
@@ -167,7 +167,7 @@ export class MapTab {
     const figure = byId('map-figure');
     if (!this.shown || figure.clientWidth === 0) return;
     const { plan, outcomes, figures } = this.shown;
-    const image = paintMap(plan, outcomes, byId<HTMLSelectElement>('map-colouring').value as MapColouring);
+    const image = renderMap(plan, outcomes, byId<HTMLSelectElement>('map-colouring').value as MapColouring);
     const canvas = Object.assign(byId<HTMLCanvasElement>('map-canvas'), {
       width: plan.size,
       height: plan.size,
@@ -176,7 +176,7 @@ export class MapTab {
 
     const margins = mapLayout(0);
     const side = Math.min(figure.clientWidth - margins.width, figure.clientHeight - margins.height);
-    showSvg(byId('map-frame'), mapFrame(plan, image, side));
+    showSvg(byId('map-frame'), mapAxesSvg(plan, image, side));
     const area = byId('map-area');
     area.hidden = false;
     for (const [key, pixels] of Object.entries(mapLayout(side).box))

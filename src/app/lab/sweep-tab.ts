@@ -171,7 +171,7 @@ export class SweepTab {
   private async recheck(watch: TaskOptions): Promise<string> {
     const shown = await this.swept(watch);
     await this.jobs.run('recheckSweep', [shown.plan, shown.rows], watch, (checks) => {
-      shown.doubted = checks
+      shown.flaggedValues = checks
         .filter(({ rechecks }) => rechecks.some(({ moved }) => moved))
         .map(({ value }) => value);
       showTrust(

@@ -54,7 +54,7 @@ async function sweepScene(
       const doubted = checks
         ?.filter(({ rechecks }) => rechecks.some(({ moved }) => moved))
         .map(({ value }) => value);
-      await writeSweep(out, result, { doubted }, { trust: checks });
+      await writeSweep(out, result, { flaggedValues: doubted }, { trust: checks });
       const verdict =
         checks && trustReport(checks.map(({ value, rechecks }) => ({ label: `at ${value}, `, rechecks })));
       print(

@@ -2,8 +2,8 @@ import { InvalidArgumentError } from 'commander';
 import { PNG } from 'pngjs';
 import type { GpuBackend } from '../../gpu/backend.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
-import type { Size } from '../../render/gpu/passes.ts';
 import { renderPicture, type PictureOptions } from '../../render/gpu/picture.ts';
+import type { Size } from '../../render/sizes.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Option } from 'commander';
-import { MAP_COLOURINGS, paintMap, type MapColouring } from '../../figures/map-figure.ts';
+import { MAP_COLOURINGS, renderMap, type MapColouring } from '../../figures/map-figure.ts';
 import { sweepFigure, type SweepView } from '../../figures/sweep-figure.ts';
 import { endingOf, type ExportedFile } from '../../io/export.ts';
 import { MAP_CSV_HEADER, mapCsv, mapJson, type MapResult } from '../../io/map-file.ts';
@@ -92,7 +92,7 @@ export async function writeMap(
   const chunksOf = async (ending: string): Promise<ExportedFile['chunks']> => {
     if (ending !== '.png') return ending === '.csv' ? mapCsv(result) : mapJson(result);
     const { mapPng } = await import('../../node/map-png.ts');
-    const png = await mapPng(result.plan, paintMap(result.plan, result.outcomes, colouring));
+    const png = await mapPng(result.plan, renderMap(result.plan, result.outcomes, colouring));
     return pngWithProvenance(new Uint8Array(png), provenance);
   };
   for (const name of paths)

@@ -2,14 +2,8 @@ import { cached } from '../../core/cache.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { isLinked, isListed } from '../../scene/bodies/index.ts';
 import type { UniformValues } from '../../scene/uniform-values.ts';
-import {
-  BodyGroups,
-  ComputeStage,
-  DRAW_CONSTANTS,
-  type Allocations,
-  type Shaders,
-  type Size,
-} from './passes.ts';
+import type { Size } from '../sizes.ts';
+import { BodyGroups, ComputeStage, DRAW_CONSTANTS, type Allocations, type Shaders } from './passes.ts';
 import type { SolidLayer } from './solid-layer.ts';
 import { Strokes } from './strokes.ts';
 

@@ -1,9 +1,10 @@
 import type { GpuContext } from '../../gpu/device/context.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import type { View } from '../../scene/view.ts';
+import type { Size } from '../sizes.ts';
 import { rowPitchOf } from './cloud-layer.ts';
-import { Allocations, type Size } from './passes.ts';
-import { Renderer, type Framing } from './renderer.ts';
+import { Allocations } from './passes.ts';
+import { Renderer, type DrawOptions } from './renderer.ts';
 
 /** Beyond this many pixels, dots and lines grow with the picture. */
 const SCREEN_PIXELS = 1920 * 1080;
@@ -49,7 +50,7 @@ export class OffscreenTarget {
   }
 
   /** Draws before it returns its promise. */
-  async draw(simulation: GpuSimulation, view: View, framing?: Framing): Promise<void> {
+  async draw(simulation: GpuSimulation, view: View, framing?: DrawOptions): Promise<void> {
     const { gpu, size, memory } = this;
     await gpu.allocating(`a picture of ${size.width} × ${size.height} pixels`, () => {
       this.target ??= memory.own(

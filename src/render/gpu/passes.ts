@@ -8,6 +8,7 @@ import { shapeModule } from '../../gpu/shaders/generated.ts';
 import { loadShader, type Shader } from '../../gpu/shaders/loader.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { MAX_COLLIDERS } from '../../scene/colliders/index.ts';
+import type { Size } from '../sizes.ts';
 
 const SHADER_NAMES = [
   'strip',
@@ -54,11 +55,6 @@ export async function loadDrawShaders(gpu: GpuContext): Promise<Shaders> {
     await loadShader(gpu, { root: `draw/${name}`, constants, conditions, generated }),
   ]);
   return Object.fromEntries(await Promise.all(entries)) as Shaders;
-}
-
-export interface Size {
-  width: number;
-  height: number;
 }
 
 /** By binding number. */

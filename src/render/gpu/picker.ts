@@ -6,7 +6,14 @@ import { Uniform } from '../../gpu/device/uniform.ts';
 import { loadShader } from '../../gpu/shaders/loader.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import type { Vector } from '../../scene/fields.ts';
-import { bestPick, isGrabbable, PICK_WEIGHTS, showsTethers, type Picked, type Pointer } from '../picking.ts';
+import {
+  bestPick,
+  isGrabbable,
+  PICK_WEIGHTS,
+  showsTethers,
+  type PickHit,
+  type PickQuery,
+} from '../picking.ts';
 import { bindGroupOf } from './passes.ts';
 
 const PICKERS = 2048;
@@ -17,7 +24,7 @@ function candidatesIn(
   layout: StructDefinition,
   firstId: number,
   isAnchor: boolean,
-): Picked[] {
+): PickHit[] {
   const { position, score, slotPlusOne } = layout.fields;
   return Array.from({ length: bytes.byteLength / layout.size }, (_, at) => at * layout.size).flatMap(
     (base) => {
@@ -34,11 +41,11 @@ function candidatesIn(
 }
 
 /** Finds what is under the pointer, without reading the particles back. */
-export async function pick(
+export async function pickOnGpu(
   gpu: GpuContext,
   simulation: GpuSimulation,
-  pointer: Pointer,
-): Promise<Picked | undefined> {
+  pointer: PickQuery,
+): Promise<PickHit | undefined> {
   const { device } = gpu;
   const { module, layouts } = await loadShader(gpu, {
     root: 'draw/pick',
@@ -65,7 +72,7 @@ export async function pick(
     'pointer',
     () => new Uniform(device, 'pointer', layouts().uniforms.pointer!),
   );
-  const { viewProjection, place, reach, grabsClouds } = pointer;
+  const { viewProjection, position: place, radius: reach, includesGenerated: grabsClouds } = pointer;
   uniform.write({
     viewProjection: [...viewProjection],
     place,
@@ -78,7 +85,7 @@ export async function pick(
     firstId: number,
     count: number,
     isAnchor: boolean,
-  ): Promise<Picked[]> => {
+  ): Promise<PickHit[]> => {
     const workgroups = Math.ceil(Math.min(count, PICKERS) / WORKGROUP_SIZE);
     return simulation.store.readbacks.read(
       workgroups * WORKGROUP_SIZE * layout.size,

@@ -3,10 +3,9 @@ import type { TaskOptions } from '../../core/task.ts';
 import type { GpuContext } from '../../gpu/device/context.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { cellSizeOf, marksOf, MAX_PIXELS, roomFor, scaled } from '../sizes.ts';
+import { cellSizeOf, MAX_PIXELS, maxScaleOf, scaleSize, splatSizesOf, type Size } from '../sizes.ts';
 import type { Shading } from './cloud-layer.ts';
 import { magnificationOf, OffscreenTarget, type Picture } from './offscreen-target.ts';
-import type { Size } from './passes.ts';
 import type { Renderer } from './renderer.ts';
 
 /** The pixels of a square this wide take 1 GiB. */
@@ -21,7 +20,7 @@ export interface PictureOptions extends TaskOptions {
   /** Takes these steps first, frame by frame as the page would, so that they leave their trails. */
   steps?: number;
   /** Takes over the trails that this renderer has just drawn of the same simulation. */
-  trailsOf?: Renderer;
+  trailSource?: Renderer;
   /** Draws in tiles sooner than the device's limits would. */
   maxPixels?: number;
 }
@@ -48,9 +47,9 @@ function tilesOf(
   count: number,
   maxPixels: number,
 ): { size: Size; margin: number; corners: [number, number][] } {
-  if (roomFor(whole, maxPixels) >= 1) return { size: whole, margin: 0, corners: [[0, 0]] };
+  if (maxScaleOf(whole, maxPixels) >= 1) return { size: whole, margin: 0, corners: [[0, 0]] };
   const cell = cellSizeOf(whole);
-  const { dotRadius, lineRadius } = marksOf(whole, count, magnificationOf(whole));
+  const { dotRadius, lineRadius } = splatSizesOf(whole, count, magnificationOf(whole));
   const margin = cell * Math.ceil((Math.max(dotRadius, 1.5 * lineRadius) + 3) / cell);
   const most = cell * Math.floor((Math.sqrt(maxPixels) - 2 * margin) / cell);
   const stride = (side: number): number => cell * Math.ceil(side / Math.ceil(side / most) / cell);
@@ -69,7 +68,7 @@ async function drawTiles(
   gpu: GpuContext,
   simulation: GpuSimulation,
   whole: Size,
-  { trailsOf, signal, onProgress, maxPixels = MAX_PIXELS }: PictureOptions,
+  { trailSource: trailsOf, signal, onProgress, maxPixels = MAX_PIXELS }: PictureOptions,
 ): Promise<Picture> {
   const { revision, count, scene } = simulation;
   const { size, margin, corners } = tilesOf(whole, count, maxPixels);
@@ -89,7 +88,7 @@ async function drawTiles(
         magnification: magnificationOf(whole),
         tile: { whole, corner, margin },
         shading,
-        trailsOf,
+        trailSource: trailsOf,
       });
       if (shading.includes('compose')) await film.copyTo(picture, corner, margin);
       onProgress?.((done + 1) / visits.length);
@@ -110,8 +109,8 @@ export async function renderPicture(
   const trailing = Math.min(steps, trailSteps(scene));
   await simulation.step(steps - trailing);
   if (trailing === 0) return drawTiles(gpu, simulation, size, options);
-  const room = roomFor(size, gpu.hardware ? MAX_PIXELS : SOFTWARE_TRAIL_PIXELS);
-  return OffscreenTarget.use(gpu, scaled(size, Math.min(1, room)), async (film) => {
+  const room = maxScaleOf(size, gpu.hardware ? MAX_PIXELS : SOFTWARE_TRAIL_PIXELS);
+  return OffscreenTarget.use(gpu, scaleSize(size, Math.min(1, room)), async (film) => {
     const countsOnly = { magnification: magnificationOf(film.size), shading: [] };
     await film.draw(simulation, scene.view, countsOnly);
     for (let left = trailing; left > 0; left -= stepsPerFrame(scene)) {
@@ -119,6 +118,6 @@ export async function renderPicture(
       simulation.enqueueSteps(Math.min(left, stepsPerFrame(scene)));
       await film.draw(simulation, scene.view, countsOnly);
     }
-    return drawTiles(gpu, simulation, size, { ...options, trailsOf: film.renderer });
+    return drawTiles(gpu, simulation, size, { ...options, trailSource: film.renderer });
   });
 }

@@ -4,13 +4,13 @@ import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { linkCount, topologyOf } from '../../scene/bodies/index.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { View } from '../../scene/view.ts';
-import { cropped, eyeOf, viewProjectionOf } from '../camera.ts';
+import { cropProjection, eyeOf, viewProjectionOf } from '../camera.ts';
 import { keyLightOf } from '../lights.ts';
-import { channelsOf, legendOf } from '../palettes.ts';
-import { shownSolids } from '../shown-colliders.ts';
-import { cellSizeOf, marksOf } from '../sizes.ts';
+import { legendOf, rgbOf } from '../palettes.ts';
+import { cellSizeOf, splatSizesOf, type Size } from '../sizes.ts';
+import { visibleColliders } from '../visible-colliders.ts';
 import { CloudLayer, rowPitchOf, type CloudSetup, type Shading } from './cloud-layer.ts';
-import { Allocations, loadDrawShaders, type Shaders, type Size } from './passes.ts';
+import { Allocations, loadDrawShaders, type Shaders } from './passes.ts';
 import { hasMovingSolids, solidBox, SolidLayer } from './solid-layer.ts';
 
 const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit', 'strain', 'orbit'];
@@ -27,13 +27,13 @@ function weightOf(count: number, trails: boolean): number {
 }
 
 /** How a frame that is not for the screen differs. */
-export interface Framing {
+export interface DrawOptions {
   /** Of dots and lines. */
   magnification?: number;
   /** The target shows a part of a larger picture: from `corner` on, and `margin` pixels more on each side. */
   tile?: { whole: Size; corner: [x: number, y: number]; margin: number };
   shading?: readonly Shading[];
-  trailsOf?: Renderer;
+  trailSource?: Renderer;
 }
 
 interface Layers {
@@ -75,13 +75,13 @@ export class Renderer {
   }
 
   /** `target` is an rgba8unorm texture that can be copied to. */
-  draw(target: GPUTexture, simulation: GpuSimulation, view: View, options: Framing = {}): void {
+  draw(target: GPUTexture, simulation: GpuSimulation, view: View, options: DrawOptions = {}): void {
     const { count, revision, time } = simulation;
     const size = { width: target.width, height: target.height };
-    const { magnification = 1, tile, shading, trailsOf } = options;
+    const { magnification = 1, tile, shading, trailSource: trailsOf } = options;
     const { whole = size, corner = [0, 0], margin = 0 } = tile ?? {};
     const origin = corner.map((pixels) => pixels - margin) as [number, number];
-    const { dots, dotRadius, lineRadius } = marksOf(whole, count, magnification);
+    const { dots, dotRadius, lineRadius } = splatSizesOf(whole, count, magnification);
     const cellSize = cellSizeOf(whole);
     const cellsAlong = (pixels: number): number => Math.max(2, Math.ceil(pixels / cellSize));
     const cells = { width: cellsAlong(whole.width), height: cellsAlong(whole.height) };
@@ -109,7 +109,7 @@ export class Renderer {
       tile,
       mobius?.radius,
       mobius?.halfWidth,
-      shownSolids(simulation.scene),
+      visibleColliders(simulation.scene),
       solidsMove && view.palette,
     ]);
     const scale = `${weight} ${view.topSpeed} ${view.topStrain} ${view.trails > 0}`;
@@ -119,14 +119,14 @@ export class Renderer {
     const keepsTrails = sameView && view.trails > 0 && time > last.time;
     this.shown = { simulation, revision, time, framing, lighting, scale };
 
-    const viewProjection = cropped(
+    const viewProjection = cropProjection(
       viewProjectionOf(view.camera, whole.width / whole.height),
       whole,
       origin,
       size,
     );
     const box = solidBox(simulation.scene, viewProjection, size);
-    const colours = legend.flatMap(({ colour }) => [...channelsOf(colour).map((value) => value * value), 1]);
+    const colours = legend.flatMap(({ colour }) => [...rgbOf(colour).map((value) => value * value), 1]);
     this.frame.write({
       viewProjection: [...viewProjection],
       solidCorner: box.corner,

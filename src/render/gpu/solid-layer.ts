@@ -9,9 +9,10 @@ import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
 import { gridSpacing } from '../camera.ts';
-import { colourOf } from '../lights.ts';
-import { channelsOf } from '../palettes.ts';
-import { shownSolids } from '../shown-colliders.ts';
+import { lightColourOf } from '../lights.ts';
+import { rgbOf } from '../palettes.ts';
+import type { Size } from '../sizes.ts';
+import { visibleColliders } from '../visible-colliders.ts';
 import {
   bindGroupOf,
   BodyGroups,
@@ -20,7 +21,6 @@ import {
   type Allocations,
   type Resources,
   type Shaders,
-  type Size,
 } from './passes.ts';
 
 const SAMPLES = 4;
@@ -42,7 +42,7 @@ export function hasMovingSolids({ bodies }: Scene): boolean {
 /** The pixels that the solids can cover. */
 export function solidBox(scene: Scene, viewProjection: Float64Array, { width, height }: Size): Box {
   const { mobius } = scene.forces;
-  if (shownSolids(scene).length > 0 || hasMovingSolids(scene) || lightsOf(scene.forces, 0).length > 0)
+  if (visibleColliders(scene).length > 0 || hasMovingSolids(scene) || lightsOf(scene.forces, 0).length > 0)
     return { corner: [0, 0], width, height };
   if (!mobius) return { corner: [0, 0], width: 0, height: 0 };
   const halfHeight = MARGIN * mobius.halfWidth;
@@ -159,7 +159,7 @@ export class SolidLayer {
 
   draw(encoder: GPUCommandEncoder, simulation: GpuSimulation, camera: Camera, box: Size): void {
     const { forces, bodies } = simulation.scene;
-    const colliders = shownSolids(simulation.scene);
+    const colliders = visibleColliders(simulation.scene);
     encoder.clearBuffer(this.colour.buffer);
     encoder.clearBuffer(this.depth.buffer);
     if (box.width === 0 || box.height === 0) return;
@@ -204,7 +204,7 @@ export class SolidLayer {
         all: lights.map((light) => ({
           position: light.position,
           radius: light.radius,
-          colour: channelsOf(colourOf(light)),
+          colour: rgbOf(lightColourOf(light)),
         })),
       });
       raster.draw(4, lights.length);

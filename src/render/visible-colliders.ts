@@ -7,7 +7,7 @@ import type { Scene } from '../scene/schema.ts';
 const BARREL_LENGTH = 0.045;
 
 /** The colliders, and a barrel for each gun, which is only for the eye. */
-export function shownSolids({ colliders, bodies, view }: Scene): Collider[] {
+export function visibleColliders({ colliders, bodies, view }: Scene): Collider[] {
   const length = BARREL_LENGTH * view.camera.distance;
   const barrels = bodies.flatMap((body): Collider[] => {
     const muzzle = muzzleOf(body);

@@ -1,13 +1,13 @@
 import { vec4d } from 'wgpu-matrix';
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { viewProjectionOf } from '../camera.ts';
-import { colourOf, keyLightOf } from '../lights.ts';
-import { shownSolids } from '../shown-colliders.ts';
+import { lightColourOf, keyLightOf } from '../lights.ts';
+import { visibleColliders } from '../visible-colliders.ts';
 import { legendOf } from '../palettes.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
-import type { Marks } from './marks.ts';
+import type { DrawList } from './draw-list.ts';
 import { outlineOf, slats, type Project } from './solids.ts';
 
 /** A slower fade would never finish in a canvas's 8 bits. */
@@ -40,7 +40,7 @@ function spriteOf(colour: string): OffscreenCanvas {
 function paintFlat(
   context: CanvasRenderingContext2D,
   scene: Scene,
-  { dots, lines }: Marks,
+  { dots, lines }: DrawList,
   time: number,
   trailShare: number,
 ): void {
@@ -77,11 +77,11 @@ function paintFlat(
   for (const light of lights)
     glow(
       new Vec3(...light.position),
-      colourOf(light),
+      lightColourOf(light),
       (depth) => unit * Math.max(40, (8000 * light.radius) / depth),
     );
   strokes.push(
-    ...shownSolids(scene).flatMap((collider) => outlineOf(context, collider, view.camera, project)),
+    ...visibleColliders(scene).flatMap((collider) => outlineOf(context, collider, view.camera, project)),
   );
   for (const [from, to, channel] of lines) {
     const [start, end] = [project(new Vec3(...from)), project(new Vec3(...to))];
@@ -107,7 +107,7 @@ function paintFlat(
 }
 
 /** Paints frame after frame, each over what is left of the last. */
-export class FlatPainter {
+export class CanvasRenderer {
   private readonly context: CanvasRenderingContext2D;
   private painted: { time: number; camera?: Camera } = { time: 0 };
   private inherits = false;
@@ -117,7 +117,7 @@ export class FlatPainter {
   }
 
   /** The next frame keeps the trails of another picture of the same view. */
-  inherit(other: HTMLCanvasElement, { view }: Scene): void {
+  copyTrailsFrom(other: HTMLCanvasElement, { view }: Scene): void {
     const { width, height } = this.context.canvas;
     const scale = Math.min(width, height) / Math.min(other.width, other.height);
     const [across, down] = [scale * other.width, scale * other.height];
@@ -127,7 +127,7 @@ export class FlatPainter {
     this.context.drawImage(other, (width - across) / 2, (height - down) / 2, across, down);
   }
 
-  paint(scene: Scene, marks: Marks, time: number): void {
+  draw(scene: Scene, marks: DrawList, time: number): void {
     const { camera, trails } = scene.view;
     const continues = trails > 0 && time > this.painted.time && camera === this.painted.camera;
     const kept = continues ? Math.exp((this.painted.time - time) / trails) : Number(this.inherits);

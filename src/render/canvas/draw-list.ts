@@ -5,17 +5,17 @@ import { isListed, topologyOf } from '../../scene/bodies/index.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { INVALID } from '../../simulation/fates.ts';
 import { EXIT_GROUPS, exitGroupOf } from '../../simulation/statistics.ts';
-import { bestPick, isGrabbable, pickScore, showsTethers, type Picked, type Pointer } from '../picking.ts';
+import { showsTethers } from '../picking.ts';
 
 /** What the page paints without WebGPU. Each entry ends with the index of its colour in the legend. */
-export interface Marks {
+export interface DrawList {
   dots: [x: number, y: number, z: number, channel: number][];
   lines: [from: Vector, to: Vector, channel: number][];
 }
 
 const LAST_OF_RAMP = 3;
 
-function vectorOf({ x, y, z }: Vec3): Vector {
+export function vectorOf({ x, y, z }: Vec3): Vector {
   return [x, y, z];
 }
 
@@ -39,9 +39,9 @@ function channelOf({ scene, stepper }: CpuSimulation, particle: Particle, strain
 }
 
 /** A cloth is shown by its stretch links. */
-export function marksOf(simulation: CpuSimulation): Marks {
+export function drawListOf(simulation: CpuSimulation): DrawList {
   const { scene, particles, population } = simulation;
-  const { dots, lines }: Marks = { dots: [], lines: [] };
+  const { dots, lines }: DrawList = { dots: [], lines: [] };
   for (const particle of particles) {
     const { position, anchor, linked, held, fate } = particle;
     const body = scene.bodies[particle.bodyIndex]!;
@@ -62,19 +62,4 @@ export function marksOf(simulation: CpuSimulation): Marks {
     }
   }
   return { dots, lines };
-}
-
-export function pickOn({ scene, particles }: CpuSimulation, pointer: Pointer): Picked | undefined {
-  const candidates = particles.flatMap(({ bodyIndex, position, anchor, held, stop }, id) => {
-    const body = scene.bodies[bodyIndex]!;
-    const at = (place: Vec3, isAnchor: boolean): Picked => ({
-      id,
-      isAnchor,
-      position: vectorOf(place),
-      score: pickScore(pointer, vectorOf(place), held && !isAnchor),
-    });
-    if (!isGrabbable(body, pointer.grabsClouds) || (stop && !held)) return [];
-    return [at(position, false), ...(showsTethers(body) ? [at(anchor!, true)] : [])];
-  });
-  return bestPick(candidates);
 }
