@@ -1,6 +1,6 @@
 // An ensemble run, which compacts away the flights that have ended, against two plain simulations of the same launches.
 import type { GpuSimulation } from '../../src/gpu/simulation.ts';
-import { flyScene } from '../../src/lab/fly-scene.ts';
+import { runEnsemble } from '../../src/lab/run-ensemble.ts';
 import { overall } from '../../src/lab/statistics.ts';
 import type { Scene } from '../../src/scene/schema.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
@@ -35,7 +35,7 @@ export async function* sweepRows({ backend, count: particles }: BenchContext): A
   let fateCounts: number[] = [];
   const ensembleRun: Candidate = {
     work: count,
-    run: async () => (fateCounts = overall(await flyScene(backend, scene)).fates),
+    run: async () => (fateCounts = overall(await runEnsemble(backend, scene)).fates),
   };
   const plainRun = (simulation: GpuSimulation): Candidate => ({
     work: count,

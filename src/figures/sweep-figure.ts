@@ -1,6 +1,6 @@
 import { parameterOf } from '../lab/parameter.ts';
-import { exitsIn, figuresOf, overall, percent, type Estimate } from '../lab/statistics.ts';
-import { lostShare, type Solution } from '../lab/sweep/solve.ts';
+import { exitsIn, summarize, overall, percent, type Estimate } from '../lab/statistics.ts';
+import { lostFraction, type Solution } from '../lab/sweep/solve.ts';
 import type { SweepPlan, SweepRow } from '../lab/sweep/sweep.ts';
 import { legendOf, PALETTES } from '../render/palettes.ts';
 import { FATES } from '../simulation/fates.ts';
@@ -60,18 +60,18 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
     const fates = FATES.map((fate, code) => ({
       label: fate,
       colour: [cool, third, warm, fourth][code]!,
-      estimateOf: (tally: EnsembleStatistics) => inPercent(figuresOf(overall(tally)).shares[fate]),
+      estimateOf: (tally: EnsembleStatistics) => inPercent(summarize(overall(tally)).shares[fate]),
     }));
     const lost = {
       label: 'lost',
       colour: '#ff7ad9',
-      estimateOf: (tally: EnsembleStatistics) => inPercent(lostShare(tally, solution!)),
+      estimateOf: (tally: EnsembleStatistics) => inPercent(lostFraction(tally, solution!)),
     };
-    const anyInvalid = rows.some(({ tally }) => figuresOf(overall(tally)).fates.invalid > 0);
+    const anyInvalid = rows.some(({ tally }) => summarize(overall(tally)).fates.invalid > 0);
     return [...fates.slice(0, anyInvalid ? 4 : 3), ...(solution?.flyingIsLost ? [lost] : [])];
   }
   const estimate = (group: GroupStatistics): Estimate | undefined => {
-    const figures = figuresOf(group);
+    const figures = summarize(group);
     if (panel === 'exits') return figures.count > 0 ? inPercent(figures.shares.escaped) : undefined;
     const spread = figures[panel satisfies Measure];
     return spread ? { value: spread.median, low: spread.p10, high: spread.p90 } : undefined;
@@ -143,7 +143,7 @@ function targets(box: Box, x: Axis, rows: readonly SweepRow[]): string[] {
     const [left, right] = [-1, 1].map(
       (side) => (places[at]! + (places[at + side] ?? places[at]! + 16 * side)) / 2,
     ) as [number, number];
-    const { shares } = figuresOf(overall(tally));
+    const { shares } = summarize(overall(tally));
     const words = `${value}: ${FATES.slice(0, 3)
       .map((fate) => `${percent(shares[fate].value)} ${fate}`)
       .join(', ')}`;
@@ -205,7 +205,7 @@ export function sweepFigure(view: SweepView): string {
   const hasExits = exitsIn(view.rows.map(({ tally }) => tally)).length > 1;
   const panels = (Object.keys(PANELS) as Panel[]).filter((panel) => panel !== 'exits' || hasExits);
   const { name = 'Sweep', duration, dt } = view.plan.scene;
-  const launches = view.rows[0] ? figuresOf(overall(view.rows[0].tally)).count : 0;
+  const launches = view.rows[0] ? summarize(overall(view.rows[0].tally)).count : 0;
   const constants = Object.entries({ duration, dt }).filter(([key]) => key !== view.plan.path);
   const title = `${name}: ${launches.toLocaleString('en')} ${launches === 1 ? 'launch' : 'launches'} a value, ${constants.map(([key, value]) => `${key} ${Number(value.toPrecision(4))} s`).join(', ')}`;
   const [fullWidth, fullHeight] = [2 * width + 16, heading + Math.ceil(panels.length / 2) * height + 8];

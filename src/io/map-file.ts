@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { chunks } from '../core/ranges.ts';
-import { basinsOf } from '../lab/map/basins.ts';
+import { basinMetricsOf } from '../lab/map/basins.ts';
 import { cellsOf } from '../lab/map/map.ts';
 import { planMap, valueAlong, type MapPlan } from '../lab/map/plan.ts';
-import { WHOLE } from '../lab/shard.ts';
-import { figuresOf, overall } from '../lab/statistics.ts';
+import { UNSHARDED } from '../lab/shard.ts';
+import { summarize, overall } from '../lab/statistics.ts';
 import { longList } from '../scene/long-list.ts';
 import { parseScene } from '../scene/parse.ts';
 import { FATES, type Fate } from '../simulation/fates.ts';
@@ -30,8 +30,8 @@ export function mapSummary({ backend, adapter, shard, plan, outcomes }: MapResul
   const figures = shard
     ? {}
     : {
-        ...figuresOf(overall(statisticsOf(outcomes, plan.scene.bodies[0]!, 0))),
-        ...basinsOf(outcomes.fate, plan.size),
+        ...summarize(overall(statisticsOf(outcomes, plan.scene.bodies[0]!, 0))),
+        ...basinMetricsOf(outcomes.fate, plan.size),
       };
   return { ...headOf(MAP_FORMAT, { backend, adapter }), shard, ...plan, ...figures };
 }
@@ -58,7 +58,7 @@ export function* mapJson(result: MapResult): Generator<string> {
 export function* mapCsv(result: MapResult): Generator<string> {
   const { plan, shard, outcomes } = result;
   const { size } = plan;
-  const cells = cellsOf(size, shard ?? WHOLE);
+  const cells = cellsOf(size, shard ?? UNSHARDED);
   const [xs, ys] = [plan.x, plan.y].map((axis) =>
     Array.from({ length: size }, (_, at) => valueAlong(axis, size, at)),
   );
@@ -79,7 +79,7 @@ type GridColumns = Record<keyof Outcomes, unknown[]>;
 
 /** The grid of a shard's CSV, as its JSON would hold it. */
 export function gridOfCsv(lines: readonly string[], document: unknown): GridColumns {
-  const { size, shard = WHOLE } = checked(z.object({ size: z.int(), shard: headFields.shard }), document);
+  const { size, shard = UNSHARDED } = checked(z.object({ size: z.int(), shard: headFields.shard }), document);
   if (lines[0] !== MAP_CSV_HEADER)
     throw new Error(`found a damaged result: its first line is not ${MAP_CSV_HEADER}`);
   const grid = Object.fromEntries(OUTCOME_COLUMNS.map(({ name }) => [name, [] as unknown[]])) as GridColumns;
@@ -117,7 +117,7 @@ const mapSchema = z.object({
 export function readMap(document: unknown): MapResult {
   const { backend, adapter, shard, scene, x, y, size, grid } = checked(mapSchema, document);
   const plan = planMap(parseScene(scene), x, y, size);
-  const outcomes = emptyOutcomes(cellsOf(size, shard ?? WHOLE).length);
+  const outcomes = emptyOutcomes(cellsOf(size, shard ?? UNSHARDED).length);
   for (const { name: column } of OUTCOME_COLUMNS) {
     if (grid[column].length !== outcomes.fate.length)
       throw new Error(

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { exitsIn, figuresOf, overall, QUANTILES, type Figures } from '../lab/statistics.ts';
+import { exitsIn, summarize, overall, QUANTILES, type SummaryStatistics } from '../lab/statistics.ts';
 import { planSweep, type SweepPlan, type SweepRow } from '../lab/sweep/sweep.ts';
 import { parseScene } from '../scene/parse.ts';
 import { FATES } from '../simulation/fates.ts';
@@ -23,9 +23,12 @@ export interface SweepResult extends Origin {
 export function figuresByExit(
   tally: EnsembleStatistics,
   exits = exitsIn([tally]),
-): Figures & { exits: Record<string, Figures> } {
-  const byExit = exits.map((exit) => [exit, figuresOf(tally[exit] ?? emptyGroup())]);
-  return { ...figuresOf(overall(tally)), exits: Object.fromEntries(byExit) as Record<string, Figures> };
+): SummaryStatistics & { exits: Record<string, SummaryStatistics> } {
+  const byExit = exits.map((exit) => [exit, summarize(tally[exit] ?? emptyGroup())]);
+  return {
+    ...summarize(overall(tally)),
+    exits: Object.fromEntries(byExit) as Record<string, SummaryStatistics>,
+  };
 }
 
 /** The tallies themselves are kept only where the result is to be merged or continued. */
@@ -45,7 +48,7 @@ export function sweepDocument(
 
 type Cell = [heading: string, value: number | ''];
 
-function cellsOf(figures: Figures, prefix: string): Cell[] {
+function cellsOf(figures: SummaryStatistics, prefix: string): Cell[] {
   const snake = (name: string): string => name.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   const cells: Cell[] = [
     ['count', figures.count],

@@ -5,7 +5,7 @@ import type { Points } from '../scene/bodies/points.ts';
 import { activeForces } from '../scene/forces/index.ts';
 import type { Scene } from '../scene/schema.ts';
 
-export interface State {
+export interface KinematicState {
   position: Vec3;
   velocity: Vec3;
 }
@@ -81,7 +81,11 @@ function applied(matrix: Matrix, position: Vec3, change: Vec3, push: Vec3): [Vec
  * A listed point's exact motion, leaving colliders aside, if its forces are linear. Fractions per step have no
  * meaning without steps, so with those it is the exact solution of the step's recurrence.
  */
-export function closedForm(scene: Scene, body: Points, index: number): ((time: number) => State) | undefined {
+export function closedForm(
+  scene: Scene,
+  body: Points,
+  index: number,
+): ((time: number) => KinematicState) | undefined {
   const law = linearLaw(scene, body, index);
   if (!law) return undefined;
   const { push, rate, drag } = law;

@@ -10,7 +10,7 @@ export interface Parameter {
   path: Path;
   /** With its unit, for an axis. */
   label: string;
-  whole: boolean;
+  isInteger: boolean;
   /** The range worth exploring. */
   slider: [number, number] | undefined;
 }
@@ -40,7 +40,7 @@ function parameterAt(scene: Scene, path: Path): Parameter {
   return {
     path,
     label: `${title}${axis}${unit ? ` (${unit})` : ''}`,
-    whole: outline.type === 'integer',
+    isInteger: outline.type === 'integer',
     slider,
   };
 }

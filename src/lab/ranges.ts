@@ -2,10 +2,10 @@ import { parseNumber } from '../scene/edit.ts';
 import { InputError } from '../core/errors.ts';
 import { LIMITS } from '../scene/limits.ts';
 
-export const MOST_VALUES = LIMITS.sweepValues;
+export const MAX_SWEEP_VALUES = LIMITS.sweepValues;
 
 /** Drops the noise that spacing leaves in the last digits. */
-export function tidy(value: number): number {
+export function dropRoundingNoise(value: number): number {
   return Number(value.toPrecision(12));
 }
 
@@ -14,12 +14,16 @@ export function evenlySpaced(from: number, to: number, count: number): number[] 
   const found = `found ${count} values from ${from} to ${to}`;
   if (!Number.isFinite(from) || !Number.isFinite(to))
     throw new InputError(`${found}; allowed: a number at each end`);
-  if (!Number.isInteger(count) || count < 1 || count > MOST_VALUES)
-    throw new InputError(`${found}; allowed: from 1 to ${MOST_VALUES} values, such as 50:150:21`);
+  if (!Number.isInteger(count) || count < 1 || count > MAX_SWEEP_VALUES)
+    throw new InputError(`${found}; allowed: from 1 to ${MAX_SWEEP_VALUES} values, such as 50:150:21`);
   if ((from === to) !== (count === 1))
     throw new InputError(`${found}; allowed: two different ends and at least 2 values, such as 50:150:21`);
   return Array.from({ length: count }, (_, at) =>
-    at === 0 ? from : at === count - 1 ? to : tidy((from * (count - 1 - at) + to * at) / (count - 1)),
+    at === 0
+      ? from
+      : at === count - 1
+        ? to
+        : dropRoundingNoise((from * (count - 1 - at) + to * at) / (count - 1)),
   );
 }
 

@@ -7,7 +7,7 @@ export interface Shard {
   of: number;
 }
 
-export const WHOLE: Shard = { index: 0, of: 1 };
+export const UNSHARDED: Shard = { index: 0, of: 1 };
 
 export function parseShard(text: string): Shard {
   const [, index, of] = (/^(\d+)\/(\d+)$/.exec(text.trim()) ?? []).map(Number);
@@ -18,7 +18,7 @@ export function parseShard(text: string): Shard {
 }
 
 /** A shard's run of `total` things. */
-export function shareOf({ index, of }: Shard, total: number): { first: number; count: number } {
+export function shardRange({ index, of }: Shard, total: number): { first: number; count: number } {
   const first = Math.floor((total * index) / of);
   return { first, count: Math.floor((total * (index + 1)) / of) - first };
 }

@@ -70,10 +70,10 @@ export function quantileEstimate(histogram: Histogram, share: number): Estimate 
 }
 
 export const QUANTILES = { p10: 0.1, median: 0.5, p90: 0.9, max: 1 };
-export type Spread = Record<keyof typeof QUANTILES, number>;
+export type Quantiles = Record<keyof typeof QUANTILES, number>;
 
 /** A measure that no flight has is null. */
-export interface Figures extends Record<Measure, Spread | null> {
+export interface SummaryStatistics extends Record<Measure, Quantiles | null> {
   count: number;
   fates: Record<Fate, number>;
   shares: Record<Fate, Estimate>;
@@ -86,10 +86,10 @@ function byKey<Key extends string, Value>(
   return Object.fromEntries(keys.map((key, index) => [key, valueOf(key, index)])) as Record<Key, Value>;
 }
 
-export function figuresOf({ fates, measures }: GroupStatistics): Figures {
+export function summarize({ fates, measures }: GroupStatistics): SummaryStatistics {
   const count = fates.reduce((sum, flights) => sum + flights);
-  const spreadOf = (histogram: Histogram): Spread =>
-    byKey(Object.keys(QUANTILES) as (keyof Spread)[], (key) =>
+  const spreadOf = (histogram: Histogram): Quantiles =>
+    byKey(Object.keys(QUANTILES) as (keyof Quantiles)[], (key) =>
       Number(quantile(histogram, QUANTILES[key]).toPrecision(5)),
     );
   return {

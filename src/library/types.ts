@@ -1,5 +1,5 @@
 // Whatever is here stays for good.
-import type { Figures } from '../lab/statistics.ts';
+import type { SummaryStatistics } from '../lab/statistics.ts';
 import type { Scene } from '../scene/schema.ts';
 
 // These merge with WebGPU's types where a project has them, and stand in where it does not.
@@ -27,9 +27,9 @@ export interface SweepOptions extends Options {
 }
 
 /** The figures of one value, for all flights and for those of each exit. */
-export interface SweepRow extends Figures {
+export interface SweepRow extends SummaryStatistics {
   value: number;
-  exits: Record<string, Figures>;
+  exits: Record<string, SummaryStatistics>;
 }
 
 /** A copy of consecutive particles, in f32 from the GPU and f64 from the CPU. What is unknown is NaN. */
@@ -86,7 +86,7 @@ export interface Simulation {
   /** Copies `count` particles from `firstId` on; all of them by default. */
   read(range?: { firstId?: number; count?: number }): Promise<Particles>;
   /** Counts the fates of first lives, without copying any particle. */
-  fates(): Promise<Figures['fates']>;
+  fates(): Promise<SummaryStatistics['fates']>;
   /** Where the positions are on the GPU, in id order. Valid until the next step. */
   positionBuffers(): PositionBuffer[];
   /** Keeps a particle at a place. A linked one glides there in `seconds` and pulls its links along. */

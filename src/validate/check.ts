@@ -6,7 +6,7 @@ import type { Backend } from '../simulation/backend.ts';
 export const ULP = 2 ** -23;
 
 /** One particle's error in one quantity, and the tolerance for it. */
-export interface Miss {
+export interface Deviation {
   id: number;
   quantity: string;
   /** The error and the tolerance are both in `unit`. */
@@ -15,38 +15,38 @@ export interface Miss {
   unit: string;
 }
 
-export interface Outcome {
+export interface CheckResult {
   passed: boolean;
   summary: string;
   /** The particle that used the most of its tolerance. */
-  worst?: Miss;
+  worst?: Deviation;
 }
 
 export interface Check {
   name: string;
-  run(backend: Backend, scene: Scene): Promise<Outcome>;
+  run(backend: Backend, scene: Scene): Promise<CheckResult>;
 }
 
 const NOT_APPLICABLE = 'nothing to compare';
 
 /** The outcome of a check when the scene gives it nothing to compare. It is no failure, and no evidence either. */
-export function notApplicable(reason: string): Outcome {
+export function notApplicable(reason: string): CheckResult {
   return { passed: true, summary: `${NOT_APPLICABLE}: ${reason}` };
 }
 
-export function isApplicable({ summary }: Outcome): boolean {
+export function isApplicable({ summary }: CheckResult): boolean {
   return !summary.startsWith(NOT_APPLICABLE);
 }
 
 /** The error as a fraction of its tolerance. A NaN can never pass. */
-export function severity({ error, tolerance }: Miss): number {
+export function errorRatio({ error, tolerance }: Deviation): number {
   const fraction = error === 0 ? 0 : error / tolerance;
   return Number.isNaN(fraction) ? Infinity : fraction;
 }
 
-export function worstOf(misses: Iterable<Miss>): Miss | undefined {
-  let worst: Miss | undefined;
-  for (const miss of misses) if (!worst || severity(miss) > severity(worst)) worst = miss;
+export function worstOf(misses: Iterable<Deviation>): Deviation | undefined {
+  let worst: Deviation | undefined;
+  for (const miss of misses) if (!worst || errorRatio(miss) > errorRatio(worst)) worst = miss;
   return worst;
 }
 
@@ -62,13 +62,13 @@ export function lengthScale(scene: Scene, distance: number): number {
  * An empty list fails: a caller that knows why it is empty returns `notApplicable` instead.
  */
 export function judge(
-  misses: readonly Miss[],
-  nearDiscontinuity: (miss: Miss) => boolean,
+  misses: readonly Deviation[],
+  nearDiscontinuity: (miss: Deviation) => boolean,
   excusableFraction: number,
   what: string,
-): Outcome {
+): CheckResult {
   if (misses.length === 0) return { passed: false, summary: `0 ${what}: the GPU gave nothing to compare` };
-  const failing = misses.filter((miss) => severity(miss) > 1);
+  const failing = misses.filter((miss) => errorRatio(miss) > 1);
   const allowed = Math.floor(excusableFraction * misses.length);
   // With far too many failures, tracing each one would take long and change nothing.
   const traced = failing.length <= 4 * allowed + 16;

@@ -4,11 +4,11 @@ import { Vec3 } from '../cpu/common/vector.ts';
 import type { Scene } from '../scene/schema.ts';
 import { runSteps } from '../simulation/run.ts';
 import { lengthScale, ULP } from './check.ts';
-import { readRows, type Row } from './sample.ts';
+import { readRows, type ParticleRow } from './sample.ts';
 
 /** The rounding of a generated start. */
 export const START_ULPS = 64;
-export const MOST_SHADOWS = 8;
+export const MAX_PERTURBED_RUNS = 8;
 /** One that no body uses. */
 const NUDGE_DRAW = 15;
 
@@ -16,12 +16,12 @@ const NUDGE_DRAW = 15;
  * Flies the reference from starts that are nudged by rounding, each in a direction of its own, to measure how much
  * the field amplifies errors. An odd-numbered shadow is nudged the opposite way to the one before it.
  */
-export async function flyShadows(
+export async function runPerturbed(
   scene: Scene,
   ids: readonly number[],
   steps: number,
   shadow: number,
-): Promise<Row[]> {
+): Promise<ParticleRow[]> {
   if (ids.length === 0) return [];
   const simulation = new CpuSimulation(scene, ids);
   for (const particle of simulation.population.all) {

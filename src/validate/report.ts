@@ -1,7 +1,7 @@
-import { isApplicable, type Miss } from './check.ts';
+import { isApplicable, type Deviation } from './check.ts';
 import type { Finding, Report } from './validate.ts';
 
-function describeMiss({ id, quantity, error, tolerance, unit }: Miss): string {
+function describeMiss({ id, quantity, error, tolerance, unit }: Deviation): string {
   if (unit === '') return `particle ${id}, whose ${quantity} ${error > 0 ? 'differs' : 'agrees'}`;
   return `particle ${id}, ${quantity} off by ${error.toExponential(1)} ${unit} (tolerance ${tolerance.toExponential(1)})`;
 }

@@ -3,7 +3,7 @@ import { Vec3 } from '../cpu/common/vector.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
 
-export interface Row {
+export interface ParticleRow {
   id: number;
   position: Vec3;
   velocity: Vec3;
@@ -21,7 +21,7 @@ export interface Row {
 
 const RUNS_PER_PARTITION = 8;
 
-function rowsOf(snapshot: Snapshot): Row[] {
+function rowsOf(snapshot: Snapshot): ParticleRow[] {
   return Array.from({ length: snapshot.count }, (_, row) => ({
     id: snapshot.firstId + row,
     position: new Vec3().load(snapshot.position, row),
@@ -53,14 +53,14 @@ export function sampleOf({ partitions, count: total }: Simulation, size: number)
 export async function readRows(
   simulation: Simulation,
   ranges: readonly IdRange[] = simulation.partitions,
-): Promise<Row[]> {
+): Promise<ParticleRow[]> {
   const snapshots = await Promise.all(
     ranges.map(({ firstId, count }) => simulation.read({ firstId, count })),
   );
   return snapshots.flatMap(rowsOf);
 }
 
-export function idsOf(rows: readonly Row[]): number[] {
+export function idsOf(rows: readonly ParticleRow[]): number[] {
   return rows.map(({ id }) => id);
 }
 

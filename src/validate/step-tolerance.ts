@@ -7,7 +7,7 @@ import type { Scene } from '../scene/schema.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import { lengthScale, ULP } from './check.ts';
 import { linkRounding } from './link-tolerance.ts';
-import { idsOf, separation, type Row } from './sample.ts';
+import { idsOf, separation, type ParticleRow } from './sample.ts';
 
 /** docs/validation.md derives these from WGSL's accuracy rules. */
 const PLACEMENT_ULPS = 32;
@@ -74,7 +74,7 @@ function expectedStep(stepper: Stepper, particle: Particle): Expectation {
 /** The reference in the GPU's state, with everything moved by `offset`. */
 export function referenceAt(
   { scene, steps }: Simulation,
-  starts: readonly Row[],
+  starts: readonly ParticleRow[],
   offset = new Vec3(),
 ): CpuSimulation {
   const reference = new CpuSimulation(scene, idsOf(starts));
@@ -92,7 +92,7 @@ export function referenceAt(
 /** Adds what links bring: their own rounding, that of the rest of the piece, and another way into the colliders. */
 async function allowForLinks(
   reference: CpuSimulation,
-  starts: readonly Row[],
+  starts: readonly ParticleRow[],
   expectations: Map<Particle, Expectation>,
 ): Promise<void> {
   const { scene, population, particles } = reference;
@@ -141,7 +141,7 @@ async function allowForLinks(
 /** For each particle of a reference from `referenceAt` that still moves. */
 export async function stepTolerances(
   reference: CpuSimulation,
-  starts: readonly Row[],
+  starts: readonly ParticleRow[],
 ): Promise<Map<Particle, Expectation>> {
   const moving = reference.particles.filter((_, slot) => !starts[slot]!.stopped);
   const expectations = new Map(

@@ -7,14 +7,14 @@ import { stepsFor } from '../simulation/run.ts';
 import type { Check } from './check.ts';
 import { angularMomentum } from './checks/angular-momentum.ts';
 import { bookkeeping } from './checks/bookkeeping.ts';
-import { fateMap, tallies } from './checks/laboratory.ts';
+import { fateMap, ensembleStatistics } from './checks/laboratory.ts';
 import { longFates } from './checks/long-fates.ts';
 import { oneStep } from './checks/one-step.ts';
 import { repeatability } from './checks/repeatability.ts';
 import { shortFlights } from './checks/short-flights.ts';
 import { COLLIDERS, everyBody, linkedBodies, MATERIALS, ROPES_AT_THE_STRIP } from './fixtures.ts';
 
-export interface Case {
+export interface ValidationCase {
   name: string;
   scene: Scene;
   checks: Check[];
@@ -33,7 +33,7 @@ function clamp(value: number, least: number, most: number): number {
 }
 
 /** Every check that applies to a user's scene. */
-export function suiteFor(name: string, scene: Scene): Case[] {
+export function suiteFor(name: string, scene: Scene): ValidationCase[] {
   if (particleCount(scene.bodies) === 0)
     throw new InputError('bodies: found no particles, so there is nothing to validate');
   const steps = clamp(stepsFor(scene.duration, scene.dt), 1, LONG_STEPS);
@@ -46,13 +46,13 @@ export function suiteFor(name: string, scene: Scene): Case[] {
   const hasFree = scene.bodies.some((body) => !isLinked(body) && bodySize(body) > 0);
   if (hasFree && scene.forces.mobius) checks.push(angularMomentum(Math.min(steps, MOMENTUM_STEPS)));
   if (hasFree && scene.fates)
-    checks.push(tallies, longFates(clamp(LONG_FLIGHT_WORK / steps, 1, 2048), steps));
+    checks.push(ensembleStatistics, longFates(clamp(LONG_FLIGHT_WORK / steps, 1, 2048), steps));
   return [{ name, scene, checks }];
 }
 
-export function standardSuite(): Case[] {
+export function standardSuite(): ValidationCase[] {
   const sceneOf = (scene: Omit<SceneInput, 'version'>): Scene => parseScene({ version: 1, ...scene });
-  const runningJumps = (gm: number, count: number): Case => ({
+  const runningJumps = (gm: number, count: number): ValidationCase => ({
     name: `running jumps, gm ${gm}`,
     scene: sceneOf({
       forces: { mobius: { gm } },
@@ -67,7 +67,7 @@ export function standardSuite(): Case[] {
     {
       name: 'Newton, stop',
       scene: sceneOf({ forces: { mobius: {} }, bodies, fates: { escapeRadius: 40 } }),
-      checks: [...closeChecks, angularMomentum(MOMENTUM_STEPS), tallies],
+      checks: [...closeChecks, angularMomentum(MOMENTUM_STEPS), ensembleStatistics],
     },
     {
       name: 'Newton, respawn',

@@ -2,10 +2,10 @@ import { InputError, messageOf } from '../core/errors.ts';
 import { particleCount } from '../scene/bodies/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend } from '../simulation/backend.ts';
-import { notApplicable, type Check, type Outcome } from './check.ts';
-import type { Case } from './suite.ts';
+import { notApplicable, type Check, type CheckResult } from './check.ts';
+import type { ValidationCase } from './suite.ts';
 
-export interface Finding extends Outcome {
+export interface Finding extends CheckResult {
   scene: string;
   check: string;
 }
@@ -22,7 +22,7 @@ export interface Listeners {
 }
 
 /** A check that cannot run has failed. */
-async function outcomeOf(check: Check, backend: Backend, scene: Scene): Promise<Outcome> {
+async function outcomeOf(check: Check, backend: Backend, scene: Scene): Promise<CheckResult> {
   if (particleCount(scene.bodies) === 0) return notApplicable('the scene has no particles');
   try {
     return await check.run(backend, scene);
@@ -35,7 +35,7 @@ async function outcomeOf(check: Check, backend: Backend, scene: Scene): Promise<
 /** Checks a backend against the CPU reference. */
 export async function validate(
   backend: Backend,
-  suite: readonly Case[],
+  suite: readonly ValidationCase[],
   listeners: Listeners = {},
 ): Promise<Report> {
   const runs = suite.flatMap(({ name, scene, checks }) => checks.map((check) => ({ name, scene, check })));

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { GpuContext } from '../../src/gpu/device/context.ts';
-import { flyMap } from '../../src/lab/map/map.ts';
+import { runMap } from '../../src/lab/map/map.ts';
 import { planMap } from '../../src/lab/map/plan.ts';
 import { parseAxis } from '../../src/lab/ranges.ts';
 import { planSweep, sweep } from '../../src/lab/sweep/sweep.ts';
@@ -29,7 +29,7 @@ const JOBS = {
     renderPicture(backend.gpu, simulation, { width: 16, height: 16 }),
   ),
   'a map': (backend) =>
-    flyMap(backend, planMap(scene, parseAxis('azimuthDeg=0:9'), parseAxis('dt=0.01:0.02'), 2)),
+    runMap(backend, planMap(scene, parseAxis('azimuthDeg=0:9'), parseAxis('dt=0.01:0.02'), 2)),
   'a sweep': async (backend) => {
     for await (const _ of sweep(backend, planSweep(scene, 'dt', [0.002, 0.003, 0.004])));
   },

@@ -14,10 +14,10 @@ import { mergeShards, readShard } from '../../src/io/shards.ts';
 import { decodeShareCode, encodeShareCode } from '../../src/io/share-link.ts';
 import { sweepCsv, sweepDocument } from '../../src/io/sweep-file.ts';
 import { stateTable } from '../../src/io/write/state.ts';
-import { flyScene } from '../../src/lab/fly-scene.ts';
-import { flyMap } from '../../src/lab/map/map.ts';
+import { runEnsemble } from '../../src/lab/run-ensemble.ts';
+import { runMap } from '../../src/lab/map/map.ts';
 import { planMap } from '../../src/lab/map/plan.ts';
-import { WHOLE } from '../../src/lab/shard.ts';
+import { UNSHARDED } from '../../src/lab/shard.ts';
 import { planSweep } from '../../src/lab/sweep/sweep.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { replaced, withCount, withSettings } from '../../src/scene/edit.ts';
@@ -33,7 +33,7 @@ const INTERNAL_ERROR = /Cannot read prop|is not (a function|iterable)|Invalid (\
 
 const scene = withCount(withSettings(builtInScene('edge-jumps'), ['duration=0.1']), 8);
 const simulation = await cpuBackend.create(scene);
-const origin = originOf(cpuBackend, WHOLE);
+const origin = originOf(cpuBackend, UNSHARDED);
 
 const place = fc.noBias(fc.nat());
 const junk = fc.oneof(
@@ -114,11 +114,11 @@ test.each(['t.csv', 't.npy', 't.parquet'])('a damaged %s is read as numbers or r
 });
 
 test('a damaged shard is merged or refused', async () => {
-  const rows = [{ value: 100, tally: await flyScene(cpuBackend, scene) }];
+  const rows = [{ value: 100, tally: await runEnsemble(cpuBackend, scene) }];
   const sweep = { ...origin, plan: planSweep(scene, 'forces.mobius.gm', [100]), rows };
   const [x, y] = ['azimuthDeg', 'headingDeg'].map((path) => ({ path, from: 0, to: 9 }));
   const plan = planMap(scene, x, y, 3);
-  const map = { ...origin, plan, outcomes: await flyMap(cpuBackend, plan, {}) };
+  const map = { ...origin, plan, outcomes: await runMap(cpuBackend, plan, {}) };
   const documents = [JSON.stringify(sweepDocument(sweep)), [...mapJson(map)].join('')];
   const texts = [...documents, sweepCsv(sweep), [...mapCsv(map)].join('')];
   const files = fc.oneof(

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { uniforms } from '../../src/cpu/common/random.ts';
-import { basinsOf } from '../../src/lab/map/basins.ts';
-import { figuresOf, percent, quantile, wilson } from '../../src/lab/statistics.ts';
+import { basinMetricsOf } from '../../src/lab/map/basins.ts';
+import { summarize, percent, quantile, wilson } from '../../src/lab/statistics.ts';
 import { statisticsOf } from '../../src/simulation/statistics.ts';
 
 const random = (index: number) => uniforms({ seed: 1, bodyIndex: 0, index, life: 0 }, 0)[0];
@@ -45,12 +45,12 @@ test('quantiles are within a bin of the true ones, and count only the flights th
           quantile(other.measures[measure], fraction) / sorted[Math.ceil(fraction * sorted.length) - 1] - 1,
         ),
       ).toBeLessThan(1 / 64);
-    expect(figuresOf(other)[measure].max).toBe(Number(sorted.at(-1).toPrecision(5)));
+    expect(summarize(other)[measure].max).toBe(Number(sorted.at(-1).toPrecision(5)));
   }
 });
 
 const pattern = (size: number, fateAt) =>
-  basinsOf(
+  basinMetricsOf(
     Uint8Array.from({ length: size * size }, (_, cell) => fateAt(cell % size, Math.floor(cell / size), cell)),
     size,
   );

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
-import { flyScene } from '../../src/lab/fly-scene.ts';
-import { flyMap, sharpenMap } from '../../src/lab/map/map.ts';
+import { runEnsemble } from '../../src/lab/run-ensemble.ts';
+import { runMap, runMapProgressively } from '../../src/lab/map/map.ts';
 import { gridOf, planMap } from '../../src/lab/map/plan.ts';
 import { replay } from '../../src/lab/map/replay.ts';
 import { parametersOf, withValues } from '../../src/lab/parameter.ts';
 import { evenlySpaced, parseAxis, parseValues } from '../../src/lab/ranges.ts';
-import { figuresOf, overall } from '../../src/lab/statistics.ts';
-import { describeSolution, refineEdges, solutionOf } from '../../src/lab/sweep/solve.ts';
+import { summarize, overall } from '../../src/lab/statistics.ts';
+import { describeSolution, bisectCrossings, solutionOf } from '../../src/lab/sweep/solve.ts';
 import { planSweep, sweep } from '../../src/lab/sweep/sweep.ts';
-import { describeRecheck, recheck, stricter } from '../../src/lab/trust.ts';
+import { describeConvergenceCheck, checkConvergence, refinedScene } from '../../src/lab/convergence.ts';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { valueAt } from '../../src/scene/json-schema.ts';
@@ -31,7 +31,7 @@ test('a sweep gives the reference fractions of the running jump, within the inte
   const rows = await all(sweep(gpuBackend, plan));
   expect(rows).toHaveLength(5);
   for (const { value, tally } of rows) {
-    const { escaped, flying } = figuresOf(overall(tally)).shares;
+    const { escaped, flying } = summarize(overall(tally)).shares;
     for (const [at, { value: fraction, low, high }] of [escaped, flying].entries())
       expect(Math.abs(fraction - reference[value][at] / 100)).toBeLessThan(high - low);
   }
@@ -45,11 +45,14 @@ test.each([
   ],
   ['passes the running jump at gm = 100', only('running-jump', 3000), /^$/],
 ])('trust %s', async (_, scene, moved) => {
-  const rechecks = recheck(await flyScene(gpuBackend, scene), await flyScene(gpuBackend, stricter(scene)));
+  const rechecks = checkConvergence(
+    await runEnsemble(gpuBackend, scene),
+    await runEnsemble(gpuBackend, refinedScene(scene)),
+  );
   expect(
     rechecks
       .filter((each) => each.moved)
-      .map(describeRecheck)
+      .map(describeConvergenceCheck)
       .join('\n'),
   ).toMatch(moved);
   expect(rechecks).toHaveLength(9);
@@ -62,7 +65,7 @@ test('at half the step, the per-step fractions take as much per second', async (
   });
   const [[before], [after]] = [
     await simulate(cpuBackend, scene, 1),
-    await simulate(cpuBackend, stricter(scene), 1),
+    await simulate(cpuBackend, refinedScene(scene), 1),
   ];
   expect(after.velocity.x).toBeCloseTo(before.velocity.x, 12);
   expect(before.velocity.x).toBeLessThan(0.3);
@@ -83,7 +86,7 @@ const skittles = sceneOf({
 async function solved(scene, values: number[], target) {
   const plan = planSweep(scene, 'bodies.0.positions.0.1', values);
   const rows = await all(sweep(cpuBackend, plan));
-  return solutionOf([...rows, ...(await all(refineEdges(cpuBackend, plan, rows, target)))], target);
+  return solutionOf([...rows, ...(await all(bisectCrossings(cpuBackend, plan, rows, target)))], target);
 }
 
 test('solving finds every range, brackets its edges, and says where the search ended', async () => {
@@ -117,9 +120,9 @@ test('a sharpening map ends as the plain one, and each pass keeps the flights be
     parseAxis('headingDeg=-90:90'),
     70,
   );
-  const whole = await flyMap(gpuBackend, plan);
+  const whole = await runMap(gpuBackend, plan);
   const strides = [];
-  for await (const { stride, outcomes } of sharpenMap(gpuBackend, plan)) {
+  for await (const { stride, outcomes } of runMapProgressively(gpuBackend, plan)) {
     const standIn = (cell: number) =>
       stride * (70 * Math.floor(cell / 70 / stride) + Math.floor((cell % 70) / stride));
     expect(outcomes.turns).toEqual(whole.turns.map((_, cell) => whole.turns[standIn(cell)]));

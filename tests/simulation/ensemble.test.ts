@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { tuningFor } from '../../src/gpu/device/tuning.ts';
-import { flyScene } from '../../src/lab/fly-scene.ts';
-import { flyMap } from '../../src/lab/map/map.ts';
+import { runEnsemble } from '../../src/lab/run-ensemble.ts';
+import { runMap } from '../../src/lab/map/map.ts';
 import { gridOf, planMap } from '../../src/lab/map/plan.ts';
 import { parseAxis } from '../../src/lab/ranges.ts';
 import { overall } from '../../src/lab/statistics.ts';
@@ -77,14 +77,14 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const snapshots = await Promise.all(
       ranges.map(([firstId, count]) => simulation.read({ firstId, count })),
     );
-    const statistics = await flyScene(backend, scene);
+    const statistics = await runEnsemble(backend, scene);
     expect(statistics).toEqual(
       mergeStatistics(snapshots.map((snapshot, at) => statisticsOf(snapshot, scene.bodies[at], 0))),
     );
     expect(Math.min(...overall(statistics).fates)).toBeGreaterThan(0);
     expect(
       mergeStatistics(
-        await Promise.all([0, 1, 2].map((index) => flyScene(backend, scene, {}, { index, of: 3 }))),
+        await Promise.all([0, 1, 2].map((index) => runEnsemble(backend, scene, {}, { index, of: 3 }))),
       ),
     ).toEqual(statistics);
   });
@@ -102,7 +102,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     [thrown, 'bodies.0.mass.1=0.1:1', 'forces.gravity.acceleration.2=-20:-2'],
   ])('map %#: each pixel is the flight of its own scene, over $1 and $2', async (scene, x, y) => {
     const plan = planMap(scene, parseAxis(x), parseAxis(y), 3);
-    const { fate, fateTime, maxDistance, turns } = await flyMap(backend, plan);
+    const { fate, fateTime, maxDistance, turns } = await runMap(backend, plan);
     for (let cell = 0; cell < 9; cell++) {
       const own = withSettings(gridOf(plan).sceneAt(cell % 3, Math.floor(cell / 3)), ['fates.after=stop']);
       const [row] = await simulate(backend, own, own.duration);
@@ -119,7 +119,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const [stop, fractions] = [new AbortController(), []];
     const onProgress = (fraction: number) => fractions.push(fraction) > 3 && stop.abort(new Error('enough'));
     const long = withSettings(withCount(jumps, 100_000), ['duration=300', 'fates.escapeRadius=200']);
-    await expect(flyScene(backend, long, { signal: stop.signal, onProgress })).rejects.toThrow('enough');
+    await expect(runEnsemble(backend, long, { signal: stop.signal, onProgress })).rejects.toThrow('enough');
     expect(fractions).toEqual(fractions.toSorted((one, other) => one - other));
     expect(fractions.at(-1)).toBeLessThan(0.5);
   });
@@ -148,17 +148,17 @@ test('batches and the sizes of rounds change nothing, and memory does not grow w
   const batched = new GpuBackend(gpu, { flightsPerBatch: 5000, submissionWork: 2 ** 18 });
   const peakFor = async (count: number) => {
     peak = 0;
-    await flyScene(batched, withSettings(withCount(jumps, count), ['duration=0.5']));
+    await runEnsemble(batched, withSettings(withCount(jumps, count), ['duration=0.5']));
     return peak;
   };
   expect(await peakFor(100_000)).toBe(await peakFor(5000));
   expect(live.size).toBe(0);
 
   const scene = withCount(jumps, 6001);
-  const expected = await flyScene(gpuBackend, scene);
-  expect(await flyScene(batched, scene)).toEqual(expected);
+  const expected = await runEnsemble(gpuBackend, scene);
+  expect(await runEnsemble(batched, scene)).toEqual(expected);
   expect(
-    await flyScene(new GpuBackend(gpu, tuningFor({ device: gpu.device, hardware: true })), scene),
+    await runEnsemble(new GpuBackend(gpu, tuningFor({ device: gpu.device, hardware: true })), scene),
   ).toEqual(expected);
 });
 
@@ -169,9 +169,9 @@ test('flights that have ended are not dispatched, and a sweep ends with the last
     return dispatch(workgroups);
   });
   const walks = withSettings(withCount(jumps, 20_000), ['bodies.0.exits=walk', 'duration=1e6']);
-  expect(overall(await flyScene(gpuBackend, walks)).fates).toEqual([0, 20_000, 0, 0]);
+  expect(overall(await runEnsemble(gpuBackend, walks)).fates).toEqual([0, 20_000, 0, 0]);
   expect(threads.length).toBeLessThan(40);
 
   const drifting = sceneOf({ ...jumps, forces: {}, bodies: point([0, 0, 0]) });
-  expect(overall(await flyScene(gpuBackend, drifting)).fates).toEqual([1, 0, 0, 0]);
+  expect(overall(await runEnsemble(gpuBackend, drifting)).fates).toEqual([1, 0, 0, 0]);
 });

@@ -2,7 +2,7 @@
 import { parseScene } from '../../src/scene/parse.ts';
 import { angularMomentum } from '../../src/validate/checks/angular-momentum.ts';
 import { bookkeeping } from '../../src/validate/checks/bookkeeping.ts';
-import { fateMap, tallies } from '../../src/validate/checks/laboratory.ts';
+import { fateMap, ensembleStatistics } from '../../src/validate/checks/laboratory.ts';
 import { longFates } from '../../src/validate/checks/long-fates.ts';
 import { oneStep } from '../../src/validate/checks/one-step.ts';
 import { repeatability } from '../../src/validate/checks/repeatability.ts';
@@ -198,7 +198,7 @@ export const FAULTS = [
   fault(
     'a compaction that drops flights',
     launches,
-    tallies,
+    ensembleStatistics,
     'atomicLoad(&activeList.count)',
     'atomicLoad(&activeList.count) / 2u',
     /tallied|counted/,
@@ -206,7 +206,7 @@ export const FAULTS = [
   fault(
     'a shifted histogram',
     launches,
-    tallies,
+    ensembleStatistics,
     'sqrt(record.maxDistanceSquared))',
     '1.1 * sqrt(record.maxDistanceSquared))',
     /tallied|counted/,

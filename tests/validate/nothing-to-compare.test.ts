@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
 import { angularMomentum } from '../../src/validate/checks/angular-momentum.ts';
 import { bookkeeping } from '../../src/validate/checks/bookkeeping.ts';
-import { tallies } from '../../src/validate/checks/laboratory.ts';
+import { ensembleStatistics } from '../../src/validate/checks/laboratory.ts';
 import { longFates } from '../../src/validate/checks/long-fates.ts';
 import { oneStep } from '../../src/validate/checks/one-step.ts';
 import { describeFinding, describeVerdict } from '../../src/validate/report.ts';
@@ -35,7 +35,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
 
 test.each([
   ['no particles', [], suiteFor('lone', falling)[0].checks],
-  ['no free particles', [{ type: 'rope' }], [angularMomentum(16), tallies, longFates(1, 16)]],
+  ['no free particles', [{ type: 'rope' }], [angularMomentum(16), ensembleStatistics, longFates(1, 16)]],
 ])('a scene with %s is no evidence', async (_, bodies, checks) => {
   const report = await validate(cpuBackend, [{ name: 'empty', scene: atTheStrip(bodies), checks }]);
   expect(report.findings).toEqual(

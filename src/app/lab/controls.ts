@@ -2,7 +2,11 @@ import { InputError, messageOf } from '../../core/errors.ts';
 import type { TaskOptions } from '../../core/task.ts';
 import { sidecarOf, type Provenance } from '../../io/provenance.ts';
 import { parametersOf, type Parameter } from '../../lab/parameter.ts';
-import { describeRecheck, describeTrust, type Recheck } from '../../lab/trust.ts';
+import {
+  describeConvergenceCheck,
+  describeConvergence,
+  type ConvergenceCheck,
+} from '../../lab/convergence.ts';
 import { schemaAt, valueAt } from '../../scene/json-schema.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { download } from '../files/sink.ts';
@@ -151,14 +155,17 @@ export class ParameterChoice {
 }
 
 /** The verdict, and under it the figures that moved. */
-export function showTrust(id: string, checks: readonly { label: string; rechecks: Recheck[] }[]): void {
+export function showTrust(
+  id: string,
+  checks: readonly { label: string; rechecks: ConvergenceCheck[] }[],
+): void {
   const all = checks.flatMap(({ rechecks }) => rechecks);
   const moved = checks.flatMap(({ label, rechecks }) =>
-    rechecks.filter((each) => each.moved).map((each) => `▼ ${label}${describeRecheck(each)}`),
+    rechecks.filter((each) => each.moved).map((each) => `▼ ${label}${describeConvergenceCheck(each)}`),
   );
   byId(id).replaceChildren(
     ...(checks.length > 0
-      ? [textElement('p', describeTrust(all), moved.length > 0 ? 'problem' : 'good')]
+      ? [textElement('p', describeConvergence(all), moved.length > 0 ? 'problem' : 'good')]
       : []),
     ...moved.map((line) => textElement('p', line)),
   );

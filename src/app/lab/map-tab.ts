@@ -4,16 +4,16 @@ import { mapCsv } from '../../io/map-file.ts';
 import { provenanceOf } from '../../io/provenance.ts';
 import { describeBasins } from '../../lab/map/basins.ts';
 import {
-  describeFlight,
+  describeFixedLaunch,
   gridOf,
   MAX_MAP_SIZE,
   planMap,
   valueAlong,
   type MapPlan,
 } from '../../lab/map/plan.ts';
-import type { Trail } from '../../lab/map/replay.ts';
+import type { Trajectory } from '../../lab/map/replay.ts';
 import type { Parameter } from '../../lab/parameter.ts';
-import { figuresOf, overall, percent } from '../../lab/statistics.ts';
+import { summarize, overall, percent } from '../../lab/statistics.ts';
 import { isLinked } from '../../scene/bodies/index.ts';
 import { FATES } from '../../simulation/fates.ts';
 import { byId, textElement } from '../ui/dom.ts';
@@ -28,7 +28,7 @@ import type { MapNews } from './worker.ts';
 /** Up to ten seconds' work on each kind of adapter, with a first picture long before. */
 const SIZES = { hardware: 512, software: 128, cpu: 32 };
 
-function describeEnd({ fate, fateTime }: Trail): string {
+function describeEnd({ fate, fateTime }: Trajectory): string {
   return fate === 'flying' ? 'still flying' : `${fate} after ${fateTime.toFixed(2)} s`;
 }
 
@@ -88,8 +88,8 @@ export class MapTab {
   /** For a scene that may have changed. */
   refresh(): void {
     const { scene } = this.subject;
-    const accepts = ({ whole, path }: Parameter): boolean =>
-      !whole && !(path[0] === 'bodies' && isLinked(scene.bodies[Number(path[1])]!));
+    const accepts = ({ isInteger, path }: Parameter): boolean =>
+      !isInteger && !(path[0] === 'bodies' && isLinked(scene.bodies[Number(path[1])]!));
     this.axes[0].offer(scene, ['azimuthDeg', 'velocities.0.0'], accepts);
     this.axes[1].offer(scene, ['headingDeg', 'velocities.0.2', 'duration'], accepts);
   }
@@ -111,7 +111,7 @@ export class MapTab {
   private recheck(): void {
     const { plan, outcomes } = this.shown!;
     this.activity.start('Repeating at half the step and twice the duration…', async (watch) => {
-      await this.jobs.run('recheckMap', [plan, outcomes], watch, (rechecks) =>
+      await this.jobs.run('checkMapConvergence', [plan, outcomes], watch, (rechecks) =>
         showTrust('map-trusted', [{ label: '', rechecks }]),
       );
       return 'Checked.';
@@ -182,7 +182,7 @@ export class MapTab {
     for (const [key, pixels] of Object.entries(mapLayout(side).box))
       area.style.setProperty(key, `${pixels}px`);
 
-    const shares = figures && figuresOf(overall(figures.tally)).shares;
+    const shares = figures && summarize(overall(figures.tally)).shares;
     const lines = shares
       ? [
           FATES.slice(0, 3)
@@ -192,7 +192,7 @@ export class MapTab {
         ]
       : [];
     byId('map-figures').replaceChildren(
-      ...[describeFlight(plan), ...lines].filter(Boolean).map((line) => textElement('p', `${line}.`)),
+      ...[describeFixedLaunch(plan), ...lines].filter(Boolean).map((line) => textElement('p', `${line}.`)),
     );
     byId('map-finished').hidden = !figures;
   }

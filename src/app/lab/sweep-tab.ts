@@ -155,7 +155,7 @@ export class SweepTab {
     shown.rows.length = shown.plan.values.length;
     shown.solution = undefined;
     byId('solve-result').replaceChildren();
-    await this.jobs.run('refineEdges', [shown.plan, shown.rows, target], watch, (row) => this.add(row));
+    await this.jobs.run('bisectCrossings', [shown.plan, shown.rows, target], watch, (row) => this.add(row));
     shown.solution = solutionOf(shown.rows, target);
     const name = parameterOf(shown.plan.scene, shown.plan.path).label;
     byId('solve-result').replaceChildren(
@@ -170,7 +170,7 @@ export class SweepTab {
 
   private async recheck(watch: TaskOptions): Promise<string> {
     const shown = await this.swept(watch);
-    await this.jobs.run('recheckSweep', [shown.plan, shown.rows], watch, (checks) => {
+    await this.jobs.run('checkSweepConvergence', [shown.plan, shown.rows], watch, (checks) => {
       shown.flaggedValues = checks
         .filter(({ rechecks }) => rechecks.some(({ moved }) => moved))
         .map(({ value }) => value);

@@ -3,13 +3,13 @@ import type { TaskOptions } from '../../core/task.ts';
 import { cpuBackend } from '../../cpu/backend.ts';
 import { GpuBackend } from '../../gpu/backend.ts';
 import { openGpu } from '../../gpu/device/context.ts';
-import { aim, pathOf, type Shot } from '../../lab/aim/aim.ts';
-import { basinsOf, type Basins } from '../../lab/map/basins.ts';
-import { recheckMap, sharpenMap } from '../../lab/map/map.ts';
+import { aim, trajectoryOf, type AimProblem } from '../../lab/aim/aim.ts';
+import { basinMetricsOf, type BasinMetrics } from '../../lab/map/basins.ts';
+import { checkMapConvergence, runMapProgressively } from '../../lab/map/map.ts';
 import type { MapPlan } from '../../lab/map/plan.ts';
 import { replay } from '../../lab/map/replay.ts';
-import { refineEdges } from '../../lab/sweep/solve.ts';
-import { recheckSweep, sweep, type SweepPlan } from '../../lab/sweep/sweep.ts';
+import { bisectCrossings } from '../../lab/sweep/solve.ts';
+import { checkSweepConvergence, sweep, type SweepPlan } from '../../lab/sweep/sweep.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import type { Outcomes } from '../../simulation/outcomes.ts';
@@ -23,18 +23,18 @@ export interface MapNews {
   stride: number;
   outcomes: Outcomes;
   /** Once the map is whole. */
-  figures?: { basins: Basins; tally: EnsembleStatistics };
+  figures?: { basins: BasinMetrics; tally: EnsembleStatistics };
 }
 
 async function* mapWithFigures(backend: Backend, plan: MapPlan, watch: TaskOptions): AsyncGenerator<MapNews> {
-  for await (const news of sharpenMap(backend, plan, watch)) {
+  for await (const news of runMapProgressively(backend, plan, watch)) {
     const { stride, outcomes } = news;
     if (stride > 1) yield news;
     else
       yield {
         ...news,
         figures: {
-          basins: basinsOf(outcomes.fate, plan.size),
+          basins: basinMetricsOf(outcomes.fate, plan.size),
           tally: statisticsOf(outcomes, plan.scene.bodies[0]!, 0),
         },
       };
@@ -45,13 +45,16 @@ async function* mapWithFigures(backend: Backend, plan: MapPlan, watch: TaskOptio
 const JOBS = {
   sweep: (backend: Backend, plan: SweepPlan, first: number, watch: TaskOptions) =>
     sweep(backend, plan, watch, { first }),
-  refineEdges,
-  recheckSweep,
+  bisectCrossings,
+  checkSweepConvergence,
   map: mapWithFigures,
-  recheckMap,
+  checkMapConvergence,
   replay,
-  aim: async (backend: Backend, scene: Scene, shot: Shot, watch: TaskOptions) =>
-    (await aim(backend, scene, shot, watch)).map((hit) => ({ ...hit, points: pathOf(scene, shot, hit) })),
+  aim: async (backend: Backend, scene: Scene, shot: AimProblem, watch: TaskOptions) =>
+    (await aim(backend, scene, shot, watch)).map((hit) => ({
+      ...hit,
+      points: trajectoryOf(scene, shot, hit),
+    })),
 };
 export type Jobs = typeof JOBS;
 

@@ -1,4 +1,4 @@
-import { tracksOf, type Point, type Track } from '../../lab/tracks.ts';
+import { probesOf, type ProbeSample, type Probe } from '../../lab/probes.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { Chart } from './chart.ts';
 import { byId, legendItem } from './dom.ts';
@@ -14,14 +14,14 @@ const MOST_ROWS = 3000;
 interface Row {
   time: number;
   /** Each track as simulated, then each track's closed form. */
-  points: (Point | undefined)[];
+  points: (ProbeSample | undefined)[];
 }
 
 /** Position and energy against time, for a small scene. */
 export class Plots {
   private readonly session: Session;
   private charts: Chart[] = [];
-  private tracks: Track[] = [];
+  private tracks: Probe[] = [];
   private rows: Row[] = [];
   private built: { scene: Scene; run: number } | undefined;
 
@@ -47,7 +47,7 @@ export class Plots {
     );
 
     const times = this.rows.map((row) => row.time);
-    const linesOf = (valueOf: (point: Point) => number): (number | null)[][] =>
+    const linesOf = (valueOf: (point: ProbeSample) => number): (number | null)[][] =>
       points.map((_, line) =>
         this.rows.map((row) => {
           const value = row.points[line] ? valueOf(row.points[line]) : NaN;
@@ -69,7 +69,7 @@ export class Plots {
     const before = this.built;
     this.built = { scene, run };
     // A closed form that has ended must not begin again when the camera moves.
-    if (before?.run !== run || this.session.disturbed) this.tracks = tracksOf(scene, COLOURS.length);
+    if (before?.run !== run || this.session.disturbed) this.tracks = probesOf(scene, COLOURS.length);
 
     const { plot, playbackSpeed, repeatAfter } = scene.view;
     const seconds = repeatAfter || WINDOW_SECONDS * playbackSpeed;

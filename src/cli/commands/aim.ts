@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { Vec3 } from '../../cpu/common/vector.ts';
-import { aim, MOST_MISS } from '../../lab/aim/aim.ts';
-import { rangeOf, surfaceAbove } from '../../lab/aim/shot.ts';
+import { aim, HIT_TOLERANCE } from '../../lab/aim/aim.ts';
+import { singleShellScene, surfaceAbove } from '../../lab/aim/problem.ts';
 import { arcsTo } from '../../lab/aim/arcs.ts';
 import { parseNumber } from '../../scene/edit.ts';
 import { InputError } from '../../core/errors.ts';
@@ -48,8 +48,8 @@ async function printHits(source: string, options: AimOptions): Promise<void> {
   if (!from || !to || (gravity ?? distance ?? height) !== undefined)
     throw new InputError(`found the scene ${source}; ${FORMS}`);
   const [scene, shot] = [loadScene(source, options), { from, to, speed }];
-  const surface = surfaceAbove(rangeOf(scene, shot), to);
-  if (surface.distanceTo(new Vec3(...to)) >= MOST_MISS) {
+  const surface = surfaceAbove(singleShellScene(scene, shot), to);
+  if (surface.distanceTo(new Vec3(...to)) >= HIT_TOLERANCE) {
     const place = [surface.x, surface.y, surface.z].map((value) => Number(value.toFixed(4))).join(',');
     tell(`The target is in the ground, and a shell lands before it gets there. Try --to ${place}`);
   }

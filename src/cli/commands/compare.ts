@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { subtask } from '../../core/task.ts';
 import { originOf } from '../../io/result-head.ts';
 import { figuresByExit } from '../../io/sweep-file.ts';
-import { flyScene, requireFlyable } from '../../lab/fly-scene.ts';
+import { runEnsemble, requireEnsembleScene } from '../../lab/run-ensemble.ts';
 import { variantsOf } from '../../scene/comparison.ts';
 import type { EnsembleStatistics } from '../../simulation/statistics.ts';
 import { withBackend } from '../support/backends.ts';
@@ -19,14 +19,14 @@ async function compare(source: string, options: LabOptions & { with?: string[] }
       `--with: found ${entries.length} settings to compare; allowed: two to four, such as --with forces.mobius.gm=80 --with forces.mobius.gm=113`,
     );
   const variants = variantsOf({ ...scene, view: { ...scene.view, compare: entries } });
-  for (const variant of variants) requireFlyable(variant.scene);
+  for (const variant of variants) requireEnsembleScene(variant.scene);
 
   await withBackend(options.backend, async (backend) => {
     const rows: { label: string; tally: EnsembleStatistics }[] = [];
     await withProgress(`Flying on ${backend.adapter}`, async (onProgress) => {
       for (const [at, variant] of variants.entries()) {
         const part = subtask({ onProgress }, at / variants.length, (at + 1) / variants.length);
-        rows.push({ label: variant.label, tally: await flyScene(backend, variant.scene, part) });
+        rows.push({ label: variant.label, tally: await runEnsemble(backend, variant.scene, part) });
       }
     });
     const figures = rows.map(({ tally }, at) => ({ settings: entries[at], ...figuresByExit(tally) }));

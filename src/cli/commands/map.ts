@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import type { MapColouring } from '../../figures/map-figure.ts';
 import { mapSummary } from '../../io/map-file.ts';
 import { originOf } from '../../io/result-head.ts';
-import { flyMap, recheckMap } from '../../lab/map/map.ts';
+import { runMap, checkMapConvergence } from '../../lab/map/map.ts';
 import { planMap } from '../../lab/map/plan.ts';
 import { parseAxis } from '../../lab/ranges.ts';
 import { parseShard } from '../../lab/shard.ts';
@@ -48,7 +48,7 @@ async function map(source: string, options: MapOptions): Promise<void> {
 
   await withBackend(options.backend, async (backend) => {
     const outcomes = await withProgress(`Mapping on ${backend.adapter}`, (onProgress) =>
-      flyMap(backend, plan, { onProgress }, shard),
+      runMap(backend, plan, { onProgress }, shard),
     );
     const result = { ...originOf(backend, shard), plan, outcomes };
     await writeMap(out, result, options.colorBy);
@@ -57,7 +57,7 @@ async function map(source: string, options: MapOptions): Promise<void> {
     );
     const rechecks = options.trust
       ? await withProgress('Repeating at half the step', (onProgress) =>
-          recheckMap(backend, plan, outcomes, { onProgress }),
+          checkMapConvergence(backend, plan, outcomes, { onProgress }),
         )
       : undefined;
     const verdict = rechecks ? `\n\n${trustReport([{ label: '', rechecks }])}` : '';

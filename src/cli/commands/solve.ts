@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { originOf } from '../../io/result-head.ts';
 import { sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
-import { describeSolution, refineEdges, solutionOf } from '../../lab/sweep/solve.ts';
+import { describeSolution, bisectCrossings, solutionOf } from '../../lab/sweep/solve.ts';
 import { parseNumber } from '../../scene/edit.ts';
 import { withBackend } from '../support/backends.ts';
 import { outOption, withSceneOptions, type LabOptions } from '../support/inputs.ts';
@@ -34,7 +34,7 @@ async function solve(source: string, options: SolveOptions): Promise<void> {
     await sweepResumably(backend, swept, out[0], async () => {
       const rows = [...swept.rows];
       await withProgress('Closing in on the edges', async (onProgress) => {
-        for await (const row of refineEdges(backend, plan, swept.rows, target, { onProgress }))
+        for await (const row of bisectCrossings(backend, plan, swept.rows, target, { onProgress }))
           rows.push(row);
       });
       const solution = solutionOf(rows, target);

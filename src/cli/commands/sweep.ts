@@ -3,7 +3,7 @@ import { originOf } from '../../io/result-head.ts';
 import { sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
 import { parseValues } from '../../lab/ranges.ts';
 import { parseShard } from '../../lab/shard.ts';
-import { planSweep, recheckSweep, sceneAtValue, type SweepPlan } from '../../lab/sweep/sweep.ts';
+import { planSweep, checkSweepConvergence, sceneAtValue, type SweepPlan } from '../../lab/sweep/sweep.ts';
 import { InputError } from '../../core/errors.ts';
 import { sceneWarnings } from '../../scene/warnings.ts';
 import { withBackend } from '../support/backends.ts';
@@ -48,7 +48,7 @@ async function sweepScene(
     await sweepResumably(backend, result, out[0], async () => {
       const checks = trust
         ? await withProgress('Repeating at half the step', (onProgress) =>
-            recheckSweep(backend, plan, result.rows, { onProgress }),
+            checkSweepConvergence(backend, plan, result.rows, { onProgress }),
           )
         : undefined;
       const doubted = checks

@@ -1,21 +1,24 @@
 import { Command } from 'commander';
 import { subtask } from '../../core/task.ts';
 import { originOf } from '../../io/result-head.ts';
-import { flyScene, requireFlyable } from '../../lab/fly-scene.ts';
-import { recheck, stricter } from '../../lab/trust.ts';
+import { runEnsemble, requireEnsembleScene } from '../../lab/run-ensemble.ts';
+import { checkConvergence, refinedScene } from '../../lab/convergence.ts';
 import { withBackend } from '../support/backends.ts';
 import { loadScene, withSceneOptions, type LabOptions } from '../support/inputs.ts';
 import { figuresTable, trustReport } from '../support/lab-output.ts';
 import { EXIT, print, withProgress } from '../support/output.ts';
 
 async function trust(source: string, options: LabOptions): Promise<void> {
-  const scenes = [requireFlyable(loadScene(source, options))].flatMap((scene) => [scene, stricter(scene)]);
+  const scenes = [requireEnsembleScene(loadScene(source, options))].flatMap((scene) => [
+    scene,
+    refinedScene(scene),
+  ]);
   await withBackend(options.backend, async (backend) => {
     const tallies = await withProgress(`Flying on ${backend.adapter}`, async (onProgress) => [
-      await flyScene(backend, scenes[0]!, subtask({ onProgress }, 0, 0.25)),
-      await flyScene(backend, scenes[1]!, subtask({ onProgress }, 0.25, 1)),
+      await runEnsemble(backend, scenes[0]!, subtask({ onProgress }, 0, 0.25)),
+      await runEnsemble(backend, scenes[1]!, subtask({ onProgress }, 0.25, 1)),
     ]);
-    const rechecks = recheck(tallies[0]!, tallies[1]!);
+    const rechecks = checkConvergence(tallies[0]!, tallies[1]!);
     const passed = rechecks.every(({ moved }) => !moved);
     const rows = scenes.map(({ dt, duration }, at) => ({
       label: `${Number(dt.toPrecision(4))} s, ${duration} s`,

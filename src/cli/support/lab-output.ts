@@ -12,10 +12,14 @@ import {
   type Provenance,
 } from '../../io/provenance.ts';
 import { sweepCsv, sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
-import { basinsOf, describeBasins } from '../../lab/map/basins.ts';
-import { describeFlight } from '../../lab/map/plan.ts';
-import { exitsIn, figuresOf, overall, percent, type Estimate, type Spread } from '../../lab/statistics.ts';
-import { describeRecheck, describeTrust, type Recheck } from '../../lab/trust.ts';
+import { basinMetricsOf, describeBasins } from '../../lab/map/basins.ts';
+import { describeFixedLaunch } from '../../lab/map/plan.ts';
+import { exitsIn, summarize, overall, percent, type Estimate, type Quantiles } from '../../lab/statistics.ts';
+import {
+  describeConvergenceCheck,
+  describeConvergence,
+  type ConvergenceCheck,
+} from '../../lab/convergence.ts';
 import { InputError } from '../../core/errors.ts';
 import {
   emptyGroup,
@@ -109,15 +113,15 @@ export function figuresTable(
   rows: readonly { label: string; tally: EnsembleStatistics }[],
 ): string {
   const exits = exitsIn(rows.map(({ tally }) => tally));
-  const anyInvalid = rows.some(({ tally }) => figuresOf(overall(tally)).fates.invalid > 0);
+  const anyInvalid = rows.some(({ tally }) => summarize(overall(tally)).fates.invalid > 0);
   const share = ({ value, low, high }: Estimate): string =>
     `${percent(value).padStart(6)} (${percent(low).slice(0, -1)}–${percent(high).slice(0, -1)})`;
   const number = (value?: number): string =>
     value === undefined ? '' : String(Number(value.toPrecision(3)));
-  const spread = (of: Spread | null): string =>
+  const spread = (of: Quantiles | null): string =>
     of ? `${number(of.median)} (${number(of.p10)}–${number(of.p90)})` : '';
   const line = (label: string, group: GroupStatistics): string[] => {
-    const { count, shares, flightTime, maxDistance, turns } = figuresOf(group);
+    const { count, shares, flightTime, maxDistance, turns } = summarize(group);
     const fates = [shares.escaped, shares.landed, shares.flying, ...(anyInvalid ? [shares.invalid] : [])];
     return [
       label,
@@ -159,14 +163,14 @@ export function mapTable({ plan, outcomes, shard }: MapResult): string {
   const figures = figuresTable('map', [
     { label: `${size} × ${size}`, tally: statisticsOf(outcomes, scene.bodies[0]!, 0) },
   ]);
-  const notes = [describeFlight(plan), shard ? '' : describeBasins(basinsOf(outcomes.fate, size))];
+  const notes = [describeFixedLaunch(plan), shard ? '' : describeBasins(basinMetricsOf(outcomes.fate, size))];
   return [figures, ...notes.filter(Boolean).map((note) => `${note}.`)].join('\n');
 }
 
 /** The figures that moved, each after its label, and the verdict. */
-export function trustReport(checks: readonly { label: string; rechecks: Recheck[] }[]): string {
+export function trustReport(checks: readonly { label: string; rechecks: ConvergenceCheck[] }[]): string {
   const moved = checks.flatMap(({ label, rechecks }) =>
-    rechecks.filter((each) => each.moved).map((each) => `MOVED  ${label}${describeRecheck(each)}`),
+    rechecks.filter((each) => each.moved).map((each) => `MOVED  ${label}${describeConvergenceCheck(each)}`),
   );
-  return [...moved, describeTrust(checks.flatMap(({ rechecks }) => rechecks))].join('\n');
+  return [...moved, describeConvergence(checks.flatMap(({ rechecks }) => rechecks))].join('\n');
 }

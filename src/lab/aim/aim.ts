@@ -9,14 +9,14 @@ import { bearingOf, directionOf, type Bearing } from '../../scene/bodies/gun.ts'
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
-import { guessesOf } from './fan.ts';
+import { gridSearch } from './grid-search.ts';
 import { refine } from './refine.ts';
-import { rangeOf, shotAlong, type Guess, type Shot } from './shot.ts';
+import { singleShellScene, withBearing, type InitialGuess, type AimProblem } from './problem.ts';
 
-export type { Shot };
+export type { AimProblem };
 
 /** m */
-export const MOST_MISS = 0.01;
+export const HIT_TOLERANCE = 0.01;
 const MOST_SOLUTIONS = 8;
 /** The share by which two times or velocities of one way may differ. */
 const ALIKE = 0.1;
@@ -38,20 +38,25 @@ export interface Hit extends Bearing {
 }
 
 /** The fan can't see a lob to a near target, which it passes closer on the way up. It leaves about against the force. */
-function lobsOf(open: Scene, { from, to }: Shot): Guess[] {
+function lobsOf(open: Scene, { from, to }: AimProblem): InitialGuess[] {
   const shell = new Stepper(open).propertiesOf(new Particle(open.seed, 0, 0));
   const { x, y, z } = shell.forcesAtVelocity(new Vec3(...from), new Vec3(), new ForceSample()).acceleration;
   const upward = bearingOf([-x, -y, -z]);
-  return passesOf(shotAlong(open, upward), to)
+  return passesOf(withBearing(open, upward), to)
     .slice(0, 2)
     .map(({ time }) => ({ ...upward, time }));
 }
 
 /** `open` is `range` without colliders. A shell that needs one to get there has slid or bounced, and is no hit. */
-function hitsAlong(range: Scene, open: Scene, { to, speed }: Shot, { time, ...bearing }: Guess): Hit[] {
+function hitsAlong(
+  range: Scene,
+  open: Scene,
+  { to, speed }: AimProblem,
+  { time, ...bearing }: InitialGuess,
+): Hit[] {
   const hitsIn = (scene: Scene): Pass[] =>
-    passesOf(shotAlong(scene, bearing, Math.min(time + 2 * scene.dt, scene.duration)), to).filter(
-      ({ miss }) => miss < MOST_MISS,
+    passesOf(withBearing(scene, bearing, Math.min(time + 2 * scene.dt, scene.duration)), to).filter(
+      ({ miss }) => miss < HIT_TOLERANCE,
     );
   const free = hitsIn(open);
   const passes = free.length > 0 && range.colliders.length > 0 ? hitsIn(range) : free;
@@ -78,23 +83,23 @@ function areOneWay(open: Scene, target: Vector, one: Hit, other: Hit): boolean {
   if (later > (1 + ALIKE) * sooner) return false;
   if (vec3d.distance(directionOf(one), directionOf(other)) < SAME_DIRECTION) return true;
   const midway = bearingOf([...vec3d.add(one.velocity, other.velocity)] as Vector);
-  const slack = MOST_MISS + (open.forces.mobius?.surfaceGravity ?? 0) * open.dt * SECONDS_AFTER_A_JUMP;
-  return passesOf(shotAlong(open, midway, (1 + ALIKE) * later), target).some(({ miss }) => miss < slack);
+  const slack = HIT_TOLERANCE + (open.forces.mobius?.surfaceGravity ?? 0) * open.dt * SECONDS_AFTER_A_JUMP;
+  return passesOf(withBearing(open, midway, (1 + ALIKE) * later), target).some(({ miss }) => miss < slack);
 }
 
 /** The distinct launches that pass within 1 cm of the target before they land, quickest first. */
 export async function aim(
   backend: Backend,
   whole: Scene,
-  shot: Shot,
+  shot: AimProblem,
   watch: TaskOptions = {},
 ): Promise<Hit[]> {
-  const range = rangeOf(whole, shot);
+  const range = singleShellScene(whole, shot);
   // Colliders are left out while refining, so that a miss changes smoothly even where the shell would have landed.
   const open = { ...range, colliders: [] };
   const guesses = [
     ...lobsOf(open, shot),
-    ...(await guessesOf(backend, range, shot.to, subtask(watch, 0, 0.8))),
+    ...(await gridSearch(backend, range, shot.to, subtask(watch, 0, 0.8))),
   ];
 
   const hits: Hit[] = [];
@@ -118,9 +123,9 @@ export async function aim(
 }
 
 /** A hit's flight up to the target, for drawing. */
-export function pathOf(whole: Scene, shot: Shot, hit: Hit): Vector[] {
+export function trajectoryOf(whole: Scene, shot: AimProblem, hit: Hit): Vector[] {
   const points: Vector[] = [];
-  follow(shotAlong(rangeOf(whole, shot), hit, hit.flightTime), ({ x, y, z }, _, time) => {
+  follow(withBearing(singleShellScene(whole, shot), hit, hit.flightTime), ({ x, y, z }, _, time) => {
     if (time >= (points.length * hit.flightTime) / PATH_POINTS) points.push([x, y, z]);
   });
   return [...points, shot.to];

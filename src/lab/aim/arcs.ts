@@ -1,6 +1,6 @@
 import { DEGREE } from '../../cpu/common/vector.ts';
 import { InputError } from '../../core/errors.ts';
-import { requireSpeed } from './shot.ts';
+import { requireSpeed } from './problem.ts';
 
 export interface Arc {
   elevationDeg: number;

@@ -3,7 +3,7 @@ import { passesOf } from '../../cpu/ensemble/approach.ts';
 import { bearingOf, directionOf } from '../../scene/bodies/gun.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { shotAlong, type Guess } from './shot.ts';
+import { withBearing, type InitialGuess } from './problem.ts';
 
 const MOST_ROUNDS = 20;
 const MOST_SETBACKS = 4;
@@ -14,7 +14,7 @@ const PATIENCE = 1.25;
 /** m */
 const CLOSE_ENOUGH = 1e-6;
 
-interface Attempt extends Guess {
+interface Attempt extends InitialGuess {
   /** From the line of flight to the target, in m. */
   error: Float64Array;
   heading: Float64Array;
@@ -29,7 +29,7 @@ function attempt(
 ): Attempt | undefined {
   const bearing = bearingOf(Array.from(direction) as Vector);
   const duration = Math.min(PATIENCE * time + 2 * range.dt, range.duration);
-  const [pass] = passesOf(shotAlong(range, bearing, duration), target).toSorted(
+  const [pass] = passesOf(withBearing(range, bearing, duration), target).toSorted(
     (one, other) => Math.abs(one.time - time) - Math.abs(other.time - time),
   );
   if (!pass) return undefined;
@@ -44,7 +44,7 @@ function attempt(
  * Slopes are taken over about the last turn: a smaller nudge would not cross a jump in the field a step sooner or
  * later, and so would leave out what the jump does.
  */
-export function refine(range: Scene, target: Vector, first: Guess): Guess {
+export function refine(range: Scene, target: Vector, first: InitialGuess): InitialGuess {
   let best = attempt(range, target, directionOf(first), first.time);
   let [nudge, reach, setbacks] = [FIRST_NUDGE, LONGEST_TURN, 0];
   for (let round = 0; best && round < MOST_ROUNDS && setbacks < MOST_SETBACKS; round++) {

@@ -4,7 +4,7 @@ const BOX = 5;
 const LONGEST_NUDGE = 1 / 32;
 
 /** How hard a map's fates are to predict. A figure is null where the map is too small or too plain to have it. */
-export interface Basins {
+export interface BasinMetrics {
   /** The mean Gibbs entropy of the fates in boxes of 5 × 5 pixels, in nats (Daza et al. 2016). */
   basinEntropy: number | null;
   /** The same over the boxes that hold more than one fate. Above ln 2 the boundary is fractal. */
@@ -58,7 +58,7 @@ function uncertaintyExponent(fate: Uint8Array, size: number): number | null {
   );
 }
 
-export function basinsOf(fate: Uint8Array, size: number): Basins {
+export function basinMetricsOf(fate: Uint8Array, size: number): BasinMetrics {
   const boxes = entropies(fate, size);
   return {
     basinEntropy: mean(boxes),
@@ -71,7 +71,7 @@ export function describeBasins({
   basinEntropy,
   boundaryEntropy,
   uncertaintyExponent: exponent,
-}: Basins): string {
+}: BasinMetrics): string {
   const text = (value: number | null): string => value?.toFixed(3) ?? 'none';
   return `Basin entropy ${text(basinEntropy)}, at the boundary ${text(boundaryEntropy)}; uncertainty exponent ${text(exponent)}`;
 }

@@ -3,8 +3,8 @@ import type { Backend } from '../../simulation/backend.ts';
 import type { SceneGrid } from '../../simulation/ensemble.ts';
 import { emptyOutcomes, OUTCOME_COLUMNS, scatter, type Outcomes } from '../../simulation/outcomes.ts';
 import { statisticsOf } from '../../simulation/statistics.ts';
-import { WHOLE, type Shard } from '../shard.ts';
-import { recheck, stricter, type Recheck } from '../trust.ts';
+import { UNSHARDED, type Shard } from '../shard.ts';
+import { checkConvergence, refinedScene, type ConvergenceCheck } from '../convergence.ts';
 import { gridOf, type MapPlan } from './plan.ts';
 
 /** A sharpening map starts with about this many flights a side. */
@@ -16,34 +16,34 @@ export function cellsOf(size: number, { index, of }: Shard): Uint32Array {
 }
 
 /** The outcomes of a shard's cells, in order. */
-export async function flyMap(
+export async function runMap(
   backend: Backend,
   plan: MapPlan,
   watch: TaskOptions = {},
-  shard: Shard = WHOLE,
+  shard: Shard = UNSHARDED,
 ): Promise<Outcomes> {
   return (await backend.ensembleRunner()).outcomes(gridOf(plan), cellsOf(plan.size, shard), watch);
 }
 
 /** Flies a whole map again at half the step and twice the duration. */
-export async function recheckMap(
+export async function checkMapConvergence(
   backend: Backend,
   plan: MapPlan,
   outcomes: Outcomes,
   watch: TaskOptions = {},
-): Promise<Recheck[]> {
+): Promise<ConvergenceCheck[]> {
   const grid = gridOf(plan);
-  const strict: SceneGrid = { ...grid, sceneAt: (column, row) => stricter(grid.sceneAt(column, row)) };
-  const again = await (await backend.ensembleRunner()).outcomes(strict, cellsOf(plan.size, WHOLE), watch);
+  const strict: SceneGrid = { ...grid, sceneAt: (column, row) => refinedScene(grid.sceneAt(column, row)) };
+  const again = await (await backend.ensembleRunner()).outcomes(strict, cellsOf(plan.size, UNSHARDED), watch);
   const body = plan.scene.bodies[0]!;
-  return recheck(statisticsOf(outcomes, body, 0), statisticsOf(again, body, 0));
+  return checkConvergence(statisticsOf(outcomes, body, 0), statisticsOf(again, body, 0));
 }
 
 /**
  * Yields the whole map again and again, each time twice as sharp, and flies no cell twice. Until `stride` is 1,
  * each flight stands in for a square of that many cells a side.
  */
-export async function* sharpenMap(
+export async function* runMapProgressively(
   backend: Backend,
   plan: MapPlan,
   watch: TaskOptions = {},
@@ -54,7 +54,7 @@ export async function* sharpenMap(
   const firstStride = 2 ** Math.max(0, Math.floor(Math.log2(size / FIRST_SIDE)));
   const cornerOf = (cell: number, stride: number): number =>
     cell - ((cell % size) % stride) - size * (Math.floor(cell / size) % stride);
-  const all = cellsOf(size, WHOLE);
+  const all = cellsOf(size, UNSHARDED);
   let flown = 0;
   for (let stride = firstStride; stride >= 1; stride /= 2) {
     const isNew = (cell: number): boolean =>

@@ -5,9 +5,9 @@ import { LIMITS } from '../../scene/limits.ts';
 import { parseScene } from '../../scene/parse.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { SceneGrid } from '../../simulation/ensemble.ts';
-import { requireFlyable } from '../fly-scene.ts';
+import { requireEnsembleScene } from '../run-ensemble.ts';
 import { parameterOf, withValues } from '../parameter.ts';
-import { tidy, type Axis } from '../ranges.ts';
+import { dropRoundingNoise, type Axis } from '../ranges.ts';
 
 export const MAX_MAP_SIZE = LIMITS.mapSide;
 
@@ -51,7 +51,7 @@ function intoLoneScene(path: Path): Path {
 
 /** The value at the middle of a column or row. */
 export function valueAlong({ from, to }: Axis, size: number, at: number): number {
-  return tidy(from + ((to - from) * (at + 0.5)) / size);
+  return dropRoundingNoise(from + ((to - from) * (at + 0.5)) / size);
 }
 
 /** Row 0 is at `y.from`. */
@@ -70,7 +70,7 @@ export function planMap(whole: Scene, x: Axis, y: Axis, size: number): MapPlan {
   if (!Number.isInteger(size) || size < 1 || size > MAX_MAP_SIZE)
     throw new InputError(`size: found ${size}; allowed: a whole number from 1 to ${MAX_MAP_SIZE}`);
   const paths = [x, y].map(({ path: text, from, to }) => {
-    const { path, whole: isWhole } = parameterOf(whole, text);
+    const { path, isInteger: isWhole } = parameterOf(whole, text);
     if (isWhole)
       throw new InputError(
         `${text}: found a whole number, which a map cannot vary smoothly; allowed: any other number. A sweep can vary it.`,
@@ -105,12 +105,12 @@ export function planMap(whole: Scene, x: Axis, y: Axis, size: number): MapPlan {
   const plan = { scene, x: { ...x, path: across }, y: { ...y, path: up }, size };
   const grid = gridOf(plan);
   for (const column of [0, size - 1])
-    for (const row of [0, size - 1]) requireFlyable(grid.sceneAt(column, row));
+    for (const row of [0, size - 1]) requireEnsembleScene(grid.sceneAt(column, row));
   return plan;
 }
 
 /** What the map holds fixed about a launch that is otherwise random; empty if there is nothing. */
-export function describeFlight({ scene, x, y }: MapPlan): string {
+export function describeFixedLaunch({ scene, x, y }: MapPlan): string {
   const fixed = ['exits', 'azimuthDeg', 'headingDeg', 'face'].flatMap((key) => {
     const value = childOf(scene.bodies[0], key) as string[] | number | string | undefined;
     const varies = [x.path, y.path].includes(`bodies.0.${key}`);

@@ -10,7 +10,7 @@ const POINTS = 800;
 /** The replay takes about this long to watch, in s, unless the flight is shorter. */
 const WATCHING_SECONDS = 10;
 
-export interface Trail {
+export interface Trajectory {
   /** At even intervals from the start. It stays at its end once it has one. */
   points: Vector[];
   fate: Fate;
@@ -23,12 +23,12 @@ export interface Replay {
   scene: Scene;
   /** s between the points. */
   interval: number;
-  found: Trail;
-  reference: Trail;
+  found: Trajectory;
+  reference: Trajectory;
 }
 
 /** Nothing is awaited until every step and read is queued, so a slow round trip is paid once. */
-function trailOf(backend: Backend, scene: Scene, stride: number, points: number): Promise<Trail> {
+function trailOf(backend: Backend, scene: Scene, stride: number, points: number): Promise<Trajectory> {
   return withSimulation(backend, scene, async (simulation) => {
     const lastStep = stepsFor(scene.duration, scene.dt);
     const looks = [];
@@ -52,12 +52,15 @@ function trailOf(backend: Backend, scene: Scene, stride: number, points: number)
 export async function replay(backend: Backend, lone: Scene): Promise<Replay> {
   const scene = stoppingAtFate(lone);
   const { dt, duration } = scene;
-  const both = (stride: number, points: number): Promise<Trail[]> =>
+  const both = (stride: number, points: number): Promise<Trajectory[]> =>
     Promise.all([backend, cpuBackend].map((each) => trailOf(each, scene, stride, points)));
   const ends = await both(stepsFor(duration, dt), 1);
   const seconds = Math.max(dt, ...ends.map(({ fateTime }) => (Number.isNaN(fateTime) ? duration : fateTime)));
   const stride = Math.ceil(seconds / dt / POINTS);
-  const [found, reference] = (await both(stride, Math.ceil(seconds / dt / stride) + 1)) as [Trail, Trail];
+  const [found, reference] = (await both(stride, Math.ceil(seconds / dt / stride) + 1)) as [
+    Trajectory,
+    Trajectory,
+  ];
 
   const { radius = 0, halfWidth = 0 } = scene.forces.mobius ?? {};
   const distances = [...found.points, ...reference.points].map((point) => Math.hypot(...point) || 0);

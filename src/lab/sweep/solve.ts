@@ -3,16 +3,16 @@ import { subtask, type TaskOptions } from '../../core/task.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import { ESCAPED, FLYING, INVALID } from '../../simulation/fates.ts';
 import type { EnsembleStatistics } from '../../simulation/statistics.ts';
-import { flyScene } from '../fly-scene.ts';
+import { runEnsemble } from '../run-ensemble.ts';
 import { parameterOf } from '../parameter.ts';
-import { tidy } from '../ranges.ts';
+import { dropRoundingNoise } from '../ranges.ts';
 import { overall, percent, wilson, type Estimate } from '../statistics.ts';
 import { sceneAtValue, type SweepPlan, type SweepRow } from './sweep.ts';
 
 /** Each edge of a range is found to 1/32 of the sweep's spacing. */
 const BISECTIONS = 5;
 
-export interface Target {
+export interface LossTarget {
   /** A share, from 0 to 1. */
   lostAtMost: number;
   /** Whether a flight that is still out at the end is lost. */
@@ -30,19 +30,21 @@ export interface QualifyingRange {
   sure: { from: number; to: number } | null;
 }
 
-export interface Solution extends Target {
+export interface Solution extends LossTarget {
   ranges: QualifyingRange[];
   /** The value flown that loses least. */
   best: { value: number; lost: Estimate };
 }
 
-export function requireTarget(target: Target): Target {
+export function requireTarget(target: LossTarget): LossTarget {
   if (target.lostAtMost >= 0 && target.lostAtMost <= 1) return target;
-  throw new InputError(`found a loss of ${tidy(100 * target.lostAtMost)}%; allowed: from 0% to 100%`);
+  throw new InputError(
+    `found a loss of ${dropRoundingNoise(100 * target.lostAtMost)}%; allowed: from 0% to 100%`,
+  );
 }
 
 /** An invalid flight has no known fate, and so cannot count as saved. */
-export function lostShare(tally: EnsembleStatistics, { flyingIsLost }: Target): Estimate {
+export function lostFraction(tally: EnsembleStatistics, { flyingIsLost }: LossTarget): Estimate {
   const { fates } = overall(tally);
   const lost = fates[ESCAPED]! + fates[INVALID]! + (flyingIsLost ? fates[FLYING]! : 0);
   return wilson(
@@ -64,8 +66,8 @@ function runsOf(flags: readonly boolean[]): [first: number, last: number][] {
   });
 }
 
-export function solutionOf(unordered: readonly SweepRow[], target: Target): Solution {
-  const rows = inOrder(unordered).map(({ value, tally }) => ({ value, lost: lostShare(tally, target) }));
+export function solutionOf(unordered: readonly SweepRow[], target: LossTarget): Solution {
+  const rows = inOrder(unordered).map(({ value, tally }) => ({ value, lost: lostFraction(tally, target) }));
   const ranges = runsOf(rows.map(({ lost }) => lost.value <= target.lostAtMost)).map(([first, last]) => {
     const inside = rows.slice(first, last + 1);
     const [sure] = runsOf(inside.map(({ lost }) => lost.high <= target.lostAtMost))
@@ -87,15 +89,15 @@ export function solutionOf(unordered: readonly SweepRow[], target: Target): Solu
 }
 
 /** Yields further rows that close in on every crossing of the target between two neighbouring values. */
-export async function* refineEdges(
+export async function* bisectCrossings(
   backend: Backend,
   plan: SweepPlan,
   swept: readonly SweepRow[],
-  target: Target,
+  target: LossTarget,
   watch: TaskOptions = {},
 ): AsyncGenerator<SweepRow> {
-  const { whole } = parameterOf(plan.scene, plan.path);
-  const qualifies = ({ tally }: SweepRow): boolean => lostShare(tally, target).value <= target.lostAtMost;
+  const { isInteger: whole } = parameterOf(plan.scene, plan.path);
+  const qualifies = ({ tally }: SweepRow): boolean => lostFraction(tally, target).value <= target.lostAtMost;
   const rows = inOrder(swept);
   const edges = rows
     .slice(1)
@@ -104,7 +106,7 @@ export async function* refineEdges(
   for (const [edge, ends] of edges.entries()) {
     for (let round = 0; round < BISECTIONS; round++) {
       const middle = (ends[0]!.value + ends[1]!.value) / 2;
-      const value = whole ? Math.floor(middle) : tidy(middle);
+      const value = whole ? Math.floor(middle) : dropRoundingNoise(middle);
       if (ends.some((end) => end.value === value)) break;
       const done = edge * BISECTIONS + round;
       const part = subtask(
@@ -112,7 +114,7 @@ export async function* refineEdges(
         done / (edges.length * BISECTIONS),
         (done + 1) / (edges.length * BISECTIONS),
       );
-      const row = { value, tally: await flyScene(backend, sceneAtValue(plan, value), part) };
+      const row = { value, tally: await runEnsemble(backend, sceneAtValue(plan, value), part) };
       ends[qualifies(row) === qualifies(ends[0]!) ? 0 : 1] = row;
       yield row;
     }
@@ -124,7 +126,7 @@ export function describeSolution(
   { ranges, best, lostAtMost, flyingIsLost }: Solution,
   name: string,
 ): string[] {
-  const goal = `at most ${tidy(100 * lostAtMost)}%, counting flights that are still out as ${flyingIsLost ? 'lost' : 'safe'}`;
+  const goal = `at most ${dropRoundingNoise(100 * lostAtMost)}%, counting flights that are still out as ${flyingIsLost ? 'lost' : 'safe'}`;
   const number = (value: number): string => String(Number(value.toPrecision(6)));
   const span = ({ from, to }: { from: number; to: number }): string =>
     from === to ? number(from) : `${number(from)} to ${number(to)}`;

@@ -4,12 +4,12 @@ import { isLinked, particleCount } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import type { EnsembleStatistics } from '../../simulation/statistics.ts';
-import { flyScene, requireFlyable } from '../fly-scene.ts';
+import { runEnsemble, requireEnsembleScene } from '../run-ensemble.ts';
 import { parameterOf, withValues } from '../parameter.ts';
-import { MOST_VALUES } from '../ranges.ts';
-import { WHOLE, type Shard } from '../shard.ts';
-import { recheck, stricter, type Recheck } from '../trust.ts';
-import { overlapped } from './overlap.ts';
+import { MAX_SWEEP_VALUES } from '../ranges.ts';
+import { UNSHARDED, type Shard } from '../shard.ts';
+import { checkConvergence, refinedScene, type ConvergenceCheck } from '../convergence.ts';
+import { runConcurrently } from './concurrent.ts';
 
 export interface SweepPlan {
   scene: Scene;
@@ -23,7 +23,7 @@ export interface SweepRow {
 }
 
 export function sceneAtValue({ scene, path }: Pick<SweepPlan, 'scene' | 'path'>, value: number): Scene {
-  return requireFlyable(withValues(scene, [parameterOf(scene, path).path, value]));
+  return requireEnsembleScene(withValues(scene, [parameterOf(scene, path).path, value]));
 }
 
 /**
@@ -31,9 +31,9 @@ export function sceneAtValue({ scene, path }: Pick<SweepPlan, 'scene' | 'path'>,
  * `spaced` values were not typed one by one, and are rounded if the field is a whole number.
  */
 export function planSweep(scene: Scene, path: string, given: number[], spaced = false): SweepPlan {
-  const values = spaced && parameterOf(scene, path).whole ? [...new Set(given.map(Math.round))] : given;
-  if (values.length === 0 || values.length > MOST_VALUES)
-    throw new InputError(`${path}: found ${values.length} values; allowed: from 1 to ${MOST_VALUES}`);
+  const values = spaced && parameterOf(scene, path).isInteger ? [...new Set(given.map(Math.round))] : given;
+  if (values.length === 0 || values.length > MAX_SWEEP_VALUES)
+    throw new InputError(`${path}: found ${values.length} values; allowed: from 1 to ${MAX_SWEEP_VALUES}`);
   const plan = { scene, path: parameterOf(scene, path).path.join('.'), values };
   for (const value of values) sceneAtValue(plan, value);
   return plan;
@@ -51,27 +51,30 @@ export async function* sweep(
   backend: Backend,
   plan: SweepPlan,
   watch: TaskOptions = {},
-  { shard = WHOLE, first = 0 }: { shard?: Shard; first?: number } = {},
+  { shard = UNSHARDED, first = 0 }: { shard?: Shard; first?: number } = {},
 ): AsyncGenerator<SweepRow> {
   const jobs = plan.values.slice(first).map((value, at) => async (part: TaskOptions) => ({
     value,
-    tally: await flyScene(backend, sceneAtValue(plan, value), part, shard, first + at),
+    tally: await runEnsemble(backend, sceneAtValue(plan, value), part, shard, first + at),
   }));
-  yield* overlapped(jobs, await overlapFor(backend, plan), watch);
+  yield* runConcurrently(jobs, await overlapFor(backend, plan), watch);
 }
 
 /** Flies each row again at half the step and twice the duration. */
-export async function recheckSweep(
+export async function checkSweepConvergence(
   backend: Backend,
   plan: SweepPlan,
   rows: readonly SweepRow[],
   watch: TaskOptions = {},
-): Promise<{ value: number; rechecks: Recheck[] }[]> {
+): Promise<{ value: number; rechecks: ConvergenceCheck[] }[]> {
   const jobs = rows.map(({ value, tally }) => async (part: TaskOptions) => ({
     value,
-    rechecks: recheck(tally, await flyScene(backend, stricter(sceneAtValue(plan, value)), part)),
+    rechecks: checkConvergence(
+      tally,
+      await runEnsemble(backend, refinedScene(sceneAtValue(plan, value)), part),
+    ),
   }));
   const checks = [];
-  for await (const check of overlapped(jobs, await overlapFor(backend, plan), watch)) checks.push(check);
+  for await (const check of runConcurrently(jobs, await overlapFor(backend, plan), watch)) checks.push(check);
   return checks;
 }

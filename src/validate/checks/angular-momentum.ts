@@ -4,8 +4,8 @@ import type { Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { INVALID } from '../../simulation/fates.ts';
 import { runSteps } from '../../simulation/run.ts';
-import { notApplicable, severity, ULP, worstOf, type Check, type Miss } from '../check.ts';
-import { readRows, sampleOf, type Row } from '../sample.ts';
+import { notApplicable, errorRatio, ULP, worstOf, type Check, type Deviation } from '../check.ts';
+import { readRows, sampleOf, type ParticleRow } from '../sample.ts';
 
 const MOMENTUM_PARTICLES = 512;
 const MOMENTUM_LOOKS = 16;
@@ -25,7 +25,8 @@ export function angularMomentum(steps: number): Check {
         bodies,
         forces: { mobius: { ...whole.forces.mobius!, surfaceDrag: 0 } },
       };
-      const momentum = ({ position: x, displacement: d }: Row): number => (x.x * d.y - x.y * d.x) / scene.dt;
+      const momentum = ({ position: x, displacement: d }: ParticleRow): number =>
+        (x.x * d.y - x.y * d.x) / scene.dt;
 
       return withSimulation(backend, scene, async (simulation) => {
         const sample = sampleOf(simulation, MOMENTUM_PARTICLES);
@@ -34,7 +35,7 @@ export function angularMomentum(steps: number): Check {
           await runSteps(simulation, Math.round((steps * look) / MOMENTUM_LOOKS) - simulation.steps);
           looks.push(await readRows(simulation, sample));
         }
-        const misses = looks[0]!.flatMap((start, slot): Miss[] => {
+        const misses = looks[0]!.flatMap((start, slot): Deviation[] => {
           const flight = looks.map((rows) => rows[slot]!).filter(({ fate }) => fate !== INVALID);
           if (flight.length < 2) return [];
           const largest = Math.max(
@@ -53,9 +54,9 @@ export function angularMomentum(steps: number): Check {
           ];
         });
         if (misses.length === 0) return notApplicable('no free particle stays within the finite range');
-        const beyond = misses.filter((miss) => severity(miss) > 1).length;
+        const beyond = misses.filter((miss) => errorRatio(miss) > 1).length;
         // Roundings mostly cancel, so the typical flight drifts as √N where the worst case allows N.
-        const median = misses.map(severity).toSorted((one, other) => one - other)[misses.length >> 1]!;
+        const median = misses.map(errorRatio).toSorted((one, other) => one - other)[misses.length >> 1]!;
         const typical = median * Math.sqrt(steps);
         return {
           passed: beyond === 0 && (typical <= 1 || misses.length < LEAST_FOR_MEDIAN),

@@ -8,8 +8,8 @@ import { readBlocks } from '../../simulation/blocks.ts';
 import { FATES, INVALID } from '../../simulation/fates.ts';
 import { runSteps } from '../../simulation/run.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
-import { judge, lengthScale, ULP, worstOf, type Check, type Miss } from '../check.ts';
-import { readRows, sampleOf, separation, type Row } from '../sample.ts';
+import { judge, lengthScale, ULP, worstOf, type Check, type Deviation } from '../check.ts';
+import { readRows, sampleOf, separation, type ParticleRow } from '../sample.ts';
 
 const PARTICLES = 3000;
 const STEPS = 400;
@@ -28,7 +28,11 @@ async function censusMatchesState(simulation: Simulation): Promise<boolean> {
 }
 
 /** If the particle is drawn in the wrong colour, its energy is the error. */
-function colourMiss(scene: Scene, forces: ForceField, { id, position, velocity, unbound }: Row): Miss {
+function colourMiss(
+  scene: Scene,
+  forces: ForceField,
+  { id, position, velocity, unbound }: ParticleRow,
+): Deviation {
   const field = forces.sample(position);
   const expected = allowsEscape(scene.forces) ? energy(field, velocity) : -Infinity;
   const size =
@@ -77,7 +81,7 @@ export const bookkeeping: Check = {
         };
         return [worstOf([retimed, colourMiss(scene, forces, row)])!];
       });
-      const nearJump = ({ id }: Miss): boolean =>
+      const nearJump = ({ id }: Deviation): boolean =>
         forces.distanceToDiscontinuity(positions.get(id)!) <
         ROUNDING_ULPS * ULP * lengthScale(scene, positions.get(id)!.length());
       // With every particle stopped, only the fate counts are checked. The short flights check the stops themselves.

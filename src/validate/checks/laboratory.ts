@@ -1,6 +1,6 @@
 import { cpuBackend } from '../../cpu/backend.ts';
-import { flyScene } from '../../lab/fly-scene.ts';
-import { flyMap } from '../../lab/map/map.ts';
+import { runEnsemble } from '../../lab/run-ensemble.ts';
+import { runMap } from '../../lab/map/map.ts';
 import { planMap } from '../../lab/map/plan.ts';
 import { overall, quantile } from '../../lab/statistics.ts';
 import { downsized, withoutLinkedBodies } from '../../scene/downsize.ts';
@@ -19,11 +19,11 @@ const QUANTILE_TOLERANCE = 1 / 64;
 const MAP_SIZE = 16;
 
 /** A sweep's compacted flights and their reduction, against the same backend's plain steps. */
-export const tallies: Check = {
+export const ensembleStatistics: Check = {
   name: 'tallies',
   async run(backend, whole) {
     const scene: Scene = { ...downsized(withoutLinkedBodies(whole), PARTICLES), duration: STEPS * whole.dt };
-    const { fates, measures } = overall(await flyScene(backend, scene));
+    const { fates, measures } = overall(await runEnsemble(backend, scene));
     const { fate, maxDistance, count } = await withSimulation(backend, scene, async (simulation) => {
       await runSteps(simulation, STEPS);
       return simulation.read();
@@ -59,7 +59,7 @@ export const fateMap: Check = {
       { path: 'forces.mobius.gm', from: 50, to: 300 },
       MAP_SIZE,
     );
-    const [found, expected] = [await flyMap(backend, plan), await flyMap(cpuBackend, plan)];
+    const [found, expected] = [await runMap(backend, plan), await runMap(cpuBackend, plan)];
     const differing = [...expected.fate.keys()].filter(
       (cell) =>
         found.fate[cell] !== expected.fate[cell] ||

@@ -7,8 +7,8 @@ import { withSimulation } from '../../simulation/backend.ts';
 import { FATES } from '../../simulation/fates.ts';
 import { runSteps } from '../../simulation/run.ts';
 import { notApplicable, type Check } from '../check.ts';
-import { flyShadows, MOST_SHADOWS } from '../perturbed.ts';
-import { idsOf, readRows, sampleOf, separation, type Row } from '../sample.ts';
+import { runPerturbed, MAX_PERTURBED_RUNS } from '../perturbed.ts';
+import { idsOf, readRows, sampleOf, separation, type ParticleRow } from '../sample.ts';
 
 /** Long flights are chaotic, so the share of running jumps with the same fate is what is bounded. */
 const AGREEMENT = { atGm100: 0.995, elsewhere: 0.98 };
@@ -24,9 +24,9 @@ function isRunningJump(scene: Scene, { bodyIndex, index }: Particle): boolean {
 }
 
 /** McNemar's test: where two correct programs disagree, each is as likely as the other to hold the fate. */
-function sharesAgree(found: readonly Row[], expected: readonly Row[]): boolean {
+function sharesAgree(found: readonly ParticleRow[], expected: readonly ParticleRow[]): boolean {
   return FATES.every((_, fate) => {
-    const only = (one: readonly Row[], other: readonly Row[]): number =>
+    const only = (one: readonly ParticleRow[], other: readonly ParticleRow[]): number =>
       one.filter((row, slot) => row.fate === fate && other[slot]!.fate !== fate).length;
     const [gained, lost] = [only(found, expected), only(expected, found)];
     return Math.abs(gained - lost) <= SHARE_LIMIT * Math.sqrt(gained + lost);
@@ -34,10 +34,14 @@ function sharesAgree(found: readonly Row[], expected: readonly Row[]): boolean {
 }
 
 /** Those of the reference's flights that every shadow follows to the same end. */
-async function stableAmong(scene: Scene, steps: number, flights: readonly Row[]): Promise<readonly Row[]> {
+async function stableAmong(
+  scene: Scene,
+  steps: number,
+  flights: readonly ParticleRow[],
+): Promise<readonly ParticleRow[]> {
   let stable = flights;
-  for (let shadow = 0; shadow < MOST_SHADOWS; shadow++) {
-    const shadows = await flyShadows(scene, idsOf(stable), steps, shadow);
+  for (let shadow = 0; shadow < MAX_PERTURBED_RUNS; shadow++) {
+    const shadows = await runPerturbed(scene, idsOf(stable), steps, shadow);
     stable = stable.filter(
       ({ fate, position }, slot) =>
         shadows[slot]!.fate === fate && !(separation(shadows[slot]!.position, position) > CHAOTIC_SEPARATION),
@@ -46,7 +50,7 @@ async function stableAmong(scene: Scene, steps: number, flights: readonly Row[])
   return stable;
 }
 
-function describeShares(found: readonly Row[], expected: readonly Row[]): string {
+function describeShares(found: readonly ParticleRow[], expected: readonly ParticleRow[]): string {
   const shares = FATES.flatMap((name, fate) => {
     const [gpu, cpu] = [found, expected].map((rows) => rows.filter((row) => row.fate === fate).length);
     return gpu || cpu ? [`${name} ${gpu}/${cpu}`] : [];
@@ -82,7 +86,7 @@ export function longFates(particles: number, steps: number): Check {
       );
       // Exact starts may have a symmetry that no rounded ones have, so nudged ones get a say.
       const sameShares =
-        sharesAgree(found, expected) || sharesAgree(found, await flyShadows(scene, ids, steps, 0));
+        sharesAgree(found, expected) || sharesAgree(found, await runPerturbed(scene, ids, steps, 0));
       // A few are enough to fail, and tracing many would take long.
       const allowed = Math.floor(SHARE_UNEXPLAINED * ids.length);
       const unexplained = await stableAmong(

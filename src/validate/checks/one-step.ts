@@ -5,7 +5,7 @@ import { downsized } from '../../scene/downsize.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { runSteps } from '../../simulation/run.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
-import { judge, notApplicable, worstOf, type Check, type Miss } from '../check.ts';
+import { judge, notApplicable, worstOf, type Check, type Deviation } from '../check.ts';
 import { idsOf, readRows, sampleOf, separation } from '../sample.ts';
 import { referenceAt, stepTolerances } from '../step-tolerance.ts';
 
@@ -20,7 +20,7 @@ function closedSample(simulation: Simulation): readonly IdRange[] {
 }
 
 /** Gives the reference the GPU's state, and takes one step on both. */
-async function compareStep(simulation: Simulation, nearJump: Set<Miss>): Promise<Miss[]> {
+async function compareStep(simulation: Simulation, nearJump: Set<Deviation>): Promise<Deviation[]> {
   const sample = closedSample(simulation);
   const starts = await readRows(simulation, sample);
   const reference = referenceAt(simulation, starts);
@@ -35,7 +35,7 @@ async function compareStep(simulation: Simulation, nearJump: Set<Miss>): Promise
     // The flights check what happens at a fate.
     if (!allowed || (ended && shouldEnd)) return [];
 
-    const miss = (quantity: 'displacement' | 'position'): Miss => ({
+    const miss = (quantity: 'displacement' | 'position'): Deviation => ({
       id: start.id,
       quantity,
       error: separation(end[quantity], expected[quantity]),
@@ -61,8 +61,8 @@ export const oneStep: Check = {
   name: 'one step',
   run: (backend, scene) =>
     withSimulation(backend, downsized(scene, PARTICLES), async (simulation) => {
-      const misses: Miss[] = [];
-      const nearJump = new Set<Miss>();
+      const misses: Deviation[] = [];
+      const nearJump = new Set<Deviation>();
       for (const steps of STEPS_BEFORE) {
         await runSteps(simulation, steps - simulation.steps);
         misses.push(...(await compareStep(simulation, nearJump)));

@@ -6,9 +6,9 @@ import type { Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { FLYING, INVALID } from '../../simulation/fates.ts';
 import { runSteps } from '../../simulation/run.ts';
-import { judge, lengthScale, severity, ULP, worstOf, type Check, type Miss } from '../check.ts';
-import { flyShadows, MOST_SHADOWS, START_ULPS } from '../perturbed.ts';
-import { idsOf, readRows, sampleOf, separation, type Row } from '../sample.ts';
+import { judge, lengthScale, errorRatio, ULP, worstOf, type Check, type Deviation } from '../check.ts';
+import { runPerturbed, MAX_PERTURBED_RUNS, START_ULPS } from '../perturbed.ts';
+import { idsOf, readRows, sampleOf, separation, type ParticleRow } from '../sample.ts';
 
 const SAMPLE_SIZE = 2048;
 const SHARE_APART = 0.01;
@@ -17,10 +17,10 @@ const SHADOW_FACTOR = 4;
 
 /** One particle on the GPU, on the reference, and on the reference from starts nudged by rounding. */
 interface Flight {
-  start: Row;
-  found: Row;
-  expected: Row;
-  shadows: Row[];
+  start: ParticleRow;
+  found: ParticleRow;
+  expected: ParticleRow;
+  shadows: ParticleRow[];
   /** Set if it is linked: the farthest that a shadow of any sampled particle of its piece has strayed. */
   piece?: Record<'position' | 'velocity', number>;
 }
@@ -32,14 +32,14 @@ function roundingOf(scene: Scene, steps: number, { start, expected }: Flight): n
   return (steps + START_ULPS) * ULP * (lengthScale(scene, reach) + path);
 }
 
-function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
+function worstMiss(scene: Scene, steps: number, flight: Flight): Deviation {
   const { start, found, expected, shadows, piece } = flight;
   const miss = (
     quantity: string,
     unit: string,
     rounding: number,
-    between: (one: Row, other: Row) => number,
-  ): Miss => ({
+    between: (one: ParticleRow, other: ParticleRow) => number,
+  ): Deviation => ({
     id: found.id,
     quantity,
     unit,
@@ -47,7 +47,7 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
     tolerance:
       rounding + SHADOW_FACTOR * Math.max(...shadows.map((shadow) => between(shadow, expected) || 0)),
   });
-  const differenceFrom = (row: Row): string | undefined =>
+  const differenceFrom = (row: ParticleRow): string | undefined =>
     (['fate', 'life', 'stopped'] as const).find((member) => found[member] !== row[member]);
   const mismatch = differenceFrom(expected);
   if (mismatch || expected.fate === INVALID) {
@@ -85,7 +85,7 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
   ];
   if (Number.isFinite(expected.orientation[0])) {
     const radius = radiusOf(scene.bodies[locateParticle(scene.bodies, found.id).bodyIndex]!);
-    const apart = (one: Row, other: Row): number =>
+    const apart = (one: ParticleRow, other: ParticleRow): number =>
       Math.hypot(...one.orientation.map((part, at) => part - other.orientation[at]!));
     misses.push(miss('orientation', '', rounding / radius + 4 * steps * ULP, apart));
   }
@@ -98,7 +98,7 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Miss {
   return worstOf(misses)!;
 }
 
-function addShadow(flight: Flight, shadow: Row): void {
+function addShadow(flight: Flight, shadow: ParticleRow): void {
   const { shadows, piece, expected } = flight;
   shadows.push(shadow);
   for (const key of ['position', 'velocity'] as const)
@@ -154,10 +154,10 @@ export function shortFlights(steps: number, maxPartitionSize?: number): Check {
             }),
           );
           // One shadow may happen to be nudged in a direction that does not grow.
-          for (let shadow = 0, doubtful = ids; shadow < MOST_SHADOWS; shadow++) {
-            for (const [slot, row] of (await flyShadows(scene, doubtful, steps, shadow)).entries())
+          for (let shadow = 0, doubtful = ids; shadow < MAX_PERTURBED_RUNS; shadow++) {
+            for (const [slot, row] of (await runPerturbed(scene, doubtful, steps, shadow)).entries())
               addShadow(flights.get(doubtful[slot]!)!, row);
-            doubtful = doubtful.filter((id) => severity(worstMiss(scene, steps, flights.get(id)!)) > 1);
+            doubtful = doubtful.filter((id) => errorRatio(worstMiss(scene, steps, flights.get(id)!)) > 1);
           }
           const buffers = simulation.partitions.length;
           return judge(

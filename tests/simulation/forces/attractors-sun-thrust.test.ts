@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Vec3 } from '../../../src/cpu/common/vector.ts';
-import { figuresOf, overall } from '../../../src/lab/statistics.ts';
+import { summarize, overall } from '../../../src/lab/statistics.ts';
 import { planSweep, sweep } from '../../../src/lab/sweep/sweep.ts';
 import { readRows } from '../../../src/validate/sample.ts';
 import { builtInScene } from '../../../src/scene/catalogue.ts';
@@ -12,7 +12,7 @@ const smallStrip = { radius: 0.02, halfWidth: 0.005, targetHeight: 0, contactHei
 async function swept(backend, scene, path: string, values: number[]) {
   const figures = [];
   for await (const { tally } of sweep(backend, planSweep(scene, path, values)))
-    figures.push(figuresOf(overall(tally)));
+    figures.push(summarize(overall(tally)));
   return figures;
 }
 

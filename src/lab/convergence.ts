@@ -8,10 +8,10 @@ import {
   type GroupStatistics,
   type Measure,
 } from '../simulation/statistics.ts';
-import { requireFlyable } from './fly-scene.ts';
+import { requireEnsembleScene } from './run-ensemble.ts';
 import {
   exitsIn,
-  figuresOf,
+  summarize,
   overall,
   percent,
   quantileEstimate,
@@ -28,7 +28,7 @@ const CHECKED_QUANTILES: [Measure, keyof typeof QUANTILES, string, string][] = [
   ['turns', 'median', 'median turns', ''],
 ];
 
-export interface Recheck {
+export interface ConvergenceCheck {
   /** Absent for all flights together. */
   exit?: ExitGroup;
   /** A fate, or a quantile such as `flightTime.p10`. */
@@ -42,18 +42,20 @@ export interface Recheck {
 }
 
 /** Half the step and twice the duration. A fraction per step is rescaled to take as much per second as before. */
-export function stricter(scene: Scene): Scene {
+export function refinedScene(scene: Scene): Scene {
   const halved = (fraction: number): number => 1 - Math.sqrt(1 - fraction);
   const bodies = scene.bodies.map((body) => ({
     ...body,
     stepDamping: halved(body.stepDamping),
     holdBack: halved(body.holdBack),
   }));
-  return requireFlyable(parseScene({ ...scene, dt: scene.dt / 2, duration: 2 * scene.duration, bodies }));
+  return requireEnsembleScene(
+    parseScene({ ...scene, dt: scene.dt / 2, duration: 2 * scene.duration, bodies }),
+  );
 }
 
-function recheckGroup(first: GroupStatistics, second: GroupStatistics): Omit<Recheck, 'moved'>[] {
-  const [before, after] = [figuresOf(first).shares, figuresOf(second).shares];
+function recheckGroup(first: GroupStatistics, second: GroupStatistics): Omit<ConvergenceCheck, 'moved'>[] {
+  const [before, after] = [summarize(first).shares, summarize(second).shares];
   return [
     ...FATES.map((fate) => ({ figure: fate, unit: '%', before: before[fate], after: after[fate].value })),
     ...CHECKED_QUANTILES.flatMap(([measure, key, , unit]) => {
@@ -70,7 +72,7 @@ function recheckGroup(first: GroupStatistics, second: GroupStatistics): Omit<Rec
 }
 
 /** Every figure that has an interval, beside what became of it in the stricter scene. */
-export function recheck(first: EnsembleStatistics, second: EnsembleStatistics): Recheck[] {
+export function checkConvergence(first: EnsembleStatistics, second: EnsembleStatistics): ConvergenceCheck[] {
   const exits = exitsIn([first]);
   const byExit = (exits.length > 1 ? exits : []).flatMap((exit) =>
     recheckGroup(first[exit]!, second[exit] ?? emptyGroup()).map((figure) => ({ exit, ...figure })),
@@ -81,14 +83,14 @@ export function recheck(first: EnsembleStatistics, second: EnsembleStatistics): 
   }));
 }
 
-export function describeRecheck({ exit, figure, unit, before, after }: Recheck): string {
+export function describeConvergenceCheck({ exit, figure, unit, before, after }: ConvergenceCheck): string {
   const text = (value: number): string =>
     unit === '%' ? percent(value) : `${Number(value.toPrecision(3))} ${unit}`.trim();
   const words = CHECKED_QUANTILES.find(([measure, key]) => figure === `${measure}.${key}`)?.[2] ?? figure;
   return `${exit ? `${exit}, ` : ''}${words}: ${text(before.value)} (${text(before.low)} to ${text(before.high)}) became ${text(after)}`;
 }
 
-export function describeTrust(rechecks: readonly Recheck[]): string {
+export function describeConvergence(rechecks: readonly ConvergenceCheck[]): string {
   const moved = rechecks.filter((each) => each.moved).length;
   return moved === 0
     ? `At half the step and twice the duration, none of ${rechecks.length} figures moved by more than its interval.`

@@ -4,7 +4,7 @@ import type { TaskOptions } from '../../core/task.ts';
  * Runs up to `most` jobs at once, and yields their results in order. However it ends, none is left running.
  * Their progress is reported as that of the whole.
  */
-export async function* overlapped<Result>(
+export async function* runConcurrently<Result>(
   jobs: readonly ((watch: TaskOptions) => Promise<Result>)[],
   most: number,
   { signal, onProgress }: TaskOptions,

@@ -18,16 +18,16 @@ import type { ConstraintGraph } from '../scene/constraints/constraint-graph.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
-import { closedForm, type State } from './closed-form.ts';
+import { closedForm, type KinematicState } from './closed-form.ts';
 
-export interface Point {
+export interface ProbeSample {
   position: Vec3;
   /** J */
   energy: number;
 }
 
 /** A free particle, or particles that pull on one another, with the place of the last of them. */
-export class Track {
+export class Probe {
   readonly label: string;
   private readonly scene: Scene;
   private readonly body: Body;
@@ -40,7 +40,7 @@ export class Track {
   private readonly network: ConstraintGraph | undefined;
   private readonly forces: ForceField;
   private readonly solids: ColliderSet;
-  private exact: ((time: number) => State) | undefined;
+  private exact: ((time: number) => KinematicState) | undefined;
   private lastExact: Vec3 | undefined;
 
   constructor(
@@ -67,7 +67,7 @@ export class Track {
   }
 
   /** `anchors` holds those that have been moved, by id. */
-  measure({ position, velocity, life }: Snapshot, anchors: ReadonlyMap<number, Vector>): Point {
+  measure({ position, velocity, life }: Snapshot, anchors: ReadonlyMap<number, Vector>): ProbeSample {
     const { firstId } = this;
     return this.pointOf(
       (index) => ({
@@ -82,7 +82,7 @@ export class Track {
   }
 
   /** The closed form, for rising times. It ends where it meets a collider. */
-  predict(time: number): Point | undefined {
+  predict(time: number): ProbeSample | undefined {
     if (!this.exact) return undefined;
     const state = this.exact(time);
     const from = this.lastExact ?? this.exact(0).position;
@@ -96,7 +96,7 @@ export class Track {
     );
   }
 
-  private startOf(index: number, life: number): State {
+  private startOf(index: number, life: number): KinematicState {
     return initialStateOf(this.scene, this.forces, {
       seed: this.scene.seed,
       bodyIndex: this.bodyIndex,
@@ -106,7 +106,10 @@ export class Track {
   }
 
   /** Kinetic energy, with the potentials of the field, of uniform gravity from the origin, of tethers and of springs. */
-  private pointOf(stateOf: (index: number) => State, anchorOf: (index: number) => Vec3): Point {
+  private pointOf(
+    stateOf: (index: number) => KinematicState,
+    anchorOf: (index: number) => Vec3,
+  ): ProbeSample {
     const { body, network, indices } = this;
     const gravity = new Vec3(...(this.scene.forces.gravity?.acceleration ?? []));
     let energy = 0;
@@ -145,7 +148,7 @@ function groupsOf(body: Body, indices: readonly number[]): number[][] {
 }
 
 /** The first `most` things in a small scene that can move. */
-export function tracksOf(scene: Scene, most: number): Track[] {
+export function probesOf(scene: Scene, most: number): Probe[] {
   return scene.bodies
     .flatMap((body, bodyIndex) => {
       const name = body.name ?? `body ${bodyIndex}`;
@@ -160,7 +163,7 @@ export function tracksOf(scene: Scene, most: number): Track[] {
         .slice(0, most)
         .map(
           ({ indices, moving }) =>
-            new Track(
+            new Probe(
               scene,
               bodyIndex,
               firstId,

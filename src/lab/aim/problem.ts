@@ -8,9 +8,9 @@ import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
 import { activeForces } from '../../scene/forces/index.ts';
 import { parseScene } from '../../scene/parse.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { requireFlyable } from '../fly-scene.ts';
+import { requireEnsembleScene } from '../run-ensemble.ts';
 
-export interface Shot {
+export interface AimProblem {
   from: Vector;
   to: Vector;
   /** m/s */
@@ -18,7 +18,7 @@ export interface Shot {
 }
 
 /** A launch that passes the target at about this time, in s. */
-export interface Guess extends Bearing {
+export interface InitialGuess extends Bearing {
   time: number;
 }
 
@@ -27,7 +27,7 @@ export function requireSpeed(speed: number): void {
 }
 
 /** One shell in the scene's field, like those of its first gun if it has one. It stops where it lands. */
-export function rangeOf(scene: Scene, { from, to, speed }: Shot): Scene {
+export function singleShellScene(scene: Scene, { from, to, speed }: AimProblem): Scene {
   requireSpeed(speed);
   const gun = scene.bodies.find(muzzleOf);
   const shell = {
@@ -44,11 +44,11 @@ export function rangeOf(scene: Scene, { from, to, speed }: Shot): Scene {
   const mayReturn = activeForces(scene.forces).some(({ name }) => name !== 'mobius');
   const far = Math.max(scene.fates?.escapeRadius ?? 200, 2 * Math.hypot(...from), 2 * Math.hypot(...to));
   const fates = { escapeRadius: mayReturn ? LARGEST_NUMBER : Math.min(far, LARGEST_NUMBER), after: 'stop' };
-  return requireFlyable(parseScene({ ...scene, bodies: [shell], fates, view: {} }));
+  return requireEnsembleScene(parseScene({ ...scene, bodies: [shell], fates, view: {} }));
 }
 
 /** `range` holds one gun of one shell. */
-export function shotAlong(
+export function withBearing(
   range: Scene,
   { azimuthDeg, elevationDeg }: Bearing,
   duration = range.duration,

@@ -4,7 +4,7 @@ import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import type { ClosestApproach } from '../../simulation/ensemble.ts';
-import { clearOfColliders, shotAlong, type Guess } from './shot.ts';
+import { clearOfColliders, withBearing, type InitialGuess } from './problem.ts';
 
 /** After the first fan, each of these splits the most promising cells in nine. */
 const CLOSER_LOOKS = 3;
@@ -53,17 +53,17 @@ function ranked(rows: number, cells: readonly Cell[], approaches: readonly Close
 }
 
 /** Fires in all directions, and then ever more densely where a hit may be. The guesses come quickest first. */
-export async function guessesOf(
+export async function gridSearch(
   backend: Backend,
   range: Scene,
   target: Vector,
   watch: TaskOptions,
-): Promise<Guess[]> {
+): Promise<InitialGuess[]> {
   const [flyer, scene] = [await backend.ensembleRunner(), lifted(range)];
   let rows = backend.hardware ? 256 : backend.kind === 'gpu' ? 48 : 18;
   const columns = 2 * rows;
   const shotsPerLook = Math.min((columns * rows) / CLOSER_LOOKS, MOST_SHOTS_PER_LOOK);
-  const shotAt = (cell: Cell): Scene => shotAlong(scene, bearingAt(rows, cell));
+  const shotAt = (cell: Cell): Scene => withBearing(scene, bearingAt(rows, cell));
   let trials = ranked(
     rows,
     Array.from({ length: columns * rows }, (_, at) => [at % columns, Math.floor(at / columns)]),

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
-import { tracksOf } from '../../src/lab/tracks.ts';
+import { probesOf } from '../../src/lab/probes.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 
 const NONE_MOVED = new Map();
 const trackOf = (name: string, ...settings: string[]) =>
-  tracksOf(withSettings(builtInScene(name), settings), 8)[0];
+  probesOf(withSettings(builtInScene(name), settings), 8)[0];
 
 test('the closed forms give the textbook figures, and end at a collider', () => {
   const drop = trackOf('drop');
@@ -32,7 +32,7 @@ test.each([
   ['throw', ['forces.drag.linear=0.1', 'forces.drag.wind=0,3,0'], 1e-3],
 ])('the simulation of %s follows its closed forms', async (name, settings, tolerance) => {
   const scene = withSettings(builtInScene(name), settings);
-  const [simulation, tracks] = [await cpuBackend.create(scene), tracksOf(scene, 8)];
+  const [simulation, tracks] = [await cpuBackend.create(scene), probesOf(scene, 8)];
   for (let sample = 0; sample < 6; sample++) {
     const snapshot = await simulation.read();
     for (const track of tracks) {
@@ -56,7 +56,7 @@ test.each([
 test("a rope's energy counts its springs, and a tether's its moved anchor", async () => {
   const stretched = withSettings(builtInScene('rope'), ['bodies.0.restLength=0.04']);
   const start = await (await cpuBackend.create(stretched)).read();
-  expect(tracksOf(stretched, 8)[0].measure(start, NONE_MOVED).energy).toBeCloseTo(0.025 * 100 + 79 * 0.5, 6);
+  expect(probesOf(stretched, 8)[0].measure(start, NONE_MOVED).energy).toBeCloseTo(0.025 * 100 + 79 * 0.5, 6);
 
   const tethers = await (await cpuBackend.create(builtInScene('tethers'))).read();
   expect(trackOf('tethers').measure(tethers, new Map([[0, [-1.2, 0, 2]]])).energy).toBeCloseTo(40, 6);
@@ -79,7 +79,7 @@ test('points of one body that do not pull on one another have a track each', () 
     version: 1,
     bodies: [{ type: 'points', name: 'p', positions, pinned: [0], links }],
   });
-  expect(tracksOf(scene, 8).map((track) => [track.label, track.predict(0)?.energy])).toEqual([
+  expect(probesOf(scene, 8).map((track) => [track.label, track.predict(0)?.energy])).toEqual([
     ['p, 1', 1],
     ['p, 2', 4],
     ['p, 4', undefined],

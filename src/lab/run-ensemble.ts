@@ -8,10 +8,10 @@ import { readBlocks } from '../simulation/blocks.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
 import { runSteps, stepsFor } from '../simulation/run.ts';
 import { mergeStatistics, statisticsOf, type EnsembleStatistics } from '../simulation/statistics.ts';
-import { shareOf, WHOLE, type Shard } from './shard.ts';
+import { shardRange, UNSHARDED, type Shard } from './shard.ts';
 
 /** Refuses a scene in which there would be no flights to tell apart. */
-export function requireFlyable(scene: Scene): Scene {
+export function requireEnsembleScene(scene: Scene): Scene {
   if (!scene.fates) {
     throw new InputError(
       'fates: found nothing, so no flight can land or escape; allowed: a scene with fates. Add "fates": {} to the scene, pass --set fates={}, or switch Fates on in the panel.',
@@ -54,11 +54,11 @@ async function tallyLinked(
  * Flies every particle's first life. A shard takes its share of each body's launches. A linked body cannot be
  * shared out, and goes whole to the shard that `turn` picks.
  */
-export async function flyScene(
+export async function runEnsemble(
   backend: Backend,
   scene: Scene,
   watch: TaskOptions = {},
-  shard: Shard = WHOLE,
+  shard: Shard = UNSHARDED,
   turn = 0,
 ): Promise<EnsembleStatistics> {
   const flyer = await backend.ensembleRunner();
@@ -67,7 +67,7 @@ export async function flyScene(
   let done = 0;
   for (const [bodyIndex, body] of scene.bodies.entries()) {
     const part = subtask(watch, done / total, (done += bodySize(body)) / total);
-    const { first: firstIndex, count } = shareOf(shard, bodySize(body));
+    const { first: firstIndex, count } = shardRange(shard, bodySize(body));
     if (!isLinked(body)) tallies.push(await flyer.statistics(scene, { bodyIndex, firstIndex, count }, part));
     else if ((turn + bodyIndex) % shard.of === shard.index)
       tallies.push(await tallyLinked(backend, scene, bodyIndex, part));
