@@ -5,7 +5,7 @@ export class InputError extends Error {
   override name = 'InputError';
 }
 
-/** No name is longer, and comparing takes time. */
+/** No known name is longer than this, and comparing long words is slow. */
 const LONGEST_WORD = 200;
 
 /** ` Did you mean "x"?` for the nearest known word, or nothing if none is near. */

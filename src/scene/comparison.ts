@@ -6,7 +6,7 @@ export interface Variant {
   scene: Scene;
 }
 
-/** The scenes that `view.compare` asks for, or the scene alone. They share its seed, and so its launches. */
+/** The scenes that `view.compare` asks for, or the scene alone. They share its seed, and so its particles' starts. */
 export function variantsOf(scene: Scene): Variant[] {
   if (scene.view.compare.length === 0) return [{ label: '', scene }];
   return scene.view.compare.map((entry) => {

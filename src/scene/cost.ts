@@ -1,11 +1,11 @@
 import { bodySize, isLinked, linkCount, type Body } from './bodies/index.ts';
 import type { Scene } from './schema.ts';
 
-/** A linked particle is loaded and stored at every step, and so are the ends of every link. */
+/** These costs are in free steps. A linked particle is loaded and stored at every step, and so are the ends of every link. */
 const LINKED_PARTICLE_COST = 4;
 const LINK_COST = 3;
 
-/** The entries of the forces that are lists. */
+/** The number of entries in the forces that are lists, such as attractors. */
 export function forceEntries({ forces }: Scene): number {
   return Object.values(forces).reduce((sum, force) => sum + (Array.isArray(force) ? force.length : 0), 0);
 }

@@ -92,7 +92,7 @@ export function withSettings(scene: Scene, settings: readonly string[]): Scene {
   return parseScene(document);
 }
 
-/** The scene with one checked body in place of its own, and without the parts of its view that need those. */
+/** The scene with one checked body in place of its own, and without the parts of its view that refer to the old bodies. */
 export function withBody(scene: Scene, body: Body): Scene {
   const { compare, click } = scene.view;
   const view: Scene['view'] = {
@@ -103,7 +103,7 @@ export function withBody(scene: Scene, body: Body): Scene {
   return { ...scene, bodies: [body], view };
 }
 
-/** Sets the total count. Generated bodies share, in proportion, what the listed particles leave of it. */
+/** Sets the total count. The generated bodies divide among them, in proportion, what the other bodies leave of it. */
 export function withCount(scene: Scene, total: number): Scene {
   const generated = scene.bodies.filter(isGenerated);
   const listed = particleCount(scene.bodies) - particleCount(generated);
@@ -118,7 +118,7 @@ export function withCount(scene: Scene, total: number): Scene {
   }
   const weighs = particleCount(generated) > 0 ? bodySize : (): number => 1;
   const totalWeight = generated.reduce((sum, body) => sum + weighs(body), 0);
-  // Rounding the running sum makes the shares add up exactly.
+  // Rounding the running sum makes the counts add up exactly.
   let weight = 0;
   let given = 0;
   const bodies = scene.bodies.map((body) => {

@@ -38,7 +38,7 @@ export function quantity(initial: number, bounds: Bounds, info: FieldInfo): z.Zo
     .meta({ ...info });
 }
 
-/** A number whose absence has a meaning of its own. */
+/** A number that may be left out, and then has no default. */
 export function optionalQuantity(bounds: Bounds, info: FieldInfo): z.ZodOptional<z.ZodNumber> {
   return bounded(z.number(), bounds)
     .optional()

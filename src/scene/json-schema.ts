@@ -13,7 +13,7 @@ export interface FieldSchema extends Partial<FieldInfo> {
   items?: FieldSchema | false;
   prefixItems?: FieldSchema[];
   oneOf?: FieldSchema[];
-  /** One value, or a list of them. */
+  /** The two forms of a field that takes one value or a list of them. */
   anyOf?: FieldSchema[];
   enum?: string[];
   const?: string | number;

@@ -5,7 +5,7 @@ export const LIMITS = {
   particles: 1_000_000_000,
   /** Ropes and cloth store no links, so only their particles are limited. */
   listedLinks: 10_000_000,
-  /** Of one body. Their numbers share one uniform buffer. */
+  /** The link groups of one body, whose numbers share one uniform buffer. */
   linkGroups: 1024,
   ropeParticles: 2 ** 20,
   clothSide: 4096,
@@ -14,17 +14,17 @@ export const LIMITS = {
   attractors: 64,
 
   sceneFileBytes: 200e6,
-  /** A scene needs 7. */
+  /** The depth of nested lists and objects in a file. A scene needs 7. */
   nesting: 16,
-  /** Each takes far more memory than its two brackets do in the file. */
+  /** Each list or object takes far more memory than its two brackets do in the file. */
   listsAndObjects: 10_000_000,
 
-  /** Of a table or a shard: just under the longest string that JavaScript can hold. */
+  /** The size of a table or a shard, which is just under the longest string that JavaScript can hold. */
   fileBytes: 530e6,
   tableRows: 5_000_000,
   tableRowCharacters: 20_000,
 
-  /** Chrome opens no address beyond 2 MiB. */
+  /** The length of a share link. Chrome opens no address beyond 2 MiB. */
   linkCharacters: 2_000_000,
   linkSceneBytes: 16e6,
 

@@ -29,10 +29,13 @@ const fatesSchema = z
     ),
     after: choice(['stop', 'continue', 'respawn'], {
       title: 'Afterwards',
-      description: 'What a particle does once it has landed or escaped.',
+      description: 'What a particle without links does once it has landed or escaped.',
     }),
   })
-  .meta({ title: 'Fates', description: 'Without this, nothing lands or escapes.' });
+  .meta({
+    title: 'Fates',
+    description: 'Turns on the detection of landings and escapes. Without it, nothing lands or escapes.',
+  });
 
 /** Refuses what is wrong only in combination. */
 function refuseConflicts(
@@ -79,7 +82,10 @@ function refuseConflicts(
 const sceneSchemaWith = (forces: ReturnType<typeof forcesSchema>) =>
   z
     .strictObject({
-      $schema: z.string().optional().meta({ title: 'Schema', description: 'For editors; ignored.' }),
+      $schema: z.string().optional().meta({
+        title: 'Schema',
+        description: 'The path of the JSON Schema, for editors. Halftwist ignores it.',
+      }),
       version: z.literal(1).meta({ title: 'Version', description: 'The format version.' }),
       name: z.string().max(200).optional().meta({ title: 'Name', description: 'The heading on the page.' }),
       description: z.string().max(2000).optional().meta({
@@ -111,7 +117,7 @@ const sceneSchemaWith = (forces: ReturnType<typeof forcesSchema>) =>
         { min: 0, max: 2 ** 32 - 1 },
         {
           title: 'Seed',
-          description: 'Chooses the random starts.',
+          description: 'The seed of the random generator that places the particles.',
         },
       ),
       iterations: integer(
@@ -121,7 +127,7 @@ const sceneSchemaWith = (forces: ReturnType<typeof forcesSchema>) =>
           title: 'Iterations',
           slider: [1, 32],
           description:
-            'How often a step goes over the links. A shorter step usually does more for the same work.',
+            "The solver's iterations over the links in each step. A shorter step usually does more for the same work.",
         },
       ),
       forces: forces.prefault({}).meta({ title: 'Forces', description: 'A force that is absent is off.' }),
@@ -132,7 +138,7 @@ const sceneSchemaWith = (forces: ReturnType<typeof forcesSchema>) =>
         .meta({ title: 'Colliders', description: 'Solids that particles bounce off and slide on.' }),
       bodies: z.array(bodySchema).max(LIMITS.bodies).meta({
         title: 'Bodies',
-        description: 'Particle ids count from 0 through the bodies in order.',
+        description: 'The sets of particles. Particle ids count from 0 through the bodies in order.',
       }),
       fates: fatesSchema.optional(),
       view: viewSchema.prefault({}),

@@ -28,7 +28,7 @@ function structureOf(
 
 /** True if two scenes have the same particles and kernels, so that one can become the other while running. */
 export function sameStructure(one: Scene, other: Scene): boolean {
-  // Moving the camera shares the bodies, which may list many points.
+  // An edit of the view keeps the same bodies array, which spares comparing millions of listed points.
   const withParticles = one.bodies !== other.bodies;
   return structureOf(one, withParticles) === structureOf(other, withParticles);
 }

@@ -3,8 +3,16 @@ import { choice, quantity, vector } from './fields.ts';
 
 const cameraSchema = z
   .strictObject({
-    target: vector([0, 0, 0], { title: 'Target', unit: 'm', description: 'The point looked at.' }),
-    distance: quantity(150, { above: 0 }, { title: 'Distance', unit: 'm', description: 'From the target.' }),
+    target: vector([0, 0, 0], {
+      title: 'Target',
+      unit: 'm',
+      description: 'The point that the camera looks at.',
+    }),
+    distance: quantity(
+      150,
+      { above: 0 },
+      { title: 'Distance', unit: 'm', description: "The camera's distance from the target." },
+    ),
     azimuthDeg: quantity(
       -60,
       {},
@@ -20,7 +28,7 @@ const cameraSchema = z
       {
         title: 'Elevation',
         unit: '°',
-        description: 'Angle above the XY plane.',
+        description: "The camera's angle above the XY plane.",
       },
     ),
   })
@@ -41,11 +49,11 @@ export const viewSchema = z
     colorBy: choice(['energy', 'fate', 'speed', 'exit', 'strain', 'orbit'], {
       title: 'Colour by',
       description:
-        "Bound or unbound (the sign of the energy now), the first life's fate, speed, exit, the strain of links, or what it is bound to under a Sun.",
+        "What a particle's colour shows: whether its energy lets it escape, its fate, its speed, its exit, the strain of its links, or what it orbits under a Sun.",
     }),
     palette: choice(['glacier', 'okabe-ito', 'tol'], {
       title: 'Palette',
-      description: 'Each stays distinct under the common kinds of colour blindness.',
+      description: 'The set of colours. Each set stays distinct under the common kinds of colour blindness.',
     }),
     trails: quantity(
       0,
@@ -65,7 +73,7 @@ export const viewSchema = z
         unit: 'stops',
         slider: [-4, 4],
         advanced: true,
-        description: 'Added to the automatic exposure.',
+        description: 'Brightens or darkens the picture, on top of the automatic exposure.',
       },
     ),
     topSpeed: quantity(
@@ -86,7 +94,7 @@ export const viewSchema = z
         title: 'Top strain',
         slider: [0.001, 0.5],
         advanced: true,
-        description: "The end of the scale when colouring by strain, as a share of a link's rest length.",
+        description: "The end of the scale when colouring by strain, as a fraction of a link's rest length.",
       },
     ),
     plot: choice(['z', 'x', 'y', 'off'], {

@@ -5,11 +5,11 @@ import type { LinkGroup, Topology } from './constraints/topology.ts';
 import { activeForces } from './forces/index.ts';
 import type { Scene } from './schema.ts';
 
-/** Verlet blows up from rate × dt² = 4. At 1 half a swing still takes three steps. */
+/** The largest rate × dt² without a warning. Verlet is unstable from 4, and at 1 half a period still takes three steps. */
 const STEP_LIMIT = 1;
-/** The share by which unfinished iterations may overstretch a chain of springs. */
+/** The relative error in a chain's stretch, from an unconverged solve, that is allowed without a warning. */
 const OVERSTRETCH_LIMIT = 0.02;
-/** In s. The square of a shorter step is lost to an f32. */
+/** The shortest step that a warning suggests, in s. The square of a shorter one underflows an f32. */
 const SHORTEST_STEP = 1e-18;
 
 function roundedDown(dt: number): number {
@@ -24,7 +24,7 @@ function stepWarning(dt: number, rate: number, spring: string): string[] {
   return [`dt = ${dt} s is too long for ${spring}, which may throw particles off. dt = ${enough} would do.`];
 }
 
-/** One iteration overstretches by (k dt² + c dt)/m, and each further one leaves the Gauss–Seidel share of the rest. */
+/** One iteration overstretches by (k dt² + c dt)/m, and each further one multiplies that by Gauss-Seidel's convergence factor. */
 function overstretch(stiffness: number, iterations: number): number {
   return stiffness * (1 - 1 / (1 + 2 * stiffness)) ** (2 * (iterations - 1));
 }
@@ -83,7 +83,7 @@ function linkWarning(scene: Scene, body: Body, label: string): string[] {
   ];
 }
 
-/** Things that are allowed but will probably not give what the user wants. */
+/** Warnings about settings that are allowed but will probably not give what the user wants. */
 export function sceneWarnings(scene: Scene): string[] {
   const { dt, forces, bodies } = scene;
   const springs = bodies.flatMap((body, index) => {

@@ -8,7 +8,8 @@ const INTRODUCTION = `<!-- Generated from the schema. Update with: npx vitest ru
 
 A scene is one JSON document, used alike by the page, its links and the command line. Only \`version\` and
 \`bodies\` are required. An unknown key is an error. Units are SI and Z is up; [the model](model.md) gives the
-equations. Defaults and the random generator are part of format version 1.
+equations, and the README [the terms](../README.md#terms). Defaults and the random generator are part of
+format version 1.
 
 \`\`\`json
 {

@@ -3,7 +3,7 @@ import { gridTopology } from '../constraints/grid.ts';
 import { linkMaterial } from '../constraints/link-fields.ts';
 import { integer, quantity, vector, type FieldInfo, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
-import { name, pinned, refuseStrayPins } from './common.ts';
+import { name, pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
@@ -49,11 +49,17 @@ const schema = z
           'The pressure on a face per square of its speed through the air, whose wind is that of `forces.drag`.',
       },
     ),
-    stretch: links({}, { title: 'Stretch links', description: 'Between neighbours in a row or a column.' }),
-    shear: links({ springConstant: 100 }, { title: 'Shear links', description: 'Across each face.' }),
+    stretch: links(
+      {},
+      { title: 'Stretch links', description: 'The links between neighbours in a row or a column.' },
+    ),
+    shear: links(
+      { springConstant: 100 },
+      { title: 'Shear links', description: 'The two diagonal links of each face.' },
+    ),
     bend: links(
       { springConstant: 10 },
-      { title: 'Bend links', description: 'To the next particle but one in a row or a column.' },
+      { title: 'Bend links', description: 'The links that skip one particle in a row or a column.' },
     ),
     pinnedAt: z
       .array(z.enum(PLACES))
@@ -61,29 +67,34 @@ const schema = z
       .default(() => [])
       .meta({ title: 'Pinned at', advanced: true, description: 'Edges and corners that are pinned.' }),
     pinned,
-    corner: vector([0, 0, 0], { title: 'Corner', unit: 'm', advanced: true, description: 'The top left.' }),
+    corner: vector([0, 0, 0], {
+      title: 'Corner',
+      unit: 'm',
+      advanced: true,
+      description: 'The position of the top left corner.',
+    }),
     across: vector([1, 0, 0], {
       title: 'Across',
       unit: 'm',
       advanced: true,
-      description: 'From the top left corner to the top right.',
+      description: 'The vector from the top left corner to the top right.',
     }),
     down: vector([0, 0, -1], {
       title: 'Down',
       unit: 'm',
       advanced: true,
-      description: 'From the top left corner to the bottom left.',
+      description: 'The vector from the top left corner to the bottom left.',
     }),
     velocity: vector([0, 0, 0], {
       title: 'Velocity',
       unit: 'm/s',
       advanced: true,
-      description: 'Of every particle at the start.',
+      description: 'The initial velocity of every particle.',
     }),
     radius: particleRadius,
     ...material,
   })
-  .superRefine((cloth, context) => refuseStrayPins(cloth.pinned, cloth.columns * cloth.rows, context))
+  .superRefine((cloth, context) => requirePinsWithin(cloth.pinned, cloth.columns * cloth.rows, context))
   .meta({ title: 'Cloth', description: 'A grid of particles that starts flat, with every link at rest.' });
 
 export type Cloth = z.output<typeof schema>;

@@ -79,7 +79,7 @@ export const launchFields = {
       description: 'Turns the whole cloud about the X axis.',
     },
   ),
-  azimuthDeg: fixedAngle('Azimuth', [0, 360], "The place about the cloud's axis."),
+  azimuthDeg: fixedAngle('Azimuth', [0, 360], "The starting angle about the cloud's axis."),
   headingDeg: quantity(
     0,
     {},
@@ -88,7 +88,8 @@ export const launchFields = {
       unit: '°',
       slider: [-180, 180],
       advanced: true,
-      description: "0 circles the cloud's axis counter-clockwise; 90 heads for its north pole.",
+      description:
+        "The direction of the velocity: 0 circles the cloud's axis counter-clockwise, and 90 heads for its north pole.",
     },
   ),
   climbDeg: quantity(
@@ -130,7 +131,7 @@ export const launchFields = {
       title: 'Arm width',
       slider: [0, 1],
       advanced: true,
-      description: 'The share of the circle that the arms fill.',
+      description: 'The fraction of the circle that the arms fill.',
     },
   ),
   armTwistDeg: quantity(
@@ -153,14 +154,17 @@ export const launchFields = {
       slider: [0, 200],
       advanced: true,
       description:
-        'A first life starts up to this far ahead, so that a respawning cloud flows without bursts.',
+        "A particle's first life starts up to this far along its velocity, so that a respawning cloud flows evenly.",
     },
   ),
 };
 
 export type CloudLaunch = z.output<z.ZodObject<typeof launchFields>>;
 
-export function refuseWideHole({ shape, innerRadius, radius }: CloudLaunch, context: z.RefinementCtx): void {
+export function requireInnerRadiusWithin(
+  { shape, innerRadius, radius }: CloudLaunch,
+  context: z.RefinementCtx,
+): void {
   if (shape !== 'disc' || innerRadius <= radius) return;
   context.addIssue({
     code: 'custom',
@@ -171,7 +175,7 @@ export function refuseWideHole({ shape, innerRadius, radius }: CloudLaunch, cont
 
 const schema = z
   .strictObject({ type: z.literal('cloud'), name, count, ...launchFields, ...material, particleRadius })
-  .superRefine(refuseWideHole)
+  .superRefine(requireInnerRadiusWithin)
   .meta({
     title: 'Cloud',
     description: 'Particles whose speeds spread around the circular or escape speed.',

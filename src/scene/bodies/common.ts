@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { LARGEST_NUMBER, optionalQuantity, integer } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
-import { longList, MOST_REFUSED } from '../long-list.ts';
+import { longList, MAX_REPORTED } from '../long-list.ts';
 
 export const name = z
   .string()
@@ -19,7 +19,7 @@ export const count = integer(
   },
 );
 
-/** Of a particle within its body. */
+/** The index of a particle within its body. */
 export const index = z.int().min(0).max(LARGEST_NUMBER);
 
 export function isIndex(value: unknown): boolean {
@@ -33,10 +33,10 @@ export const pinned = longList(index, isIndex)
     description: 'The particles that no force moves, counted from 0 within the body.',
   });
 
-export function refuseStrayPins(pins: readonly number[], size: number, context: z.RefinementCtx): void {
+export function requirePinsWithin(pins: readonly number[], size: number, context: z.RefinementCtx): void {
   let refused = 0;
   for (const [at, pin] of pins.entries()) {
-    if (pin < size || refused++ >= MOST_REFUSED) continue;
+    if (pin < size || refused++ >= MAX_REPORTED) continue;
     context.addIssue({
       code: 'custom',
       path: ['pinned', at],
@@ -45,7 +45,7 @@ export function refuseStrayPins(pins: readonly number[], size: number, context: 
   }
 }
 
-/** An angle of a launch that is drawn at random unless it is given. */
+/** The field of a launch angle, which is drawn at random unless it is given. */
 export function fixedAngle(
   title: string,
   slider: [number, number],

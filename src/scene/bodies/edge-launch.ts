@@ -18,7 +18,11 @@ const schema = z
         message: 'found an exit twice; allowed: each exit at most once',
       })
       .default(() => [...EXITS])
-      .meta({ title: 'Exits', description: 'The ways of leaving. Particles take them in turn.' }),
+      .meta({
+        title: 'Exits',
+        description:
+          'The exits, which are the manners of leaving the edge. The particles cycle through this list.',
+      }),
     walkSpeed: quantity(
       1.5,
       { min: 0 },
@@ -49,7 +53,11 @@ const schema = z
         description: 'Speed off the surface in the `jump` and `running-jump` exits.',
       },
     ),
-    azimuthDeg: fixedAngle('Azimuth', [0, 720], 'The place on the edge, which takes two laps.'),
+    azimuthDeg: fixedAngle(
+      'Azimuth',
+      [0, 720],
+      'The starting point on the edge, which runs twice around the strip.',
+    ),
     headingDeg: fixedAngle(
       'Heading',
       [-90, 90],
@@ -58,7 +66,7 @@ const schema = z
     face: choice(['either', 'plus', 'minus'], {
       title: 'Face',
       advanced: true,
-      description: 'The side of the strip that the player stands on, as the sign of h.',
+      description: 'The side of the strip that the player stands on, as the sign of the height h.',
     }),
     ...material,
     particleRadius,

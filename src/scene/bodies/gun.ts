@@ -15,17 +15,27 @@ const schema = z
     speed: quantity(
       100,
       { min: 0 },
-      { title: 'Speed', unit: 'm/s', slider: [0, 200], description: 'At the muzzle.' },
+      { title: 'Speed', unit: 'm/s', slider: [0, 200], description: 'The muzzle speed.' },
     ),
     azimuthDeg: quantity(
       0,
       {},
-      { title: 'Azimuth', unit: '°', slider: [-180, 180], description: 'Counter-clockwise from +X.' },
+      {
+        title: 'Azimuth',
+        unit: '°',
+        slider: [-180, 180],
+        description: 'The direction of fire, counter-clockwise from +X.',
+      },
     ),
     elevationDeg: quantity(
       45,
       {},
-      { title: 'Elevation', unit: '°', slider: [-90, 90], description: 'Above the XY plane.' },
+      {
+        title: 'Elevation',
+        unit: '°',
+        slider: [-90, 90],
+        description: "The barrel's angle above the XY plane.",
+      },
     ),
     spreadDeg: quantity(
       0,
@@ -34,7 +44,8 @@ const schema = z
         title: 'Spread',
         unit: '°',
         slider: [0, 20],
-        description: 'The most that a shell strays sideways, and up or down. Most stray less.',
+        description:
+          "The greatest deviation of a shell's direction, sideways and up or down. The distribution is triangular.",
       },
     ),
     speedSpread: quantity(
@@ -44,7 +55,7 @@ const schema = z
         title: 'Speed spread',
         unit: 'm/s',
         slider: [0, 20],
-        description: 'The most that its speed is off, likewise.',
+        description: "The greatest deviation of a shell's speed. The distribution is triangular.",
       },
     ),
     ...material,

@@ -6,10 +6,10 @@ export const MASS: FieldInfo = {
   unit: 'kg',
   slider: [0.01, 10],
   advanced: true,
-  description: 'Of each particle. It matters to air drag, links and the tether, not to gravity.',
+  description: 'The mass of each particle. It matters to air drag, links and the tether, and not to gravity.',
 };
 
-/** What every body's particles are made of. */
+/** The fields that the particles of every body have. */
 export const material = {
   mass: quantity(1, { above: 0 }, MASS),
   stepDamping: quantity(
@@ -20,7 +20,7 @@ export const material = {
       slider: [0, 1],
       advanced: true,
       description:
-        "The share of its motion that a particle loses at each step, so its effect depends on dt. A rigger's damping.",
+        'The fraction of its velocity that a particle loses at each step, so its effect depends on dt. Animation tools call it damping.',
     },
   ),
   holdBack: quantity(
@@ -31,7 +31,7 @@ export const material = {
       slider: [0, 1],
       advanced: true,
       description:
-        "Pulls each new position back toward the old by this share; 1 freezes the body. It depends on dt. A rigger's stiffness.",
+        'Pulls each new position back toward the old by this fraction, so its effect depends on dt; 1 freezes the body. Animation tools call it stiffness.',
     },
   ),
   elasticity: quantity(
@@ -42,7 +42,8 @@ export const material = {
       unit: 'N/m',
       slider: [0, 100],
       advanced: true,
-      description: 'Tethers each particle to its start with a spring of no length.',
+      description:
+        'The stiffness of a tether, which is a spring of zero length from each particle to its start.',
     },
   ),
   rolls: z.boolean().default(false).meta({
@@ -52,7 +53,7 @@ export const material = {
   }),
 };
 
-/** `radius` for listed points, and `particleRadius` for generated bodies, whose shape may have a radius too. */
+/** This field is named `particleRadius` in a generated body, whose shape may have a radius too, and otherwise `radius`. */
 export const particleRadius = quantity(
   0,
   { min: 0 },
@@ -65,5 +66,6 @@ export const particleRadius = quantity(
   },
 );
 
+/** The fields that only a restrained body's step applies. */
 export type Restraints = Omit<z.output<z.ZodObject<typeof material>>, 'mass' | 'rolls'>;
 export const NO_RESTRAINTS: Restraints = { stepDamping: 0, holdBack: 0, elasticity: 0 };

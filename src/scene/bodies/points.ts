@@ -3,8 +3,8 @@ import { graphTopology } from '../constraints/graph.ts';
 import { linkMaterial, restLength } from '../constraints/link-fields.ts';
 import { LARGEST_NUMBER, vectorSchema, type FieldInfo, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
-import { longList, MOST_REFUSED } from '../long-list.ts';
-import { index, isIndex, name, pinned, refuseStrayPins } from './common.ts';
+import { longList, MAX_REPORTED } from '../long-list.ts';
+import { index, isIndex, name, pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
 import { MASS, material, particleRadius } from './material.ts';
 
@@ -34,9 +34,9 @@ const linkGroupSchema = z
     ...linkMaterial,
     restLength,
   })
-  .meta({ title: 'Links', description: 'Links that are made alike.' });
+  .meta({ title: 'Links', description: 'A group of links that share their stiffness and damping.' });
 
-function refuseStrayPairs(
+function requirePairsWithin(
   links: readonly z.output<typeof linkGroupSchema>[],
   count: number,
   context: z.RefinementCtx,
@@ -44,12 +44,12 @@ function refuseStrayPairs(
   let refused = 0;
   for (const [group, { pairs }] of links.entries()) {
     for (const [at, [one = 0, other = -1]] of pairs.entries()) {
-      const stray = Math.max(one, other) >= count;
-      if ((!stray && one !== other) || refused++ >= MOST_REFUSED) continue;
+      const outOfRange = Math.max(one, other) >= count;
+      if ((!outOfRange && one !== other) || refused++ >= MAX_REPORTED) continue;
       context.addIssue({
         code: 'custom',
         path: ['links', group, 'pairs', at],
-        message: stray
+        message: outOfRange
           ? `found [${one},${other}], but there is no particle ${Math.max(one, other)}; allowed: indices below the body's ${count} positions`
           : `found [${one},${other}], which links particle ${one} to itself; allowed: two different particles`,
       });
@@ -61,11 +61,15 @@ const schema = z
   .strictObject({
     type: z.literal('points'),
     name,
-    positions: vectorList({ title: 'Positions', unit: 'm', description: 'One per particle.' }),
+    positions: vectorList({
+      title: 'Positions',
+      unit: 'm',
+      description: 'The initial position of each particle.',
+    }),
     velocities: vectorList({
       title: 'Velocities',
       unit: 'm/s',
-      description: 'One per particle; at rest if left out.',
+      description: 'The initial velocity of each particle. If left out, they start at rest.',
     }).optional(),
     pinned,
     links: z
@@ -91,8 +95,8 @@ const schema = z
         });
       }
     }
-    refuseStrayPins(pins, count, context);
-    refuseStrayPairs(links, count, context);
+    requirePinsWithin(pins, count, context);
+    requirePairsWithin(links, count, context);
   })
   .meta({ title: 'Points', description: 'Particles listed one by one.' });
 

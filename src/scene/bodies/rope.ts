@@ -4,7 +4,7 @@ import { linkMaterial, restLength } from '../constraints/link-fields.ts';
 import { linkGroup } from '../constraints/topology.ts';
 import { integer, vector, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
-import { name, pinned, refuseStrayPins } from './common.ts';
+import { name, pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
@@ -15,29 +15,42 @@ const schema = z
     particles: integer(
       32,
       { min: 2, max: LIMITS.ropeParticles },
-      { title: 'Particles', description: 'Evenly spaced from one end to the other.' },
+      {
+        title: 'Particles',
+        description: 'The number of particles, which are evenly spaced from one end to the other.',
+      },
     ),
     ...linkMaterial,
     restLength,
-    from: vector([0, 0, 0], { title: 'From', unit: 'm', advanced: true, description: 'The first particle.' }),
-    to: vector([1, 0, 0], { title: 'To', unit: 'm', advanced: true, description: 'The last particle.' }),
+    from: vector([0, 0, 0], {
+      title: 'From',
+      unit: 'm',
+      advanced: true,
+      description: 'The position of the first particle.',
+    }),
+    to: vector([1, 0, 0], {
+      title: 'To',
+      unit: 'm',
+      advanced: true,
+      description: 'The position of the last particle.',
+    }),
     velocity: vector([0, 0, 0], {
       title: 'Velocity',
       unit: 'm/s',
       advanced: true,
-      description: 'Of every particle at the start.',
+      description: 'The initial velocity of every particle.',
     }),
     endVelocity: vector([0, 0, 0], {
       title: 'End velocity',
       unit: 'm/s',
       advanced: true,
-      description: 'Added to that of the last particle.',
+      description: "An initial velocity that is added to the last particle's.",
     }),
     pinned,
     radius: particleRadius,
     ...material,
   })
-  .superRefine((rope, context) => refuseStrayPins(rope.pinned, rope.particles, context))
+  .superRefine((rope, context) => requirePinsWithin(rope.pinned, rope.particles, context))
   .meta({ title: 'Rope', description: 'A straight line of particles, each linked to the next.' });
 
 export type Rope = z.output<typeof schema>;

@@ -4,7 +4,7 @@ import { linkMaterial } from '../constraints/link-fields.ts';
 import { linkGroup } from '../constraints/topology.ts';
 import { choice, integer, quantity } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
-import { launchFields, launchUniforms, refuseWideHole } from './cloud.ts';
+import { launchFields, launchUniforms, requireInnerRadiusWithin } from './cloud.ts';
 import { count, name } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
@@ -21,24 +21,25 @@ const schema = z
       { min: 2, max: LIMITS.ropeParticles },
       {
         title: 'Particles per rope',
-        description: 'The last rope is shorter if this does not divide `count`.',
+        description: 'The particles in each rope. The last rope is shorter if this does not divide `count`.',
       },
     ),
     length: quantity(
       4,
       { min: 0 },
-      { title: 'Length', unit: 'm', slider: [0, 30], description: 'Of each rope at rest.' },
+      { title: 'Length', unit: 'm', slider: [0, 30], description: 'The rest length of each whole rope.' },
     ),
     lay: choice(LAYS, {
       title: 'Lay',
-      description: 'A rope starts straight: in any direction, along its flight, or away from the origin.',
+      description:
+        'The direction in which each straight rope starts: at random, along its velocity, or away from the origin.',
     }),
     ...linkMaterial,
     ...launchFields,
     ...material,
     particleRadius,
   })
-  .superRefine(refuseWideHole)
+  .superRefine(requireInnerRadiusWithin)
   .meta({ title: 'Ropes', description: 'Many ropes, whose middles are launched like a cloud.' });
 
 export type Ropes = z.output<typeof schema>;

@@ -35,7 +35,7 @@ const schema = z
     azimuthDeg: fixedAngle(
       'Azimuth',
       [0, 720],
-      'The place along the strip; the second lap is the other side.',
+      'The starting point along the strip. From 360° on it is on the other side.',
     ),
     headingDeg: fixedAngle(
       'Heading',

@@ -6,8 +6,8 @@ import { radius, surface } from './fields.ts';
 const schema = z
   .strictObject({
     type: z.literal('capsule'),
-    from: vector([-1, 0, 0], { title: 'From', unit: 'm', description: 'One end of its axis.' }),
-    to: vector([1, 0, 0], { title: 'To', unit: 'm', description: 'The other end.' }),
+    from: vector([-1, 0, 0], { title: 'From', unit: 'm', description: "One end of the capsule's axis." }),
+    to: vector([1, 0, 0], { title: 'To', unit: 'm', description: 'The other end of the axis.' }),
     radius,
     ...surface,
   })

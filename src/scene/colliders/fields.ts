@@ -8,7 +8,8 @@ export const surface = {
     {
       title: 'Static friction',
       slider: [0, 1.5],
-      description: 'A particle stays while the load along the surface is under this share of the load on it.',
+      description:
+        "Coulomb's coefficient at rest: a particle stays while the tangential force is under this times the normal force.",
     },
   ),
   kineticFriction: quantity(
@@ -17,7 +18,7 @@ export const surface = {
     {
       title: 'Kinetic friction',
       slider: [0, 1.5],
-      description: 'The share of the load on the surface that resists a slide.',
+      description: "Coulomb's coefficient in a slide: the friction is this times the normal force.",
     },
   ),
   restitution: quantity(
@@ -34,5 +35,5 @@ export const surface = {
 export const radius = quantity(
   1,
   { above: 0 },
-  { title: 'Radius', unit: 'm', slider: [0.1, 20], description: 'Of the solid.' },
+  { title: 'Radius', unit: 'm', slider: [0.1, 20], description: 'The radius of the solid.' },
 );

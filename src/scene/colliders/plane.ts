@@ -9,11 +9,11 @@ const schema = z
     point: vector([0, 0, 0], { title: 'Point', unit: 'm', description: 'Any point of the plane.' }),
     normal: vector([0, 0, 1], {
       title: 'Normal',
-      description: 'Toward the free side; of any length.',
+      description: 'A vector of any length that points to the free side.',
     }).refine((normal) => Math.hypot(...normal) > 0, { message: 'found [0,0,0]; allowed: a direction' }),
     ...surface,
   })
-  .meta({ title: 'Plane', description: 'Everything behind it is solid.' });
+  .meta({ title: 'Plane', description: 'An infinite plane, behind which everything is solid.' });
 
 export const plane = defineCollider({
   schema,

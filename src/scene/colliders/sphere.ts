@@ -6,7 +6,7 @@ import { radius, surface } from './fields.ts';
 const schema = z
   .strictObject({
     type: z.literal('sphere'),
-    center: vector([0, 0, 0], { title: 'Centre', unit: 'm', description: 'Of the sphere.' }),
+    center: vector([0, 0, 0], { title: 'Centre', unit: 'm', description: 'The centre of the sphere.' }),
     radius,
     ...surface,
   })

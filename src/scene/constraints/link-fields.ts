@@ -10,7 +10,7 @@ export const linkMaterial = {
       unit: 'N/m',
       slider: [0, 1000],
       toggle: 'Springy',
-      description: 'Of each link. Without it the link is rigid.',
+      description: 'The stiffness of each link. Without it the link is rigid.',
     },
   ),
   damping: quantity(
@@ -42,7 +42,7 @@ export const restLength = optionalQuantity(
     unit: 'm',
     slider: [0, 2],
     toggle: 'Own rest length',
-    description: 'Of each link; its starting length if left out.',
+    description: "The length at which a link exerts no force. If left out, it is the link's starting length.",
   },
 );
 

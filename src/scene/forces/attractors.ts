@@ -5,7 +5,11 @@ import { defineForce } from './definition.ts';
 
 const attractor = z
   .strictObject({
-    position: vector([0, 0, 0], { title: 'Position', unit: 'm', description: 'It never moves.' }),
+    position: vector([0, 0, 0], {
+      title: 'Position',
+      unit: 'm',
+      description: "The attractor's position, which is fixed.",
+    }),
     gm: quantity(
       50,
       {},
@@ -13,7 +17,7 @@ const attractor = z
         title: 'Attractor gm',
         unit: 'm³/s²',
         slider: [0, 500],
-        description: 'Its strength; negative repels.',
+        description: 'The gravitational parameter: G times the mass. A negative one repels.',
       },
     ),
     softening: quantity(
@@ -23,7 +27,7 @@ const attractor = z
         title: 'Softening',
         unit: 'm',
         slider: [0, 20],
-        description: 'Spreads the mass out, so that a close pass stays gentle.',
+        description: 'The Plummer length, which spreads the mass out so that a close pass stays gentle.',
       },
     ),
   })

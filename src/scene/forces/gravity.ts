@@ -7,7 +7,7 @@ const schema = z
     acceleration: vector([0, 0, -9.81], {
       title: 'Acceleration',
       unit: 'm/s²',
-      description: 'The same everywhere.',
+      description: 'The acceleration of every particle, wherever it is.',
     }),
   })
   .meta({ title: 'Uniform gravity', description: 'A constant acceleration.' });

@@ -89,7 +89,8 @@ const schema = z
         unit: '1/s²',
         slider: [0, 5000],
         advanced: true,
-        description: 'Push of the soft ground per metre of depth. A stiffer ground needs a shorter step.',
+        description:
+          'Acceleration from the soft ground per metre of depth. A stiffer ground needs a shorter step.',
       },
     ),
     surfaceDrag: quantity(
@@ -110,7 +111,7 @@ export type Mobius = z.output<typeof schema>;
 
 export const mobius = defineForce({
   schema,
-  // One of the two strengths is zero, so the law changes without a branch or a recompile.
+  // One of gm and hookeRate is set to zero, so the law changes without a branch or a recompile.
   uniforms: ({ law, gm, hookeRate, radius, halfWidth, contactHeight, ...rest }) => ({
     ...rest,
     gm: law === 'newton' ? gm : 0,

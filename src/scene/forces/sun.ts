@@ -7,7 +7,12 @@ const schema = z
     gm: quantity(
       100_000,
       { min: 0 },
-      { title: 'Sun gm', unit: 'm³/s²', slider: [0, 400_000], description: 'Its strength.' },
+      {
+        title: 'Sun gm',
+        unit: 'm³/s²',
+        slider: [0, 400_000],
+        description: "The Sun's gravitational parameter: G times its mass.",
+      },
     ),
     distance: quantity(
       3000,
@@ -16,7 +21,7 @@ const schema = z
         title: 'Distance',
         unit: 'm',
         slider: [300, 6000],
-        description: 'From the origin. It starts on +X and circles counter-clockwise.',
+        description: "The Sun's distance from the origin. It starts on +X and circles counter-clockwise.",
       },
     ),
   })

@@ -11,7 +11,7 @@ const schema = z
         title: 'Thrust',
         unit: 'm/s²',
         slider: [0, 3],
-        description: 'Along the velocity; none at rest. Negative brakes.',
+        description: 'The acceleration along the velocity. It is zero at rest, and a negative one brakes.',
       },
     ),
     start: quantity(
@@ -21,13 +21,14 @@ const schema = z
         title: 'Start',
         unit: 's',
         slider: [0, 20],
-        description: "By the scene's clock, whatever a particle's life.",
+        description:
+          'The simulated time at which the burn starts. A particle that respawns does not burn again.',
       },
     ),
     duration: quantity(
       5,
       { min: 0 },
-      { title: 'Burn', unit: 's', slider: [0, 20], description: 'How long it lasts.' },
+      { title: 'Burn', unit: 's', slider: [0, 20], description: 'How long the burn lasts.' },
     ),
   })
   .meta({ title: 'Thrust', description: 'A jetpack on every particle.' });
@@ -37,7 +38,7 @@ export type Thrust = z.output<typeof schema>;
 /** A velocity that cancels to under this fraction of its terms is only rounding error, and counts as rest. */
 export const REST_FRACTION = 2 ** -18;
 
-/** A burn from the very start is already under way in the half step before it, as the second-order start assumes. */
+/** The burn's start and end, in s. A burn from the very start is already under way in the half step before it, as the second-order start assumes. */
 export function burnOf({ start, duration }: Thrust): [from: number, to: number] {
   return [start === 0 && duration > 0 ? -Infinity : start, start + duration];
 }
