@@ -1,7 +1,7 @@
 // The benchmark's command line. docs/performance.md describes the workloads and the method.
 import { Command, CommanderError } from 'commander';
 import { REVISION } from 'three/webgpu';
-import { EXIT, print, tell } from '../src/cli/support/output.ts';
+import { EXIT, print, printStderr } from '../src/cli/support/output.ts';
 import { GpuBackend } from '../src/gpu/backend.ts';
 import { NoAdapterError } from '../src/gpu/device/context.ts';
 import { openDawn } from '../src/node/dawn.ts';
@@ -63,7 +63,7 @@ async function runBenchmark({ json, count, only }: Options): Promise<void> {
   const { adapter, hardware, gpu } = backend;
   const context = { backend, count, three: await threeRenderer(gpu.device) };
   const names = only ?? NAMES.filter((name) => hardware || name !== 'aims');
-  const log = json ? tell : print;
+  const log = json ? printStderr : print;
   log(
     `${adapter} (${hardware ? 'hardware' : 'software'}) against three.js r${REVISION}: medians, with the range over the rounds`,
   );
@@ -80,7 +80,7 @@ async function runBenchmark({ json, count, only }: Options): Promise<void> {
       }
     } catch (error) {
       failures.push({ name, message: messageOf(error) });
-      tell(`error: ${name}: ${messageOf(error)}`);
+      printStderr(`error: ${name}: ${messageOf(error)}`);
       process.exitCode = EXIT.failed;
     }
   }
@@ -114,7 +114,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.badInput;
   else {
-    tell(`error: ${messageOf(error)}`);
+    printStderr(`error: ${messageOf(error)}`);
     process.exitCode =
       error instanceof NoAdapterError
         ? EXIT.noAdapter

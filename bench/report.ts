@@ -1,5 +1,5 @@
 // Formats the results as text.
-import { table } from '../src/cli/support/output.ts';
+import { formatTable } from '../src/cli/support/output.ts';
 import type { Metric, Row, Target } from './measure.ts';
 
 const SCALES = [
@@ -36,7 +36,7 @@ function cellsOf({ label, unit, median, least, most, rounds, target }: Metric): 
 
 export function describeRow({ workload, figures, checked, hash, notes = [] }: Row): string {
   const remarks = [checked && `checked: ${checked}`, hash && `state hash: ${hash}`, ...notes].filter(Boolean);
-  const lines = [workload, table(figures.map(cellsOf)), ...remarks.map((remark) => `  ${remark}`)];
+  const lines = [workload, formatTable(figures.map(cellsOf)), ...remarks.map((remark) => `  ${remark}`)];
   return `\n${lines.filter(Boolean).join('\n')}`;
 }
 

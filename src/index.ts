@@ -1,8 +1,8 @@
-import { figuresByExit } from './io/sweep-file.ts';
+import { summaryByExit } from './io/sweep-file.ts';
 import { planSweep, sweep as sweepRows } from './lab/sweep/sweep.ts';
-import { numbers, plain, refuse, requireKeys } from './library/arguments.ts';
-import { leaseBackend } from './library/backends.ts';
-import { facadeOf } from './library/facade.ts';
+import { toNumbers, toJsonValue, refuse, requireKeys } from './library/arguments.ts';
+import { openBackend } from './library/backends.ts';
+import { publicSimulation } from './library/facade.ts';
 import type { Options, Simulation, SweepOptions, SweepRow } from './library/types.ts';
 import { parseScene as parseDocument } from './scene/parse.ts';
 import type { Scene, SceneInput } from './scene/schema.ts';
@@ -19,16 +19,16 @@ export type { Scene, SceneInput } from './scene/schema.ts';
 
 /** Checks a scene and fills in its defaults. The error has a line for each problem, and says what is allowed. */
 export function parseScene(document: unknown): Scene {
-  return parseDocument(plain(document, []));
+  return parseDocument(toJsonValue(document, []));
 }
 
 /** Checks a scene and puts its particles at their starts. Call `dispose` when done. */
 export async function createSimulation(scene: SceneInput, options: Options = {}): Promise<Simulation> {
   requireKeys('options', options, ['device', 'backend']);
   const checked = parseScene(scene);
-  const lease = await leaseBackend(options);
+  const lease = await openBackend(options);
   try {
-    return facadeOf(await lease.backend.create(checked), lease);
+    return publicSimulation(await lease.backend.create(checked), lease);
   } catch (error) {
     lease.close();
     throw error;
@@ -49,13 +49,13 @@ export async function sweep(
     refuse('options.signal', signal, 'an AbortSignal');
   if (onProgress !== undefined && typeof onProgress !== 'function')
     refuse('options.onProgress', onProgress, 'a function');
-  const plan = planSweep(parseScene(scene), path, numbers('values', values));
+  const plan = planSweep(parseScene(scene), path, toNumbers('values', values));
   signal?.throwIfAborted();
-  const lease = await leaseBackend(options);
+  const lease = await openBackend(options);
   try {
     const rows: SweepRow[] = [];
     for await (const { value, tally } of sweepRows(lease.backend, plan, { signal, onProgress }))
-      rows.push({ value, ...figuresByExit(tally) });
+      rows.push({ value, ...summaryByExit(tally) });
     onProgress?.(1);
     return rows;
   } finally {

@@ -8,7 +8,7 @@ import { compareCommand } from './commands/compare.ts';
 import { exitOnSignals, Interruption } from './support/interrupt.ts';
 import { mapCommand } from './commands/map.ts';
 import { mergeCommand } from './commands/merge.ts';
-import { EXIT, reasonOf, tell } from './support/output.ts';
+import { EXIT, reasonOf, printStderr } from './support/output.ts';
 import { runCommand } from './commands/run.ts';
 import { scenesCommand } from './commands/scenes.ts';
 import { serveCommand } from './commands/serve.ts';
@@ -21,7 +21,7 @@ function statusOf(error: unknown): number {
   // Commander has printed its own message, or the help.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   if (error instanceof Interruption) return error.status;
-  tell(messageOf(error).replaceAll(/^/gm, 'error: '));
+  printStderr(messageOf(error).replaceAll(/^/gm, 'error: '));
   if (error instanceof InputError) return EXIT.badInput;
   return error instanceof NoAdapterError ? EXIT.noAdapter : EXIT.failed;
 }
@@ -53,7 +53,7 @@ for (const stream of streams) {
   // A reader that has seen enough, such as `head`, is no failure.
   stream.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code === 'EPIPE') return;
-    if (stream === process.stdout) tell(`error: Cannot write to standard output: ${reasonOf(error)}`);
+    if (stream === process.stdout) printStderr(`error: Cannot write to standard output: ${reasonOf(error)}`);
     process.exit(EXIT.failed);
   });
 }

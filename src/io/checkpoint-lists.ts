@@ -3,28 +3,31 @@ import * as z from 'zod';
 import { chunks } from '../core/ranges.ts';
 import { isListed } from '../scene/bodies/index.ts';
 import type { Scene } from '../scene/schema.ts';
-import { bytesOf } from './checksum.ts';
+import { readBytes } from './checksum.ts';
 
 const WIDTHS = { positions: 3, velocities: 3, mass: 1 };
 const FIELDS = ['positions', 'velocities', 'mass'] as const;
-const ROWS_AT_ONCE = 65_536;
+const ROWS_PER_CHUNK = 65_536;
 
 export const listSchema = z.object({ body: z.int().min(0), field: z.enum(FIELDS), rows: z.int().min(0) });
-type List = z.output<typeof listSchema>;
+type ListHeader = z.output<typeof listSchema>;
 
-export function listBytes({ field, rows }: List): number {
+export function listBytes({ field, rows }: ListHeader): number {
   return 8 * WIDTHS[field] * rows;
 }
 
-function valuesOf({ bodies }: Scene, { body, field }: Omit<List, 'rows'>): (number | number[])[] | undefined {
+function valuesOf(
+  { bodies }: Scene,
+  { body, field }: Omit<ListHeader, 'rows'>,
+): (number | number[])[] | undefined {
   const owner = bodies[body]!;
   const values = isListed(owner) ? owner[field] : undefined;
   return Array.isArray(values) ? values : undefined;
 }
 
 /** The scene's JSON document less its lists, and which those are. */
-export function withoutLists(scene: Scene): { scene: object; lists: List[] } {
-  const lists: List[] = [];
+export function withoutLists(scene: Scene): { scene: object; lists: ListHeader[] } {
+  const lists: ListHeader[] = [];
   const bodies = scene.bodies.map((whole, body) => {
     const rest: Record<string, unknown> = { ...whole };
     for (const field of FIELDS) {
@@ -38,19 +41,19 @@ export function withoutLists(scene: Scene): { scene: object; lists: List[] } {
   return { scene: { ...scene, bodies }, lists };
 }
 
-export function* listChunks(scene: Scene, list: List): Generator<Uint8Array<ArrayBuffer>> {
-  for (const { firstId, count } of chunks({ firstId: 0, count: list.rows }, ROWS_AT_ONCE)) {
+export function* listChunks(scene: Scene, list: ListHeader): Generator<Uint8Array<ArrayBuffer>> {
+  for (const { firstId, count } of chunks({ firstId: 0, count: list.rows }, ROWS_PER_CHUNK)) {
     const values = valuesOf(scene, list)!.slice(firstId, firstId + count);
     yield new Uint8Array(Float64Array.from(values.flat()).buffer);
   }
 }
 
-export async function readList(file: Blob, start: number, list: List): Promise<(number | number[])[]> {
+export async function readList(file: Blob, start: number, list: ListHeader): Promise<(number | number[])[]> {
   const values = [];
   const rowBytes = listBytes({ ...list, rows: 1 });
-  for (const { firstId, count } of chunks({ firstId: 0, count: list.rows }, ROWS_AT_ONCE)) {
+  for (const { firstId, count } of chunks({ firstId: 0, count: list.rows }, ROWS_PER_CHUNK)) {
     const reals = new Float64Array(
-      (await bytesOf(file, start + firstId * rowBytes, count * rowBytes)).buffer,
+      (await readBytes(file, start + firstId * rowBytes, count * rowBytes)).buffer,
     );
     for (let row = 0; row < count; row++)
       values.push(

@@ -11,9 +11,9 @@ import type { Precision } from '../simulation/columns.ts';
 import { bytesPerParticle, savedRanges, savedStateView, type SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import { listBytes, listChunks, listSchema, readList, withoutLists } from './checkpoint-lists.ts';
-import { bytesOf, Checksum, CHECKSUM_BYTES } from './checksum.ts';
+import { readBytes, Checksum, CHECKSUM_BYTES } from './checksum.ts';
 
-export const CHECKPOINT_ENDING = '.checkpoint';
+export const CHECKPOINT_EXTENSION = '.checkpoint';
 
 const MAGIC = new TextEncoder().encode('HALFTWST');
 const VERSION = 1;
@@ -56,7 +56,7 @@ function bytesOfLists(lists: z.output<typeof listSchema>[]): number {
   return lists.reduce((bytes, list) => bytes + listBytes(list), 0);
 }
 
-async function* contents(
+async function* contentChunks(
   simulation: Simulation,
   { kind, adapter }: Pick<Backend, 'kind' | 'adapter'>,
 ): AsyncGenerator<Uint8Array<ArrayBuffer>> {
@@ -97,7 +97,7 @@ export async function* checkpointChunks(
   backend: Pick<Backend, 'kind' | 'adapter'>,
 ): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const checksum = new Checksum();
-  for await (const chunk of contents(simulation, backend)) {
+  for await (const chunk of contentChunks(simulation, backend)) {
     await checksum.add(chunk);
     yield chunk;
   }
@@ -110,7 +110,7 @@ function startsWith(bytes: Uint8Array, start: Uint8Array): boolean {
 
 /** Tells by the first bytes, whatever the file is called. */
 export async function isCheckpoint(file: Blob): Promise<boolean> {
-  return startsWith(await bytesOf(file, 0, MAGIC.length), MAGIC);
+  return startsWith(await readBytes(file, 0, MAGIC.length), MAGIC);
 }
 
 function damaged(sign: string): InputError {
@@ -118,13 +118,13 @@ function damaged(sign: string): InputError {
 }
 
 /** Reads the file through, a piece at a time, and returns the length of its header. */
-async function requireWhole(file: Blob): Promise<number> {
+async function verifyIntegrity(file: Blob): Promise<number> {
   if (!(await isCheckpoint(file)))
     throw new InputError(
       `found ${file.size === 0 ? 'an empty' : 'another kind of'} file; allowed: a Halftwist checkpoint`,
     );
   if (file.size < PRELUDE.end + CHECKSUM_BYTES) throw damaged(`it was cut short at ${file.size} bytes`);
-  const view = new DataView((await bytesOf(file, 0, PRELUDE.end)).buffer);
+  const view = new DataView((await readBytes(file, 0, PRELUDE.end)).buffer);
   const version = view.getUint32(PRELUDE.version, true);
   if (version !== VERSION)
     throw new InputError(
@@ -136,7 +136,7 @@ async function requireWhole(file: Blob): Promise<number> {
       `it ${file.size < expected ? 'was cut short' : 'runs on'}, with ${file.size} bytes for ${expected}`,
     );
   const end = file.size - CHECKSUM_BYTES;
-  if (!startsWith(await bytesOf(file, end, CHECKSUM_BYTES), await Checksum.of(file, end)))
+  if (!startsWith(await readBytes(file, end, CHECKSUM_BYTES), await Checksum.of(file, end)))
     throw damaged('its checksum does not match');
   return view.getUint32(PRELUDE.headerBytes, true);
 }
@@ -151,7 +151,7 @@ async function readHeader(file: Blob, length: number): Promise<z.output<typeof h
 
 /** Throws an InputError for a file that is not a whole checkpoint, before anything large is allocated. */
 export async function openCheckpoint(file: Blob): Promise<Checkpoint> {
-  const headerBytes = await requireWhole(file);
+  const headerBytes = await verifyIntegrity(file);
   const { scene: document, lists, precision, ...header } = await readHeader(file, headerBytes);
   let start = PRELUDE.end + headerBytes;
   const forStates = file.size - CHECKSUM_BYTES - start - bytesOfLists(lists);
@@ -168,7 +168,7 @@ export async function openCheckpoint(file: Blob): Promise<Checkpoint> {
     let offset = start;
     for (const range of savedRanges(scene.bodies)) {
       const body = scene.bodies[range.bodyIndex]!;
-      const bytes = await bytesOf(file, offset, range.count * bytesPerParticle(scene, body, precision));
+      const bytes = await readBytes(file, offset, range.count * bytesPerParticle(scene, body, precision));
       offset += bytes.length;
       yield savedStateView(bytes.buffer, range, scene, precision);
     }
@@ -177,7 +177,7 @@ export async function openCheckpoint(file: Blob): Promise<Checkpoint> {
 }
 
 /** Either backend takes either's checkpoint. The GPU rounds the CPU's to f32. */
-export async function resume(
+export async function resumeSimulation(
   backend: Backend,
   checkpoint: Checkpoint,
   options?: SimulationOptions,

@@ -10,8 +10,14 @@ import { parseScene } from '../scene/parse.ts';
 import { FATES, type Fate } from '../simulation/fates.ts';
 import { emptyOutcomes, OUTCOME_COLUMNS, type Outcomes } from '../simulation/outcomes.ts';
 import { statisticsOf } from '../simulation/statistics.ts';
-import { checked, headFields, headOf, TRAILER, type Origin } from './result-head.ts';
-import { singleText } from './write/csv.ts';
+import {
+  parseResult,
+  resultHeaderFields,
+  resultHeader,
+  SHARD_TRAILER,
+  type ResultSource,
+} from './result-header.ts';
+import { formatFloat32 } from './write/csv.ts';
 
 export const MAP_FORMAT = 'halftwist-map';
 export const MAP_CSV_HEADER = ['column,row,x,y', ...OUTCOME_COLUMNS.map(({ file }) => file!.name)].join();
@@ -19,7 +25,7 @@ export const MAP_CSV_HEADER = ['column,row,x,y', ...OUTCOME_COLUMNS.map(({ file 
 const REAL_COLUMNS = OUTCOME_COLUMNS.filter(({ type }) => type === 'real').map(({ name }) => name);
 const CELLS_PER_CHUNK = 16_384;
 
-export interface MapResult extends Origin {
+export interface MapResult extends ResultSource {
   plan: MapPlan;
   /** Of the shard's cells in order, or of all. */
   outcomes: Outcomes;
@@ -33,11 +39,11 @@ export function mapSummary({ backend, adapter, shard, plan, outcomes }: MapResul
         ...summarize(overall(statisticsOf(outcomes, plan.scene.bodies[0]!, 0))),
         ...basinMetricsOf(outcomes.fate, plan.size),
       };
-  return { ...headOf(MAP_FORMAT, { backend, adapter }), shard, ...plan, ...figures };
+  return { ...resultHeader(MAP_FORMAT, { backend, adapter }), shard, ...plan, ...figures };
 }
 
-function realText(value: number, missing: string): string {
-  return Number.isNaN(value) ? missing : singleText(value);
+function formatReal(value: number, missing: string): string {
+  return Number.isNaN(value) ? missing : formatFloat32(value);
 }
 
 export function* mapJson(result: MapResult): Generator<string> {
@@ -48,7 +54,7 @@ export function* mapJson(result: MapResult): Generator<string> {
     for (const { firstId, count } of chunks({ firstId: 0, count: values.length }, CELLS_PER_CHUNK))
       yield (
         (firstId > 0 ? ',' : '') +
-        Array.from(values.subarray(firstId, firstId + count), (value) => realText(value, 'null')).join()
+        Array.from(values.subarray(firstId, firstId + count), (value) => formatReal(value, 'null')).join()
       );
     yield ']';
   }
@@ -67,19 +73,22 @@ export function* mapCsv(result: MapResult): Generator<string> {
     let lines = '';
     for (let at = firstId; at < firstId + count; at++) {
       const [column, row] = [cells[at]! % size, Math.floor(cells[at]! / size)];
-      const records = REAL_COLUMNS.map((name) => realText(outcomes[name][at]!, ''));
+      const records = REAL_COLUMNS.map((name) => formatReal(outcomes[name][at]!, ''));
       lines += `${column},${row},${xs![column]},${ys![row]},${FATES[outcomes.fate[at]!]},${records.join()}\n`;
     }
     yield lines;
   }
-  if (shard) yield `${TRAILER}${JSON.stringify(mapSummary(result))}\n`;
+  if (shard) yield `${SHARD_TRAILER}${JSON.stringify(mapSummary(result))}\n`;
 }
 
 type GridColumns = Record<keyof Outcomes, unknown[]>;
 
 /** The grid of a shard's CSV, as its JSON would hold it. */
 export function gridOfCsv(lines: readonly string[], document: unknown): GridColumns {
-  const { size, shard = UNSHARDED } = checked(z.object({ size: z.int(), shard: headFields.shard }), document);
+  const { size, shard = UNSHARDED } = parseResult(
+    z.object({ size: z.int(), shard: resultHeaderFields.shard }),
+    document,
+  );
   if (lines[0] !== MAP_CSV_HEADER)
     throw new Error(`found a damaged result: its first line is not ${MAP_CSV_HEADER}`);
   const grid = Object.fromEntries(OUTCOME_COLUMNS.map(({ name }) => [name, [] as unknown[]])) as GridColumns;
@@ -101,7 +110,7 @@ const axis = z.object({ path: z.string(), from: z.number(), to: z.number() });
 const reals = longList(z.number().nullable(), (value) => value === null || Number.isFinite(value));
 const isFate = (value: unknown): boolean => typeof value === 'number' && value in FATES;
 const mapSchema = z.object({
-  ...headFields,
+  ...resultHeaderFields,
   x: axis,
   y: axis,
   size: z.int(),
@@ -115,7 +124,7 @@ const mapSchema = z.object({
 });
 
 export function readMap(document: unknown): MapResult {
-  const { backend, adapter, shard, scene, x, y, size, grid } = checked(mapSchema, document);
+  const { backend, adapter, shard, scene, x, y, size, grid } = parseResult(mapSchema, document);
   const plan = planMap(parseScene(scene), x, y, size);
   const outcomes = emptyOutcomes(cellsOf(size, shard ?? UNSHARDED).length);
   for (const { name: column } of OUTCOME_COLUMNS) {

@@ -1,14 +1,15 @@
 import { InputError, messageOf } from '../core/errors.ts';
 import { LIMITS, requireSize } from '../scene/limits.ts';
-import { endingOf } from './export.ts';
+import { extensionOf } from './export.ts';
 import { readNpy } from './read/npy.ts';
 import { readParquet, type ParquetThread } from './read/parquet.ts';
-import type { Particles } from './read/particle-table.ts';
+import type { ImportedParticles } from './read/particle-table.ts';
 
-const readText = async (file: Blob): Promise<Particles> => (await import('./read/text.ts')).readText(file);
+const readText = async (file: Blob): Promise<ImportedParticles> =>
+  (await import('./read/text.ts')).readText(file);
 
 /** The parsers of text and Parquet are loaded on demand. */
-const READERS: Record<string, (file: Blob, thread?: ParquetThread) => Promise<Particles>> = {
+const READERS: Record<string, (file: Blob, thread?: ParquetThread) => Promise<ImportedParticles>> = {
   '.csv': readText,
   '.tsv': readText,
   '.txt': readText,
@@ -17,16 +18,20 @@ const READERS: Record<string, (file: Blob, thread?: ParquetThread) => Promise<Pa
   '.parquet': readParquet,
 };
 
-export const PARTICLE_ENDINGS = Object.keys(READERS);
+export const PARTICLE_EXTENSIONS = Object.keys(READERS);
 
 /**
  * A body of the particles that a table lists, in the order of its rows. The format follows the name.
  * Where there are no web workers, Parquet needs a `thread`.
  */
-export async function readParticles(name: string, file: Blob, thread?: ParquetThread): Promise<Particles> {
+export async function readParticles(
+  name: string,
+  file: Blob,
+  thread?: ParquetThread,
+): Promise<ImportedParticles> {
   try {
-    const read = READERS[endingOf(name)];
-    if (!read) throw new InputError(`found an unknown ending; allowed: ${PARTICLE_ENDINGS.join(', ')}`);
+    const read = READERS[extensionOf(name)];
+    if (!read) throw new InputError(`found an unknown ending; allowed: ${PARTICLE_EXTENSIONS.join(', ')}`);
     requireSize(file.size, LIMITS.fileBytes);
     const { body, warnings } = await read(file, thread);
     return { body, warnings: warnings.map((warning) => `${name}: ${warning}`) };

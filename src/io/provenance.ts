@@ -1,8 +1,8 @@
 import type { Scene } from '../scene/schema.ts';
-import { headOf, type Origin, type ResultHead } from './result-head.ts';
+import { resultHeader, type ResultSource, type ResultHeader } from './result-header.ts';
 
 /** What it takes to make a result again. */
-export interface Provenance extends ResultHead {
+export interface Provenance extends ResultHeader {
   seed: number;
   /** s; of a state. */
   time?: number;
@@ -12,7 +12,7 @@ export interface Provenance extends ResultHead {
 /** Names the provenance within a file. */
 export const PROVENANCE_KEY = 'halftwist';
 /** A longer list, such as the rows of an imported table, would outweigh the result that it describes. */
-const LONGEST_LIST = 10_000;
+const MAX_LIST_LENGTH = 10_000;
 
 async function fingerprint(list: (number | number[])[]): Promise<object> {
   const width = [list[0]].flat().length;
@@ -25,27 +25,31 @@ async function fingerprint(list: (number | number[])[]): Promise<object> {
   };
 }
 
-async function abridged(value: unknown): Promise<unknown> {
+async function withLongListsHashed(value: unknown): Promise<unknown> {
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value) && value.length > LONGEST_LIST && typeof [value[0]].flat()[0] === 'number')
+  if (Array.isArray(value) && value.length > MAX_LIST_LENGTH && typeof [value[0]].flat()[0] === 'number')
     return fingerprint(value as number[]);
   const entries: [string, unknown][] = [];
-  for (const [key, child] of Object.entries(value)) entries.push([key, await abridged(child)]);
+  for (const [key, child] of Object.entries(value)) entries.push([key, await withLongListsHashed(child)]);
   return Array.isArray(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries);
 }
 
 /** `details` say which result of the scene this is, such as `steps` and `time`. */
-export async function provenanceOf(origin: Origin, scene: Scene, details: object = {}): Promise<Provenance> {
+export async function provenanceOf(
+  origin: ResultSource,
+  scene: Scene,
+  details: object = {},
+): Promise<Provenance> {
   return {
-    ...headOf('halftwist-provenance', origin),
+    ...resultHeader('halftwist-provenance', origin),
     seed: scene.seed,
     ...details,
-    scene: await abridged(scene),
+    scene: await withLongListsHashed(scene),
   };
 }
 
 /** One line of ASCII JSON in which users' text cannot end an XML element, an XML comment or a PLY header. */
-export function inertJson(provenance: Provenance): string {
+export function escapedJson(provenance: Provenance): string {
   return JSON.stringify(provenance).replaceAll(
     /[^ -~]|[<>&_]|(?<=-)-/g,
     (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -58,7 +62,7 @@ export function sidecarOf(name: string, provenance: Provenance): { name: string;
 }
 
 export function svgWithProvenance(svg: string, provenance: Provenance): string {
-  return svg.replace('>', () => `><metadata>${inertJson(provenance)}</metadata>`);
+  return svg.replace('>', () => `><metadata>${escapedJson(provenance)}</metadata>`);
 }
 
 function crc32(bytes: Uint8Array): number {
@@ -71,18 +75,18 @@ function crc32(bytes: Uint8Array): number {
 }
 
 /** A PNG's signature and header chunk. */
-const PNG_HEAD_BYTES = 33;
+const PNG_HEADER_BYTES = 33;
 
 /** The parts of the same PNG with a text chunk added. */
 export function pngWithProvenance(
   png: Uint8Array<ArrayBuffer>,
   provenance: Provenance,
 ): Uint8Array<ArrayBuffer>[] {
-  const typed = new TextEncoder().encode(`tEXt${PROVENANCE_KEY}\0${inertJson(provenance)}`);
+  const typed = new TextEncoder().encode(`tEXt${PROVENANCE_KEY}\0${escapedJson(provenance)}`);
   const chunk = new Uint8Array(typed.length + 8);
   const view = new DataView(chunk.buffer);
   view.setUint32(0, typed.length - 4);
   chunk.set(typed, 4);
   view.setInt32(typed.length + 4, crc32(typed));
-  return [png.subarray(0, PNG_HEAD_BYTES), chunk, png.subarray(PNG_HEAD_BYTES)];
+  return [png.subarray(0, PNG_HEADER_BYTES), chunk, png.subarray(PNG_HEADER_BYTES)];
 }

@@ -8,28 +8,28 @@ import { childOf } from '../scene/json-schema.ts';
 import { emptyOutcomes, scatter } from '../simulation/outcomes.ts';
 import { mergeStatistics } from '../simulation/statistics.ts';
 import { gridOfCsv, MAP_FORMAT, readMap, type MapResult } from './map-file.ts';
-import { RESULT_VERSION, TRAILER } from './result-head.ts';
+import { RESULT_VERSION, SHARD_TRAILER } from './result-header.ts';
 import { decodeText } from './scene-file.ts';
 import { readSweep, SWEEP_FORMAT, type SweepResult } from './sweep-file.ts';
 
-export type Result = SweepResult | MapResult;
+export type LabResult = SweepResult | MapResult;
 
-export interface NamedShard {
+export interface ShardFile {
   name: string;
   /** That flew it. */
   release: string;
-  result: Result;
+  result: LabResult;
 }
 
 const NOT_A_SHARD =
   'found no whole shard; allowed: a .json or .csv file as sweep or map wrote it with --shard';
 
-function parseShardText(text: string): Omit<NamedShard, 'name'> {
+function parseShardText(text: string): Omit<ShardFile, 'name'> {
   const lines = text.trimStart().startsWith('{') ? undefined : text.trimEnd().split(/\r?\n/);
-  if (lines && !lines.at(-1)!.startsWith(TRAILER)) throw new Error(NOT_A_SHARD);
+  if (lines && !lines.at(-1)!.startsWith(SHARD_TRAILER)) throw new Error(NOT_A_SHARD);
   let document: unknown;
   try {
-    document = JSON.parse(lines ? lines.pop()!.slice(TRAILER.length) : text);
+    document = JSON.parse(lines ? lines.pop()!.slice(SHARD_TRAILER.length) : text);
   } catch {
     throw new Error(NOT_A_SHARD);
   }
@@ -49,7 +49,7 @@ function parseShardText(text: string): Omit<NamedShard, 'name'> {
   return { release, result };
 }
 
-export function readShard(name: string, bytes: Uint8Array): NamedShard {
+export function readShard(name: string, bytes: Uint8Array): ShardFile {
   try {
     return { name, ...parseShardText(decodeText(bytes)) };
   } catch (error) {
@@ -57,7 +57,7 @@ export function readShard(name: string, bytes: Uint8Array): NamedShard {
   }
 }
 
-function requireOneOfEach(shards: readonly NamedShard[]): void {
+function requireOneOfEach(shards: readonly ShardFile[]): void {
   const { name: firstName, result: first } = shards[0]!;
   const { of } = first.shard!;
   const names = new Map<number, string>();
@@ -115,7 +115,7 @@ function mergeMaps(parts: readonly MapResult[]): Pick<MapResult, 'plan' | 'outco
 }
 
 /** The result as it would have been unsplit. It names every adapter that took part. */
-export function mergeShards(shards: readonly NamedShard[]): Result {
+export function mergeShards(shards: readonly ShardFile[]): LabResult {
   requireOneOfEach(shards);
   const parts = shards
     .map(({ result }) => result)

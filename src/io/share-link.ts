@@ -6,13 +6,13 @@ import type { Scene } from '../scene/schema.ts';
 /** Link format 1: this prefix, then the scene's JSON, zlib-compressed (so it has a checksum), in base64url. */
 const PREFIX = 'v1.';
 /** A browser inflates a piece at once, to as much as a thousand times its size. */
-const PIECE_BYTES = 4096;
+const INFLATE_CHUNK_BYTES = 4096;
 
 export function isShareCode(fragment: string): boolean {
   return /^v\d+\./.test(fragment);
 }
 
-function requireFit(bytes: number, characters = 0): void {
+function requireLinkSize(bytes: number, characters = 0): void {
   const excess =
     bytes > LIMITS.linkSceneBytes
       ? `The link's scene is over ${LIMITS.linkSceneBytes / 1e6} MB`
@@ -24,16 +24,16 @@ function requireFit(bytes: number, characters = 0): void {
 /** The part of a link after the `#`. It makes none that would be refused. */
 export async function encodeShareCode(scene: Scene): Promise<string> {
   const json = new Blob([JSON.stringify(scene)]);
-  requireFit(json.size);
+  requireLinkSize(json.size);
   const packed = json.stream().pipeThrough(new CompressionStream('deflate'));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
   const code = PREFIX + base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
-  requireFit(json.size, code.length);
+  requireLinkSize(json.size, code.length);
   return code;
 }
 
-async function unpack(base64url: string): Promise<unknown> {
+async function inflateJson(base64url: string): Promise<unknown> {
   const bytes = Uint8Array.from(atob(base64url.replaceAll('-', '+').replaceAll('_', '/')), (char) =>
     char.charCodeAt(0),
   );
@@ -41,7 +41,7 @@ async function unpack(base64url: string): Promise<unknown> {
   const pieces = new ReadableStream<BufferSource>({
     pull: (controller) =>
       taken < bytes.length
-        ? controller.enqueue(bytes.subarray(taken, (taken += PIECE_BYTES)))
+        ? controller.enqueue(bytes.subarray(taken, (taken += INFLATE_CHUNK_BYTES)))
         : controller.close(),
   });
   let size = 0;
@@ -53,13 +53,13 @@ async function unpack(base64url: string): Promise<unknown> {
     },
   });
   const unpacked = pieces.pipeThrough(new DecompressionStream('deflate')).pipeThrough(limited);
-  return new Response(unpacked).json().finally(() => requireFit(size));
+  return new Response(unpacked).json().finally(() => requireLinkSize(size));
 }
 
 export async function decodeShareCode(code: string): Promise<Scene> {
-  requireFit(0, code.length);
+  requireLinkSize(0, code.length);
   if (!code.startsWith(PREFIX)) throw new InputError('The link was made by a newer Halftwist than this one.');
-  const document = await unpack(code.slice(PREFIX.length)).catch((error: unknown) => {
+  const document = await inflateJson(code.slice(PREFIX.length)).catch((error: unknown) => {
     throw error instanceof InputError ? error : new InputError('The link is damaged or was cut short.');
   });
   return parseScene(document);

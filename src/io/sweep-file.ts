@@ -10,17 +10,23 @@ import {
   MEASURES,
   type EnsembleStatistics,
 } from '../simulation/statistics.ts';
-import { checked, headFields, headOf, TRAILER, type Origin } from './result-head.ts';
+import {
+  parseResult,
+  resultHeaderFields,
+  resultHeader,
+  SHARD_TRAILER,
+  type ResultSource,
+} from './result-header.ts';
 
 export const SWEEP_FORMAT = 'halftwist-sweep';
 
-export interface SweepResult extends Origin {
+export interface SweepResult extends ResultSource {
   plan: SweepPlan;
   rows: SweepRow[];
 }
 
 /** All flights together, and those of each exit. */
-export function figuresByExit(
+export function summaryByExit(
   tally: EnsembleStatistics,
   exits = exitsIn([tally]),
 ): SummaryStatistics & { exits: Record<string, SummaryStatistics> } {
@@ -37,23 +43,23 @@ export function sweepDocument(
   withTallies = shard !== undefined,
 ): object {
   return {
-    ...headOf(SWEEP_FORMAT, { backend, adapter }),
+    ...resultHeader(SWEEP_FORMAT, { backend, adapter }),
     shard,
     ...plan,
     rows: rows.map(({ value, tally }) =>
-      withTallies ? { value, tally } : { value, ...figuresByExit(tally) },
+      withTallies ? { value, tally } : { value, ...summaryByExit(tally) },
     ),
   };
 }
 
-type Cell = [heading: string, value: number | ''];
+type CsvCell = [heading: string, value: number | ''];
 
-function cellsOf(figures: SummaryStatistics, prefix: string): Cell[] {
+function csvCellsOf(figures: SummaryStatistics, prefix: string): CsvCell[] {
   const snake = (name: string): string => name.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  const cells: Cell[] = [
+  const cells: CsvCell[] = [
     ['count', figures.count],
-    ...FATES.map((fate): Cell => [fate, figures.fates[fate]]),
-    ...(['escaped', 'landed', 'flying', 'invalid'] as const).flatMap((fate): Cell[] => {
+    ...FATES.map((fate): CsvCell => [fate, figures.fates[fate]]),
+    ...(['escaped', 'landed', 'flying', 'invalid'] as const).flatMap((fate): CsvCell[] => {
       const { value, low, high } = figures.shares[fate];
       return [
         [`${fate}_share`, value],
@@ -62,7 +68,7 @@ function cellsOf(figures: SummaryStatistics, prefix: string): Cell[] {
       ];
     }),
     ...MEASURES.flatMap((measure) =>
-      (Object.keys(QUANTILES) as (keyof typeof QUANTILES)[]).map((key): Cell => [
+      (Object.keys(QUANTILES) as (keyof typeof QUANTILES)[]).map((key): CsvCell => [
         `${snake(measure)}_${key}`,
         figures[measure]?.[key] ?? '',
       ]),
@@ -74,16 +80,16 @@ function cellsOf(figures: SummaryStatistics, prefix: string): Cell[] {
 /** No cell holds users' text, so nothing needs quoting. */
 export function sweepCsv(result: SweepResult): string {
   const exits = exitsIn(result.rows.map(({ tally }) => tally));
-  const table = result.rows.map(({ value, tally }): Cell[] => {
-    const figures = figuresByExit(tally, exits);
-    const byExit = exits.flatMap((exit) => cellsOf(figures.exits[exit]!, `${exit.replace('-', '_')}_`));
-    return [['value', value], ...cellsOf(figures, ''), ...byExit];
+  const table = result.rows.map(({ value, tally }): CsvCell[] => {
+    const figures = summaryByExit(tally, exits);
+    const byExit = exits.flatMap((exit) => csvCellsOf(figures.exits[exit]!, `${exit.replace('-', '_')}_`));
+    return [['value', value], ...csvCellsOf(figures, ''), ...byExit];
   });
   const lines = [
     table[0]!.map(([heading]) => heading),
     ...table.map((cells) => cells.map(([, value]) => value)),
   ].map((line) => line.join());
-  if (result.shard) lines.push(TRAILER + JSON.stringify(sweepDocument(result)));
+  if (result.shard) lines.push(SHARD_TRAILER + JSON.stringify(sweepDocument(result)));
   return `${lines.join('\n')}\n`;
 }
 
@@ -95,7 +101,7 @@ const group = z.object({
   measures: z.partialRecord(z.enum(MEASURES), histogram),
 });
 const sweepSchema = z.object({
-  ...headFields,
+  ...resultHeaderFields,
   path: z.string(),
   values: z.array(z.number()),
   rows: z.array(z.object({ value: z.number(), tally: z.partialRecord(z.enum(EXIT_GROUPS), group) })),
@@ -103,7 +109,7 @@ const sweepSchema = z.object({
 
 /** Reads a document that has its tallies. It may lack the last rows. */
 export function readSweep(document: unknown): SweepResult {
-  const { backend, adapter, shard, scene, path, values, rows } = checked(sweepSchema, document);
+  const { backend, adapter, shard, scene, path, values, rows } = parseResult(sweepSchema, document);
   if (rows.some(({ value }, at) => value !== values[at]))
     throw new Error('found a damaged result: its rows are not its values');
   return { backend, adapter, shard, plan: planSweep(parseScene(scene), path, values), rows };

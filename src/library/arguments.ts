@@ -30,7 +30,7 @@ export function requireKeys(name: string, value: object, known: readonly string[
   );
 }
 
-export function whole(name: string, value: number, most: number): number {
+export function requireWholeNumber(name: string, value: number, most: number): number {
   if (Number.isInteger(value) && value >= 0 && value <= most) return value;
   return refuse(
     name,
@@ -40,30 +40,30 @@ export function whole(name: string, value: number, most: number): number {
 }
 
 /** Deeper than any scene, and so the sign of a circle. */
-const DEEPEST = 16;
+const MAX_DEPTH = 16;
 const JSON_VALUES = 'what JSON can hold, and typed arrays';
 
 /** A copy that holds only what JSON can. Typed arrays are welcome wherever a list is. */
-export function plain(value: unknown, path: readonly string[]): unknown {
-  if (ArrayBuffer.isView(value)) return plain(Array.from(value as Float64Array), path);
-  if (['bigint', 'function', 'symbol'].includes(typeof value) || path.length > DEEPEST)
+export function toJsonValue(value: unknown, path: readonly string[]): unknown {
+  if (ArrayBuffer.isView(value)) return toJsonValue(Array.from(value as Float64Array), path);
+  if (['bigint', 'function', 'symbol'].includes(typeof value) || path.length > MAX_DEPTH)
     refuse(path.join('.') || 'scene', value, JSON_VALUES);
   if (typeof value !== 'object' || value === null) return value;
   const within = (item: unknown, key: string | number): unknown =>
-    typeof item === 'number' ? item : plain(item, [...path, String(key)]);
+    typeof item === 'number' ? item : toJsonValue(item, [...path, String(key)]);
   if (Array.isArray(value)) return value.map(within);
   requireObject(path.join('.') || 'scene', value, JSON_VALUES);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, within(item, key)]));
 }
 
-export function numbers(name: string, value: unknown, length?: number): number[] {
-  const list = plain(value, [name]);
+export function toNumbers(name: string, value: unknown, length?: number): number[] {
+  const list = toJsonValue(value, [name]);
   if (!Array.isArray(list) || list.length !== (length ?? list.length))
     return refuse(name, list, `a list of ${length === undefined ? '' : `${length} `}numbers`);
   const stray = list.findIndex((item) => !Number.isFinite(item));
   return stray < 0 ? (list as number[]) : refuse(`${name}.${stray}`, list[stray], 'a finite number');
 }
 
-export function vector(name: string, value: unknown): Vector {
-  return numbers(name, value, 3) as Vector;
+export function toVector(name: string, value: unknown): Vector {
+  return toNumbers(name, value, 3) as Vector;
 }

@@ -17,14 +17,14 @@ export const host = {
   async defineGlobals(): Promise<void> {},
 };
 
-export interface Lease {
+export interface BackendHandle {
   backend: Backend;
   device?: GPUDevice;
   /** Destroys the device, if it was opened for this lease. */
   close(): void;
 }
 
-export async function leaseBackend({ device, backend: choice = 'auto' }: Options): Promise<Lease> {
+export async function openBackend({ device, backend: choice = 'auto' }: Options): Promise<BackendHandle> {
   if (!['auto', 'gpu', 'cpu'].includes(choice)) refuse('options.backend', choice, 'auto, gpu, cpu');
   if (device !== undefined) {
     if (typeof device?.createBuffer !== 'function') refuse('options.device', device, 'a GPUDevice');

@@ -4,22 +4,32 @@ import { parseScene } from '../scene/parse.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
 import { pickColumns } from '../simulation/columns.ts';
 import type { Simulation as Engine } from '../simulation/simulation.ts';
-import { plain, refuse, requireKeys, requireObject, vector, whole } from './arguments.ts';
-import type { Lease } from './backends.ts';
+import {
+  toJsonValue,
+  refuse,
+  requireKeys,
+  requireObject,
+  toVector,
+  requireWholeNumber,
+} from './arguments.ts';
+import type { BackendHandle } from './backends.ts';
 import type { Simulation } from './types.ts';
 
-function frozen<Value>(value: Value): Value {
+function deepFreeze<Value>(value: Value): Value {
   if (typeof value !== 'object' || Object.isFrozen(value)) return value;
-  for (const part of Object.values(value as object)) frozen(part);
+  for (const part of Object.values(value as object)) deepFreeze(part);
   return Object.freeze(value);
 }
 
-function duration(seconds: number): number {
+function requireDuration(seconds: number): number {
   return typeof seconds === 'number' && seconds >= 0 ? seconds : refuse('seconds', seconds, '0 or more');
 }
 
 /** Tells errors in the work that `start` submits at once from those of whoever else uses the device. */
-async function watched<Result>(device: GPUDevice | undefined, start: () => Promise<Result>): Promise<Result> {
+async function withErrorScope<Result>(
+  device: GPUDevice | undefined,
+  start: () => Promise<Result>,
+): Promise<Result> {
   device?.pushErrorScope('validation');
   const work = start();
   const [error] = await Promise.all([device?.popErrorScope(), work.catch(() => {})]);
@@ -28,18 +38,18 @@ async function watched<Result>(device: GPUDevice | undefined, start: () => Promi
 }
 
 /** The public face of a simulation: it checks arguments, and lets nothing internal out. */
-export function facadeOf(engine: Engine, lease: Lease): Simulation {
+export function publicSimulation(engine: Engine, lease: BackendHandle): Simulation {
   const { backend, device } = lease;
   let disposed = false;
   const live = (): Engine => {
     if (disposed) throw new Error('The simulation has been disposed.');
     return engine;
   };
-  const particle = (id: number): number => whole('id', id, engine.count - 1);
+  const particle = (id: number): number => requireWholeNumber('id', id, engine.count - 1);
   /** Work that is cut short by `dispose` says so, and not that the device was lost. */
   const submitting = <Result>(start: () => Promise<Result>): Promise<Result> => {
     live();
-    return watched(device, start).finally(live);
+    return withErrorScope(device, start).finally(live);
   };
 
   return Object.freeze<Simulation>({
@@ -48,7 +58,7 @@ export function facadeOf(engine: Engine, lease: Lease): Simulation {
     device,
     count: engine.count,
     get scene() {
-      return frozen(engine.scene);
+      return deepFreeze(engine.scene);
     },
     get steps() {
       return engine.steps;
@@ -57,7 +67,7 @@ export function facadeOf(engine: Engine, lease: Lease): Simulation {
       return engine.time;
     },
     async step(steps = 1) {
-      whole('steps', steps, MAX_STEPS - engine.steps);
+      requireWholeNumber('steps', steps, MAX_STEPS - engine.steps);
       await submitting(() => engine.step(steps));
     },
     set(changes) {
@@ -65,15 +75,19 @@ export function facadeOf(engine: Engine, lease: Lease): Simulation {
       let document: unknown = live().scene;
       for (const [path, value] of Object.entries(changes)) {
         if (value === undefined) refuse(path, value, 'a value, or null for the default');
-        document = replaced(document, resolvePath(document, path), plain(value, [path]) ?? undefined);
+        document = replaced(document, resolvePath(document, path), toJsonValue(value, [path]) ?? undefined);
       }
       engine.update(parseScene(document));
     },
     reset: () => live().reset(),
     async read(range = {}) {
       requireKeys('range', range, ['firstId', 'count']);
-      const firstId = whole('range.firstId', range.firstId ?? 0, engine.count);
-      const count = whole('range.count', range.count ?? engine.count - firstId, engine.count - firstId);
+      const firstId = requireWholeNumber('range.firstId', range.firstId ?? 0, engine.count);
+      const count = requireWholeNumber(
+        'range.count',
+        range.count ?? engine.count - firstId,
+        engine.count - firstId,
+      );
       const snapshot = await submitting(() => engine.read({ firstId, count }));
       return { firstId, count, ...pickColumns(snapshot, 'library') };
     },
@@ -91,10 +105,10 @@ export function facadeOf(engine: Engine, lease: Lease): Simulation {
       }));
     },
     hold: (id, position, seconds = 0) =>
-      live().hold(particle(id), vector('position', position), duration(seconds)),
-    release: (id, velocity = [0, 0, 0]) => live().release(particle(id), vector('velocity', velocity)),
+      live().hold(particle(id), toVector('position', position), requireDuration(seconds)),
+    release: (id, velocity = [0, 0, 0]) => live().release(particle(id), toVector('velocity', velocity)),
     moveAnchor: (id, position, seconds = 0) =>
-      live().moveAnchor(particle(id), vector('position', position), duration(seconds)),
+      live().moveAnchor(particle(id), toVector('position', position), requireDuration(seconds)),
     dispose() {
       if (disposed) return;
       disposed = true;

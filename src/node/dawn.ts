@@ -13,10 +13,10 @@ const GPU_DEVICE_FILES = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'];
 const HOW_TO_GET_ONE =
   "Install your GPU's driver, or a software adapter (on Debian: sudo apt-get install chromium libvulkan1).";
 
-const NAP_MS = 0.2;
+const POLL_SLEEP_MS = 0.2;
 
 /** Dawn polls in a busy loop while the queue is awaited, which takes a core from a software adapter. */
-function napWhileWaiting(queue: GPUQueue): void {
+function sleepBetweenPolls(queue: GPUQueue): void {
   const workDone = queue.onSubmittedWorkDone.bind(queue);
   const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
   let waits = 0;
@@ -24,7 +24,7 @@ function napWhileWaiting(queue: GPUQueue): void {
   const nap = (): void => {
     napping = waits > 0;
     if (!napping) return;
-    Atomics.wait(neverSignalled, 0, 0, NAP_MS);
+    Atomics.wait(neverSignalled, 0, 0, POLL_SLEEP_MS);
     setImmediate(nap);
   };
   queue.onSubmittedWorkDone = (): Promise<undefined> => {
@@ -49,7 +49,7 @@ async function openInstance(): Promise<GpuContext> {
   const instance = instances.get(driver) ?? dawn.create([]);
   instances.set(driver, instance);
   const gpu = await openGpu(instance);
-  napWhileWaiting(gpu.device.queue);
+  sleepBetweenPolls(gpu.device.queue);
   return gpu;
 }
 

@@ -1,13 +1,13 @@
 import { fstatSync, openSync, readSync } from 'node:fs';
 
-type Readable = Pick<Blob, 'size' | 'slice' | 'arrayBuffer' | 'text'>;
+type ReadableBlob = Pick<Blob, 'size' | 'slice' | 'arrayBuffer' | 'text'>;
 
-function part(descriptor: number, start: number, size: number): Blob {
+function fileSlice(descriptor: number, start: number, size: number): Blob {
   const within = (at: number): number => Math.max(0, Math.min(size, at < 0 ? size + at : at));
-  const blob: Readable = {
+  const blob: ReadableBlob = {
     size,
     slice: (from = 0, to = size) =>
-      part(descriptor, start + within(from), Math.max(0, within(to) - within(from))),
+      fileSlice(descriptor, start + within(from), Math.max(0, within(to) - within(from))),
     async arrayBuffer() {
       const bytes = new Uint8Array(size);
       for (let done = 0; done < size;) {
@@ -30,5 +30,5 @@ export function fileBlob(path: string): Blob {
   const descriptor = openSync(path, 'r');
   const stats = fstatSync(descriptor);
   if (!stats.isFile()) throw new Error('it is not a regular file');
-  return part(descriptor, 0, stats.size);
+  return fileSlice(descriptor, 0, stats.size);
 }

@@ -7,24 +7,24 @@ import { THEME } from '../figures/svg.ts';
 import type { MapPlan } from '../lab/map/plan.ts';
 
 /** A smaller map is enlarged, by a whole factor, to at least this many pixels a side. */
-const LEAST_SIDE = 512;
+const MIN_SIDE = 512;
 
-function packaged(path: string): Buffer {
+function readPackageFile(path: string): Buffer {
   return readFileSync(createRequire(import.meta.url).resolve(path));
 }
 
-let ready: Promise<void> | undefined;
+let wasmReady: Promise<void> | undefined;
 
 /** The map within labelled axes. It brings its own font, since a server may have none. */
 export async function mapPng(plan: MapPlan, image: MapImage): Promise<Buffer> {
-  await (ready ??= initWasm(packaged('@resvg/resvg-wasm/index_bg.wasm')));
-  const side = image.size * Math.ceil(LEAST_SIDE / image.size);
-  const zoom = Math.floor(side / LEAST_SIDE);
+  await (wasmReady ??= initWasm(readPackageFile('@resvg/resvg-wasm/index_bg.wasm')));
+  const side = image.size * Math.ceil(MIN_SIDE / image.size);
+  const zoom = Math.floor(side / MIN_SIDE);
   const frame = new Resvg(mapAxesSvg(plan, image, side / zoom), {
     background: THEME.background,
     fitTo: { mode: 'zoom', value: zoom },
     font: {
-      fontBuffers: [packaged('@fontsource/inter/files/inter-latin-400-normal.woff2')],
+      fontBuffers: [readPackageFile('@fontsource/inter/files/inter-latin-400-normal.woff2')],
       defaultFontFamily: 'Inter',
     },
   }).render();

@@ -8,7 +8,7 @@ import { openCheckpoint } from '../../src/io/checkpoint.ts';
 import { exportFiles } from '../../src/io/export.ts';
 import { mapCsv, mapJson } from '../../src/io/map-file.ts';
 import { provenanceOf } from '../../src/io/provenance.ts';
-import { originOf } from '../../src/io/result-head.ts';
+import { resultSourceOf } from '../../src/io/result-header.ts';
 import { readScene, sceneText } from '../../src/io/scene-file.ts';
 import { mergeShards, readShard } from '../../src/io/shards.ts';
 import { decodeShareCode, encodeShareCode } from '../../src/io/share-link.ts';
@@ -33,7 +33,7 @@ const INTERNAL_ERROR = /Cannot read prop|is not (a function|iterable)|Invalid (\
 
 const scene = withCount(withSettings(builtInScene('edge-jumps'), ['duration=0.1']), 8);
 const simulation = await cpuBackend.create(scene);
-const origin = originOf(cpuBackend, UNSHARDED);
+const origin = resultSourceOf(cpuBackend, UNSHARDED);
 
 const place = fc.noBias(fc.nat());
 const junk = fc.oneof(

@@ -12,7 +12,7 @@ import { Vec3 } from '../../src/cpu/common/vector.ts';
 import { exportFiles } from '../../src/io/export.ts';
 import { readParticles } from '../support/tables.ts';
 import { pngWithProvenance, provenanceOf, svgWithProvenance } from '../../src/io/provenance.ts';
-import { singleText } from '../../src/io/write/csv.ts';
+import { formatFloat32 } from '../../src/io/write/csv.ts';
 import { stateTable } from '../../src/io/write/state.ts';
 import { stripTable } from '../../src/io/write/strip.ts';
 import { parseIds } from '../../src/io/write/trajectories.ts';
@@ -97,12 +97,12 @@ test('any f32 is written in at most nine digits that read back as it', () => {
   const edges = [0.1, 1e-45, 9.9999999e-5, 0.001, 1e7, 16777217, 3.4e38].map(Math.fround);
   const values = [...edges, ...fc.sample(fc.noBias(fc.float()), { seed: 1, numRuns: 50_000 })];
   const wrong = values.filter((value) => {
-    const text = singleText(value);
+    const text = formatFloat32(value);
     return (
       !Object.is(Math.fround(Number(text)), value + 0) || /[1-9](\.?\d){8}0*[1-9]/.test(text.split('e')[0])
     );
   });
-  expect([wrong, singleText(edges[0])]).toEqual([[], '0.1']);
+  expect([wrong, formatFloat32(edges[0])]).toEqual([[], '0.1']);
 });
 
 test('provenance has the scene, seed, release and adapter, and stands beside CSV and NPY', async () => {
@@ -209,15 +209,15 @@ test('pictures take their provenance and stay whole', () => {
 
 test("the strip's mesh lies on the field's strip, and has one edge", () => {
   const {
-    batches,
+    rowGroups,
     cells: [faces],
   } = stripTable(scene);
   const [
     {
       rows,
-      fields: [{ values }],
+      attributes: [{ values }],
     },
-  ] = batches();
+  ] = rowGroups();
   const places = Array.from({ length: rows }, (_, row) => {
     const [x, y, z] = values.subarray(3 * row);
     return new StripCoordinates().locate(scene.forces.mobius, new Vec3(x, y, z), Math.atan2(y, x));

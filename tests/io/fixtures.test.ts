@@ -1,7 +1,7 @@
 import { openAsBlob, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { uniforms } from '../../src/cpu/common/random.ts';
-import { openCheckpoint, resume } from '../../src/io/checkpoint.ts';
+import { openCheckpoint, resumeSimulation } from '../../src/io/checkpoint.ts';
 import { readScene } from '../../src/io/scene-file.ts';
 import { decodeShareCode } from '../../src/io/share-link.ts';
 import { withSettings } from '../../src/scene/edit.ts';
@@ -45,7 +45,7 @@ describe.each(BACKENDS)('on the $kind', (backend) => {
   });
 
   test('particles that had stopped keep their fates', async () => {
-    const simulation = await resume(
+    const simulation = await resumeSimulation(
       backend,
       await openCheckpoint(await openAsBlob(at('stopped.checkpoint'))),
     );
@@ -64,7 +64,7 @@ describe.each(BACKENDS)('on the $kind', (backend) => {
   test.each(['cpu', 'gpu'])("the %s's checkpoint opens whole, and goes on as it did", async (kind) => {
     const checkpoint = await openCheckpoint(await openAsBlob(at(`${kind}.checkpoint`)));
     expect(checkpoint).toMatchObject({ backend: kind, steps: 110, scene: withSettings(scene, ['dt=0.003']) });
-    const simulation = await resume(backend, checkpoint);
+    const simulation = await resumeSimulation(backend, checkpoint);
     const tolerance = Math.max(TOLERANCE[kind], TOLERANCE[backend.kind]);
     expect(simulation.time).toBeCloseTo(0.43, 12);
     expect(apart(await columnsOf(simulation), states.saved, tolerance)).toEqual([]);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
-import { openCheckpoint, resume } from '../../src/io/checkpoint.ts';
+import { openCheckpoint, resumeSimulation } from '../../src/io/checkpoint.ts';
 import { readRows } from '../../src/validate/sample.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
@@ -105,7 +105,7 @@ describe.each(Object.entries(CASES))('%s', (_, example) => {
   test.each(BACKENDS)('go on bit for bit on the $kind, however they are partitioned', async (backend) => {
     const { simulation, file } = await runAndSave(backend, example);
     expect(example.shows(await simulation.read())).toBe(true);
-    const resumed = await resume(backend, await openCheckpoint(file), { maxPartitionSize: 64 });
+    const resumed = await resumeSimulation(backend, await openCheckpoint(file), { maxPartitionSize: 64 });
     expect(await observe(resumed)).toEqual(await observe(simulation));
     for (const run of [simulation, resumed]) {
       await run.step(40);
@@ -127,7 +127,7 @@ describe.each(Object.entries(CASES))('%s', (_, example) => {
     [gpuBackend, cpuBackend],
   ])('cross from the $kind to the other backend', async (from, to) => {
     const { simulation, file } = await runAndSave(from, example);
-    const resumed = await resume(to, await openCheckpoint(file));
+    const resumed = await resumeSimulation(to, await openCheckpoint(file));
     for (const run of [simulation, resumed]) await run.step(2);
     expect(await resumed.countFates()).toEqual(await simulation.countFates());
     const [rows, wanted] = await Promise.all([resumed, simulation].map((run) => readRows(run)));
@@ -148,7 +148,10 @@ describe.each(BACKENDS)('$kind', (backend) => {
         maxPartitionSize: 40_000,
       });
       await simulation.step(1);
-      const resumed = await resume(backend, await openCheckpoint(await checkpointOf(simulation, backend)));
+      const resumed = await resumeSimulation(
+        backend,
+        await openCheckpoint(await checkpointOf(simulation, backend)),
+      );
       expect(await observe(resumed)).toEqual(await observe(simulation));
     }
   });
@@ -168,6 +171,8 @@ test('neither saving nor a failed resume leaves a buffer behind', async () => {
   const states = () => ({
     [Symbol.asyncIterator]: () => ({ next: () => Promise.reject(new Error('unplugged')) }),
   });
-  await expect(resume(gpuBackend, { ...(await openCheckpoint(file)), states })).rejects.toThrow('unplugged');
+  await expect(resumeSimulation(gpuBackend, { ...(await openCheckpoint(file)), states })).rejects.toThrow(
+    'unplugged',
+  );
   expect(live.size).toBe(0);
 });

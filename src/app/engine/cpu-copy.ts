@@ -1,7 +1,7 @@
 // A simulation crosses between the page and its worker as a checkpoint.
 import { cpuBackend } from '../../cpu/backend.ts';
 import type { CpuSimulation } from '../../cpu/simulation.ts';
-import { checkpointChunks, openCheckpoint, resume } from '../../io/checkpoint.ts';
+import { checkpointChunks, openCheckpoint, resumeSimulation } from '../../io/checkpoint.ts';
 
 export async function toBlob(simulation: CpuSimulation): Promise<Blob> {
   const parts: BlobPart[] = [];
@@ -10,5 +10,5 @@ export async function toBlob(simulation: CpuSimulation): Promise<Blob> {
 }
 
 export async function fromBlob(file: Blob): Promise<CpuSimulation> {
-  return (await resume(cpuBackend, await openCheckpoint(file))) as CpuSimulation;
+  return (await resumeSimulation(cpuBackend, await openCheckpoint(file))) as CpuSimulation;
 }

@@ -1,9 +1,9 @@
 import { quantile } from 'd3-array';
 import { vec3d } from 'wgpu-matrix';
 import { version } from '../../../package.json';
-import { CHECKPOINT_ENDING, isCheckpoint, openCheckpoint } from '../../io/checkpoint.ts';
-import { endingOf } from '../../io/export.ts';
-import { PARTICLE_ENDINGS, readParticles } from '../../io/particles.ts';
+import { CHECKPOINT_EXTENSION, isCheckpoint, openCheckpoint } from '../../io/checkpoint.ts';
+import { extensionOf } from '../../io/export.ts';
+import { PARTICLE_EXTENSIONS, readParticles } from '../../io/particles.ts';
 import { readScene } from '../../io/scene-file.ts';
 import { withBody } from '../../scene/edit.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
@@ -16,7 +16,7 @@ import type { Session } from '../session.ts';
 import { describeInstant } from './job.ts';
 
 const SCENE_ENDINGS = ['.json', '.jsonc'];
-export const OPENED_ENDINGS = [...SCENE_ENDINGS, CHECKPOINT_ENDING, ...PARTICLE_ENDINGS];
+export const OPENED_ENDINGS = [...SCENE_ENDINGS, CHECKPOINT_EXTENSION, ...PARTICLE_EXTENSIONS];
 /** Enough rows to tell where a table's particles are. */
 const FRAMING_SAMPLE = 2000;
 /** In radii of what is framed. */
@@ -69,10 +69,10 @@ async function openScene(address: Address, file: File): Promise<string> {
 }
 
 async function openAny(session: Session, address: Address, file: File): Promise<string> {
-  const ending = endingOf(file.name);
-  if (ending === CHECKPOINT_ENDING || (await isCheckpoint(file))) return openSaved(session, address, file);
+  const ending = extensionOf(file.name);
+  if (ending === CHECKPOINT_EXTENSION || (await isCheckpoint(file))) return openSaved(session, address, file);
   if (SCENE_ENDINGS.includes(ending)) return openScene(address, file);
-  if (PARTICLE_ENDINGS.includes(ending)) return openTable(session, address, file);
+  if (PARTICLE_EXTENSIONS.includes(ending)) return openTable(session, address, file);
   throw new InputError(`found an unknown ending; allowed: ${OPENED_ENDINGS.join(', ')}`);
 }
 

@@ -1,10 +1,10 @@
 import type { ExportedFile } from '../../io/export.ts';
-import type { Chunk } from '../../io/write/table.ts';
+import type { FileChunk } from '../../io/write/table.ts';
 
 /** Where a file goes. Nothing of it shows under its name before `commit`. */
 export interface Sink {
   /** At the end, unless a position in bytes is given. */
-  write(chunk: Chunk, position?: number): Promise<void>;
+  write(chunk: FileChunk, position?: number): Promise<void>;
   commit(): Promise<void>;
   discard(): Promise<void>;
   readonly name: string;

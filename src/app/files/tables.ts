@@ -1,11 +1,11 @@
 import { chunks } from '../../core/ranges.ts';
-import { CHECKPOINT_ENDING, checkpointChunks } from '../../io/checkpoint.ts';
+import { CHECKPOINT_EXTENSION, checkpointChunks } from '../../io/checkpoint.ts';
 import { EXPORT_FORMATS, exportFiles, type ExportedFile } from '../../io/export.ts';
 import { sidecarOf } from '../../io/provenance.ts';
 import { stateTable } from '../../io/write/state.ts';
 import { stripTable } from '../../io/write/strip.ts';
-import type { Table } from '../../io/write/table.ts';
-import { parseIds, trajectoryTable, type Sample } from '../../io/write/trajectories.ts';
+import type { ExportTable } from '../../io/write/table.ts';
+import { parseIds, trajectoryTable, type TrajectorySample } from '../../io/write/trajectories.ts';
 import { pvdText, type SeriesEntry } from '../../io/write/vtk.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
 import { readBlocks } from '../../simulation/blocks.ts';
@@ -29,14 +29,19 @@ const ROWS_PER_READ = 65_536;
 
 const counted = (count: number, what: string): string => `${count.toLocaleString('en')} ${what}`;
 
-async function writeTable(job: Job, ending: string, table: Table, details?: object): Promise<ExportedFile[]> {
+async function writeTable(
+  job: Job,
+  ending: string,
+  table: ExportTable,
+  details?: object,
+): Promise<ExportedFile[]> {
   const provenance = await provenanceNow(job, details);
   const format = EXPORT_FORMATS[ending]!;
   await writeAll(job, format.chunks(table, provenance));
   return format.sidecar ? [sidecarOf(job.name, provenance)] : [];
 }
 
-function presentState({ simulation }: Job, onProgress?: (share: number) => void): Table {
+function presentState({ simulation }: Job, onProgress?: (share: number) => void): ExportTable {
   const { scene, count } = simulation;
   return stateTable({
     scene,
@@ -68,7 +73,7 @@ export function planState({ scene, stem, ending }: Choices): Plan {
 
 export function planCheckpoint({ scene, stem }: Choices): Plan {
   return {
-    name: stem + CHECKPOINT_ENDING,
+    name: stem + CHECKPOINT_EXTENSION,
     large: particleCount(scene.bodies) > LARGE_ROWS,
     async run(job): Promise<Written> {
       await writeAll(job, checkpointChunks(job.simulation, job.backend));
@@ -132,7 +137,7 @@ export function planTrajectories(choices: Choices): Plan {
   const rows = count * ranges.reduce((sum, range) => sum + range.count, 0);
   requireWithin('Rows', rows, 1, MOST_TRAJECTORY_ROWS);
 
-  async function* samples(job: Job): AsyncGenerator<Sample> {
+  async function* samples(job: Job): AsyncGenerator<TrajectorySample> {
     const { simulation } = job;
     for await (const _ of instants(job, count, every))
       for (const range of ranges)

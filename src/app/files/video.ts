@@ -8,7 +8,7 @@ import {
   WebMOutputFormat,
   type StreamTargetChunk,
 } from 'mediabunny';
-import { inertJson } from '../../io/provenance.ts';
+import { escapedJson } from '../../io/provenance.ts';
 import { InputError } from '../../core/errors.ts';
 import { stepsFor } from '../../simulation/run.ts';
 import { byId } from '../ui/dom.ts';
@@ -53,7 +53,7 @@ export async function planVideo({ scene, stem, number }: Choices): Promise<Plan>
       const output = new Output({ format, target: new StreamTarget(stream, { chunked: true }) });
       const source = new CanvasSource(canvas, { codec, quality });
       output.addVideoTrack(source, { frameRate: rate });
-      output.setMetadataTags({ comment: inertJson(await provenanceNow(job, { stepsPerFrame })) });
+      output.setMetadataTags({ comment: escapedJson(await provenanceNow(job, { stepsPerFrame })) });
       try {
         await output.start();
         await job.film({ width, height }, async (shoot) => {

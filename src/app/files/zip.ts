@@ -1,14 +1,14 @@
 import { Zip, ZipPassThrough } from 'fflate';
 import type { ExportedFile } from '../../io/export.ts';
-import type { Chunk } from '../../io/write/table.ts';
+import type { FileChunk } from '../../io/write/table.ts';
 import { InputError } from '../../core/errors.ts';
 
 /** The format's offsets have 32 bits. */
 const MOST_BYTES = 4e9;
 
 /** Stores the files as they come, without compression, which gains little on floats. */
-export async function* zipChunks(files: AsyncIterable<ExportedFile>): AsyncGenerator<Chunk> {
-  const ready: Chunk[] = [];
+export async function* zipChunks(files: AsyncIterable<ExportedFile>): AsyncGenerator<FileChunk> {
+  const ready: FileChunk[] = [];
   let bytes = 0;
   const zip = new Zip((error, chunk) => {
     if (error) throw error;

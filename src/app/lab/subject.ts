@@ -1,4 +1,4 @@
-import type { Origin } from '../../io/result-head.ts';
+import type { ResultSource } from '../../io/result-header.ts';
 import type { Replay } from '../../lab/map/replay.ts';
 import { PALETTES } from '../../render/palettes.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
@@ -26,7 +26,7 @@ export class Subject {
     byId('map-back').addEventListener('click', () => this.back());
   }
 
-  get origin(): Origin {
+  get origin(): ResultSource {
     const { kind, adapter } = this.session.engine;
     return { backend: kind === 'cpu' ? 'cpu' : 'gpu', adapter };
   }

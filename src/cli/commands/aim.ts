@@ -7,8 +7,8 @@ import { parseNumber } from '../../scene/edit.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { backendOption, withBackend } from '../support/backends.ts';
-import { jsonOption, loadScene, parseAmount, setOption, type LabOptions } from '../support/inputs.ts';
-import { print, table, tell, withProgress } from '../support/output.ts';
+import { jsonOption, loadScene, parseNonNegative, setOption, type LabOptions } from '../support/inputs.ts';
+import { print, formatTable, printStderr, withProgress } from '../support/output.ts';
 
 interface AimOptions extends LabOptions {
   speed: number;
@@ -19,9 +19,10 @@ interface AimOptions extends LabOptions {
   to?: Vector;
 }
 
-const FORMS = 'allowed: --gravity and --distance, with --height if need be; or a scene with --from and --to';
+const ALLOWED_OPTIONS =
+  'allowed: --gravity and --distance, with --height if need be; or a scene with --from and --to';
 
-function numbersIn(length: number, example: string): (text: string) => number[] {
+function numberListParser(length: number, example: string): (text: string) => number[] {
   return (text) => {
     const numbers = text.split(',').map(parseNumber);
     if (numbers.length === length && numbers.every((value) => Math.abs(value) < 1e15)) return numbers;
@@ -31,14 +32,16 @@ function numbersIn(length: number, example: string): (text: string) => number[] 
 
 function printArcs({ speed, gravity, distance, height, json, from, to, set }: AimOptions): void {
   if (gravity === undefined || distance === undefined || from || to || set)
-    throw new InputError(`found no scene; ${FORMS}`);
+    throw new InputError(`found no scene; ${ALLOWED_OPTIONS}`);
   const arcs = arcsTo(speed, gravity, distance, height);
   if (json) return print(JSON.stringify(arcs, null, 2));
   const { reachable, greatestRange, solutions } = arcs;
   const rows = solutions.map(({ elevationDeg, flightTime, apex }) =>
     [elevationDeg, flightTime, apex].map((value) => value.toFixed(3)),
   );
-  print(reachable ? table([['elevation (°)', 'flight time (s)', 'apex (m)'], ...rows]) : 'Out of reach.');
+  print(
+    reachable ? formatTable([['elevation (°)', 'flight time (s)', 'apex (m)'], ...rows]) : 'Out of reach.',
+  );
   if (greatestRange !== null) print(`The greatest range at that height is ${greatestRange.toFixed(3)} m.`);
   else if (!reachable) print(`No shot rises above ${(speed ** 2 / (2 * gravity)).toFixed(3)} m.`);
 }
@@ -46,12 +49,12 @@ function printArcs({ speed, gravity, distance, height, json, from, to, set }: Ai
 async function printHits(source: string, options: AimOptions): Promise<void> {
   const { from, to, speed, gravity, distance, height } = options;
   if (!from || !to || (gravity ?? distance ?? height) !== undefined)
-    throw new InputError(`found the scene ${source}; ${FORMS}`);
+    throw new InputError(`found the scene ${source}; ${ALLOWED_OPTIONS}`);
   const [scene, shot] = [loadScene(source, options), { from, to, speed }];
   const surface = surfaceAbove(singleShellScene(scene, shot), to);
   if (surface.distanceTo(new Vec3(...to)) >= HIT_TOLERANCE) {
     const place = [surface.x, surface.y, surface.z].map((value) => Number(value.toFixed(4))).join(',');
-    tell(`The target is in the ground, and a shell lands before it gets there. Try --to ${place}`);
+    printStderr(`The target is in the ground, and a shell lands before it gets there. Try --to ${place}`);
   }
   const solutions = await withBackend(options.backend, (backend) =>
     withProgress(`Aiming on ${backend.adapter}`, (onProgress) => aim(backend, scene, shot, { onProgress })),
@@ -63,21 +66,21 @@ async function printHits(source: string, options: AimOptions): Promise<void> {
     flightTime.toFixed(3),
     miss.toExponential(1),
   ]);
-  print(table([['azimuth (°)', 'elevation (°)', 'flight time (s)', 'miss (m)'], ...rows]));
+  print(formatTable([['azimuth (°)', 'elevation (°)', 'flight time (s)', 'miss (m)'], ...rows]));
 }
 
-const parsePoint = numbersIn(3, 'X,Y,Z, such as 0,0,1.5');
+const parsePoint = numberListParser(3, 'X,Y,Z, such as 0,0,1.5');
 
 export const aimCommand = new Command('aim')
   .description("find the launches that hit a target: in uniform gravity, or in a scene's field")
   .argument('[scene]', 'a file or the name of a built-in scene')
-  .requiredOption('--speed <V>', 'at the muzzle, in m/s', parseAmount)
-  .option('--gravity <G>', 'without a scene, in m/s²', parseAmount)
-  .option('--distance <S>', 'without a scene, along the ground, in m', parseAmount)
+  .requiredOption('--speed <V>', 'at the muzzle, in m/s', parseNonNegative)
+  .option('--gravity <G>', 'without a scene, in m/s²', parseNonNegative)
+  .option('--distance <S>', 'without a scene, along the ground, in m', parseNonNegative)
   .option(
     '--height <Y>',
     'without a scene, of the target above the gun, in m',
-    (text) => numbersIn(1, 'a number')(text)[0],
+    (text) => numberListParser(1, 'a number')(text)[0],
   )
   .option('--from <X,Y,Z>', 'with a scene, the muzzle', parsePoint)
   .option('--to <X,Y,Z>', 'with a scene, the target', parsePoint)

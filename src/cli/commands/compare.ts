@@ -1,14 +1,14 @@
 import { Command } from 'commander';
 import { InputError } from '../../core/errors.ts';
 import { subtask } from '../../core/task.ts';
-import { originOf } from '../../io/result-head.ts';
-import { figuresByExit } from '../../io/sweep-file.ts';
+import { resultSourceOf } from '../../io/result-header.ts';
+import { summaryByExit } from '../../io/sweep-file.ts';
 import { runEnsemble, requireEnsembleScene } from '../../lab/run-ensemble.ts';
 import { variantsOf } from '../../scene/comparison.ts';
 import type { EnsembleStatistics } from '../../simulation/statistics.ts';
 import { withBackend } from '../support/backends.ts';
 import { loadScene, repeatable, withSceneOptions, type LabOptions } from '../support/inputs.ts';
-import { figuresTable } from '../support/lab-output.ts';
+import { statisticsTable } from '../support/lab-output.ts';
 import { print, withProgress } from '../support/output.ts';
 
 async function compare(source: string, options: LabOptions & { with?: string[] }): Promise<void> {
@@ -29,11 +29,11 @@ async function compare(source: string, options: LabOptions & { with?: string[] }
         rows.push({ label: variant.label, tally: await runEnsemble(backend, variant.scene, part) });
       }
     });
-    const figures = rows.map(({ tally }, at) => ({ settings: entries[at], ...figuresByExit(tally) }));
+    const figures = rows.map(({ tally }, at) => ({ settings: entries[at], ...summaryByExit(tally) }));
     print(
       options.json
-        ? JSON.stringify({ ...originOf(backend), rows: figures }, null, 2)
-        : figuresTable('setting', rows),
+        ? JSON.stringify({ ...resultSourceOf(backend), rows: figures }, null, 2)
+        : statisticsTable('setting', rows),
     );
   });
 }

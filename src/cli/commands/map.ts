@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { MapColouring } from '../../figures/map-figure.ts';
 import { mapSummary } from '../../io/map-file.ts';
-import { originOf } from '../../io/result-head.ts';
+import { resultSourceOf } from '../../io/result-header.ts';
 import { runMap, checkMapConvergence } from '../../lab/map/map.ts';
 import { planMap } from '../../lab/map/plan.ts';
 import { parseAxis } from '../../lab/ranges.ts';
@@ -13,21 +13,21 @@ import {
   jsonOption,
   loadScene,
   outOption,
-  parseWhole,
+  parseWholeNumber,
   SCENE_ARGUMENT,
   setOption,
   type LabOptions,
 } from '../support/inputs.ts';
 import {
   colourOption,
-  MAP_ENDINGS,
+  MAP_EXTENSIONS,
   mapTable,
   requireOutputs,
   trustReport,
   withRawGrid,
   writeMap,
 } from '../support/lab-output.ts';
-import { EXIT, print, tell, withProgress } from '../support/output.ts';
+import { EXIT, print, printStderr, withProgress } from '../support/output.ts';
 
 interface MapOptions extends LabOptions {
   x: string;
@@ -44,15 +44,15 @@ async function map(source: string, options: MapOptions): Promise<void> {
     throw new InputError('--trust needs the whole map; allowed: one of --trust and --shard');
   const plan = planMap(loadScene(source, options), parseAxis(options.x), parseAxis(options.y), options.size);
   const out = shard ? (options.out ?? []) : withRawGrid(options.out ?? []);
-  requireOutputs(out, MAP_ENDINGS, shard !== undefined);
+  requireOutputs(out, MAP_EXTENSIONS, shard !== undefined);
 
   await withBackend(options.backend, async (backend) => {
     const outcomes = await withProgress(`Mapping on ${backend.adapter}`, (onProgress) =>
       runMap(backend, plan, { onProgress }, shard),
     );
-    const result = { ...originOf(backend, shard), plan, outcomes };
+    const result = { ...resultSourceOf(backend, shard), plan, outcomes };
     await writeMap(out, result, options.colorBy);
-    tell(
+    printStderr(
       out.length > 0 ? `Wrote ${out.join(' and ')}.` : 'Add --out map.png for the picture and the raw grid.',
     );
     const rechecks = options.trust
@@ -75,7 +75,7 @@ export const mapCommand = new Command('map')
   .argument(...SCENE_ARGUMENT)
   .requiredOption('--x <PATH=FROM:TO>', 'a number of the scene, or azimuthDeg or headingDeg')
   .requiredOption('--y <PATH=FROM:TO>', 'another')
-  .option('--size <N>', `flights along each side, at most ${LIMITS.mapSide}`, parseWhole, 128)
+  .option('--size <N>', `flights along each side, at most ${LIMITS.mapSide}`, parseWholeNumber, 128)
   .addOption(outOption('write a .png with the raw grid beside it, or the grid as .csv or .json'))
   .addOption(colourOption())
   .option('--shard <I/N>', 'fly one of N parts of the map, counted from 0, for merge')

@@ -10,17 +10,17 @@ import { readInput } from '../support/input-file.ts';
 import { jsonOption, outOption } from '../support/inputs.ts';
 import {
   colourOption,
-  MAP_ENDINGS,
+  MAP_EXTENSIONS,
   mapTable,
   requireOutputs,
-  SWEEP_ENDINGS,
+  SWEEP_EXTENSIONS,
   sweepTable,
   withRawGrid,
   writeMap,
   writeSweep,
 } from '../support/lab-output.ts';
-import { placeOf } from '../support/output-file.ts';
-import { print, tell } from '../support/output.ts';
+import { canonicalPath } from '../support/output-file.ts';
+import { print, printStderr } from '../support/output.ts';
 
 async function merge(
   paths: string[],
@@ -30,17 +30,19 @@ async function merge(
   const result = mergeShards(shards);
   const isSweep = 'rows' in result;
   const out = isSweep ? (options.out ?? []) : withRawGrid(options.out ?? []);
-  requireOutputs(out, isSweep ? SWEEP_ENDINGS : MAP_ENDINGS);
-  const overwritten = out.find((target) => paths.some((path) => placeOf(path) === placeOf(target)));
+  requireOutputs(out, isSweep ? SWEEP_EXTENSIONS : MAP_EXTENSIONS);
+  const overwritten = out.find((target) =>
+    paths.some((path) => canonicalPath(path) === canonicalPath(target)),
+  );
   if (overwritten)
     throw new InputError(`--out: found ${overwritten}, which is one of the shards; allowed: another name`);
   if (result.adapter !== shards[0]!.result.adapter)
-    tell(
+    printStderr(
       `warning: the shards come from different adapters (${result.adapter}), so single flights may differ from an unsplit run.`,
     );
   const foreign = shards.find(({ release }) => release !== version);
   if (foreign)
-    tell(
+    printStderr(
       `warning: ${foreign.name} is from Halftwist ${foreign.release} and this is ${version}, so single flights may differ from an unsplit run.`,
     );
 

@@ -1,8 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../core/errors.ts';
-import { resume } from '../../io/checkpoint.ts';
-import { endingOf } from '../../io/export.ts';
-import { PARTICLE_ENDINGS } from '../../io/particles.ts';
+import { resumeSimulation } from '../../io/checkpoint.ts';
+import { extensionOf } from '../../io/export.ts';
+import { PARTICLE_EXTENSIONS } from '../../io/particles.ts';
 import { parseIds } from '../../io/write/trajectories.ts';
 import { requirePictureSize } from '../../render/gpu/picture.ts';
 import type { Size } from '../../render/sizes.ts';
@@ -12,30 +12,30 @@ import type { Backend } from '../../simulation/backend.ts';
 import { FATES, type FateCounts } from '../../simulation/fates.ts';
 import { stateHash } from '../../simulation/hash.ts';
 import {
-  MESH_ENDINGS,
+  MESH_EXTENSIONS,
   requireRunFiles,
   RunFiles,
-  STATE_ENDINGS,
-  TABLE_ENDINGS,
+  STATE_EXTENSIONS,
+  TABLE_EXTENSIONS,
   type FileOptions,
 } from '../run/files.ts';
-import { followCourse } from '../run/loop.ts';
+import { runAndWrite } from '../run/loop.ts';
 import { DEFAULT_SIZE, parseSize } from '../run/picture.ts';
-import { openStart, warnOfAnotherOrigin, type StartOptions } from '../run/start.ts';
+import { planRun, warnIfSavedElsewhere, type RunPlanOptions } from '../run/plan.ts';
 import { backendOption, withBackend, type BackendChoice } from '../support/backends.ts';
 import {
   countOption,
   jsonOption,
   outOption,
-  parseAmount,
-  parseWhole,
+  parseNonNegative,
+  parseWholeNumber,
   setOption,
-  single,
+  onlyOnce,
 } from '../support/inputs.ts';
 import { deferSignals } from '../support/interrupt.ts';
-import { print, table, tell, withProgress } from '../support/output.ts';
+import { print, formatTable, printStderr, withProgress } from '../support/output.ts';
 
-interface RunOptions extends StartOptions, FileOptions {
+interface RunOptions extends RunPlanOptions, FileOptions {
   size?: Size;
   track?: string;
   trackEvery?: number;
@@ -67,7 +67,7 @@ function summary({
   const number = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 6 });
   const share = (count: number): string =>
     particles > 0 ? ` (${((100 * count) / particles).toFixed(1)}%)` : '';
-  return table([
+  return formatTable([
     ['backend', `${backend} (${adapter})`],
     ['particles', number(particles)],
     ['time', `${number(time)} s in ${number(steps)} steps`],
@@ -83,7 +83,7 @@ function parseInterval(text: string): number {
 }
 
 /** An option that would do nothing is a mistake. */
-function requireCompanions(options: RunOptions, draws: boolean): void {
+function requireDependentOptions(options: RunOptions, draws: boolean): void {
   const needs: [given: unknown, companion: unknown, message: string][] = [
     [options.every, options.out, '--every needs --out. For trajectories there is --track-every.'],
     [options.size, draws, '--size needs --out with a name that ends in .png'],
@@ -101,16 +101,16 @@ function requireCompanions(options: RunOptions, draws: boolean): void {
 
 async function run(source: string | undefined, options: RunOptions): Promise<void> {
   const { out = [], track, trackEvery = 1, particles } = options;
-  const draws = out.some((path) => endingOf(path) === '.png');
-  requireCompanions(options, draws);
+  const draws = out.some((path) => extensionOf(path) === '.png');
+  requireDependentOptions(options, draws);
   const size = draws ? (options.size ?? DEFAULT_SIZE) : undefined;
   if (size) requirePictureSize(size);
   const sceneFile = SCENE_NAMES.find((name) => name === source) ? undefined : source;
   requireRunFiles(options, { scene: sceneFile, particles, resume: options.resume });
-  const start = await openStart(source, options);
+  const start = await planRun(source, options);
   const { scene, resumed } = start;
   const tracked = track === undefined ? [] : parseIds(track, particleCount(scene.bodies));
-  const mustFinish = options.checkpoint !== undefined || out.some((path) => endingOf(path) === '.pvd');
+  const mustFinish = options.checkpoint !== undefined || out.some((path) => extensionOf(path) === '.pvd');
   const signal = mustFinish ? deferSignals() : undefined;
   // A run goes on bit for bit only on the backend that saved it.
   const choice = draws
@@ -120,14 +120,16 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
       : options.backend;
 
   const result = await withBackend(choice, async (backend): Promise<RunResult> => {
-    if (resumed) warnOfAnotherOrigin(resumed, backend);
-    const simulation = await (resumed ? resume(backend, { ...resumed, scene }) : backend.create(scene));
+    if (resumed) warnIfSavedElsewhere(resumed, backend);
+    const simulation = await (resumed
+      ? resumeSimulation(backend, { ...resumed, scene })
+      : backend.create(scene));
     // Seeding is not stepping.
     await simulation.step(0);
     const stepsBefore = resumed ? (await simulation.countFates()).particleSteps : 0;
     const files = await RunFiles.open(options, start, backend);
     const seconds = await withProgress(`Stepping on ${backend.adapter}`, (report) =>
-      followCourse({
+      runAndWrite({
         ...options,
         ...start,
         backend,
@@ -137,7 +139,7 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
         tracked,
         trackEvery,
         signal,
-        report,
+        onProgress: report,
       }),
     );
     const { fates, particleSteps } = await simulation.countFates();
@@ -153,7 +155,7 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
     };
   });
   if (result.fates.invalid > 0)
-    tell(`warning: ${result.fates.invalid} of the particles left the finite range. Try a shorter dt.`);
+    printStderr(`warning: ${result.fates.invalid} of the particles left the finite range. Try a shorter dt.`);
   print(options.json ? JSON.stringify(result, null, 2) : summary(result));
 }
 
@@ -161,22 +163,32 @@ export const runCommand = new Command('run')
   .description('simulate a scene and report its fates')
   .argument('[scene]', 'a file or the name of a built-in scene; --resume needs none')
   .addOption(
-    new Option('--time <S>', "simulated seconds; the scene's duration by default").argParser(parseAmount),
+    new Option('--time <S>', "simulated seconds; the scene's duration by default").argParser(
+      parseNonNegative,
+    ),
   )
-  .addOption(new Option('--steps <N>', 'the number of steps').argParser(parseWhole).conflicts('time'))
+  .addOption(new Option('--steps <N>', 'the number of steps').argParser(parseWholeNumber).conflicts('time'))
   .addOption(countOption())
   .option(
     '--particles <FILE>',
-    `replace the bodies by the rows of a table: ${PARTICLE_ENDINGS.join(', ')}`,
-    single('one table'),
+    `replace the bodies by the rows of a table: ${PARTICLE_EXTENSIONS.join(', ')}`,
+    onlyOnce('one table'),
   )
-  .addOption(outOption(`write the final state: ${STATE_ENDINGS.join(', ')}`))
+  .addOption(outOption(`write the final state: ${STATE_EXTENSIONS.join(', ')}`))
   .option('--every <N>', 'write --out every N steps instead, as numbered files', parseInterval)
   .option('--size <WxH>', `of a .png; ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height} by default`, parseSize)
-  .option('--track <IDS>', 'follow these particles, such as 0,5,10-19', single('one list, such as 0,5,10-19'))
-  .option('--track-out <FILE>', `write their trajectories: ${TABLE_ENDINGS.join(', ')}`, single('one file'))
+  .option(
+    '--track <IDS>',
+    'follow these particles, such as 0,5,10-19',
+    onlyOnce('one list, such as 0,5,10-19'),
+  )
+  .option(
+    '--track-out <FILE>',
+    `write their trajectories: ${TABLE_EXTENSIONS.join(', ')}`,
+    onlyOnce('one file'),
+  )
   .option('--track-every <N>', 'steps between their samples; 1 by default', parseInterval)
-  .option('--strip <FILE>', `write the strip as a mesh: ${MESH_ENDINGS.join(', ')}`, single('one file'))
+  .option('--strip <FILE>', `write the strip as a mesh: ${MESH_EXTENSIONS.join(', ')}`, onlyOnce('one file'))
   .option('--checkpoint <FILE>', 'save the run at its end, or on Ctrl-C')
   .option('--resume <FILE>', 'go on from a checkpoint')
   .addOption(backendOption())

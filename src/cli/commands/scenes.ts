@@ -4,7 +4,7 @@ import { builtInScene, SCENE_NAMES } from '../../scene/catalogue.ts';
 import { withSettings } from '../../scene/edit.ts';
 import { InputError } from '../../core/errors.ts';
 import { jsonOption, setOption } from '../support/inputs.ts';
-import { print, table } from '../support/output.ts';
+import { print, formatTable } from '../support/output.ts';
 
 function scenes(name: string | undefined, { set = [], json }: { set?: string[]; json?: boolean }): void {
   if (name !== undefined) {
@@ -16,7 +16,7 @@ function scenes(name: string | undefined, { set = [], json }: { set?: string[]; 
   print(
     json
       ? JSON.stringify(list, null, 2)
-      : table(list.map((entry) => [entry.name, entry.description.split(/(?<=\.) /)[0]!])),
+      : formatTable(list.map((entry) => [entry.name, entry.description.split(/(?<=\.) /)[0]!])),
   );
 }
 

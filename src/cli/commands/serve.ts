@@ -6,8 +6,8 @@ import { fileURLToPath } from 'node:url';
 import { Command, Option } from 'commander';
 import sirv from 'sirv';
 import { InputError } from '../../core/errors.ts';
-import { parseWhole } from '../support/inputs.ts';
-import { print, tell } from '../support/output.ts';
+import { parseWholeNumber } from '../support/inputs.ts';
+import { print, printStderr } from '../support/output.ts';
 
 /** The command is built into dist/node, beside dist/app. */
 const APP_FOLDER = '../app';
@@ -25,11 +25,11 @@ async function serve({ port }: { port: number }): Promise<void> {
       : error;
   });
   print(`http://localhost:${(server.address() as AddressInfo).port}/`);
-  tell('Press Ctrl-C to stop.');
+  printStderr('Press Ctrl-C to stop.');
   await once(server, 'close');
 }
 
 export const serveCommand = new Command('serve')
   .description('serve the built app on localhost')
-  .addOption(new Option('--port <N>', '0 takes any free port').argParser(parseWhole).default(4173))
+  .addOption(new Option('--port <N>', '0 takes any free port').argParser(parseWholeNumber).default(4173))
   .action(serve);

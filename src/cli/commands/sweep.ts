@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { originOf } from '../../io/result-head.ts';
+import { resultSourceOf } from '../../io/result-header.ts';
 import { sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
 import { parseValues } from '../../lab/ranges.ts';
 import { parseShard } from '../../lab/shard.ts';
@@ -7,15 +7,21 @@ import { planSweep, checkSweepConvergence, sceneAtValue, type SweepPlan } from '
 import { InputError } from '../../core/errors.ts';
 import { sceneWarnings } from '../../scene/warnings.ts';
 import { withBackend } from '../support/backends.ts';
-import { loadScene, outOption, single, withSceneOptions, type LabOptions } from '../support/inputs.ts';
-import { requireOutputs, SWEEP_ENDINGS, sweepTable, trustReport, writeSweep } from '../support/lab-output.ts';
-import { EXIT, print, tell, withProgress } from '../support/output.ts';
+import { loadScene, outOption, onlyOnce, withSceneOptions, type LabOptions } from '../support/inputs.ts';
+import {
+  requireOutputs,
+  SWEEP_EXTENSIONS,
+  sweepTable,
+  trustReport,
+  writeSweep,
+} from '../support/lab-output.ts';
+import { EXIT, print, printStderr, withProgress } from '../support/output.ts';
 import { sweepResumably } from '../support/sweep-progress.ts';
 
 export const VARY = [
   '--vary <PATH=VALUES>',
   'a number of the scene and its values: 80,100,113 or FROM:TO:COUNT',
-  single('one number to vary; map varies two'),
+  onlyOnce('one number to vary; map varies two'),
 ] as const;
 
 /** Also warns of the first value that needs a warning which the scene itself does not. */
@@ -26,7 +32,7 @@ export function loadSweep(source: string, options: LabOptions & { vary: string }
   for (const value of plan.values) {
     const [warning] = sceneWarnings(sceneAtValue(plan, value)).filter((each) => !known.includes(each));
     if (warning === undefined) continue;
-    tell(`warning: at ${plan.path} = ${value}: ${warning}`);
+    printStderr(`warning: at ${plan.path} = ${value}: ${warning}`);
     break;
   }
   return plan;
@@ -41,10 +47,10 @@ async function sweepScene(
   if (shard && trust)
     throw new InputError('--trust needs all the launches; allowed: one of --trust and --shard');
   const plan = loadSweep(source, options);
-  requireOutputs(out, SWEEP_ENDINGS, shard !== undefined);
+  requireOutputs(out, SWEEP_EXTENSIONS, shard !== undefined);
 
   await withBackend(options.backend, async (backend) => {
-    const result: SweepResult = { ...originOf(backend, shard), plan, rows: [] };
+    const result: SweepResult = { ...resultSourceOf(backend, shard), plan, rows: [] };
     await sweepResumably(backend, result, out[0], async () => {
       const checks = trust
         ? await withProgress('Repeating at half the step', (onProgress) =>

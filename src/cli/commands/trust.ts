@@ -1,11 +1,11 @@
 import { Command } from 'commander';
 import { subtask } from '../../core/task.ts';
-import { originOf } from '../../io/result-head.ts';
+import { resultSourceOf } from '../../io/result-header.ts';
 import { runEnsemble, requireEnsembleScene } from '../../lab/run-ensemble.ts';
 import { checkConvergence, refinedScene } from '../../lab/convergence.ts';
 import { withBackend } from '../support/backends.ts';
 import { loadScene, withSceneOptions, type LabOptions } from '../support/inputs.ts';
-import { figuresTable, trustReport } from '../support/lab-output.ts';
+import { statisticsTable, trustReport } from '../support/lab-output.ts';
 import { EXIT, print, withProgress } from '../support/output.ts';
 
 async function trust(source: string, options: LabOptions): Promise<void> {
@@ -26,8 +26,8 @@ async function trust(source: string, options: LabOptions): Promise<void> {
     }));
     print(
       options.json
-        ? JSON.stringify({ ...originOf(backend), passed, rechecks }, null, 2)
-        : `${figuresTable('dt, duration', rows)}\n\n${trustReport([{ label: '', rechecks }])}`,
+        ? JSON.stringify({ ...resultSourceOf(backend), passed, rechecks }, null, 2)
+        : `${statisticsTable('dt, duration', rows)}\n\n${trustReport([{ label: '', rechecks }])}`,
     );
     if (!passed) process.exitCode = EXIT.failed;
   });

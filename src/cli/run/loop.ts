@@ -2,23 +2,23 @@ import { setImmediate } from 'node:timers/promises';
 import { chunks, type IdRange } from '../../core/ranges.ts';
 import { checkpointChunks } from '../../io/checkpoint.ts';
 import { exportFiles } from '../../io/export.ts';
-import { trajectoryTable, type Sample } from '../../io/write/trajectories.ts';
+import { trajectoryTable, type TrajectorySample } from '../../io/write/trajectories.ts';
 import { trailSteps } from '../../render/gpu/picture.ts';
 import type { Size } from '../../render/sizes.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import { runSteps } from '../../simulation/run.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
-import { writeTogether, writeWhole } from '../support/output-file.ts';
-import { tell } from '../support/output.ts';
+import { writeFilesAtomically, writeFileAtomically } from '../support/output-file.ts';
+import { printStderr } from '../support/output.ts';
 import type { FileOptions, RunFiles } from './files.ts';
 import { picturePng } from './picture.ts';
-import type { Start } from './start.ts';
+import type { RunPlan } from './plan.ts';
 
 const ROWS_PER_SAMPLE = 65_536;
 /** A series is listed anew this often, so that it can be opened while it grows. */
 const SERIES_EVERY_MS = 2000;
 
-export interface Course extends Start, FileOptions {
+export interface RunContext extends RunPlan, FileOptions {
   backend: Backend;
   simulation: Simulation;
   files: RunFiles;
@@ -28,11 +28,11 @@ export interface Course extends Start, FileOptions {
   trackEvery: number;
   /** Aborted by Ctrl-C, where there is something to save first. */
   signal: AbortSignal | undefined;
-  report: (share: number, note?: string) => void;
+  onProgress: (share: number, note?: string) => void;
 }
 
 /** Takes the run's steps, and writes each file when its time comes. Returns the seconds spent on stepping. */
-export async function followCourse(course: Course): Promise<number> {
+export async function runAndWrite(course: RunContext): Promise<number> {
   const {
     simulation,
     backend,
@@ -52,7 +52,7 @@ export async function followCourse(course: Course): Promise<number> {
   const trackEvery = trackOut === undefined ? undefined : course.trackEvery;
   const report = (note?: string): void => {
     signal?.throwIfAborted();
-    course.report((simulation.steps - firstStep) / Math.max(1, lastStep - firstStep), note);
+    course.onProgress((simulation.steps - firstStep) / Math.max(1, lastStep - firstStep), note);
   };
   let seconds = 0;
   let listed = performance.now();
@@ -60,7 +60,7 @@ export async function followCourse(course: Course): Promise<number> {
 
   async function saveCheckpoint(): Promise<void> {
     if (checkpoint === undefined || savedStep === simulation.steps) return;
-    await writeWhole(checkpoint, checkpointChunks(simulation, backend));
+    await writeFileAtomically(checkpoint, checkpointChunks(simulation, backend));
     savedStep = simulation.steps;
   }
 
@@ -80,7 +80,7 @@ export async function followCourse(course: Course): Promise<number> {
     return png;
   }
 
-  async function* stops(): AsyncGenerator<Sample> {
+  async function* stops(): AsyncGenerator<TrajectorySample> {
     for (let step = firstStep; step <= lastStep; step = simulation.steps + 1) {
       const stop = Math.min(stopFrom(step, every), stopFrom(step, trackEvery));
       const isSnapshot = stop === stopFrom(step, every);
@@ -89,7 +89,7 @@ export async function followCourse(course: Course): Promise<number> {
       if (isSnapshot)
         await files.writeState(simulation, png, (share, note) => {
           signal?.throwIfAborted();
-          if (every === undefined) course.report(share, note);
+          if (every === undefined) course.onProgress(share, note);
         });
       if (isSnapshot && performance.now() - listed > SERIES_EVERY_MS) {
         await files.writeSeries();
@@ -110,16 +110,16 @@ export async function followCourse(course: Course): Promise<number> {
       const samples = 1 + Math.ceil(lastStep / course.trackEvery) - Math.ceil(firstStep / course.trackEvery);
       const rows = samples * tracked.reduce((sum, { count }) => sum + count, 0);
       const provenance = files.provenance({ steps: lastStep, trackEvery });
-      await writeTogether(
+      await writeFilesAtomically(
         exportFiles(trackOut, trajectoryTable(simulation.scene, rows, stops()), provenance),
       );
     }
   } catch (error) {
     if (!signal?.aborted || checkpoint === undefined) throw error;
-    tell(`\nSaving step ${simulation.steps}. Press Ctrl-C again to give up.`);
+    printStderr(`\nSaving step ${simulation.steps}. Press Ctrl-C again to give up.`);
     await saveCheckpoint();
-    if (trackOut !== undefined) tell(`warning: ${trackOut} was not written.`);
-    tell(`Saved. Go on with --resume ${checkpoint}`);
+    if (trackOut !== undefined) printStderr(`warning: ${trackOut} was not written.`);
+    printStderr(`Saved. Go on with --resume ${checkpoint}`);
     throw error;
   } finally {
     await files.writeSeries();

@@ -4,7 +4,7 @@ import { GpuBackend } from '../../gpu/backend.ts';
 import { NoAdapterError } from '../../gpu/device/context.ts';
 import { openDawn } from '../../node/dawn.ts';
 import type { Backend } from '../../simulation/backend.ts';
-import { tell } from './output.ts';
+import { printStderr } from './output.ts';
 
 export type BackendChoice = 'auto' | 'gpu' | 'cpu';
 
@@ -20,7 +20,7 @@ export async function withBackend<Result>(
   if (choice === 'cpu') return work(cpuBackend);
   const gpu = await openDawn().catch((error: unknown) => {
     if (choice === 'gpu' || !(error instanceof NoAdapterError)) throw error;
-    tell(`warning: ${error.message} Falling back to the CPU, which is much slower.`);
+    printStderr(`warning: ${error.message} Falling back to the CPU, which is much slower.`);
   });
   if (!gpu) return work(cpuBackend);
   try {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { CHECKPOINT_ENDING } from '../../io/checkpoint.ts';
-import { endingOf } from '../../io/export.ts';
-import { PARTICLE_ENDINGS } from '../../io/particles.ts';
+import { CHECKPOINT_EXTENSION } from '../../io/checkpoint.ts';
+import { extensionOf } from '../../io/export.ts';
+import { PARTICLE_EXTENSIONS } from '../../io/particles.ts';
 import { readScene } from '../../io/scene-file.ts';
 import { builtInScene, SCENE_NAMES } from '../../scene/catalogue.ts';
 import { withCount, withSettings } from '../../scene/edit.ts';
@@ -12,8 +12,8 @@ import type { Scene } from '../../scene/schema.ts';
 import { sceneWarnings } from '../../scene/warnings.ts';
 import { backendOption, type BackendChoice } from './backends.ts';
 import { readInput } from './input-file.ts';
-import { placeOf } from './output-file.ts';
-import { tell } from './output.ts';
+import { canonicalPath } from './output-file.ts';
+import { printStderr } from './output.ts';
 
 export interface SceneOptions {
   set?: string[];
@@ -33,20 +33,20 @@ export function repeatable(text: string, earlier: string[] | undefined): string[
 }
 
 /** For an option whose second use would be meant to add to the first, but would replace it. */
-export function single(allowed: string): (text: string, earlier: string | undefined) => string {
+export function onlyOnce(allowed: string): (text: string, earlier: string | undefined) => string {
   return (text, earlier) => {
     if (earlier === undefined) return text;
     throw new InvalidArgumentError(`The option is given twice. Allowed: ${allowed}.`);
   };
 }
 
-export function parseAmount(text: string): number {
+export function parseNonNegative(text: string): number {
   const value = text.trim() === '' ? NaN : Number(text);
   if (Number.isFinite(value) && value >= 0) return value;
   throw new InvalidArgumentError('Allowed: a number ≥ 0.');
 }
 
-export function parseWhole(text: string): number {
+export function parseWholeNumber(text: string): number {
   const value = text.trim() === '' ? NaN : Number(text);
   if (Number.isSafeInteger(value) && value >= 0) return value;
   throw new InvalidArgumentError('Allowed: a whole number ≥ 0, such as 4000 or 1e6.');
@@ -67,7 +67,7 @@ export function countOption(): Option {
   return new Option(
     '--count <N>',
     'the total number of particles, shared among the generated bodies',
-  ).argParser(parseWhole);
+  ).argParser(parseWholeNumber);
 }
 
 export function outOption(description: string): Option {
@@ -97,9 +97,9 @@ export function openScene(source: string): Scene {
       `${source} is neither a file nor a built-in scene.${suggestion(source, SCENE_NAMES)} Built in: ${SCENE_NAMES.join(', ')}`,
     );
   }
-  if (PARTICLE_ENDINGS.includes(endingOf(source)))
+  if (PARTICLE_EXTENSIONS.includes(extensionOf(source)))
     throw new InputError(`${source}: found a table; allowed: a scene. Try: run orbits --particles ${source}`);
-  if (endingOf(source) === CHECKPOINT_ENDING)
+  if (extensionOf(source) === CHECKPOINT_EXTENSION)
     throw new InputError(`${source}: found a checkpoint; allowed: a scene. Try: run --resume ${source}`);
   const bytes = readInput(source, LIMITS.sceneFileBytes);
   try {
@@ -112,13 +112,16 @@ export function openScene(source: string): Scene {
 export function editedScene(opened: Scene, { set = [], count }: SceneOptions): Scene {
   const edited = withSettings(opened, set);
   const scene = count === undefined ? edited : withCount(edited, count);
-  for (const warning of sceneWarnings(scene)) tell(`warning: ${warning}`);
+  for (const warning of sceneWarnings(scene)) printStderr(`warning: ${warning}`);
   return scene;
 }
 
 /** A file or a built-in scene, as the options change it. */
 export function loadScene(source: string, options: SceneOptions): Scene {
-  if (!SCENE_NAMES.includes(source) && options.out?.some((path) => placeOf(path) === placeOf(source)))
+  if (
+    !SCENE_NAMES.includes(source) &&
+    options.out?.some((path) => canonicalPath(path) === canonicalPath(source))
+  )
     throw new InputError(`--out: found ${source}, which is the scene; allowed: another name`);
   return editedScene(openScene(source), options);
 }

@@ -1,6 +1,6 @@
-const STATUSES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+const EXIT_STATUSES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 /** npx passes on a Ctrl-C that the terminal has sent already, so one press may come twice. */
-const ECHO_MS = 1000;
+const DUPLICATE_SIGNAL_MS = 1000;
 
 /** Ends the command with the signal's exit status. */
 export class Interruption extends Error {
@@ -17,10 +17,11 @@ let deferred: AbortController | undefined;
 
 /** Exiting, and not dying of the signal, lets half-written files be removed. */
 export function exitOnSignals(): void {
-  for (const [name, status] of Object.entries(STATUSES)) {
+  for (const [name, status] of Object.entries(EXIT_STATUSES)) {
     process.on(name, () => {
       const earlier = deferred?.signal.reason as Interruption | undefined;
-      if (!deferred || (earlier && performance.now() - earlier.at > ECHO_MS)) process.exit(status);
+      if (!deferred || (earlier && performance.now() - earlier.at > DUPLICATE_SIGNAL_MS))
+        process.exit(status);
       deferred.abort(new Interruption(status));
     });
   }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { Option } from 'commander';
 import { MAP_COLOURINGS, renderMap, type MapColouring } from '../../figures/map-figure.ts';
 import { sweepFigure, type SweepView } from '../../figures/sweep-figure.ts';
-import { endingOf, type ExportedFile } from '../../io/export.ts';
+import { extensionOf, type ExportedFile } from '../../io/export.ts';
 import { MAP_CSV_HEADER, mapCsv, mapJson, type MapResult } from '../../io/map-file.ts';
 import {
   pngWithProvenance,
@@ -27,11 +27,11 @@ import {
   type GroupStatistics,
   type EnsembleStatistics,
 } from '../../simulation/statistics.ts';
-import { beginningOf, requireEnding, requireWritable, writeTogether } from './output-file.ts';
-import { table } from './output.ts';
+import { readPrefix, requireExtension, requireWritable, writeFilesAtomically } from './output-file.ts';
+import { formatTable } from './output.ts';
 
-export const SWEEP_ENDINGS = ['.csv', '.json', '.svg'];
-export const MAP_ENDINGS = ['.png', '.csv', '.json'];
+export const SWEEP_EXTENSIONS = ['.csv', '.json', '.svg'];
+export const MAP_EXTENSIONS = ['.png', '.csv', '.json'];
 
 export function colourOption(): Option {
   return new Option('--color-by <WHAT>', "what a map's PNG shows").choices(MAP_COLOURINGS).default('fate');
@@ -39,10 +39,10 @@ export function colourOption(): Option {
 
 /** A map's picture always comes with its raw grid: as a CSV of the same name, unless another file holds it. */
 export function withRawGrid(paths: readonly string[]): string[] {
-  const picture = paths.every((path) => endingOf(path) === '.png') ? paths[0] : undefined;
+  const picture = paths.every((path) => extensionOf(path) === '.png') ? paths[0] : undefined;
   if (picture === undefined) return [...paths];
   const grid = `${picture.slice(0, -4)}.csv`;
-  if (existsSync(grid) && beginningOf(grid, MAP_CSV_HEADER.length) !== MAP_CSV_HEADER)
+  if (existsSync(grid) && readPrefix(grid, MAP_CSV_HEADER.length) !== MAP_CSV_HEADER)
     throw new InputError(
       `--out: the raw grid would replace ${grid}, which is no map; allowed: another name, or a second --out for the grid`,
     );
@@ -55,7 +55,7 @@ export function requireOutputs(paths: readonly string[], endings: readonly strin
   if (isShard && paths.length === 0)
     throw new InputError('--shard needs --out, with a name that ends in .json or .csv');
   for (const path of paths) {
-    requireEnding('--out', path, allowed, purpose);
+    requireExtension('--out', path, allowed, purpose);
     requireWritable(path);
   }
 }
@@ -67,8 +67,8 @@ function provenanceOfJob(result: SweepResult | MapResult): Promise<Provenance> {
 
 /** A JSON file holds its provenance already, and so does a shard's CSV. */
 function writeResult(file: ExportedFile, provenance: Provenance, isShard: boolean): Promise<void> {
-  const hasRoom = isShard || endingOf(file.name) !== '.csv';
-  return writeTogether(hasRoom ? [file] : [file, sidecarOf(file.name, provenance)]);
+  const hasRoom = isShard || extensionOf(file.name) !== '.csv';
+  return writeFilesAtomically(hasRoom ? [file] : [file, sidecarOf(file.name, provenance)]);
 }
 
 export async function writeSweep(
@@ -84,7 +84,11 @@ export async function writeSweep(
     '.svg': () => svgWithProvenance(sweepFigure({ ...result, ...marks }), provenance),
   };
   for (const name of paths)
-    await writeResult({ name, chunks: [writers[endingOf(name)]!()] }, provenance, result.shard !== undefined);
+    await writeResult(
+      { name, chunks: [writers[extensionOf(name)]!()] },
+      provenance,
+      result.shard !== undefined,
+    );
 }
 
 export async function writeMap(
@@ -101,14 +105,14 @@ export async function writeMap(
   };
   for (const name of paths)
     await writeResult(
-      { name, chunks: await chunksOf(endingOf(name)) },
+      { name, chunks: await chunksOf(extensionOf(name)) },
       provenance,
       result.shard !== undefined,
     );
 }
 
 /** A line for each tally, and one under it for each exit if there are several. */
-export function figuresTable(
+export function statisticsTable(
   heading: string,
   rows: readonly { label: string; tally: EnsembleStatistics }[],
 ): string {
@@ -132,7 +136,7 @@ export function figuresTable(
       number(turns?.median),
     ];
   };
-  return `${table([
+  return `${formatTable([
     [
       heading,
       'flights',
@@ -152,7 +156,7 @@ export function figuresTable(
 }
 
 export function sweepTable({ plan, rows }: SweepResult): string {
-  return figuresTable(
+  return statisticsTable(
     plan.path,
     rows.map(({ value, tally }) => ({ label: String(value), tally })),
   );
@@ -160,7 +164,7 @@ export function sweepTable({ plan, rows }: SweepResult): string {
 
 export function mapTable({ plan, outcomes, shard }: MapResult): string {
   const { scene, size } = plan;
-  const figures = figuresTable('map', [
+  const figures = statisticsTable('map', [
     { label: `${size} × ${size}`, tally: statisticsOf(outcomes, scene.bodies[0]!, 0) },
   ]);
   const notes = [describeFixedLaunch(plan), shard ? '' : describeBasins(basinMetricsOf(outcomes.fate, size))];

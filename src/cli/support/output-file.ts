@@ -12,12 +12,12 @@ import {
 } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { endingOf, type ExportedFile } from '../../io/export.ts';
+import { extensionOf, type ExportedFile } from '../../io/export.ts';
 import { InputError } from '../../core/errors.ts';
 import { reasonOf } from './output.ts';
 
 /** The same for every name of one file, whatever symbolic links lead to it. It need not exist yet. */
-export function placeOf(path: string): string {
+export function canonicalPath(path: string): string {
   try {
     return existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
   } catch {
@@ -41,8 +41,8 @@ export function requireWritable(path: string): void {
   }
 }
 
-export function requireEnding(flag: string, path: string, allowed: readonly string[], purpose = ''): void {
-  if (allowed.includes(endingOf(path))) return;
+export function requireExtension(flag: string, path: string, allowed: readonly string[], purpose = ''): void {
+  if (allowed.includes(extensionOf(path))) return;
   throw new InputError(
     `${flag}: found ${path}; allowed${purpose}: a name that ends in ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(allowed)}`,
   );
@@ -54,8 +54,8 @@ function modeOf(name: string): number | undefined {
 }
 
 /** Writes beside the targets and renames once all are whole, so that a failure or Ctrl-C leaves the older files. */
-export async function writeTogether(files: readonly ExportedFile[]): Promise<void> {
-  const draftOf = (name: string): string => `${placeOf(name)}.${process.pid}.partial`;
+export async function writeFilesAtomically(files: readonly ExportedFile[]): Promise<void> {
+  const draftOf = (name: string): string => `${canonicalPath(name)}.${process.pid}.partial`;
   const removeDrafts = (): void => {
     for (const { name } of files) rmSync(draftOf(name), { force: true });
   };
@@ -68,19 +68,19 @@ export async function writeTogether(files: readonly ExportedFile[]): Promise<voi
         },
       );
     // Without waiting, so that no signal comes between a file and its sidecar.
-    for (const { name } of files) renameSync(draftOf(name), placeOf(name));
+    for (const { name } of files) renameSync(draftOf(name), canonicalPath(name));
   } finally {
     removeDrafts();
     process.off('exit', removeDrafts);
   }
 }
 
-export function writeWhole(name: string, chunks: ExportedFile['chunks']): Promise<void> {
-  return writeTogether([{ name, chunks }]);
+export function writeFileAtomically(name: string, chunks: ExportedFile['chunks']): Promise<void> {
+  return writeFilesAtomically([{ name, chunks }]);
 }
 
 /** The first bytes of a file, as text; empty if it cannot be read. */
-export function beginningOf(path: string, length: number): string {
+export function readPrefix(path: string, length: number): string {
   const bytes = Buffer.alloc(length);
   try {
     const file = openSync(path, 'r');

@@ -4,18 +4,18 @@ import { messageOf } from '../../core/errors.ts';
 export const EXIT = { done: 0, failed: 1, badInput: 2, noAdapter: 3 } as const;
 
 /** Control characters in a scene's text could otherwise drive the terminal. */
-function inert(text: string): string {
+function withoutControlCharacters(text: string): string {
   return text.replaceAll(/[^\P{Cc}\n]/gu, '\uFFFD');
 }
 
 /** Results go to standard output. */
 export function print(text: string): void {
-  process.stdout.write(`${inert(text)}\n`);
+  process.stdout.write(`${withoutControlCharacters(text)}\n`);
 }
 
 /** Everything else goes to standard error. */
-export function tell(text: string): void {
-  process.stderr.write(`${inert(text)}\n`);
+export function printStderr(text: string): void {
+  process.stderr.write(`${withoutControlCharacters(text)}\n`);
 }
 
 /** A system's error in its own few words, without the code and the call. */
@@ -27,7 +27,7 @@ export function reasonOf(error: unknown): string {
   );
 }
 
-export function table(rows: readonly (readonly string[])[]): string {
+export function formatTable(rows: readonly (readonly string[])[]): string {
   const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   return rows
     .map((row) =>
@@ -52,14 +52,14 @@ export async function withProgress<Result>(
   const began = performance.now();
   const status = (share: number, note = label): string => {
     const secondsLeft = ((performance.now() - began) / 1000) * (1 / share - 1);
-    return `${inert(note)} ${Math.floor(100 * share)}%${share > 0.01 ? `, about ${Math.ceil(secondsLeft)} s left` : ''}`;
+    return `${withoutControlCharacters(note)} ${Math.floor(100 * share)}%${share > 0.01 ? `, about ${Math.ceil(secondsLeft)} s left` : ''}`;
   };
   if (!process.stderr.isTTY) {
     let logged = began;
     return work((share, note) => {
       if (performance.now() - logged < LOG_EVERY_MS) return;
       logged = performance.now();
-      tell(status(share, note));
+      printStderr(status(share, note));
     });
   }
   // Drawn by hand: the prompt libraries take over the keyboard, and turn Ctrl-C into a successful exit.

@@ -5,10 +5,10 @@ import { messageOf } from '../../core/errors.ts';
 import { readSweep, sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
 import { sweep } from '../../lab/sweep/sweep.ts';
 import type { Backend } from '../../simulation/backend.ts';
-import { tell, withProgress } from './output.ts';
+import { printStderr, withProgress } from './output.ts';
 
 /** Saving takes longer as the rows grow, and is given no more than this share of the time. */
-const SAVING_SHARE = 0.05;
+const MAX_SAVING_FRACTION = 0.05;
 
 /** The name holds a hash of the whole job, so that no other job can take the file up or overwrite it. */
 function progressPath({ backend, adapter, shard, plan }: SweepResult, beside = 'halftwist-sweep'): string {
@@ -34,9 +34,9 @@ export async function sweepResumably(
   if (existsSync(path)) {
     try {
       rows.push(...readSweep(JSON.parse(readFileSync(path, 'utf8'))).rows);
-      tell(`Going on from ${path}, which holds ${rows.length} of the ${plan.values.length} values.`);
+      printStderr(`Going on from ${path}, which holds ${rows.length} of the ${plan.values.length} values.`);
     } catch (error) {
-      tell(`warning: ${path}: ${messageOf(error)}. Starting from the first value.`);
+      printStderr(`warning: ${path}: ${messageOf(error)}. Starting from the first value.`);
     }
   }
   const save = (): void => {
@@ -50,9 +50,9 @@ export async function sweepResumably(
     if (rows.length === 0) return;
     try {
       save();
-      tell(`\nThe finished values are kept in ${path}. Run the same command to go on.`);
+      printStderr(`\nThe finished values are kept in ${path}. Run the same command to go on.`);
     } catch (error) {
-      tell(`\nwarning: the finished values could not be kept: ${messageOf(error)}`);
+      printStderr(`\nwarning: the finished values could not be kept: ${messageOf(error)}`);
     }
   };
 
@@ -64,7 +64,7 @@ export async function sweepResumably(
       const began = performance.now();
       if (out === undefined || began < nextSave) continue;
       save();
-      nextSave = began + (performance.now() - began) / SAVING_SHARE;
+      nextSave = began + (performance.now() - began) / MAX_SAVING_FRACTION;
     }
   });
   await finish();

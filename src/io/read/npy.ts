@@ -1,6 +1,12 @@
 import { InputError } from '../../core/errors.ts';
 import { NPY_MAGIC } from '../write/npy.ts';
-import { impliedHeadings, ParticleTable, requireRows, shown, type Particles } from './particle-table.ts';
+import {
+  impliedHeadings,
+  ParticleTable,
+  requireRowCount,
+  quoted,
+  type ImportedParticles,
+} from './particle-table.ts';
 
 const GETTERS = {
   f4: 'getFloat32',
@@ -14,35 +20,38 @@ const GETTERS = {
   u4: 'getUint32',
   u8: 'getBigUint64',
 } as const;
-const LONGEST_HEADER = 65_536;
+const MAX_HEADER_BYTES = 65_536;
 
 /** A field of a structured array, or a column of a plain one. */
-interface Member {
+interface NpyField {
   name: string;
   /** As numpy spells it, such as `<f8`. */
   type: string;
   bytes: number;
 }
 
-function sizesOf(shape = ''): number[] {
+function parseShape(shape = ''): number[] {
   return (shape.match(/\d+/g) ?? []).map(Number);
 }
 
-function memberOf(name: string, type: string, shape?: string): Member {
+function npyField(name: string, type: string, shape?: string): NpyField {
   const [, kind, size] = /^[<>|]([a-zA-Z])(\d+)/.exec(type) ?? [];
   if (size === undefined)
-    throw new InputError(`found the dtype ${shown(type)}; allowed: numbers, and no Python objects`);
-  const bytes = sizesOf(shape).reduce((all, length) => all * length, Number(size) * (kind === 'U' ? 4 : 1));
+    throw new InputError(`found the dtype ${quoted(type)}; allowed: numbers, and no Python objects`);
+  const bytes = parseShape(shape).reduce(
+    (all, length) => all * length,
+    Number(size) * (kind === 'U' ? 4 : 1),
+  );
   return { name, type: type + (shape ?? ''), bytes };
 }
 
 /** The header is a Python literal. */
-function parseHeader(header: string): { rows: number; members: Member[]; byColumn: boolean } {
+function parseHeader(header: string): { rows: number; members: NpyField[]; byColumn: boolean } {
   const [, type, fields] = /'descr':\s*(?:'([^']*)'|\[(.*)\])/s.exec(header) ?? [];
   const order = /'fortran_order':\s*(True|False)/.exec(header)?.[1];
   const shape = /'shape':\s*(\([^)]*\))/.exec(header)?.[1];
   if (!(type ?? fields) || !order || !shape) throw new InputError('found a damaged NPY header');
-  const sizes = sizesOf(shape);
+  const sizes = parseShape(shape);
   const [rows = 0, width = 0] = sizes;
   if (sizes.length !== (type ? 2 : 1) || (type && width !== 3 && width !== 6)) {
     const hint = sizes.length === 2 && (rows === 3 || rows === 6) ? '. Save its transpose' : '';
@@ -53,23 +62,23 @@ function parseHeader(header: string): { rows: number; members: Member[]; byColum
   if (type)
     return {
       rows,
-      members: impliedHeadings(width).map((name) => memberOf(name, type)),
+      members: impliedHeadings(width).map((name) => npyField(name, type)),
       byColumn: order === 'True',
     };
-  const members: Member[] = [];
+  const members: NpyField[] = [];
   const rest = fields!.replaceAll(
     /\((?:'([^']*)'|"([^"]*)"),\s*'([^']*)'(?:,\s*(\([^)]*\)))?\),?\s*/g,
     (_, name: string | undefined, quoted: string, kind: string, lanes?: string) => {
-      members.push(memberOf(name ?? quoted, kind, lanes));
+      members.push(npyField(name ?? quoted, kind, lanes));
       return '';
     },
   );
-  if (rest !== '') throw new InputError(`found the fields ${shown(fields!)}; allowed: none that are nested`);
+  if (rest !== '') throw new InputError(`found the fields ${quoted(fields!)}; allowed: none that are nested`);
   return { rows, members, byColumn: false };
 }
 
-export async function readNpy(file: Blob): Promise<Particles> {
-  const head = new Uint8Array(await file.slice(0, LONGEST_HEADER).arrayBuffer());
+export async function readNpy(file: Blob): Promise<ImportedParticles> {
+  const head = new Uint8Array(await file.slice(0, MAX_HEADER_BYTES).arrayBuffer());
   if (String.fromCharCode(...head.subarray(0, 6)) !== NPY_MAGIC || head.length < 12)
     throw new InputError('found no NPY header; allowed: a file that numpy.save wrote');
   const lengths = new DataView(head.buffer, 8);
@@ -77,9 +86,9 @@ export async function readNpy(file: Blob): Promise<Particles> {
   const { rows, members, byColumn } = parseHeader(
     new TextDecoder().decode(head.subarray(start, start + length)),
   );
-  requireRows(rows);
+  requireRowCount(rows);
   const table = new ParticleTable(members.map(({ name }) => name));
-  const bytesOf = (some: Member[]): number => some.reduce((sum, { bytes }) => sum + bytes, 0);
+  const bytesOf = (some: NpyField[]): number => some.reduce((sum, { bytes }) => sum + bytes, 0);
   const expected = start + length + rows * bytesOf(members);
   if (file.size !== expected)
     throw new InputError(`found ${file.size} bytes; allowed: the ${expected} that its header promises`);
@@ -90,7 +99,7 @@ export async function readNpy(file: Blob): Promise<Particles> {
     const { name, type, bytes } = members[column]!;
     const get = GETTERS[type.slice(1) as keyof typeof GETTERS];
     if (!get)
-      throw new InputError(`${name}: found the dtype ${shown(type)}; allowed: float32, float64 or integers`);
+      throw new InputError(`${name}: found the dtype ${quoted(type)}; allowed: float32, float64 or integers`);
     const before = bytesOf(members.slice(0, column));
     const [offset, stride] = byColumn ? [before * rows, bytes] : [before, bytesOf(members)];
     readers[column] = (row) => Number(view[get](offset + row * stride, type[0] !== '>'));

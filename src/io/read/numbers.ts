@@ -1,17 +1,17 @@
-import { shown, type ParticleTable } from './particle-table.ts';
+import { quoted, type ParticleTable } from './particle-table.ts';
 
 /** With either decimal mark, a typographer's minus, or Fortran's exponent. */
 export const NUMBER = /^[-+−]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eEdD][-+−]?\d+)?$/;
 const MAYBE_THOUSANDS = /^[-+−]?[1-9]\d{0,2}[.,]\d{3}$/;
-const MARKS = { '.': 'point', ',': 'comma' };
+const DECIMAL_MARKS = { '.': 'point', ',': 'comma' };
 
 /** Reads the numbers of one file, which must agree on their decimal mark. */
-export class Numbers {
+export class NumberParser {
   private readonly table: ParticleTable;
   /** The mark that goes with the file's delimiter, and so needs no proof. */
-  private readonly usualMark: keyof typeof MARKS;
-  private first?: { mark: keyof typeof MARKS; text: string; row: number; column: number };
-  private proven = false;
+  private readonly usualMark: keyof typeof DECIMAL_MARKS;
+  private first?: { mark: keyof typeof DECIMAL_MARKS; text: string; row: number; column: number };
+  private isMarkCertain = false;
 
   constructor(table: ParticleTable, delimiter: string) {
     this.table = table;
@@ -23,16 +23,16 @@ export class Numbers {
       const allowed = /^[-+−]?\d[\d\s.,'’]+$/.test(text)
         ? 'a number without thousands separators'
         : 'a number';
-      this.table.refuse(row, column, text === '' ? 'nothing' : shown(text), allowed);
+      this.table.refuse(row, column, text === '' ? 'nothing' : quoted(text), allowed);
     }
     const mark = text.includes('.') ? '.' : text.includes(',') ? ',' : undefined;
     if (mark) {
       const first = (this.first ??= { mark, text, row, column });
       if (mark !== first.mark) {
-        const allowed = `a decimal ${MARKS[first.mark]}, as in ${first.text} in row ${first.row}, and no thousands separators`;
-        this.table.refuse(row, column, shown(text), allowed);
+        const allowed = `a decimal ${DECIMAL_MARKS[first.mark]}, as in ${first.text} in row ${first.row}, and no thousands separators`;
+        this.table.refuse(row, column, quoted(text), allowed);
       }
-      this.proven ||= mark === this.usualMark || !MAYBE_THOUSANDS.test(text);
+      this.isMarkCertain ||= mark === this.usualMark || !MAYBE_THOUSANDS.test(text);
     }
     const value = Number(mark === ',' ? text.replace(',', '.') : text);
     return Number.isNaN(value)
@@ -42,12 +42,12 @@ export class Numbers {
 
   /** Once all are read. */
   requireUnambiguous(): void {
-    if (!this.first || this.proven) return;
+    if (!this.first || this.isMarkCertain) return;
     const { mark, text, row, column } = this.first;
     this.table.refuse(
       row,
       column,
-      `${shown(text)}, whose ${MARKS[mark]} may mark decimals or thousands`,
+      `${quoted(text)}, whose ${DECIMAL_MARKS[mark]} may mark decimals or thousands`,
       `${text.replace(mark, this.usualMark)} or ${text.replace(mark, '')}`,
     );
   }

@@ -2,7 +2,7 @@
 import { parquetMetadata, parquetScan, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { InputError, messageOf } from '../../core/errors.ts';
-import { namedHeadings, ParticleTable, requireRows, shown } from './particle-table.ts';
+import { namedHeadings, ParticleTable, requireRowCount, quoted } from './particle-table.ts';
 
 export interface Columns {
   headings: readonly string[];
@@ -17,7 +17,7 @@ export type News = { values: number } | { columns: Columns } | { refusal: string
 async function decode(file: ArrayBuffer, tell: (news: News) => void): Promise<Columns> {
   const metadata = parquetMetadata(file);
   const rows = Number(metadata.num_rows);
-  requireRows(rows);
+  requireRowCount(rows);
   if (metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0) !== rows)
     throw new Error('parquet row groups do not add up');
   const names = parquetSchema(metadata).children.map(({ element }) => element.name);
@@ -35,7 +35,7 @@ async function decode(file: ArrayBuffer, tell: (news: News) => void): Promise<Co
         const cell = cells[row - range.rowStart] ?? undefined;
         if (typeof cell !== 'number' && typeof cell !== 'bigint') {
           const found =
-            typeof cell === 'string' ? `the text ${shown(cell)}` : `another type (${typeof cell})`;
+            typeof cell === 'string' ? `the text ${quoted(cell)}` : `another type (${typeof cell})`;
           table.refuse(row + 1, column, cell === undefined ? 'nothing' : found, 'a number');
         }
         values[row] = Number(cell);

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { Columns, News } from './parquet-decoder.ts';
-import { ParticleTable, type Particles } from './particle-table.ts';
+import { ParticleTable, type ImportedParticles } from './particle-table.ts';
 
 /** Starts `decodeParquet` in another thread, and returns what ends that thread. */
 export type ParquetThread = (file: ArrayBuffer, tell: (news: News) => void) => () => void;
@@ -37,7 +37,7 @@ function columnsOf(file: ArrayBuffer, start: ParquetThread): Promise<Columns> {
   });
 }
 
-export async function readParquet(file: Blob, thread = webWorker): Promise<Particles> {
+export async function readParquet(file: Blob, thread = webWorker): Promise<ImportedParticles> {
   const { headings, rows, numbers } = await columnsOf(await file.arrayBuffer(), thread);
   const table = new ParticleTable(headings);
   for (let row = 0; row < rows; row++) table.add(row + 1, (column) => numbers[column]![row]!);

@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
 import { LIMITS, requireAtMost } from '../../scene/limits.ts';
 
-export interface Particles {
+export interface ImportedParticles {
   body: Points;
   /** What the file holds that was not read, or was taken to be so. */
   warnings: string[];
@@ -11,22 +11,22 @@ export interface Particles {
 
 const QUANTITIES = ['x', 'y', 'z', 'vx', 'vy', 'vz', 'mass'] as const;
 const UNITS = ['m', 'm', 'm', 'm/s', 'm/s', 'm/s', 'kg'];
-const LONGEST_HEADING = 200;
+const MAX_HEADING_LENGTH = 200;
 const [VELOCITY, MASS] = [3, 6];
 /** Columns that only number the rows. */
-const INDEX = /^(|#|id|index|unnamed: \d+|__index_level_\d+__)$/i;
+const INDEX_HEADING = /^(|#|id|index|unnamed: \d+|__index_level_\d+__)$/i;
 
-export function shown(text: string): string {
+export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
 
-export function requireRows(rows: number): void {
+export function requireRowCount(rows: number): void {
   requireAtMost(rows, LIMITS.tableRows, 'rows');
 }
 
 /** The index in QUANTITIES of what a heading such as `Vel_X (m/s)` or `Points:0` names, or −1, and its unit. */
-export function meaningOf(heading: string): { quantity: number; unit: string | undefined } {
-  if (heading.length > LONGEST_HEADING) return { quantity: -1, unit: undefined };
+export function parseHeading(heading: string): { quantity: number; unit: string | undefined } {
+  if (heading.length > MAX_HEADING_LENGTH) return { quantity: -1, unit: undefined };
   const [, name, unit] = /^(.*?)(?:[([](.*)[)\]])?$/s.exec(heading.trim().toLowerCase())!;
   const plain = name!
     .replace(/:[012]$/, (lane) => 'xyz'[Number(lane[1])]!)
@@ -47,9 +47,9 @@ export function impliedHeadings(width: number): string[] {
 
 /** pandas numbers the columns of a frame that was made from a bare array. */
 export function namedHeadings(headings: readonly string[]): readonly string[] {
-  const data = headings.filter((heading) => !INDEX.test(heading));
+  const data = headings.filter((heading) => !INDEX_HEADING.test(heading));
   if (![3, 6].includes(data.length) || data.some((heading, at) => heading !== String(at))) return headings;
-  return headings.map((heading) => (INDEX.test(heading) ? heading : QUANTITIES[Number(heading)]!));
+  return headings.map((heading) => (INDEX_HEADING.test(heading) ? heading : QUANTITIES[Number(heading)]!));
 }
 
 /** Gathers the rows of a table of any format, and checks them. */
@@ -65,9 +65,9 @@ export class ParticleTable {
     this.headings = headings;
     const { sources } = this;
     for (const [column, heading] of headings.entries()) {
-      const { quantity, unit } = meaningOf(heading);
+      const { quantity, unit } = parseHeading(heading);
       if (quantity < 0) continue;
-      const found = `column ${column + 1}: found ${shown(heading)}`;
+      const found = `column ${column + 1}: found ${quoted(heading)}`;
       if (unit !== undefined && unit !== UNITS[quantity])
         throw new InputError(`${found}; allowed: ${QUANTITIES[quantity]} in ${UNITS[quantity]}`);
       if (sources[quantity] !== undefined)
@@ -80,7 +80,7 @@ export class ParticleTable {
     const missing = QUANTITIES.slice(0, moves ? MASS : VELOCITY).filter((_, at) => sources[at] === undefined);
     if (missing.length > 0)
       throw new InputError(
-        `found no column for ${missing.join(', ')} among ${shown(headings.join(', '))}; allowed: x, y and z, with all or none of vx, vy and vz, and optionally mass`,
+        `found no column for ${missing.join(', ')} among ${quoted(headings.join(', '))}; allowed: x, y and z, with all or none of vx, vy and vz, and optionally mass`,
       );
   }
 
@@ -112,15 +112,15 @@ export class ParticleTable {
     if (sources[MASS] !== undefined) this.masses.push(value(MASS));
   }
 
-  finish(warnings: string[] = []): Particles {
+  finish(warnings: string[] = []): ImportedParticles {
     const { positions, velocities, masses, columns } = this;
     if (positions.length === 0) throw new InputError('found no rows; allowed: one for each particle');
-    requireRows(positions.length);
+    requireRowCount(positions.length);
     // A first column without a name is pandas' index.
     const unread = this.headings.flatMap((heading, column) =>
-      columns.includes(column) || (INDEX.test(heading) && (heading !== '' || column === 0))
+      columns.includes(column) || (INDEX_HEADING.test(heading) && (heading !== '' || column === 0))
         ? []
-        : [heading === '' ? `column ${column + 1}` : shown(heading)],
+        : [heading === '' ? `column ${column + 1}` : quoted(heading)],
     );
     return {
       body: {

@@ -1,28 +1,28 @@
 import Papa from 'papaparse';
 import { InputError } from '../../core/errors.ts';
 import { NUMBER } from './numbers.ts';
-import { impliedHeadings, meaningOf, namedHeadings, shown } from './particle-table.ts';
+import { impliedHeadings, parseHeading, namedHeadings, quoted } from './particle-table.ts';
 
 /** In the order of trial. A space stands for any run of spaces and tabs. */
 const DELIMITERS = ['\t', ';', '|', ',', ' '];
 /** The header is sought within this many lines. */
-export const LEADING_LINES = 1000;
+export const MAX_LEADING_LINES = 1000;
 
-export interface Layout {
+export interface TextLayout {
   headings: string[];
   delimiter: string;
   /** Lines before the rows. The last of them is the header, if there is one. */
-  leading: number;
+  leadingLines: number;
   /** Lines above the header that hold something. */
-  titles: number[];
+  titleLines: number[];
   /** The header leaves out a first column that numbers the rows, as pandas and R do. */
-  numbered: boolean;
+  hasUnnamedIndex: boolean;
   /** For a warning, if the first row could be meant otherwise. */
-  doubt?: string;
+  warning?: string;
 }
 
 /** Trimmed, and without the empty ones at the end. */
-export function tidied(cells: string[], delimiter: string): string[] {
+export function trimCells(cells: string[], delimiter: string): string[] {
   const tidy = (delimiter === ' ' ? cells.filter(Boolean) : cells).map((cell) => {
     const text = cell.trim();
     // A space before a quote hides it from the parser.
@@ -34,7 +34,7 @@ export function tidied(cells: string[], delimiter: string): string[] {
 
 function split(line: string, delimiter: string): string[] {
   const text = delimiter === ' ' ? line.replaceAll('\t', ' ') : line;
-  return tidied(Papa.parse<string[]>(text, { delimiter, newline: '\n' }).data[0] ?? [], delimiter);
+  return trimCells(Papa.parse<string[]>(text, { delimiter, newline: '\n' }).data[0] ?? [], delimiter);
 }
 
 /** It needs the space, since a spreadsheet's errors, such as #N/A, start the same way. */
@@ -44,8 +44,9 @@ export function isComment(text: string): boolean {
 
 const isBlank = (line: string): boolean => /^[\s,;|"]*$/.test(line);
 const holdsRow = (line: string): boolean => !isBlank(line) && !isComment(line);
-const numbersIn = (cells: string[]): number => cells.filter((cell) => NUMBER.test(cell)).length;
-const namesIn = (cells: string[]): number => cells.filter((cell) => meaningOf(cell).quantity >= 0).length;
+const countNumbers = (cells: string[]): number => cells.filter((cell) => NUMBER.test(cell)).length;
+const countNames = (cells: string[]): number =>
+  cells.filter((cell) => parseHeading(cell).quantity >= 0).length;
 
 /** The way to split a line that scores best. */
 function bestSplit(line: string, score: (cells: string[]) => number): { cells: string[]; delimiter: string } {
@@ -54,33 +55,40 @@ function bestSplit(line: string, score: (cells: string[]) => number): { cells: s
   );
 }
 
-function asRow(line: string): ReturnType<typeof bestSplit> {
+function splitAsRow(line: string): ReturnType<typeof bestSplit> {
   // "1,5 2,5 3,5" has more numbers between its spaces than between its commas.
   return bestSplit(line, (cells) =>
-    cells.length < 2 ? -1 : numbersIn(cells) / cells.length + numbersIn(cells) / 1e3,
+    cells.length < 2 ? -1 : countNumbers(cells) / cells.length + countNumbers(cells) / 1e3,
   );
 }
 
-function asHeader(line: string): ReturnType<typeof bestSplit> {
+function splitAsHeader(line: string): ReturnType<typeof bestSplit> {
   const names = line.replace(/^(\s*"?)[#%]+ *(?:columns: *)?/i, '$1');
-  const best = bestSplit(names, namesIn);
+  const best = bestSplit(names, countNames);
   // A unit belongs to the name before it.
   return best.delimiter === ' ' ? { ...best, cells: split(names.replaceAll(/\s(?=[([])/g, ''), ' ') } : best;
 }
 
-function withHeader(lines: readonly string[], at: number): Omit<Layout, 'titles'> {
-  const { cells: headings, delimiter: own } = asHeader(lines[at]!);
+function withHeader(lines: readonly string[], at: number): Omit<TextLayout, 'titleLines'> {
+  const { cells: headings, delimiter: own } = splitAsHeader(lines[at]!);
   const row = lines.slice(at + 1).find(holdsRow) ?? '';
   // numpy writes a header as it is given, whatever divides the rows.
   const delimiter =
-    numbersIn(split(row, own)) >= 3 || numbersIn(asRow(row).cells) < 3 ? own : asRow(row).delimiter;
+    countNumbers(split(row, own)) >= 3 || countNumbers(splitAsRow(row).cells) < 3
+      ? own
+      : splitAsRow(row).delimiter;
   const cells = split(row, delimiter);
   const numbered = /\s/.test(delimiter) && cells.length === headings.length + 1 && /^[01]$/.test(cells[0]!);
-  return { headings: numbered ? ['', ...headings] : headings, delimiter, leading: at + 1, numbered };
+  return {
+    headings: numbered ? ['', ...headings] : headings,
+    delimiter,
+    leadingLines: at + 1,
+    hasUnnamedIndex: numbered,
+  };
 }
 
-function withoutHeader(lines: readonly string[], at: number): Omit<Layout, 'titles'> {
-  const { cells, delimiter } = asRow(lines[at]!);
+function withoutHeader(lines: readonly string[], at: number): Omit<TextLayout, 'titleLines'> {
+  const { cells, delimiter } = splitAsRow(lines[at]!);
   const above = lines.slice(0, at).findLastIndex((line) => !isBlank(line));
   if (above >= 0) {
     const words = split(lines[above]!.replace(/^\s*#+ */, ''), delimiter);
@@ -88,60 +96,65 @@ function withoutHeader(lines: readonly string[], at: number): Omit<Layout, 'titl
     const mayNameThem =
       words.length === cells.length && !(delimiter === ' ' && lines[above]!.trim().startsWith('#'));
     // It is refused later, for the names that it lacks.
-    if (mayNameThem || namesIn(words) >= 2)
-      return { headings: words, delimiter, leading: above + 1, numbered: false };
+    if (mayNameThem || countNames(words) >= 2)
+      return { headings: words, delimiter, leadingLines: above + 1, hasUnnamedIndex: false };
   }
   const named = namedHeadings(cells);
   // Over pandas' index the first cell is empty, so this is no particle.
   if (named !== cells && cells[0] === '')
-    return { headings: [...named], delimiter, leading: at + 1, numbered: false };
+    return { headings: [...named], delimiter, leadingLines: at + 1, hasUnnamedIndex: false };
   const doubt =
     named === cells
       ? undefined
-      : `row ${at + 1}: found ${shown(lines[at]!)}, which may be a particle or pandas' column numbers`;
+      : `row ${at + 1}: found ${quoted(lines[at]!)}, which may be a particle or pandas' column numbers`;
   const next = split(lines.slice(at + 1).find(holdsRow) ?? '', delimiter);
   if (doubt && next.length > 0 && next.every((cell) => /[.,e]/.test(cell)))
     throw new InputError(`${doubt}; allowed: a header of x, y, z`);
   try {
-    const layout = { headings: impliedHeadings(cells.length), delimiter, leading: at, numbered: false };
-    return { ...layout, doubt: doubt && `${doubt}, and read it as a particle` };
+    const layout = {
+      headings: impliedHeadings(cells.length),
+      delimiter,
+      leadingLines: at,
+      hasUnnamedIndex: false,
+    };
+    return { ...layout, warning: doubt && `${doubt}, and read it as a particle` };
   } catch (error) {
     throw new InputError(`row ${at + 1}: ${(error as Error).message}`);
   }
 }
 
 function isMostlyNumbers(line: string): boolean {
-  const { cells } = asRow(line);
-  return holdsRow(line) && 2 * numbersIn(cells) > Math.max(cells.length, 2);
+  const { cells } = splitAsRow(line);
+  return holdsRow(line) && 2 * countNumbers(cells) > Math.max(cells.length, 2);
 }
 
 function isAllNumbers(line: string): boolean {
-  const { cells } = asRow(line);
+  const { cells } = splitAsRow(line);
   return cells.length >= 3 && cells.every((cell) => cell === '' || NUMBER.test(cell));
 }
 
 /** The index of the line that best names the columns, or −1. */
-function headerAmong(lines: readonly string[]): number {
+function findHeader(lines: readonly string[]): number {
   // A title may mention x, y and z too, but among other words.
   const scores = lines.map((line) => {
-    const { cells } = asHeader(line);
-    return namesIn(cells) + 1 / (2 + cells.length);
+    const { cells } = splitAsHeader(line);
+    return countNames(cells) + 1 / (2 + cells.length);
   });
   return Math.max(...scores) >= 3 ? scores.indexOf(Math.max(...scores)) : -1;
 }
 
 /** Finds the header, if any, and the delimiter, from the first lines of a file. */
-export function layoutOf(lines: readonly string[]): Layout {
+export function detectLayout(lines: readonly string[]): TextLayout {
   const found = lines.findIndex(isMostlyNumbers);
   const firstRow = found < 0 ? lines.length : found;
-  const above = headerAmong(lines.slice(0, firstRow));
+  const above = findHeader(lines.slice(0, firstRow));
   // A title such as "Run 3 2024" looks like a row, until a header follows it.
-  const best = above < 0 ? headerAmong(lines.slice(0, Math.max(0, lines.findIndex(isAllNumbers)))) : above;
+  const best = above < 0 ? findHeader(lines.slice(0, Math.max(0, lines.findIndex(isAllNumbers)))) : above;
   const header = best < 0 && found < 0 ? lines.findIndex((line) => !isBlank(line)) : best;
   if (header < 0 && found < 0) throw new InputError('found an empty file; allowed: a table with x, y and z');
   const layout = header < 0 ? withoutHeader(lines, firstRow) : withHeader(lines, header);
   const titles = lines
-    .slice(0, header < 0 ? Math.min(layout.leading, firstRow) : header)
+    .slice(0, header < 0 ? Math.min(layout.leadingLines, firstRow) : header)
     .flatMap((line, at) => (isBlank(line) ? [] : [at + 1]));
-  return { ...layout, titles };
+  return { ...layout, titleLines: titles };
 }

@@ -2,13 +2,13 @@ import Papa from 'papaparse';
 import { InputError } from '../../core/errors.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import { encodingOf } from '../scene-file.ts';
-import { Numbers } from './numbers.ts';
-import { ParticleTable, shown, type Particles } from './particle-table.ts';
-import { isComment, layoutOf, LEADING_LINES, tidied, type Layout } from './text-layout.ts';
+import { NumberParser } from './numbers.ts';
+import { ParticleTable, quoted, type ImportedParticles } from './particle-table.ts';
+import { isComment, detectLayout, MAX_LEADING_LINES, trimCells, type TextLayout } from './text-layout.ts';
 
 /** Some programs leave an empty line after each row. */
-const MOST_LINES = 2 * (LIMITS.tableRows + LEADING_LINES);
-const SUMMARY = /^(?:grand |sub)?(?:totals?|sum|mean|average):?$/i;
+const MAX_LINES = 2 * (LIMITS.tableRows + MAX_LEADING_LINES);
+const SUMMARY_LABEL = /^(?:grand |sub)?(?:totals?|sum|mean|average):?$/i;
 
 async function textOf(file: Blob): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer());
@@ -22,24 +22,24 @@ async function textOf(file: Blob): Promise<string> {
 }
 
 /** Measuring lines is far quicker than reading them. */
-function requireModest(text: string): void {
+function requireWithinLimits(text: string): void {
   let [lines, filled] = [0, 0];
   for (let start = 0, end = 0; end >= 0; start = end + 1) {
     end = text.indexOf('\n', start);
     const length = (end < 0 ? text.length : end) - start;
     if (length > 0) filled++;
-    if (++lines > MOST_LINES) break;
+    if (++lines > MAX_LINES) break;
     if (length > LIMITS.tableRowCharacters)
       throw new InputError(
         `row ${lines}: found ${length} characters; allowed: at most ${LIMITS.tableRowCharacters}, with a row for each particle`,
       );
   }
   const most = LIMITS.tableRows.toLocaleString('en');
-  if (lines > MOST_LINES || filled > LIMITS.tableRows + LEADING_LINES)
+  if (lines > MAX_LINES || filled > LIMITS.tableRows + MAX_LEADING_LINES)
     throw new InputError(`found too many rows; allowed: at most ${most}`);
 }
 
-function tableOf({ headings, leading }: Layout): ParticleTable {
+function tableOf({ headings, leadingLines: leading }: TextLayout): ParticleTable {
   try {
     return new ParticleTable(headings);
   } catch (error) {
@@ -49,20 +49,26 @@ function tableOf({ headings, leading }: Layout): ParticleTable {
 }
 
 /** CSV, TSV and columns between spaces. Rows are counted as a spreadsheet would show them. */
-export async function readText(file: Blob): Promise<Particles> {
+export async function readText(file: Blob): Promise<ImportedParticles> {
   const text = await textOf(file);
-  requireModest(text);
-  const lines = text.split('\n', LEADING_LINES);
-  const layout = layoutOf(lines);
-  const { headings, delimiter, leading, numbered, titles: skipped } = layout;
+  requireWithinLimits(text);
+  const lines = text.split('\n', MAX_LEADING_LINES);
+  const layout = detectLayout(lines);
+  const {
+    headings,
+    delimiter,
+    leadingLines: leading,
+    hasUnnamedIndex: numbered,
+    titleLines: skipped,
+  } = layout;
   const table = tableOf(layout);
-  const numbers = new Numbers(table, delimiter);
+  const numbers = new NumberParser(table, delimiter);
   const labels = [...headings.keys()].filter((column) => !table.columns.includes(column));
   let row = leading;
   let nextNumber: number | undefined;
 
   const addRow = (raw: string[], broken: boolean): void => {
-    const cells = tidied(raw, delimiter);
+    const cells = trimCells(raw, delimiter);
     if (broken) table.refuse(row, raw.length - 1, 'a quote that is not closed', 'quotes in pairs');
     if (cells.length === 0) return;
     if (isComment(cells[0]!)) return void skipped.push(row);
@@ -77,12 +83,12 @@ export async function readText(file: Blob): Promise<Particles> {
       );
     }
     for (const column of labels)
-      if (SUMMARY.test(cells[column] ?? ''))
-        table.refuse(row, column, shown(cells[column]!), 'particles alone');
+      if (SUMMARY_LABEL.test(cells[column] ?? ''))
+        table.refuse(row, column, quoted(cells[column]!), 'particles alone');
     if (numbered) {
       nextNumber ??= Number(cells[0]);
       if (Number(cells[0]) !== nextNumber++)
-        table.refuse(row, 0, shown(cells[0]!), "the row's number, as the header names one column too few");
+        table.refuse(row, 0, quoted(cells[0]!), "the row's number, as the header names one column too few");
     }
     table.add(row, (column) => numbers.read(cells[column] ?? '', row, column));
   };
@@ -98,5 +104,5 @@ export async function readText(file: Blob): Promise<Particles> {
   numbers.requireUnambiguous();
   const listed = `${skipped.slice(0, 10).join(', ')}${skipped.length > 10 ? ` and ${skipped.length - 10} more` : ''}`;
   const skips = skipped.length > 0 ? [`rows skipped as titles or comments: ${listed}`] : [];
-  return table.finish([...skips, ...(layout.doubt ? [layout.doubt] : [])]);
+  return table.finish([...skips, ...(layout.warning ? [layout.warning] : [])]);
 }

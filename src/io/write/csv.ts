@@ -1,19 +1,19 @@
 import { chunks } from '../../core/ranges.ts';
 import {
-  columnsOf,
-  headedRows,
+  scalarColumnsOf,
+  headerAndRows,
   ROWS_PER_CHUNK,
-  type Batch,
-  type Chunk,
-  type Column,
-  type Table,
+  type RowGroup,
+  type FileChunk,
+  type ScalarColumn,
+  type ExportTable,
 } from './table.ts';
 
 /** Those that an f64 holds exactly. */
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 
 /** The fewest digits that read back as the same f32. */
-export function singleText(value: number): string {
+export function formatFloat32(value: number): string {
   const exponent = Math.floor(Math.log10(Math.abs(value)));
   for (let digits = 7; ; digits++) {
     // Rounding by arithmetic is several times as quick as by way of text.
@@ -23,16 +23,16 @@ export function singleText(value: number): string {
   }
 }
 
-function cellText(column: Column, row: number): string {
-  const { words, optional, values } = column.field;
+function cellText(column: ScalarColumn, row: number): string {
+  const { labels: words, optional, values } = column.attribute;
   const value = column.at(row);
   if (words) return words[value]!;
   if (optional && Number.isNaN(value)) return '';
-  return values instanceof Float32Array ? singleText(value) : String(value);
+  return values instanceof Float32Array ? formatFloat32(value) : String(value);
 }
 
-function* lines({ rows, fields }: Batch): Generator<string> {
-  const columns = columnsOf(fields);
+function* lines({ rows, attributes: fields }: RowGroup): Generator<string> {
+  const columns = scalarColumnsOf(fields);
   for (const { firstId, count } of chunks({ firstId: 0, count: rows }, ROWS_PER_CHUNK)) {
     let text = '';
     for (let row = firstId; row < firstId + count; row++)
@@ -42,6 +42,6 @@ function* lines({ rows, fields }: Batch): Generator<string> {
 }
 
 /** No cell holds users' text, so nothing needs quoting. */
-export function csvChunks(table: Table): AsyncGenerator<Chunk> {
-  return headedRows(table, (columns) => `${columns.map(({ name }) => name).join()}\n`, lines);
+export function csvChunks(table: ExportTable): AsyncGenerator<FileChunk> {
+  return headerAndRows(table, (columns) => `${columns.map(({ name }) => name).join()}\n`, lines);
 }

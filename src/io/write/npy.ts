@@ -1,4 +1,4 @@
-import { headedRows, typeOf, type Chunk, type Table } from './table.ts';
+import { headerAndRows, numberTypeOf, type FileChunk, type ExportTable } from './table.ts';
 
 export const NPY_MAGIC = '\x93NUMPY';
 /** The magic, the version and the header's length. */
@@ -6,9 +6,11 @@ const PREAMBLE_BYTES = 10;
 const ALIGNMENT = 64;
 
 /** A structured array, in version 1.0 of numpy's format. */
-export function npyChunks(table: Table): AsyncGenerator<Chunk> {
-  return headedRows(table, (columns) => {
-    const descr = columns.map(({ name, field }) => `('${name}', '${typeOf(field).npy}')`).join(', ');
+export function npyChunks(table: ExportTable): AsyncGenerator<FileChunk> {
+  return headerAndRows(table, (columns) => {
+    const descr = columns
+      .map(({ name, attribute: field }) => `('${name}', '${numberTypeOf(field).npy}')`)
+      .join(', ');
     const header = `{'descr': [${descr}], 'fortran_order': False, 'shape': (${table.rows},), }`;
     const length = ALIGNMENT * Math.ceil((PREAMBLE_BYTES + header.length + 1) / ALIGNMENT) - PREAMBLE_BYTES;
     const preamble = NPY_MAGIC + String.fromCharCode(1, 0, length & 255, length >> 8);

@@ -3,10 +3,10 @@ import type { Scene } from '../../scene/schema.ts';
 import { columnsFor } from '../../simulation/columns.ts';
 import { emptySnapshot, type Snapshot } from '../../simulation/snapshot.ts';
 import { cellsOfBodies } from './cells.ts';
-import type { Batch, Field, Table } from './table.ts';
+import type { RowGroup, Attribute, ExportTable } from './table.ts';
 
 /** The particles at one instant. They must stay as they are until they are written. */
-export interface State {
+export interface ParticleSource {
   scene: Scene;
   count: number;
   /** In id order. A format may ask several times. */
@@ -29,9 +29,9 @@ function massesOf(bodies: readonly Body[], { firstId, count }: Snapshot): Float6
 const MASS_ORDER = 8;
 
 /** The columns of a table of particles. `everyColumn` includes those that say nothing about this scene's final state. */
-export function stateFields(scene: Scene, block: Snapshot, everyColumn = false): Field[] {
+export function particleAttributes(scene: Scene, block: Snapshot, everyColumn = false): Attribute[] {
   const { firstId, count } = block;
-  const fields: [order: number, Field][] = [
+  const fields: [order: number, Attribute][] = [
     [0, { name: 'id', values: new Uint32Array(count).map((_, row) => firstId + row) }],
   ];
   for (const { name, file, presentIn, missingWhen } of columnsFor('snapshot')) {
@@ -40,7 +40,7 @@ export function stateFields(scene: Scene, block: Snapshot, everyColumn = false):
     const optional = presentIn !== undefined || missingWhen === 'flying';
     fields.push([
       file.order,
-      { name: file.name, lanes: file.components, words: file.labels, values, optional },
+      { name: file.name, components: file.components, labels: file.labels, values, optional },
     ]);
   }
   // Without the masses, the file would read back as other particles.
@@ -49,14 +49,15 @@ export function stateFields(scene: Scene, block: Snapshot, everyColumn = false):
   return fields.toSorted(([a], [b]) => a - b).map(([, field]) => field);
 }
 
-export function stateTable(state: State): Table {
+export function stateTable(state: ParticleSource): ExportTable {
   const { scene, count } = state;
   return {
     rows: count,
     cells: cellsOfBodies(scene.bodies),
-    async *batches(): AsyncGenerator<Batch> {
+    async *rowGroups(): AsyncGenerator<RowGroup> {
       const blocks = count > 0 ? state.blocks() : [emptySnapshot({ firstId: 0, count }, 32, scene)];
-      for await (const block of blocks) yield { rows: block.count, fields: stateFields(scene, block) };
+      for await (const block of blocks)
+        yield { rows: block.count, attributes: particleAttributes(scene, block) };
     },
   };
 }

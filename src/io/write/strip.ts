@@ -1,12 +1,12 @@
 import { InputError } from '../../core/errors.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { quads } from './cells.ts';
-import type { Table } from './table.ts';
+import type { ExportTable } from './table.ts';
 
 const [ALONG, ACROSS] = [256, 17];
 
 /** The surface c + s w, closed with its half twist, so that it has one side and one edge. */
-export function stripTable({ forces: { mobius } }: Scene): Table {
+export function stripTable({ forces: { mobius } }: Scene): ExportTable {
   if (!mobius)
     throw new InputError('forces.mobius: found nothing; allowed: a scene that has a strip to write');
   const values = new Float32Array(3 * ALONG * ACROSS);
@@ -22,7 +22,7 @@ export function stripTable({ forces: { mobius } }: Scene): Table {
   const rows = ALONG * ACROSS;
   return {
     rows,
-    batches: () => [{ rows, fields: [{ name: 'position', lanes: ['x', 'y', 'z'], values }] }],
+    rowGroups: () => [{ rows, attributes: [{ name: 'position', components: ['x', 'y', 'z'], values }] }],
     cells: [
       quads(ACROSS, ALONG + 1, (lane, step) => (step < ALONG ? step * ACROSS + lane : ACROSS - 1 - lane)),
     ],

@@ -1,4 +1,4 @@
-export type Chunk = string | Uint8Array<ArrayBuffer>;
+export type FileChunk = string | Uint8Array<ArrayBuffer>;
 
 /** Each kind of number, and what the formats call it. */
 const NUMBER_TYPES = {
@@ -9,78 +9,82 @@ const NUMBER_TYPES = {
 } as const;
 
 /** A number or a vector for each row. */
-export interface Field {
+export interface Attribute {
   name: string;
   /** A vector's columns, in the order in which they are packed. */
-  lanes?: readonly string[];
+  components?: readonly string[];
   values: Uint8Array | Uint32Array | Float32Array | Float64Array;
   /** The values are indices into these, for formats that hold words. */
-  words?: readonly string[];
+  labels?: readonly string[];
   /** NaN means that the row has no such value. */
   optional?: boolean;
 }
 
-export interface Batch {
+export interface RowGroup {
   rows: number;
-  fields: Field[];
+  attributes: Attribute[];
 }
 
 /** A run of cells that are alike: each joins `corners` rows. */
-export interface Cells {
+export interface CellBlock {
   kind: 'vertex' | 'line' | 'face';
   count: number;
-  corners: number;
+  pointsPerCell: number;
   rowAt(cell: number, corner: number): number;
 }
 
 /** What every format is written from. */
-export interface Table {
+export interface ExportTable {
   rows: number;
   /** At least one, and all with the same fields. A format may ask again, unless it has no use for cells. */
-  batches: () => AsyncIterable<Batch> | Iterable<Batch>;
-  cells: Cells[];
+  rowGroups: () => AsyncIterable<RowGroup> | Iterable<RowGroup>;
+  cells: CellBlock[];
 }
 
-export function typeOf({ values }: Field): (typeof NUMBER_TYPES)[keyof typeof NUMBER_TYPES] {
+export function numberTypeOf({ values }: Attribute): (typeof NUMBER_TYPES)[keyof typeof NUMBER_TYPES] {
   return NUMBER_TYPES[values[Symbol.toStringTag]];
 }
 
-export interface Column {
+export interface ScalarColumn {
   name: string;
-  field: Field;
+  attribute: Attribute;
   at(row: number): number;
 }
 
-export function columnsOf(fields: readonly Field[]): Column[] {
+export function scalarColumnsOf(fields: readonly Attribute[]): ScalarColumn[] {
   return fields.flatMap((field) => {
-    const { values, lanes = [field.name] } = field;
-    return lanes.map((name, lane) => ({ name, field, at: (row) => values[row * lanes.length + lane]! }));
+    const { values, components: lanes = [field.name] } = field;
+    return lanes.map((name, lane) => ({
+      name,
+      attribute: field,
+      at: (row) => values[row * lanes.length + lane]!,
+    }));
   });
 }
 
 /** Row after row, little-endian and without padding. */
-export function packedRows({ rows, fields }: Batch): Uint8Array<ArrayBuffer> {
-  const columns = columnsOf(fields);
-  const stride = columns.reduce((sum, { field }) => sum + field.values.BYTES_PER_ELEMENT, 0);
+export function packedRows({ rows, attributes: fields }: RowGroup): Uint8Array<ArrayBuffer> {
+  const columns = scalarColumnsOf(fields);
+  const stride = columns.reduce((sum, { attribute: field }) => sum + field.values.BYTES_PER_ELEMENT, 0);
   const view = new DataView(new ArrayBuffer(rows * stride));
   let offset = 0;
   for (const column of columns) {
-    const { set } = typeOf(column.field);
+    const { set } = numberTypeOf(column.attribute);
     for (let row = 0; row < rows; row++) view[set](row * stride + offset, column.at(row), true);
-    offset += column.field.values.BYTES_PER_ELEMENT;
+    offset += column.attribute.values.BYTES_PER_ELEMENT;
   }
   return new Uint8Array(view.buffer);
 }
 
 /** A header that depends on the columns, and then each batch. */
-export async function* headedRows(
-  table: Table,
-  header: (columns: Column[]) => Chunk,
-  body = (batch: Batch): Iterable<Chunk> => [packedRows(batch)],
-): AsyncGenerator<Chunk> {
+export async function* headerAndRows(
+  table: ExportTable,
+  header: (columns: ScalarColumn[]) => FileChunk,
+  body = (batch: RowGroup): Iterable<FileChunk> => [packedRows(batch)],
+): AsyncGenerator<FileChunk> {
   let begun = false;
-  for await (const batch of table.batches()) {
-    if (!begun) yield header(columnsOf(batch.fields));
+  for await (const batch of table.rowGroups()) {
+    if (!begun) yield header(scalarColumnsOf(batch.attributes));
     begun = true;
     yield* body(batch);
   }

@@ -2,8 +2,8 @@ import { InputError } from '../../core/errors.ts';
 import type { IdRange } from '../../core/ranges.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Snapshot } from '../../simulation/snapshot.ts';
-import { stateFields } from './state.ts';
-import type { Batch, Table } from './table.ts';
+import { particleAttributes } from './state.ts';
+import type { RowGroup, ExportTable } from './table.ts';
 
 /** Turns `0,5,10-19` into rising ranges that do not touch. */
 export function parseIds(text: string, count: number): IdRange[] {
@@ -24,52 +24,52 @@ export function parseIds(text: string, count: number): IdRange[] {
 }
 
 /** Some of the particles at one instant. */
-export interface Sample {
+export interface TrajectorySample {
   steps: number;
   time: number;
   block: Snapshot;
 }
 
 /** Small samples are gathered, since Parquet pays for each batch. */
-const GATHERED_ROWS = 4096;
+const MIN_GROUP_ROWS = 4096;
 
-function joined(batches: readonly Batch[]): Batch {
+function concatenate(batches: readonly RowGroup[]): RowGroup {
   const rows = batches.reduce((sum, batch) => sum + batch.rows, 0);
-  const fields = batches[0]!.fields.map((field, at) => {
+  const fields = batches[0]!.attributes.map((field, at) => {
     const Numbers = field.values.constructor as Float64ArrayConstructor;
-    const values = new Numbers(rows * (field.lanes?.length ?? 1));
+    const values = new Numbers(rows * (field.components?.length ?? 1));
     let filled = 0;
-    for (const { fields: parts } of batches) {
+    for (const { attributes: parts } of batches) {
       values.set(parts[at]!.values, filled);
       filled += parts[at]!.values.length;
     }
     return { ...field, values };
   });
-  return { rows, fields };
+  return { rows, attributes: fields };
 }
 
 /** A row for each particle of each sample; `rows` in all, and at least one. */
 export function trajectoryTable(
   scene: Scene,
   rows: number,
-  samples: AsyncIterable<Sample> | Iterable<Sample>,
-): Table {
-  async function* batches(): AsyncGenerator<Batch> {
-    const gathered: Batch[] = [];
+  samples: AsyncIterable<TrajectorySample> | Iterable<TrajectorySample>,
+): ExportTable {
+  async function* batches(): AsyncGenerator<RowGroup> {
+    const gathered: RowGroup[] = [];
     let gatheredRows = 0;
     for await (const { steps, time, block } of samples) {
       const fields = [
         { name: 'step', values: new Uint32Array(block.count).fill(steps) },
         { name: 'time', values: new Float64Array(block.count).fill(time) },
-        ...stateFields(scene, block, true),
+        ...particleAttributes(scene, block, true),
       ];
-      gathered.push({ rows: block.count, fields });
+      gathered.push({ rows: block.count, attributes: fields });
       gatheredRows += block.count;
-      if (gatheredRows < GATHERED_ROWS) continue;
-      yield joined(gathered.splice(0));
+      if (gatheredRows < MIN_GROUP_ROWS) continue;
+      yield concatenate(gathered.splice(0));
       gatheredRows = 0;
     }
-    if (gathered.length > 0) yield joined(gathered);
+    if (gathered.length > 0) yield concatenate(gathered);
   }
-  return { rows, batches, cells: [] };
+  return { rows, rowGroups: batches, cells: [] };
 }

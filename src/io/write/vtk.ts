@@ -1,24 +1,31 @@
 import { chunks } from '../../core/ranges.ts';
-import { inertJson, PROVENANCE_KEY, type Provenance } from '../provenance.ts';
-import { ROWS_PER_CHUNK, typeOf, type Cells, type Chunk, type Field, type Table } from './table.ts';
+import { escapedJson, PROVENANCE_KEY, type Provenance } from '../provenance.ts';
+import {
+  ROWS_PER_CHUNK,
+  numberTypeOf,
+  type CellBlock,
+  type FileChunk,
+  type Attribute,
+  type ExportTable,
+} from './table.ts';
 
-type Parts = AsyncIterable<Field['values']> | Iterable<Field['values']>;
+type ValueChunks = AsyncIterable<Attribute['values']> | Iterable<Attribute['values']>;
 
 const SECTIONS = { vertex: 'Verts', line: 'Lines', face: 'Polys' } as const;
 /** A multiple of 3, and few enough for one call's arguments. */
 const BYTES_PER_CALL = 3 * 4096;
 
-function opening(type: string, provenance: Provenance): string {
+function fileHeader(type: string, provenance: Provenance): string {
   return `<?xml version="1.0"?>
-<!-- ${PROVENANCE_KEY} ${inertJson(provenance)} -->
+<!-- ${PROVENANCE_KEY} ${escapedJson(provenance)} -->
 <VTKFile type="${type}" version="1.0" byte_order="LittleEndian" header_type="UInt64">
 <${type}>\n`;
 }
 
 /** In base64, which unlike raw bytes leaves the file XML. The numbers follow their length in bytes. */
-async function* dataArray(like: Field, rows: number, parts: Parts): AsyncGenerator<string> {
-  const width = like.lanes?.length ?? 1;
-  yield `<DataArray type="${typeOf(like).vtk}" Name="${like.name}" NumberOfComponents="${width}" format="binary">`;
+async function* dataArray(like: Attribute, rows: number, parts: ValueChunks): AsyncGenerator<string> {
+  const width = like.components?.length ?? 1;
+  yield `<DataArray type="${numberTypeOf(like).vtk}" Name="${like.name}" NumberOfComponents="${width}" format="binary">`;
   const latin = (bytes: Uint8Array): string => Reflect.apply(String.fromCharCode, null, bytes) as string;
   const length = BigUint64Array.of(BigInt(rows * width * like.values.BYTES_PER_ELEMENT));
   let left = latin(new Uint8Array(length.buffer));
@@ -37,20 +44,20 @@ function* indices(count: number, indexAt: (at: number) => number): Generator<Uin
     yield new Uint32Array(piece.count).map((_, at) => indexAt(piece.firstId + at));
 }
 
-function total(runs: readonly Cells[], each: (cells: Cells) => number = () => 1): number {
+function total(runs: readonly CellBlock[], each: (cells: CellBlock) => number = () => 1): number {
   return runs.reduce((sum, cells) => sum + cells.count * each(cells), 0);
 }
 
-async function* cellArrays(runs: readonly Cells[]): AsyncGenerator<string> {
+async function* cellArrays(runs: readonly CellBlock[]): AsyncGenerator<string> {
   function* connectivity(): Generator<Uint32Array> {
     for (const run of runs)
-      yield* indices(run.count * run.corners, (at) =>
-        run.rowAt(Math.floor(at / run.corners), at % run.corners),
+      yield* indices(run.count * run.pointsPerCell, (at) =>
+        run.rowAt(Math.floor(at / run.pointsPerCell), at % run.pointsPerCell),
       );
   }
   function* offsets(): Generator<Uint32Array> {
     let before = 0;
-    for (const { count, corners } of runs) {
+    for (const { count, pointsPerCell: corners } of runs) {
       yield* indices(count, (cell) => before + (cell + 1) * corners);
       before += count * corners;
     }
@@ -58,7 +65,7 @@ async function* cellArrays(runs: readonly Cells[]): AsyncGenerator<string> {
   const values = new Uint32Array();
   yield* dataArray(
     { name: 'connectivity', values },
-    total(runs, ({ corners }) => corners),
+    total(runs, ({ pointsPerCell: corners }) => corners),
     connectivity(),
   );
   yield* dataArray({ name: 'offsets', values }, total(runs), offsets());
@@ -66,7 +73,7 @@ async function* cellArrays(runs: readonly Cells[]): AsyncGenerator<string> {
 
 function fieldData(provenance: Provenance): string {
   // VTK spells text as the codes of its bytes.
-  const codes = new TextEncoder().encode(`${inertJson(provenance)}\0`).join(' ');
+  const codes = new TextEncoder().encode(`${escapedJson(provenance)}\0`).join(' ');
   const time =
     provenance.time === undefined
       ? ''
@@ -75,16 +82,16 @@ function fieldData(provenance: Provenance): string {
 }
 
 /** The format keeps each field together, so the table is read once for each. */
-export async function* vtpChunks(table: Table, provenance: Provenance): AsyncGenerator<Chunk> {
-  let fields: Field[] = [];
-  for await (const batch of table.batches()) {
-    ({ fields } = batch);
+export async function* vtpChunks(table: ExportTable, provenance: Provenance): AsyncGenerator<FileChunk> {
+  let fields: Attribute[] = [];
+  for await (const batch of table.rowGroups()) {
+    ({ attributes: fields } = batch);
     break;
   }
-  async function* partsOf(field: Field): AsyncGenerator<Field['values']> {
+  async function* partsOf(field: Attribute): AsyncGenerator<Attribute['values']> {
     const at = fields.indexOf(field);
-    if (field.values.length === table.rows * (field.lanes?.length ?? 1)) yield field.values;
-    else for await (const batch of table.batches()) yield batch.fields[at]!.values;
+    if (field.values.length === table.rows * (field.components?.length ?? 1)) yield field.values;
+    else for await (const batch of table.rowGroups()) yield batch.attributes[at]!.values;
   }
   const sections = Object.entries(SECTIONS).map(
     ([kind, name]) => [name, table.cells.filter((cells) => cells.kind === kind)] as const,
@@ -92,7 +99,7 @@ export async function* vtpChunks(table: Table, provenance: Provenance): AsyncGen
   const counts = sections.map(([name, runs]) => ` NumberOf${name}="${total(runs)}"`).join('');
   const position = fields.find(({ name }) => name === 'position')!;
 
-  yield `${opening('PolyData', provenance)}${fieldData(provenance)}<Piece NumberOfPoints="${table.rows}"${counts}>\n`;
+  yield `${fileHeader('PolyData', provenance)}${fieldData(provenance)}<Piece NumberOfPoints="${table.rows}"${counts}>\n`;
   yield fields.some(({ name }) => name === 'velocity') ? '<PointData Vectors="velocity">\n' : '<PointData>\n';
   for (const field of fields) if (field !== position) yield* dataArray(field, table.rows, partsOf(field));
   yield '</PointData>\n<Points>\n';
@@ -118,7 +125,7 @@ export function pvdText(entries: readonly SeriesEntry[], provenance: Provenance)
     const name = file.replaceAll(/[&<>"\p{Cc}]/gu, (mark) => `&#${mark.charCodeAt(0)};`);
     return `<DataSet timestep="${time}" file="${name}"/>\n`;
   });
-  return `${opening('Collection', provenance)}${lines.join('')}</Collection>\n</VTKFile>\n`;
+  return `${fileHeader('Collection', provenance)}${lines.join('')}</Collection>\n</VTKFile>\n`;
 }
 
 /** The entries of a file that `pvdText` wrote. */

@@ -12,9 +12,9 @@ import { MAX_STEPS } from '../../simulation/clock.ts';
 import { stepsFor } from '../../simulation/run.ts';
 import { openInput, parquetThread } from '../support/input-file.ts';
 import { editedScene, openScene, type SceneOptions } from '../support/inputs.ts';
-import { tell } from '../support/output.ts';
+import { printStderr } from '../support/output.ts';
 
-export interface StartOptions extends SceneOptions {
+export interface RunPlanOptions extends SceneOptions {
   time?: number;
   steps?: number;
   particles?: string;
@@ -22,7 +22,7 @@ export interface StartOptions extends SceneOptions {
 }
 
 /** Where a run begins and ends. */
-export interface Start {
+export interface RunPlan {
   scene: Scene;
   resumed: Checkpoint | undefined;
   firstStep: number;
@@ -32,34 +32,34 @@ export interface Start {
 }
 
 /** These may change on resuming, since no step depends on them. */
-const FREE_KEYS = ['$schema', 'name', 'description', 'duration', 'view'];
+const KEYS_IGNORED_ON_RESUME = ['$schema', 'name', 'description', 'duration', 'view'];
 
 async function withParticlesOf(path: string, scene: Scene): Promise<Scene> {
   const { body, warnings } = await readParticles(path, openInput(path), parquetThread);
-  for (const warning of warnings) tell(`warning: ${warning}`);
+  for (const warning of warnings) printStderr(`warning: ${warning}`);
   return withBody(scene, body);
 }
 
-function checkpointIn(path: string): Promise<Checkpoint> {
+function loadCheckpoint(path: string): Promise<Checkpoint> {
   return openCheckpoint(openInput(path)).catch((error: unknown) => {
     throw new InputError(`${path}: ${messageOf(error)}`);
   });
 }
 
 /** The checkpoint's scene with the other's duration and view. `--count` need not be given again. */
-function resumedScene(saved: Scene, asked: Scene, { resume, count }: StartOptions): Scene {
+function resumedScene(saved: Scene, asked: Scene, { resume, count }: RunPlanOptions): Scene {
   const total = particleCount(saved.bodies);
   const listed = particleCount(asked.bodies.filter((body) => !isGenerated(body)));
   const recounts = count === undefined && asked.bodies.some(isGenerated) && total >= listed;
   const scene = recounts && particleCount(asked.bodies) !== total ? withCount(asked, total) : asked;
-  const difference = firstDifference(saved, scene, FREE_KEYS);
+  const difference = firstDifference(saved, scene, KEYS_IGNORED_ON_RESUME);
   if (difference === undefined) return scene;
   throw new InputError(
     `${resume}: found a checkpoint of another scene, which differs in ${difference}; allowed: the scene and options of the saved run, or --resume without a scene`,
   );
 }
 
-function lastStepOf(scene: Scene, { steps, time }: StartOptions, checkpoint?: Checkpoint): number {
+function lastStepOf(scene: Scene, { steps, time }: RunPlanOptions, checkpoint?: Checkpoint): number {
   // On the page, dt may have changed on the way.
   const { epochStep = 0, epochTime = 0 } = checkpoint?.clock ?? {};
   const last = steps ?? epochStep + stepsFor((time ?? scene.duration) - epochTime, scene.dt);
@@ -72,9 +72,9 @@ function lastStepOf(scene: Scene, { steps, time }: StartOptions, checkpoint?: Ch
   return last;
 }
 
-export async function openStart(source: string | undefined, options: StartOptions): Promise<Start> {
+export async function planRun(source: string | undefined, options: RunPlanOptions): Promise<RunPlan> {
   const { particles, resume } = options;
-  const checkpoint = resume === undefined ? undefined : await checkpointIn(resume);
+  const checkpoint = resume === undefined ? undefined : await loadCheckpoint(resume);
   const opened = source === undefined ? checkpoint?.scene : openScene(source);
   if (!opened)
     throw new InputError(
@@ -94,9 +94,9 @@ export async function openStart(source: string | undefined, options: StartOption
   };
 }
 
-export function warnOfAnotherOrigin({ release, adapter }: Checkpoint, backend: Backend): void {
+export function warnIfSavedElsewhere({ release, adapter }: Checkpoint, backend: Backend): void {
   if (release === version && adapter === backend.adapter) return;
-  tell(
+  printStderr(
     `warning: the checkpoint is from Halftwist ${release} on ${adapter}, and this is ${version} on ${backend.adapter}, so the run may differ from an unbroken one.`,
   );
 }

@@ -5,31 +5,31 @@ import { LIMITS } from '../scene/limits.ts';
 import type { Backend } from '../simulation/backend.ts';
 
 /** What computed a result, and which part of it this is. */
-export interface Origin {
+export interface ResultSource {
   backend: string;
   adapter: string;
   shard?: Shard | undefined;
 }
 
-export interface ResultHead extends Origin {
+export interface ResultHeader extends ResultSource {
   format: string;
   version: number;
   halftwist: string;
 }
 
-export function originOf({ kind, adapter }: Backend, shard?: Shard): Origin {
+export function resultSourceOf({ kind, adapter }: Backend, shard?: Shard): ResultSource {
   return { backend: kind, adapter, shard };
 }
 
 export const RESULT_VERSION = 1;
 
 /** How every result's JSON begins. `halftwist` is the release. */
-export function headOf(format: string, { backend, adapter }: Origin): ResultHead {
+export function resultHeader(format: string, { backend, adapter }: ResultSource): ResultHeader {
   return { format, version: RESULT_VERSION, halftwist: release, backend, adapter };
 }
 
 /** What the files of sweeps and maps begin with. The scene is checked apart, for its better messages. */
-export const headFields = {
+export const resultHeaderFields = {
   version: z.literal(RESULT_VERSION),
   backend: z.string(),
   adapter: z.string(),
@@ -41,10 +41,10 @@ export const headFields = {
 };
 
 /** A shard's CSV ends with this and its JSON on one line, which also shows that the file is whole. */
-export const TRAILER = '# halftwist shard ';
+export const SHARD_TRAILER = '# halftwist shard ';
 
 /** Leaves the path of the first problem for the message. */
-export function checked<Schema extends z.ZodType>(schema: Schema, document: unknown): z.output<Schema> {
+export function parseResult<Schema extends z.ZodType>(schema: Schema, document: unknown): z.output<Schema> {
   const result = schema.safeParse(document);
   if (result.success) return result.data;
   throw new Error(`found a damaged result, at ${result.error.issues[0]!.path.join('.')}`);
