@@ -29,3 +29,22 @@ test('a link with millions of particles is cut down, with a notice, and its para
   await type('gm', '1');
   await expect.poll(async () => colourFractions(await picture()).blue, POLLING).toBe(0);
 });
+
+test.each([
+  ['Laboratory', 'sweep-status', "Not finished. The laboratory's worker did not start"],
+  ['Parquet', 'notices', 'a.parquet: The reader of Parquet files did not load.'],
+])('a %s worker that fails to load is reported', async (kind, id, message) => {
+  const { page, click, text } = await open('edge-jumps', { reducedMotion: 'reduce' });
+  await page.route(/\/(parquet-)?worker-[^/]*\.js$/, (route) =>
+    route.fulfill({
+      contentType: 'text/javascript',
+      body: 'import { missing } from "data:text/javascript,";',
+    }),
+  );
+  await click(kind === 'Laboratory' ? kind : 'Files');
+  if (kind === 'Parquet')
+    await page
+      .locator('#files-chooser')
+      .setInputFiles({ name: 'a.parquet', mimeType: '', buffer: Buffer.from('PAR1') });
+  await expect.poll(() => text(id), POLLING).toContain(message);
+});

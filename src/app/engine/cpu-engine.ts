@@ -4,7 +4,8 @@ import type { PickHit, PickQuery } from '../../render/picking.ts';
 import type { Size } from '../../render/sizes.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import type { Reply, Request, State } from './cpu-worker.ts';
+import { WorkerClient } from '../worker-client.ts';
+import type { CpuWorkerApi, State } from './cpu-worker.ts';
 import {
   resize,
   type Engine,
@@ -26,8 +27,10 @@ export class CpuEngine implements Engine {
   readonly fluidCount = 3000;
   readonly frameWork = 2 ** 17;
   busy = false;
-  private readonly worker = new Worker(new URL('./cpu-worker.ts', import.meta.url), { type: 'module' });
-  private readonly waiting: ((reply: Reply) => void)[] = [];
+  private readonly worker = new WorkerClient<CpuWorkerApi>(
+    new Worker(new URL('./cpu-worker.ts', import.meta.url), { type: 'module' }),
+    'The CPU worker did not start, or has stopped.',
+  );
   private readonly onFailure: (error: unknown) => void;
   private scene!: Scene;
   private readonly painter = new CanvasRenderer(this.element.getContext('2d', { alpha: false })!);
@@ -35,26 +38,24 @@ export class CpuEngine implements Engine {
 
   constructor(onFailure: (error: unknown) => void) {
     this.onFailure = onFailure;
-    this.worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => this.waiting.shift()?.(data));
-    this.worker.addEventListener('error', () => onFailure(new Error('The CPU worker did not start.')));
   }
 
   async load(scene: Scene): Promise<void> {
     const count = particleCount(scene.bodies);
     if (count > MOST_PARTICLES)
       throw new InputError(`count: found ${count}; allowed without WebGPU: at most ${MOST_PARTICLES}`);
-    await this.ask({ load: scene });
+    await this.worker.call((cpu) => cpu.load(scene));
     this.scene = scene;
     this.latest = this.stateAfter(0);
   }
 
   update(scene: Scene): void {
     this.scene = scene;
-    this.ask({ update: scene }).catch(this.onFailure);
+    this.worker.call((cpu) => cpu.update(scene)).catch(this.onFailure);
   }
 
   reset(): void {
-    this.ask({ reset: true }).catch(this.onFailure);
+    this.worker.call((cpu) => cpu.reset()).catch(this.onFailure);
   }
 
   frame(steps: number, size: Size): void {
@@ -73,42 +74,33 @@ export class CpuEngine implements Engine {
     return this.latest;
   }
 
-  async sample(): Promise<Sample> {
-    return (await this.ask({ sample: true })).sample!;
+  sample(): Promise<Sample> {
+    return this.worker.call((cpu) => cpu.sample());
   }
 
-  async pick(pointer: PickQuery): Promise<PickHit | undefined> {
-    return (await this.ask({ pick: pointer })).picked;
+  pick(pointer: PickQuery): Promise<PickHit | undefined> {
+    return this.worker.call((cpu) => cpu.pick(pointer));
   }
 
   handle(handling: Handling): void {
-    this.ask({ handle: handling }).catch(this.onFailure);
+    this.worker.call((cpu) => cpu.handle(handling)).catch(this.onFailure);
   }
 
   async lend(use: (loan: ExportContext) => Promise<void>): Promise<void> {
-    const [{ lendCopy }, { saved }] = await Promise.all([
+    const [{ lendCopy }, saved] = await Promise.all([
       import('../files/cpu-export-context.ts'),
-      this.ask({ save: true }),
+      this.worker.call((cpu) => cpu.save()),
     ]);
-    await lendCopy(saved!, this.element, use, (restore) => this.ask({ restore }));
+    await lendCopy(saved, this.element, use, (changed) => this.worker.call((cpu) => cpu.restore(changed)));
   }
 
   /** Whoever still waits for an answer gets it first. */
   dispose(): void {
     const end = (): void => this.worker.terminate();
-    this.ask({ end: true }).then(end, end);
+    this.worker.call((cpu) => cpu.idle()).then(end, end);
   }
 
-  private async stateAfter(steps: number): Promise<State> {
-    return (await this.ask({ steps })).state!;
-  }
-
-  private async ask(request: Request): Promise<Reply> {
-    const reply = await new Promise<Reply>((resolve) => {
-      this.waiting.push(resolve);
-      this.worker.postMessage(request);
-    });
-    if (reply.problem !== undefined) throw new Error(reply.problem);
-    return reply;
+  private stateAfter(steps: number): Promise<State> {
+    return this.worker.call((cpu) => cpu.step(steps));
   }
 }

@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/errors.ts';
+import { expose, wrap, type Endpoint } from 'comlink';
 import type { TaskOptions } from '../../core/task.ts';
 import { cpuBackend } from '../../cpu/backend.ts';
 import { GpuBackend } from '../../gpu/backend.ts';
@@ -58,15 +58,11 @@ const JOBS = {
 };
 export type Jobs = typeof JOBS;
 
-export type Request =
-  | { id: number; job: keyof Jobs; parts: unknown[]; onGpu: boolean }
-  | { id: number; cancel: true };
-export type Reply = { id: number } & (
-  | { share: number }
-  | { result: unknown }
-  | { problem: string }
-  | { done: true }
-);
+/** What the page exposes to this worker. */
+export interface JobCallbacks {
+  onProgress(id: number, fraction: number): void;
+  onResult(id: number, result: unknown): void;
+}
 
 /** Forgotten once it fails, so that the next job opens another. */
 let opened: Promise<Backend> | undefined;
@@ -84,44 +80,39 @@ async function openBackend(): Promise<Backend> {
   });
 }
 
+async function gpuBackend(): Promise<Backend> {
+  try {
+    return await (opened ??= openBackend());
+  } catch (error) {
+    opened = undefined;
+    throw error;
+  }
+}
+
+const page = wrap<JobCallbacks>(self as Endpoint);
 const running = new Map<number, AbortController>();
 
-function send(reply: Reply): void {
-  postMessage(reply);
-}
-
-async function work(
-  id: number,
-  job: keyof Jobs,
-  parts: unknown[],
-  onGpu: boolean,
-  signal: AbortSignal,
-): Promise<void> {
-  const backend = onGpu
-    ? await (opened ??= openBackend().catch((error: unknown) => {
-        opened = undefined;
-        throw error;
-      }))
-    : cpuBackend;
-  let told = 0;
-  const onProgress = (share: number): void => {
-    if (performance.now() - told < PROGRESS_EVERY_MS) return;
-    told = performance.now();
-    send({ id, share });
+async function run(id: number, job: keyof Jobs, args: unknown[], onGpu: boolean): Promise<void> {
+  const controller = new AbortController();
+  running.set(id, controller);
+  let reportedAt = 0;
+  const onProgress = (fraction: number): void => {
+    if (performance.now() - reportedAt < PROGRESS_EVERY_MS) return;
+    reportedAt = performance.now();
+    void page.onProgress(id, fraction);
   };
-  const start = JOBS[job] as (...all: unknown[]) => Promise<unknown> | AsyncGenerator;
-  const results = start(backend, ...parts, { signal, onProgress });
-  for await (const result of results instanceof Promise ? [await results] : results) send({ id, result });
+  try {
+    const backend = onGpu ? await gpuBackend() : cpuBackend;
+    const start = JOBS[job] as (...all: unknown[]) => Promise<unknown> | AsyncGenerator;
+    const results = start(backend, ...args, { signal: controller.signal, onProgress });
+    for await (const result of results instanceof Promise ? [await results] : results)
+      void page.onResult(id, result);
+  } finally {
+    running.delete(id);
+  }
 }
 
-addEventListener('message', ({ data }: MessageEvent<Request>) => {
-  const { id } = data;
-  if ('cancel' in data) return running.get(id)?.abort();
-  const { signal } = running.set(id, new AbortController()).get(id)!;
-  void work(id, data.job, data.parts, data.onGpu, signal)
-    .then(
-      () => send({ id, done: true }),
-      (error: unknown) => send({ id, problem: messageOf(error) }),
-    )
-    .finally(() => running.delete(id));
-});
+const api = { run, cancel: (id: number) => running.get(id)?.abort() };
+export type LabWorkerApi = typeof api;
+
+expose(api);

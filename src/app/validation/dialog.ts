@@ -1,17 +1,19 @@
+import { messageOf } from '../../core/errors.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { byId, textElement } from '../ui/dom.ts';
 import type { Session } from '../session.ts';
-import type { News } from './worker.ts';
+import { WorkerClient } from '../worker-client.ts';
+import type { ValidationCallbacks, ValidationWorkerApi } from './worker.ts';
 
-function showNews(news: News): void {
-  if ('finding' in news) {
-    byId('validation-findings')
-      .appendChild(textElement('pre', news.finding, news.passed ? '' : 'failed'))
-      .scrollIntoView();
-    return;
-  }
-  byId<HTMLProgressElement>('validation-progress').value = news.share;
-  byId('validation-status').textContent = news.status;
+function showProgress(fraction: number, status: string): void {
+  byId<HTMLProgressElement>('validation-progress').value = fraction;
+  byId('validation-status').textContent = status;
+}
+
+function showFinding(text: string, passed: boolean): void {
+  byId('validation-findings')
+    .appendChild(textElement('pre', text, passed ? '' : 'failed'))
+    .scrollIntoView();
 }
 
 /** Runs in a worker on a device of its own, so that the page stays responsive and closing stops it at once. */
@@ -20,18 +22,23 @@ export function showValidation(session: Session): void {
   if (dialog.open) return;
   const wasPaused = session.paused;
   const open = new AbortController();
-  let worker: Worker | undefined;
+  let worker: WorkerClient<ValidationWorkerApi> | undefined;
 
   const start = (scene: Scene | null): void => {
     worker?.terminate();
     byId('validation-findings').replaceChildren();
-    showNews({ share: 0, status: 'Starting…' });
-    worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-    worker.addEventListener('message', ({ data }: MessageEvent<News>) => showNews(data));
-    worker.addEventListener('error', () =>
-      showNews({ share: 1, status: 'FAILED: the validation did not start.' }),
+    showProgress(0, 'Starting…');
+    worker = new WorkerClient<ValidationWorkerApi>(
+      new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
+      'the validation did not start.',
+      { onProgress: showProgress, onFinding: showFinding } satisfies ValidationCallbacks,
     );
-    worker.postMessage(scene);
+    worker
+      .call((validation) => validation.run(scene))
+      .then(
+        (verdict) => showProgress(1, verdict),
+        (error: unknown) => showProgress(1, `FAILED: ${messageOf(error)}`),
+      );
   };
   const close = (): void => {
     worker?.terminate();

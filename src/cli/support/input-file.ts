@@ -1,14 +1,15 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import type { ParquetThread } from '../../io/read/parquet.ts';
 import { fileBlob } from '../../node/file-blob.ts';
 import { InputError } from '../../core/errors.ts';
 import { requireSize } from '../../scene/limits.ts';
 import { reasonOf } from './output.ts';
 
-const PIECE_BYTES = 65_536;
+const CHUNK_BYTES = 65_536;
 
-function reading<Result>(path: string, read: () => Result): Result {
+function withReadError<Result>(path: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
@@ -16,38 +17,33 @@ function reading<Result>(path: string, read: () => Result): Result {
   }
 }
 
-/** For a reader that takes the parts it needs. */
+/** Opens a file without reading it, so that a parser can read only the parts that it needs. */
 export function openInput(path: string): Blob {
-  return reading(path, () => fileBlob(path));
+  return withReadError(path, () => fileBlob(path));
 }
 
-/** It is built beside the command. */
+/** The build puts this file beside the command's own. */
 const PARQUET_WORKER = './parquet-worker.js';
 
-export const parquetThread: ParquetThread = (file, tell) => {
-  const worker = new Worker(new URL(PARQUET_WORKER, import.meta.url), {
-    workerData: file,
-    transferList: [file],
-  });
-  worker.on('message', tell);
-  worker.on('error', (error) => tell({ refusal: `found no whole Parquet file (${reasonOf(error)})` }));
-  return () => void worker.terminate();
+export const parquetThread: ParquetThread = (onError) => {
+  const worker = new Worker(new URL(PARQUET_WORKER, import.meta.url));
+  worker.on('error', (error) => onError(`found no whole Parquet file (${reasonOf(error)})`));
+  return { endpoint: nodeEndpoint(worker), terminate: () => void worker.terminate() };
 };
 
-/** A pipe does not tell its size, so it is read only until it has passed the limit. */
-export function readInput(path: string, mostBytes: number): Uint8Array {
-  return reading(path, () => {
+/** Reads a whole file. A pipe has no size to check beforehand, so reading stops once it passes the limit. */
+export function readInput(path: string, maxBytes: number): Uint8Array {
+  return withReadError(path, () => {
     const file = openSync(path, 'r');
     try {
-      requireSize(fstatSync(file).size, mostBytes);
-      const pieces: Buffer[] = [];
-      const piece = Buffer.alloc(PIECE_BYTES);
-      for (let size = 0, read; (read = readSync(file, piece)) > 0;) {
-        if ((size += read) > mostBytes)
-          throw new Error(`found no end; allowed: at most ${mostBytes / 1e6} MB`);
-        pieces.push(Buffer.from(piece.subarray(0, read)));
+      requireSize(fstatSync(file).size, maxBytes);
+      const chunks: Buffer[] = [];
+      const chunk = Buffer.alloc(CHUNK_BYTES);
+      for (let size = 0, read; (read = readSync(file, chunk)) > 0;) {
+        if ((size += read) > maxBytes) throw new Error(`found no end; allowed: at most ${maxBytes / 1e6} MB`);
+        chunks.push(Buffer.from(chunk.subarray(0, read)));
       }
-      return Buffer.concat(pieces);
+      return Buffer.concat(chunks);
     } finally {
       closeSync(file);
     }

@@ -1,4 +1,5 @@
-import { parentPort, workerData } from 'node:worker_threads';
-import { decodeParquet } from '../../io/read/parquet-decoder.ts';
+import { parentPort } from 'node:worker_threads';
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
+import { exposeParquetDecoder } from '../../io/read/parquet-decoder.ts';
 
-await decodeParquet(workerData as ArrayBuffer, (news) => parentPort!.postMessage(news));
+exposeParquetDecoder(nodeEndpoint(parentPort!));

@@ -1,4 +1,5 @@
-// Runs in a thread of its own, since the library can loop without end on a damaged page.
+// Runs in a worker, because hyparquet can loop for ever on a damaged page and only a worker can be stopped.
+import { expose, transfer, wrap, type Endpoint } from 'comlink';
 import { parquetMetadata, parquetScan, parquetSchema } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { InputError, messageOf } from '../../core/errors.ts';
@@ -7,14 +8,15 @@ import { namedHeadings, ParticleTable, requireRowCount, quoted } from './particl
 export interface Columns {
   headings: readonly string[];
   rows: number;
-  /** By the index of the heading, for those that are read. */
+  /** The values of each column, at the index of its heading. A column that is not read leaves a hole. */
   numbers: Float64Array[];
 }
 
-/** The last says how it ended. Each before it says how many values are to be decoded next. */
-export type News = { values: number } | { columns: Columns } | { refusal: string };
+export type DecodeParquet = (file: ArrayBuffer) => Promise<Columns>;
+/** Is told how many values will be decoded next, so that the caller can set a time limit for them. */
+export type OnDecoding = (valueCount: number) => void;
 
-async function decode(file: ArrayBuffer, tell: (news: News) => void): Promise<Columns> {
+async function decode(file: ArrayBuffer, onDecoding: OnDecoding): Promise<Columns> {
   const metadata = parquetMetadata(file);
   const rows = Number(metadata.num_rows);
   requireRowCount(rows);
@@ -28,7 +30,7 @@ async function decode(file: ArrayBuffer, tell: (news: News) => void): Promise<Co
   const numbers: Float64Array[] = [];
   for (const range of scan.ranges) {
     for (const column of table.columns) {
-      tell({ values: range.rowEnd - range.rowStart });
+      onDecoding(range.rowEnd - range.rowStart);
       const cells: ArrayLike<unknown> = await scan.readColumn({ column: names[column]!, ...range });
       const values = (numbers[column] ??= new Float64Array(rows));
       for (let row = range.rowStart; row < range.rowEnd; row++) {
@@ -42,19 +44,25 @@ async function decode(file: ArrayBuffer, tell: (news: News) => void): Promise<Co
       }
     }
   }
-  // Handing them over takes time too.
-  tell({ values: rows });
   return { headings, rows, numbers };
 }
 
-export async function decodeParquet(file: ArrayBuffer, tell: (news: News) => void): Promise<void> {
-  try {
-    tell({ columns: await decode(file, tell) });
-  } catch (error) {
-    // The library's own complaints name the fault; the engine's would only confuse.
-    const reason = /^parquet (.*)/.exec(messageOf(error))?.[1] ?? 'it is damaged';
-    tell({
-      refusal: error instanceof InputError ? error.message : `found no whole Parquet file (${reason})`,
-    });
-  }
+/** Exposes a `DecodeParquet` on the endpoint, whose other side must expose an `OnDecoding`. */
+export function exposeParquetDecoder(endpoint: Endpoint): void {
+  const onDecoding = wrap<OnDecoding>(endpoint);
+  const decodeParquet: DecodeParquet = async (file) => {
+    try {
+      const columns = await decode(file, (valueCount) => void onDecoding(valueCount));
+      return transfer(
+        columns,
+        Object.values(columns.numbers).map(({ buffer }) => buffer),
+      );
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      // hyparquet's own messages name the fault. Any other, such as a RangeError, would only confuse.
+      const reason = /^parquet (.*)/.exec(messageOf(error))?.[1] ?? 'it is damaged';
+      throw new InputError(`found no whole Parquet file (${reason})`);
+    }
+  };
+  expose(decodeParquet, endpoint);
 }

@@ -1,5 +1,4 @@
-import { decodeParquet } from './parquet-decoder.ts';
+import type { Endpoint } from 'comlink';
+import { exposeParquetDecoder } from './parquet-decoder.ts';
 
-addEventListener('message', ({ data }: MessageEvent<ArrayBuffer>) => {
-  void decodeParquet(data, (news) => postMessage(news));
-});
+exposeParquetDecoder(self as Endpoint);

@@ -1,44 +1,44 @@
-import { InputError } from '../../core/errors.ts';
-import type { Columns, News } from './parquet-decoder.ts';
+import { expose, transfer, wrap, type Endpoint } from 'comlink';
+import { InputError, messageOf } from '../../core/errors.ts';
+import type { Columns, DecodeParquet, OnDecoding } from './parquet-decoder.ts';
 import { ParticleTable, type ImportedParticles } from './particle-table.ts';
 
-/** Starts `decodeParquet` in another thread, and returns what ends that thread. */
-export type ParquetThread = (file: ArrayBuffer, tell: (news: News) => void) => () => void;
+/** Starts a worker that runs `exposeParquetDecoder`. It calls `onError` if the worker fails to load or dies. */
+export type ParquetThread = (onError: (message: string) => void) => { endpoint: Endpoint; terminate(): void };
 
-/** A thread that is silent for longer is stuck. The first wait includes its download. */
-const PATIENCE_MS = { start: 60_000, column: 5000, value: 0.01 };
+/** A worker that reports nothing for longer than this is stuck. The time to start includes its download. */
+const TIMEOUT_MS = { start: 60_000, perColumn: 5000, perValue: 0.01 };
 
-const webWorker: ParquetThread = (file, tell) => {
+const webWorker: ParquetThread = (onError) => {
   const worker = new Worker(new URL('./parquet-worker.ts', import.meta.url), { type: 'module' });
-  worker.addEventListener('message', ({ data }: MessageEvent<News>) => tell(data));
-  worker.addEventListener('error', () => tell({ refusal: 'The reader of Parquet files did not load.' }));
-  worker.postMessage(file, [file]);
-  return () => worker.terminate();
+  worker.addEventListener('error', () => onError('The reader of Parquet files did not load.'));
+  return { endpoint: worker, terminate: () => worker.terminate() };
 };
 
-function columnsOf(file: ArrayBuffer, start: ParquetThread): Promise<Columns> {
+function decodeInWorker(file: ArrayBuffer, startWorker: ParquetThread): Promise<Columns> {
   let timer: ReturnType<typeof setTimeout>;
-  let stop = (): void => {};
+  let worker: ReturnType<ParquetThread> | undefined;
   return new Promise<Columns>((resolve, reject) => {
-    const allow = (milliseconds: number): void => {
+    const fail = (message: string): void => reject(new InputError(message));
+    const restartTimer = (milliseconds: number): void => {
       clearTimeout(timer);
-      const stuck = 'found no whole Parquet file (decoding it does not end)';
-      timer = setTimeout(() => reject(new InputError(stuck)), milliseconds);
+      timer = setTimeout(() => fail('found no whole Parquet file (decoding it does not end)'), milliseconds);
     };
-    allow(PATIENCE_MS.start);
-    stop = start(file, (news) => {
-      if ('values' in news) allow(PATIENCE_MS.column + PATIENCE_MS.value * news.values);
-      else if ('columns' in news) resolve(news.columns);
-      else reject(new InputError(news.refusal));
-    });
+    const onDecoding: OnDecoding = (valueCount) =>
+      restartTimer(TIMEOUT_MS.perColumn + TIMEOUT_MS.perValue * valueCount);
+    restartTimer(TIMEOUT_MS.start);
+    worker = startWorker(fail);
+    expose(onDecoding, worker.endpoint);
+    const decode = wrap<DecodeParquet>(worker.endpoint);
+    decode(transfer(file, [file])).then(resolve, (error: unknown) => fail(messageOf(error)));
   }).finally(() => {
     clearTimeout(timer);
-    stop();
+    worker?.terminate();
   });
 }
 
 export async function readParquet(file: Blob, thread = webWorker): Promise<ImportedParticles> {
-  const { headings, rows, numbers } = await columnsOf(await file.arrayBuffer(), thread);
+  const { headings, rows, numbers } = await decodeInWorker(await file.arrayBuffer(), thread);
   const table = new ParticleTable(headings);
   for (let row = 0; row < rows; row++) table.add(row + 1, (column) => numbers[column]![row]!);
   return table.finish();
