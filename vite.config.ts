@@ -45,7 +45,7 @@ class SlowFilesFirst extends BaseSequencer {
 const runner: TestUserConfig = {
   // Dawn does not survive in worker threads.
   pool: 'forks',
-  // A worker keeps its device, compiled kernels and browsers from one file to the next.
+  // A worker keeps its device and compiled kernels from one file to the next.
   isolate: false,
   execArgv: ['--expose-gc'],
   setupFiles: 'tests/support/setup.ts',

@@ -50,7 +50,7 @@ test('the keyboard alone grabs a particle, moves it and aims a gun', async () =>
   for (const key of ['Shift+ArrowRight', 'Shift+ArrowRight', 'Escape']) await stage.press(key);
   await expect.poll(() => lit(620), POLLING).toBe(true);
 
-  const gun = await open(withSettings(builtInScene('artillery'), ['bodies.0.count=10']), PAUSED);
+  const gun = await open(withSettings(builtInScene('artillery'), ['bodies.0.count=10', 'dt=0.1']), PAUSED);
   for (const key of ['Enter', 'Shift+ArrowDown', 'Enter']) await gun.page.locator('#stage').press(key);
   await expect.poll(() => gun.text('notices'), POLLING).toContain('2 ways there');
 });

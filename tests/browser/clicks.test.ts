@@ -9,6 +9,7 @@ const open = await startApp({ webgpu: true });
 test('a click on the ground turns the gun to it and draws both arcs', async () => {
   const scene = withSettings(builtInScene('artillery'), [
     'bodies.0.count=100',
+    'dt=0.1',
     'view.camera.target=0,866.0254,0',
   ]);
   const { page, text, sharedScene } = await open(scene, { reducedMotion: 'reduce' });

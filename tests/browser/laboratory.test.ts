@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { decodeShareCode } from '../../src/io/share-link.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
@@ -76,10 +77,12 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
       'law = hooke',
     ]);
     const quarters = async () => {
-      const { data } = await picture();
-      const quarter = (which: number) =>
-        data.filter((_, at) => Number((at >> 2) % 1100 >= 550) + 2 * Number(at >= 4 * 1100 * 400) === which);
-      return [0, 1, 2, 3].map((which) => colourFractions({ data: quarter(which) }));
+      const whole = await picture();
+      return [0, 1, 2, 3].map((which) => {
+        const quarter = new PNG({ width: 550, height: 400 });
+        PNG.bitblt(whole, quarter, 550 * (which % 2), 400 * (which >> 1), 550, 400, 0, 0);
+        return colourFractions(quarter);
+      });
     };
     const before = await quarters();
     expect(before.map(({ orange, blue }) => orange > blue)).toEqual([true, true, false, false]);
@@ -102,7 +105,10 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
 });
 
 test('a cancelled sweep keeps its values and goes on, and a scene without fates is told what would work', async () => {
-  const { page, click, text } = await pages.GPU('edge-jumps', PAUSED);
+  const { page, click, text } = await pages.GPU(
+    withSettings(short, ['duration=100', 'fates.escapeRadius=200']),
+    PAUSED,
+  );
   await click('Laboratory');
   const points = page.locator('[data-value]');
   await points.first().waitFor();

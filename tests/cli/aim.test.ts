@@ -9,7 +9,7 @@ test('aim says where to aim when the target is in the ground', () => {
 test('aim takes either form, and no mixture', () => {
   const json = (line: string) => JSON.parse(halftwist(`aim ${line} --json`).stdout);
   expect(json('--speed 100 --gravity 10 --distance 500 --height -80').solutions).toHaveLength(2);
-  expect(json('artillery --speed 100 --from 0,0,0 --to -2000,0,0')).toEqual({
+  expect(json('artillery --set dt=0.1 --speed 100 --from 0,0,0 --to -2000,0,0')).toEqual({
     reachable: false,
     solutions: [],
   });

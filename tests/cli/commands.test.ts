@@ -29,7 +29,7 @@ const JUMPS = 'run edge-jumps --count 400 --time 5.001 --set fates.after=stop';
 test('scenes lists the built-in scenes, and one that is printed runs the same from a file', () => {
   expect(run('scenes').stdout).toMatch(new RegExp(`^${SCENE_NAMES.map((name) => `${name} .+\n`).join('')}$`));
   writeFileSync(join(folder, 'mine.json'), run('scenes hooke').stdout);
-  const hashOf = (source) => json(`run ${source} --count 99 --steps 9`).hash;
+  const hashOf = (source) => json(`run ${source} --count 99 --steps 9 --backend cpu`).hash;
   expect(hashOf('mine.json')).toBe(hashOf('hooke'));
 });
 

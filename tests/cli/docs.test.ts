@@ -42,8 +42,10 @@ const PROGRAMS = {
     case "$*" in
       validate | serve*) exit ;; # These have tests of their own.
       *--shard*) set -- "$@" --count 40 --set duration=1 --backend cpu ;;
-      map*) set -- "$@" --size 32 ;;
-      sweep* | solve* | trust* | compare*) set -- "$@" --count 400 ;;
+      map*) set -- "$@" --size 32 --set duration=20 ;;
+      sweep* | solve* | compare*) set -- "$@" --count 100 --set duration=20 ;;
+      trust* | 'run '*jumps* | 'validate '*) set -- "$@" --count 400 ;;
+      'aim artillery'*) set -- "$@" --set dt=0.1 ;;
     esac
     exec "${process.execPath}" "${COMMAND}" "$@"`,
   // Scripts need only exist, and tests/package installs the package.

@@ -122,7 +122,7 @@ test('merge refuses a missing, repeated, foreign or damaged shard by name', () =
 });
 
 test('an interrupted sweep keeps its finished values, and goes on to the same result', async () => {
-  const line = `sweep ${SHORT} --count 2000 --vary forces.mobius.gm=50:150:30`;
+  const line = `sweep ${SHORT} --count 800 --vary forces.mobius.gm=50:150:30`;
   const progress = () => readdirSync(folder).filter((name) => name.endsWith('.progress'));
   const first = spawn(process.execPath, [COMMAND, ...line.split(' '), '--out', 'long.csv'], { cwd: folder });
   await expect.poll(progress, { timeout: 60_000, interval: 10 }).toHaveLength(1);

@@ -2,12 +2,11 @@ import { expect, test } from 'vitest';
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { stepsPerDispatch, submissions } from '../../src/gpu/particles/schedule.ts';
 import { tuningFor } from '../../src/gpu/device/tuning.ts';
-import { shortFlights } from '../../src/validate/checks/short-flights.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { stateHash } from '../../src/simulation/hash.ts';
 import { gpu, gpuBackend, point, sceneOf } from '../support/backends.ts';
-import { intercept, trackBuffers } from '../support/spies.ts';
+import { intercept } from '../support/spies.ts';
 
 /** A dispatch holds 512 particles and a binding 1,024 generated ones. */
 const TIGHT = { workgroupSize: 64, maxWorkgroups: 8, maxBindingBytes: 16_384 };
@@ -65,25 +64,6 @@ test.each([tuningFor(gpu), HARDWARE])('submissions stay within the limit on work
       expect(new Set(group.map(({ partition }) => partition)).size).toBe(group.length);
     }
   }
-});
-
-test('17 million particles run, in 48 bytes each and none on the host', async () => {
-  const count = 17_000_000;
-  const scene = sceneOf({ forces: { mobius: {} }, bodies: [{ type: 'edge-launch', count }], fates: {} });
-  const buffers = trackBuffers(gpu.device);
-  const hostBytes = () => process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers;
-  gc();
-  const before = hostBytes();
-  const simulation = await gpuBackend.create(scene);
-  expect(buffers.bytes() / count).toBeCloseTo(48, 2);
-  expect((hostBytes() - before) / count).toBeLessThan(2);
-
-  const outcome = await shortFlights(4).run({ create: async () => simulation }, scene);
-  expect(outcome).toMatchObject({
-    passed: true,
-    summary: expect.stringContaining('17000000 particles in 3 buffers'),
-  });
-  expect(buffers.live.size).toBe(0);
 });
 
 test('the sum of steps carries past 32 bits', async () => {

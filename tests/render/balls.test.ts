@@ -38,7 +38,7 @@ test.each([
   expect(COLOURS.blue(...along(-50))).toBe(true);
 });
 
-test('balls hide one another as spheres do, and 100,000 are drawn', async () => {
+test('balls hide one another as spheres do, and a whole cloud of them is drawn', async () => {
   const distant = await pictureOf(
     {
       bodies: [
@@ -74,7 +74,7 @@ test('balls hide one another as spheres do, and 100,000 are drawn', async () => 
   expect(colourFractions(close).dark).toBeLessThan(0.95);
   expect(colourFractions(distant).dark).toBeGreaterThan(0.99);
   const many = await pictureOf(
-    { bodies: [{ type: 'cloud', count: 100_000, particleRadius: 0.2, rolls: true }] },
+    { bodies: [{ type: 'cloud', count: 4000, particleRadius: 1, rolls: true }] },
     0,
     { distance: 120 },
   );

@@ -8,6 +8,21 @@ const QUIET = [
   '--no-first-run',
 ];
 
+const DISABLED_FEATURES = [
+  // With these, Chromium starts a renderer for its own toolbar in every window, a third of the cost of opening the app.
+  'InitialWebUI',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'WebUIOmniboxPopup',
+  'WebUIReloadButton',
+  // This list replaces Playwright's, so those of its entries that matter here are repeated.
+  'AimEnabled',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+];
+
 /** With the first flag alone the device is lost and screenshots are blank. */
 const SOFTWARE_WEBGPU = [
   '--enable-unsafe-webgpu',
@@ -22,6 +37,10 @@ export function launchBrowser({ webgpu }: { webgpu: boolean }) {
   if (!executablePath) throw new Error('No Chromium was found. Install it, or set CHROME_PATH.');
   return chromium.launch({
     executablePath,
-    args: [...QUIET, ...(webgpu ? SOFTWARE_WEBGPU : ['--disable-gpu'])],
+    args: [
+      ...QUIET,
+      `--disable-features=${DISABLED_FEATURES.join()}`,
+      ...(webgpu ? SOFTWARE_WEBGPU : ['--disable-gpu']),
+    ],
   });
 }

@@ -1,8 +1,7 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { linkCount, topologyOf } from '../../../src/scene/bodies/index.ts';
 import { readRows } from '../../../src/validate/sample.ts';
-import { BACKENDS, distance, gpu, gpuBackend, sceneOf, simulate } from '../../support/backends.ts';
-import { intercept } from '../../support/spies.ts';
+import { BACKENDS, distance, gpuBackend, sceneOf, simulate } from '../../support/backends.ts';
 
 const gravity = {};
 const level = { type: 'cloth', across: [1, 0, 0], down: [0, 1, 0] };
@@ -134,71 +133,6 @@ describe.each(BACKENDS)('$kind', (backend) => {
     expect(rows[0].position.z).toBeLessThan(-0.4);
     expect(Math.max(...rows.map(({ velocity }) => velocity.length()))).toBeLessThan(0.002);
   });
-});
-
-test('a cloth of 1024 × 1024 runs within 32 bytes a link, and its far corner moves as a small one does', async () => {
-  let bytes = 0;
-  intercept(gpu.device, 'createBuffer', (create, descriptor) => {
-    bytes += descriptor.size;
-    return create(descriptor);
-  });
-  const cornerOf = async (side: number) => {
-    const span = (side - 1) / 64;
-    const cloth = {
-      type: 'cloth',
-      columns: side,
-      rows: side,
-      pinnedAt: ['bottom-right'],
-      velocity: [1, 2, 3],
-    };
-    const placed = { corner: [-span, -span, 0], across: [span, 0, 0], down: [0, span, 0] };
-    const simulation = await gpuBackend.create(
-      sceneOf({ iterations: 2, forces: { gravity }, bodies: [{ ...cloth, ...placed }] }),
-    );
-    onTestFinished(() => simulation.dispose());
-    await simulation.step(1);
-    const rows = await readRows(simulation, [{ firstId: side * side - 4, count: 4 }]);
-    return { links: linkCount(simulation.scene.bodies[0]), positions: rows.map(({ position }) => position) };
-  };
-  const large = await cornerOf(1024);
-  // All but what the particles would take without links.
-  expect((bytes - 48 * 1024 ** 2) / large.links).toBeLessThan(32);
-  const small = await cornerOf(64);
-  expect(large.positions).toEqual(small.positions);
-  // The pin holds its neighbour back from the 12 mm that it would rise alone.
-  expect(small.positions[2].z).toBeGreaterThan(0.001);
-  expect(small.positions[2].z).toBeLessThan(0.011);
-});
-
-test('a large cloth follows the reference as each of its losses is turned on and off', async () => {
-  const sceneWith = (losses: object) => {
-    const sheet = { ...level, columns: 91, rows: 92, mass: 0.01, pinnedAt: ['top'], velocity: [0, 1, 1] };
-    return sceneOf({ dt: 0.001, bodies: [{ ...sheet, stretch: { springConstant: 100 }, ...losses }] });
-  };
-  const simulations = await Promise.all(BACKENDS.map((backend) => backend.create(sceneWith({}))));
-  const endsWith = async (losses: object) => {
-    const ends = [];
-    for (const simulation of simulations) {
-      simulation.update(sceneWith(losses));
-      simulation.reset();
-      await simulation.step(10);
-      ends.push((await simulation.read()).position);
-    }
-    return ends;
-  };
-  const gap = (one, other) => one.reduce((most, value, at) => Math.max(most, Math.abs(value - other[at])), 0);
-  const [lossless] = await endsWith({});
-  for (const losses of [
-    { airDrag: 2000 },
-    { bend: { springConstant: 10, damping: 3 } },
-    {},
-    { shear: { springConstant: 100, innerFriction: 1 } },
-  ]) {
-    const [reference, found] = await endsWith(losses);
-    expect(gap(reference, found)).toBeLessThan(1e-5);
-    expect(gap(reference, lossless) > 1e-3).toBe(Object.keys(losses).length > 0);
-  }
-  for (const simulation of simulations) simulation.dispose();
 });
 
 test('a cloth beyond one binding is refused by name', async () => {

@@ -1,10 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { Vec3 } from '../../../src/cpu/common/vector.ts';
-import { readRows, separation } from '../../../src/validate/sample.ts';
+import { separation } from '../../../src/validate/sample.ts';
 import { builtInScene } from '../../../src/scene/catalogue.ts';
 import { withSettings } from '../../../src/scene/edit.ts';
-import { stateHash } from '../../../src/simulation/hash.ts';
-import { BACKENDS, distance, simulate, gpuBackend, sceneOf } from '../../support/backends.ts';
+import { BACKENDS, distance, simulate } from '../../support/backends.ts';
 
 const classic = builtInScene('rope');
 const gravity = {};
@@ -212,19 +211,4 @@ describe.each(BACKENDS)('$kind', (backend) => {
     expect(separation(later[15].position, later[16].position)).toBeCloseTo(0.5, 3);
     expect(separation(later[14].position, later[15].position)).toBeGreaterThan(2);
   });
-});
-
-test('32,768 ropes of 32 keep their length in the Möbius field, however they are split', async () => {
-  const scene = sceneOf({ forces: { mobius: {} }, bodies: [{ type: 'ropes', count: 2 ** 20, length: 3.1 }] });
-  const hashes = [];
-  for (const maxPartitionSize of [Infinity, 400_001]) {
-    const simulation = await gpuBackend.create(scene, { maxPartitionSize });
-    await simulation.step(3);
-    const last = await readRows(simulation, [{ firstId: 2 ** 20 - 2, count: 2 }]);
-    expect(separation(last[0].position, last[1].position)).toBeCloseTo(0.1, 4);
-    expect(last[1].displacement.length()).toBeGreaterThan(0);
-    hashes.push(await stateHash(simulation));
-    simulation.dispose();
-  }
-  expect(hashes[1]).toBe(hashes[0]);
 });

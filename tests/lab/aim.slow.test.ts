@@ -8,6 +8,8 @@ import { LANDED } from '../../src/simulation/fates.ts';
 import { BACKENDS, distance, simulate, gpuBackend, point, sceneOf } from '../support/backends.ts';
 
 const artillery = builtInScene('artillery');
+/** Verlet is exact under uniform gravity, so a longer step gives the same arcs for less work. */
+const coarse = withSettings(artillery, ['dt=0.1']);
 const RANGE = 500 * Math.sqrt(3);
 const figures = ({ solutions }) =>
   solutions.map(({ elevationDeg, flightTime, apex }) =>
@@ -73,7 +75,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     [0, 375],
     [1001, 0],
   ])('the search finds the closed form at %f m and %f m up', async (far, height) => {
-    const hits = await aim(backend, artillery, {
+    const hits = await aim(backend, coarse, {
       from: [0, 0, 0],
       to: [-0.6 * far, 0.8 * far, height],
       speed: 100,
@@ -94,7 +96,7 @@ test('the search finds one solution at the greatest range', async () => {
 });
 
 test('a shot that lands short of the target is no solution, with or without fates', async () => {
-  const walled = withSettings(artillery, [
+  const walled = withSettings(coarse, [
     'fates=null',
     'colliders=[{"type":"sphere","center":[433,0,125],"radius":20}]',
   ]);
