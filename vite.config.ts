@@ -27,8 +27,8 @@ const page: ViteUserConfig = {
   worker: { format: 'es' },
 };
 
-/** The tests that start other programs, and so need a build first. All the others import the source. */
-const END_TO_END = 'tests/{browser,cli,deno,package,setup,bench}/**/*.test.ts';
+/** The tests that run the built page, command or package. All the others import the source. */
+const END_TO_END = ['tests/{browser,cli,package,setup}/**/*.test.ts', 'tests/bench/bundle.test.ts'];
 const ALL = 'tests/**/*.test.ts';
 const SLOW = 'tests/**/*.slow.test.ts';
 
@@ -60,13 +60,18 @@ const allTests: TestUserConfig = {
   ...scheduling,
   projects: [
     {
-      test: { ...runner, name: 'end-to-end', include: [END_TO_END], globalSetup: 'tests/support/prepare.ts' },
+      test: { ...runner, name: 'end-to-end', include: END_TO_END, globalSetup: 'tests/support/prepare.ts' },
     },
-    { test: { ...runner, name: 'source', include: [ALL], exclude: [END_TO_END] } },
+    { test: { ...runner, name: 'source', include: [ALL], exclude: END_TO_END } },
   ],
 };
 
-const quickTests: TestUserConfig = { ...scheduling, ...runner, include: [ALL], exclude: [END_TO_END, SLOW] };
+const quickTests: TestUserConfig = {
+  ...scheduling,
+  ...runner,
+  include: [ALL],
+  exclude: [...END_TO_END, SLOW],
+};
 
 export default defineConfig(({ mode }) => {
   if (mode === 'node')

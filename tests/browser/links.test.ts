@@ -72,7 +72,7 @@ describe.each(Object.entries(pages))('on the %s', (_, open) => {
 });
 
 test('the panel turns a rigid link into a spring, and warns when the step is too long for it', async () => {
-  const { page, type, text, sharedScene } = await pages.GPU(pendulum);
+  const { page, type, text, sharedScene } = await pages.GPU(pendulum, { reducedMotion: 'reduce' });
   for (const name of ['Bodies, fates and time', 'Points', 'Links'])
     await page.getByRole('button', { name }).click();
   await page.getByRole('checkbox', { name: 'Springy' }).press('Space');

@@ -8,7 +8,7 @@ import { LANDED } from '../../src/simulation/fates.ts';
 import { BACKENDS, distance, simulate, gpuBackend, point, sceneOf } from '../support/backends.ts';
 
 const artillery = builtInScene('artillery');
-/** Verlet is exact under uniform gravity, so a longer step gives the same arcs for less work. */
+/** Verlet is exact under uniform gravity, so a longer step finds the same arcs, except near the greatest range. */
 const coarse = withSettings(artillery, ['dt=0.1']);
 const RANGE = 500 * Math.sqrt(3);
 const figures = ({ solutions }) =>
@@ -68,14 +68,14 @@ describe.each(BACKENDS)('$kind', (backend) => {
   });
 
   test.each([
-    [RANGE, 0],
-    [300, 120],
-    [999.5, 0],
-    [10, 0],
-    [0, 375],
-    [1001, 0],
-  ])('the search finds the closed form at %f m and %f m up', async (far, height) => {
-    const hits = await aim(backend, coarse, {
+    [RANGE, 0, coarse],
+    [300, 120, coarse],
+    [999.5, 0, artillery],
+    [10, 0, coarse],
+    [0, 375, coarse],
+    [1001, 0, coarse],
+  ])('the search finds the closed form at %f m and %f m up', async (far, height, scene) => {
+    const hits = await aim(backend, scene, {
       from: [0, 0, 0],
       to: [-0.6 * far, 0.8 * far, height],
       speed: 100,
