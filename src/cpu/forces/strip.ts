@@ -68,18 +68,23 @@ export class StripCoordinates extends StripFrame implements SurfaceSample {
 
   landing(end: this): number | undefined {
     if (this.touching) return undefined;
-    const { contactHeight, halfWidth } = this.mobius;
 
     // Both heights are measured on the side that the particle came from, since n flips once a lap.
     const side = this.height < 0 ? -1 : 1;
     const heightBefore = side * this.height;
     const heightAfter = side * Math.sign(this.normal.dot(end.normal)) * end.height;
+    if (!end.touching && heightAfter >= 0) return undefined;
+    return this.landingFraction(end, heightBefore, heightAfter);
+  }
+
+  /** A particle lands when it is both inside the torus and below the contact height. */
+  private landingFraction(end: this, heightBefore: number, heightAfter: number): number | undefined {
+    const { contactHeight, halfWidth } = this.mobius;
     const reachesGround = zeroCrossing(contactHeight - heightBefore, contactHeight - heightAfter);
     const entersTorus = ({ distance }: StripCoordinates): number =>
       zeroCrossing(halfWidth - this.distance, halfWidth - distance);
 
     if (end.touching) return Math.max(reachesGround, entersTorus(end));
-    if (heightAfter >= 0) return undefined;
 
     // The step has crossed h = 0, which is a landing only within the strip's width.
     const crosses = heightBefore / (heightBefore - heightAfter);

@@ -14,12 +14,9 @@ function escapeConditions(escapeRadius: number, sample: ForceSample, velocity: V
   return [sample.position.length() - escapeRadius, sample.position.dot(velocity), energy(sample, velocity)];
 }
 
-export function hasEscaped(escapeRadius: number, sample: ForceSample, velocity: Vec3): boolean {
-  return (
-    sample.position.length() > escapeRadius &&
-    sample.position.dot(velocity) > 0 &&
-    energy(sample, velocity) > 0
-  );
+/** The two conditions for escape beside the distance. */
+export function isLeaving(sample: ForceSample, velocity: Vec3): boolean {
+  return sample.position.dot(velocity) > 0 && energy(sample, velocity) > 0;
 }
 
 /** The fraction of the step at which the last of the conditions for escape came true. */

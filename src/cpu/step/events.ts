@@ -6,7 +6,7 @@ import type { FateEvent } from '../common/particle.ts';
 import { Vec3 } from '../common/vector.ts';
 import { velocityFrom } from '../common/verlet.ts';
 import type { Contact } from '../contact/colliders.ts';
-import { escapeFraction, hasEscaped } from './escape.ts';
+import { escapeFraction, isLeaving } from './escape.ts';
 import type { ParticleProperties } from './properties.ts';
 
 export function divergence(position: Vec3): FateEvent | undefined {
@@ -44,8 +44,9 @@ export class EventDetector {
     if (impact <= (landing ?? 1)) return this.eventAt(LANDED, impact, start, properties, predicted);
     if (landing !== undefined) return this.eventAt(LANDED, landing, start, properties, shift);
 
+    if (!this.canEscape || end.position.length() <= fates.escapeRadius) return undefined;
     const velocity = velocityFrom(displacement, end, dt, this.velocity);
-    if (!this.canEscape || !hasEscaped(fates.escapeRadius, end, velocity)) return undefined;
+    if (!isLeaving(end, velocity)) return undefined;
     const startVelocity = this.eventAt(FLYING, 0, start, properties, shift).velocity;
     const fraction = escapeFraction(fates.escapeRadius, start, startVelocity, end, velocity);
     return this.eventAt(ESCAPED, fraction, start, properties, shift);

@@ -43,24 +43,29 @@ export function advance(
     endIsCurrent: false,
   };
 
-  for (; context.step < clock.steps + steps && particles.some(isMoving); context.step++) {
-    for (const particle of particles) if (isMoving(particle)) predictDisplacement(context, particle);
-    solveConstraints?.();
-    for (const particle of particles) {
-      if (!isMoving(particle)) continue;
-      const contact = resolveContact(context, particle);
-      accumulate(particle, context.start, contact, properties.radius, clock.dt);
-      integratePosition(particle, contact);
-      const event = detectEvent(context, particle, contact);
-      if (event) handleEvent(context, particle, event);
-      else if (particle.fate === FLYING)
-        extendPath(particle, context.start.azimuth, particle.position, context.end.azimuth);
+  for (const lastStep = clock.steps + steps; context.step < lastStep; context.step++) {
+    let moving = false;
+    for (let at = 0; at < particles.length; at++) {
+      if (particles[at]!.stop) continue;
+      moving = true;
+      predictDisplacement(context, particles[at]!);
     }
+    if (!moving) return;
+    solveConstraints?.();
+    for (let at = 0; at < particles.length; at++)
+      if (!particles[at]!.stop) finishStep(context, particles[at]!);
   }
 }
 
-function isMoving({ stop }: Particle): boolean {
-  return !stop;
+function finishStep(context: StepContext, particle: Particle): void {
+  const contact = resolveContact(context, particle);
+  if (accumulates(particle))
+    accumulate(particle, context.start, contact, context.properties.radius, context.clock.dt);
+  integratePosition(particle, contact);
+  const event = detectEvent(context, particle, contact);
+  if (event) handleEvent(context, particle, event);
+  else if (particle.fate === FLYING)
+    extendPath(particle, context.start.azimuth, particle.position, context.end.azimuth);
 }
 
 /** Replaces the last displacement by the next, as it would be without links and colliders. */

@@ -89,7 +89,8 @@ export class Stepper {
 
   /** Resolves a free particle's predicted step from the sampled point. The result is valid until the next contact. */
   collideFree(start: ForceSample, predicted: Vec3, radius: number): Contact {
-    const { dt } = this.scene;
+    const { dt, colliders } = this.scene;
+    if (colliders.length === 0) return this.colliders.withoutContact(predicted);
     const acceleration = this.acceleration.copy(start.acceleration).add(predicted, -start.dragRate / dt);
     return this.colliders.resolve(start.position, predicted, radius, acceleration, dt);
   }
