@@ -61,6 +61,10 @@ describe.each(BACKENDS)('$kind', (backend) => {
     ['sphere', { radius: 2 }, [0, 0, 0], [0, 0, 2]],
     ['capsule', { radius: 2 }, [0.5, 0, -1], [0.5, 0, -2]],
     ['capsule', { radius: 2 }, [2, 0, 0], [3, 0, 0]],
+    ['plane', { point: [1, 2, 3], normal: [0, 3, 4] }, [1, -1, -1], [1, 2, 3]],
+    ['sphere', { center: [1, 2, 3], radius: 5 }, [1, 2.3, 3.4], [1, 5, 7]],
+    ['capsule', { from: [1, 2, 3], to: [1, 5, 7], radius: 2 }, [2, 3.5, 5], [3, 3.5, 5]],
+    ['capsule', { from: [1, 2, 3], to: [1, 5, 7], radius: 2 }, [1, 5.6, 7.8], [1, 6.2, 8.6]],
   ])('leaving an overlap with a %s %j from %j adds no speed', async (type, shape, start, end) => {
     const { position, velocity } = await one([{ type, ...shape, restitution: 1 }], start, [0, 0, 0], 1, {
       forces: {},
