@@ -10,46 +10,46 @@ export interface KinematicState {
   velocity: Vec3;
 }
 
-/** The acceleration `push` − `rate` x − `drag` v. */
+/** An acceleration that is linear in position x and velocity v: `constant` − `stiffness` x − `drag` v. */
 interface LinearLaw {
-  /** m/s² */
-  push: Vec3;
-  /** 1/s² */
-  rate: number;
-  /** 1/s */
+  /** In m/s². */
+  constant: Vec3;
+  /** The spring constant per mass, in 1/s². */
+  stiffness: number;
+  /** The drag coefficient per mass, in 1/s. */
   drag: number;
 }
 
 type Matrix = Float64Array;
 
-/** Gravity, linear drag, a tether, and springs of no length to pins are linear. Anything else gives nothing. */
+/** Undefined unless every force is linear: uniform gravity, linear drag, a tether, or a zero-length spring to a pin. */
 function linearLaw({ forces }: Scene, body: Points, index: number): LinearLaw | undefined {
   const { linear = 0, quadratic = 0, wind = [] } = forces.drag ?? {};
   if (quadratic > 0 || activeForces(forces).some(({ name }) => name !== 'gravity' && name !== 'drag'))
     return undefined;
   const mass = massOf(body, index);
-  const push = new Vec3(...(forces.gravity?.acceleration ?? [])).add(new Vec3(...wind), linear / mass);
-  const law = { push, rate: 0, drag: linear / mass };
-  const tie = (to: number, springConstant: number): void => {
-    law.rate += springConstant / mass;
-    push.add(new Vec3(...body.positions[to]!), springConstant / mass);
+  const constant = new Vec3(...(forces.gravity?.acceleration ?? [])).add(new Vec3(...wind), linear / mass);
+  const law = { constant, stiffness: 0, drag: linear / mass };
+  const addSpring = (to: number, springConstant: number): void => {
+    law.stiffness += springConstant / mass;
+    constant.add(new Vec3(...body.positions[to]!), springConstant / mass);
   };
-  tie(index, body.elasticity);
+  addSpring(index, body.elasticity);
   for (const { pairs, springConstant, restLength, damping, innerFriction } of body.links) {
     for (const [one, other] of pairs.filter((pair) => pair.includes(index))) {
-      const far = one === index ? other! : one!;
+      const otherEnd = one === index ? other! : one!;
       const isLinear =
-        springConstant !== undefined && restLength === 0 && damping === 0 && pinsOf(body).has(far);
-      // The per-step fractions act before links do, which the recurrence below leaves out.
+        springConstant !== undefined && restLength === 0 && damping === 0 && pinsOf(body).has(otherEnd);
+      // `stepDamping` and `holdBack` act before links do, and the recurrence in `closedForm` does not model that.
       if (!isLinear || body.stepDamping > 0 || body.holdBack > 0) return undefined;
-      tie(far, springConstant);
+      addSpring(otherEnd, springConstant);
       law.drag += innerFriction / mass;
     }
   }
   return law;
 }
 
-/** Acts on (position, rate of change, push) along one axis. */
+/** A matrix from its rows. It acts on (position, velocity or displacement, constant acceleration) along one axis. */
 function matrixOf(first: number[], second: number[], third: number[]): Matrix {
   return mat3d.transpose(mat3d.create(...first, ...second, ...third));
 }
@@ -60,26 +60,29 @@ function power(matrix: Matrix, exponent: number): Matrix {
   return exponent % 2 === 1 ? mat3d.multiply(half, matrix) : half;
 }
 
-/** e^(At) by scaling and squaring. It covers parabolas and every kind of damped swing without special cases. */
-function flow({ rate, drag }: LinearLaw, time: number): Matrix {
-  const slices = 2 ** Math.max(0, Math.ceil(Math.log2(16 * time * (Math.sqrt(rate) + drag))));
-  const slice = mat3d.multiplyScalar(matrixOf([0, 1, 0], [-rate, -drag, 1], [0, 0, 0]), time / slices);
+/**
+ * The matrix exponential e^(At), by scaling and squaring. It covers parabolas and all damped oscillations without
+ * special cases.
+ */
+function transitionMatrix({ stiffness, drag }: LinearLaw, time: number): Matrix {
+  const slices = 2 ** Math.max(0, Math.ceil(Math.log2(16 * time * (Math.sqrt(stiffness) + drag))));
+  const slice = mat3d.multiplyScalar(matrixOf([0, 1, 0], [-stiffness, -drag, 1], [0, 0, 0]), time / slices);
   let sum = mat3d.identity();
   for (let order = 10; order > 0; order--)
     sum = mat3d.add(mat3d.identity(), mat3d.multiplyScalar(mat3d.multiply(slice, sum), 1 / order));
   return Number.isFinite(slices) ? power(sum, slices) : sum;
 }
 
-function applied(matrix: Matrix, position: Vec3, change: Vec3, push: Vec3): [Vec3, Vec3] {
+function transform(matrix: Matrix, position: Vec3, change: Vec3, constant: Vec3): [Vec3, Vec3] {
   const axes = (['x', 'y', 'z'] as const).map((axis) =>
-    vec3d.transformMat3([position[axis], change[axis], push[axis]], matrix),
+    vec3d.transformMat3([position[axis], change[axis], constant[axis]], matrix),
   );
   return [0, 1].map((row) => new Vec3(...axes.map((values) => values[row]!))) as [Vec3, Vec3];
 }
 
 /**
- * A listed point's exact motion, leaving colliders aside, if its forces are linear. Fractions per step have no
- * meaning without steps, so with those it is the exact solution of the step's recurrence.
+ * A listed point's exact motion, ignoring colliders, if its forces are linear. `stepDamping` and `holdBack` are defined
+ * per step, so with those it is the exact solution of the integrator's recurrence.
  */
 export function closedForm(
   scene: Scene,
@@ -88,31 +91,41 @@ export function closedForm(
 ): ((time: number) => KinematicState) | undefined {
   const law = linearLaw(scene, body, index);
   if (!law) return undefined;
-  const { push, rate, drag } = law;
+  const { constant, stiffness, drag } = law;
   const { stepDamping, holdBack } = body;
   const start = new Vec3(...body.positions[index]!);
-  const launch = new Vec3(...(body.velocities?.[index] ?? []));
+  const startVelocity = new Vec3(...(body.velocities?.[index] ?? []));
   if (stepDamping === 0 && holdBack === 0) {
     return (time) => {
-      const [position, velocity] = applied(flow(law, time), start, launch, push);
+      const [position, velocity] = transform(transitionMatrix(law, time), start, startVelocity, constant);
       return { position, velocity };
     };
   }
 
   const { dt } = scene;
-  const slowed = 1 + (drag * dt) / 2;
-  const kept = ((1 - holdBack) * (1 - stepDamping) * (2 - slowed)) / slowed;
-  const gain = ((1 - holdBack) * dt * dt) / slowed;
-  const step = matrixOf([1 - gain * rate, kept, gain], [-gain * rate, kept, gain], [0, 0, 1]);
-  const halfKick = (position: Vec3): Vec3 => new Vec3().add(push, dt / 2).add(position, (-rate * dt) / 2);
-  const firstMove = new Vec3().add(launch, dt * slowed).add(halfKick(start), -dt);
+  const dragDivisor = 1 + (drag * dt) / 2;
+  const retention = ((1 - holdBack) * (1 - stepDamping) * (2 - dragDivisor)) / dragDivisor;
+  const accelerationScale = ((1 - holdBack) * dt * dt) / dragDivisor;
+  const step = matrixOf(
+    [1 - accelerationScale * stiffness, retention, accelerationScale],
+    [-accelerationScale * stiffness, retention, accelerationScale],
+    [0, 0, 1],
+  );
+  const halfKick = (position: Vec3): Vec3 =>
+    new Vec3().add(constant, dt / 2).add(position, (-stiffness * dt) / 2);
+  const firstDisplacement = new Vec3().add(startVelocity, dt * dragDivisor).add(halfKick(start), -dt);
   return (time) => {
-    const [position, move] = applied(power(step, Math.round(time / dt)), start, firstMove, push);
+    const [position, displacement] = transform(
+      power(step, Math.round(time / dt)),
+      start,
+      firstDisplacement,
+      constant,
+    );
     return {
       position,
       velocity: halfKick(position)
-        .add(move, 1 / dt)
-        .scale(holdBack === 1 ? 0 : 1 / slowed),
+        .add(displacement, 1 / dt)
+        .scale(holdBack === 1 ? 0 : 1 / dragDivisor),
     };
   };
 }

@@ -19,7 +19,7 @@ import {
   type Estimate,
 } from './statistics.ts';
 
-/** Extremes have no interval, so they are not among these. */
+/** Each quantile's measure, key, description and unit. The maximum has no confidence interval, so it is not checked. */
 const CHECKED_QUANTILES: [Measure, keyof typeof QUANTILES, string, string][] = [
   ['flightTime', 'p10', '10th percentile of flight time', 's'],
   ['flightTime', 'median', 'median flight time', 's'],
@@ -28,20 +28,23 @@ const CHECKED_QUANTILES: [Measure, keyof typeof QUANTILES, string, string][] = [
   ['turns', 'median', 'median turns', ''],
 ];
 
+/** One statistic, before and after the scene is refined. These keys appear in `--json`. */
 export interface ConvergenceCheck {
   /** Absent for all flights together. */
   exit?: ExitGroup;
-  /** A fate, or a quantile such as `flightTime.p10`. */
+  /** The statistic's name: a fate, or a quantile such as `flightTime.p10`. */
   figure: string;
-  /** '%' for a share from 0 to 1. */
+  /** With '%', the values are fractions from 0 to 1. */
   unit: string;
   before: Estimate;
   after: number;
-  /** By more than the width of its interval. */
+  /** Set if the statistic changed by more than the width of its confidence interval. */
   moved: boolean;
 }
 
-/** Half the step and twice the duration. A fraction per step is rescaled to take as much per second as before. */
+/**
+ * Halves dt and doubles the duration. `stepDamping` and `holdBack` are rescaled to remove as much per second as before.
+ */
 export function refinedScene(scene: Scene): Scene {
   const halved = (fraction: number): number => 1 - Math.sqrt(1 - fraction);
   const bodies = scene.bodies.map((body) => ({
@@ -54,12 +57,15 @@ export function refinedScene(scene: Scene): Scene {
   );
 }
 
-function recheckGroup(first: GroupStatistics, second: GroupStatistics): Omit<ConvergenceCheck, 'moved'>[] {
-  const [before, after] = [summarize(first).shares, summarize(second).shares];
+function compareGroups(
+  original: GroupStatistics,
+  refined: GroupStatistics,
+): Omit<ConvergenceCheck, 'moved'>[] {
+  const [before, after] = [summarize(original).shares, summarize(refined).shares];
   return [
     ...FATES.map((fate) => ({ figure: fate, unit: '%', before: before[fate], after: after[fate].value })),
     ...CHECKED_QUANTILES.flatMap(([measure, key, , unit]) => {
-      const [one, other] = [first.measures[measure], second.measures[measure]];
+      const [one, other] = [original.measures[measure], refined.measures[measure]];
       if (!one || !other) return [];
       return {
         figure: `${measure}.${key}`,
@@ -71,13 +77,16 @@ function recheckGroup(first: GroupStatistics, second: GroupStatistics): Omit<Con
   ];
 }
 
-/** Every figure that has an interval, beside what became of it in the stricter scene. */
-export function checkConvergence(first: EnsembleStatistics, second: EnsembleStatistics): ConvergenceCheck[] {
-  const exits = exitsIn([first]);
+/** Compares each statistic that has a confidence interval with its value in the refined scene, overall and by exit. */
+export function checkConvergence(
+  original: EnsembleStatistics,
+  refined: EnsembleStatistics,
+): ConvergenceCheck[] {
+  const exits = exitsIn([original]);
   const byExit = (exits.length > 1 ? exits : []).flatMap((exit) =>
-    recheckGroup(first[exit]!, second[exit] ?? emptyGroup()).map((figure) => ({ exit, ...figure })),
+    compareGroups(original[exit]!, refined[exit] ?? emptyGroup()).map((figure) => ({ exit, ...figure })),
   );
-  return [...recheckGroup(overall(first), overall(second)), ...byExit].map((figure) => ({
+  return [...compareGroups(overall(original), overall(refined)), ...byExit].map((figure) => ({
     ...figure,
     moved: Math.abs(figure.after - figure.before.value) > figure.before.high - figure.before.low,
   }));
@@ -86,13 +95,14 @@ export function checkConvergence(first: EnsembleStatistics, second: EnsembleStat
 export function describeConvergenceCheck({ exit, figure, unit, before, after }: ConvergenceCheck): string {
   const text = (value: number): string =>
     unit === '%' ? percent(value) : `${Number(value.toPrecision(3))} ${unit}`.trim();
-  const words = CHECKED_QUANTILES.find(([measure, key]) => figure === `${measure}.${key}`)?.[2] ?? figure;
-  return `${exit ? `${exit}, ` : ''}${words}: ${text(before.value)} (${text(before.low)} to ${text(before.high)}) became ${text(after)}`;
+  const description =
+    CHECKED_QUANTILES.find(([measure, key]) => figure === `${measure}.${key}`)?.[2] ?? figure;
+  return `${exit ? `${exit}, ` : ''}${description}: ${text(before.value)} (${text(before.low)} to ${text(before.high)}) became ${text(after)}`;
 }
 
-export function describeConvergence(rechecks: readonly ConvergenceCheck[]): string {
-  const moved = rechecks.filter((each) => each.moved).length;
+export function describeConvergence(checks: readonly ConvergenceCheck[]): string {
+  const moved = checks.filter((each) => each.moved).length;
   return moved === 0
-    ? `At half the step and twice the duration, none of ${rechecks.length} figures moved by more than its interval.`
-    : `At half the step and twice the duration, ${moved} of ${rechecks.length} figures moved by more than their intervals. Shorten dt or lengthen the duration before you rely on those.`;
+    ? `At half the step and twice the duration, none of ${checks.length} statistics moved by more than its confidence interval.`
+    : `At half the step and twice the duration, ${moved} of ${checks.length} statistics moved by more than their confidence intervals. Shorten dt or lengthen the duration before you rely on those.`;
 }

@@ -22,24 +22,28 @@ import { closedForm, type KinematicState } from './closed-form.ts';
 
 export interface ProbeSample {
   position: Vec3;
-  /** J */
+  /** The mechanical energy, in J. */
   energy: number;
 }
 
-/** A free particle, or particles that pull on one another, with the place of the last of them. */
+/**
+ * Measures what the page plots for a free particle, or for a set of particles that links couple: their total energy,
+ * and the position of the last of them.
+ */
 export class Probe {
   readonly label: string;
   private readonly scene: Scene;
   private readonly body: Body;
   private readonly bodyIndex: number;
-  /** Of the body's first particle. */
+  /** The id of the body's first particle. */
   private readonly firstId: number;
-  /** The piece's particles within the body, pins too. */
+  /** The indices within the body of the island's particles, pins included. */
   private readonly indices: number[];
+  /** The indices of the particles that are measured, none of which is a pin. */
   private readonly moving: number[];
-  private readonly network: ConstraintGraph | undefined;
+  private readonly graph: ConstraintGraph | undefined;
   private readonly forces: ForceField;
-  private readonly solids: ColliderSet;
+  private readonly colliders: ColliderSet;
   private exact: ((time: number) => KinematicState) | undefined;
   private lastExact: Vec3 | undefined;
 
@@ -59,17 +63,17 @@ export class Probe {
     this.firstId = firstId;
     this.indices = indices;
     this.moving = moving;
-    this.network = topologyOf(body)?.constraintGraph(indices.length);
+    this.graph = topologyOf(body)?.constraintGraph(indices.length);
     this.forces = new ForceField(scene);
-    this.solids = new ColliderSet(scene.colliders);
+    this.colliders = new ColliderSet(scene.colliders);
     this.exact =
       isListed(body) && this.moving.length === 1 ? closedForm(scene, body, this.moving[0]!) : undefined;
   }
 
-  /** `anchors` holds those that have been moved, by id. */
+  /** `anchors` holds the tether anchors that the user has moved, by particle id. */
   measure({ position, velocity, life }: Snapshot, anchors: ReadonlyMap<number, Vector>): ProbeSample {
     const { firstId } = this;
-    return this.pointOf(
+    return this.sampleOf(
       (index) => ({
         position: new Vec3().load(position, firstId + index),
         velocity: new Vec3().load(velocity, firstId + index),
@@ -81,16 +85,16 @@ export class Probe {
     );
   }
 
-  /** The closed form, for rising times. It ends where it meets a collider. */
+  /** The closed-form solution, if there is one, until it first meets a collider. Call it with increasing times. */
   predict(time: number): ProbeSample | undefined {
     if (!this.exact) return undefined;
     const state = this.exact(time);
     const from = this.lastExact ?? this.exact(0).position;
     const path = new Vec3().copy(state.position).add(from, -1);
-    if (this.solids.resolve(from, path, radiusOf(this.body), new Vec3(), this.scene.dt).touched)
+    if (this.colliders.resolve(from, path, radiusOf(this.body), new Vec3(), this.scene.dt).touched)
       return (this.exact = undefined);
     this.lastExact = state.position;
-    return this.pointOf(
+    return this.sampleOf(
       (index) => (index === this.moving[0] ? state : this.startOf(index, 0)),
       (index) => this.startOf(index, 0).position,
     );
@@ -105,12 +109,14 @@ export class Probe {
     });
   }
 
-  /** Kinetic energy, with the potentials of the field, of uniform gravity from the origin, of tethers and of springs. */
-  private pointOf(
+  /**
+   * The energy is kinetic plus the potentials of the field, uniform gravity (zero at the origin), tethers and springs.
+   */
+  private sampleOf(
     stateOf: (index: number) => KinematicState,
     anchorOf: (index: number) => Vec3,
   ): ProbeSample {
-    const { body, network, indices } = this;
+    const { body, graph, indices } = this;
     const gravity = new Vec3(...(this.scene.forces.gravity?.acceleration ?? []));
     let energy = 0;
     for (const index of this.moving) {
@@ -120,11 +126,11 @@ export class Probe {
       energy += massOf(body, index) * perMass;
       if (body.elasticity > 0) energy += (body.elasticity * anchorOf(index).distanceTo(position) ** 2) / 2;
     }
-    const kinds = topologyOf(body)?.solverGroups ?? [];
-    for (const [link, kind] of network?.groups.entries() ?? []) {
-      const ends = [0, 1].map((end) => indices[network!.ends[2 * link + end]!]!);
+    const linkGroups = topologyOf(body)?.solverGroups ?? [];
+    for (const [link, group] of graph?.groups.entries() ?? []) {
+      const ends = [0, 1].map((end) => indices[graph!.ends[2 * link + end]!]!);
       if (!ends.some((end) => this.moving.includes(end))) continue;
-      const { springConstant = 0, restLength = network!.startLengths[link]! } = kinds[kind]!;
+      const { springConstant = 0, restLength = graph!.startLengths[link]! } = linkGroups[group]!;
       const [one, other] = ends.map((end) => stateOf(end).position);
       energy += (springConstant * (one!.distanceTo(other!) - restLength) ** 2) / 2;
     }
@@ -132,8 +138,8 @@ export class Probe {
   }
 }
 
-/** Splits a piece's particles that are no pins into those that pull on one another. Nothing pulls through a pin. */
-function groupsOf(body: Body, indices: readonly number[]): number[][] {
+/** The connected components of an island once its pins are removed, since a pin passes no force on. */
+function connectedComponents(body: Body, indices: readonly number[]): number[][] {
   const moving = indices.filter((index) => !pinsOf(body).has(index));
   const listed = topologyOf(body)?.listed;
   if (!listed) return moving.length > 0 ? [moving] : [];
@@ -147,8 +153,8 @@ function groupsOf(body: Body, indices: readonly number[]): number[][] {
     .toSorted((one, other) => one[0]! - other[0]!);
 }
 
-/** The first `most` things in a small scene that can move. */
-export function probesOf(scene: Scene, most: number): Probe[] {
+/** A probe for each of the first `limit` free particles or connected components. It is meant for small scenes. */
+export function probesOf(scene: Scene, limit: number): Probe[] {
   return scene.bodies
     .flatMap((body, bodyIndex) => {
       const name = body.name ?? `body ${bodyIndex}`;
@@ -156,11 +162,11 @@ export function probesOf(scene: Scene, most: number): Probe[] {
       const parts = [...chunks({ firstId: 0, count: bodySize(body) }, islandSize(body))].flatMap(
         ({ firstId: first, count }) => {
           const indices = Array.from({ length: count }, (_, offset) => first + offset);
-          return groupsOf(body, indices).map((moving) => ({ indices, moving }));
+          return connectedComponents(body, indices).map((moving) => ({ indices, moving }));
         },
       );
       return parts
-        .slice(0, most)
+        .slice(0, limit)
         .map(
           ({ indices, moving }) =>
             new Probe(
@@ -173,5 +179,5 @@ export function probesOf(scene: Scene, most: number): Probe[] {
             ),
         );
     })
-    .slice(0, most);
+    .slice(0, limit);
 }

@@ -4,12 +4,12 @@ import { LIMITS } from '../scene/limits.ts';
 
 export const MAX_SWEEP_VALUES = LIMITS.sweepValues;
 
-/** Drops the noise that spacing leaves in the last digits. */
+/** Rounds to 12 significant digits, so that a computed 0.30000000000000004 reads as 0.3. */
 export function dropRoundingNoise(value: number): number {
   return Number(value.toPrecision(12));
 }
 
-/** Both ends are included. */
+/** Like numpy's `linspace`: both ends are included. */
 export function evenlySpaced(from: number, to: number, count: number): number[] {
   const found = `found ${count} values from ${from} to ${to}`;
   if (!Number.isFinite(from) || !Number.isFinite(to))
@@ -27,7 +27,10 @@ export function evenlySpaced(from: number, to: number, count: number): number[] 
   );
 }
 
-function split(text: string, allowed: string): { path: string; right: string; refuse: () => never } {
+function splitAssignment(
+  text: string,
+  allowed: string,
+): { path: string; right: string; refuse: () => never } {
   const equals = text.indexOf('=');
   const refuse = (): never => {
     throw new InputError(`found ${JSON.stringify(text)}; allowed: ${allowed}`);
@@ -36,9 +39,9 @@ function split(text: string, allowed: string): { path: string; right: string; re
   return { path: text.slice(0, equals).trim(), right: text.slice(equals + 1), refuse };
 }
 
-/** `PATH=80,100,113` or `PATH=FROM:TO:COUNT`. */
+/** Parses `PATH=80,100,113` or `PATH=FROM:TO:COUNT`. `spaced` is set for the second form. */
 export function parseValues(text: string): { path: string; values: number[]; spaced: boolean } {
-  const { path, right, refuse } = split(
+  const { path, right, refuse } = splitAssignment(
     text,
     'PATH=A,B,C or PATH=FROM:TO:COUNT, such as forces.mobius.gm=50:150:21',
   );
@@ -54,9 +57,9 @@ export interface Axis {
   to: number;
 }
 
-/** `PATH=FROM:TO`. */
+/** Parses `PATH=FROM:TO`. */
 export function parseAxis(text: string): Axis {
-  const { path, right, refuse } = split(text, 'PATH=FROM:TO, such as azimuthDeg=0:720');
+  const { path, right, refuse } = splitAssignment(text, 'PATH=FROM:TO, such as azimuthDeg=0:720');
   const numbers = right.split(':').map(parseNumber);
   if (!numbers.every(Number.isFinite) || numbers.length !== 2) refuse();
   return { path, from: numbers[0]!, to: numbers[1]! };

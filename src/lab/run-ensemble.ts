@@ -10,7 +10,7 @@ import { runSteps, stepsFor } from '../simulation/run.ts';
 import { mergeStatistics, statisticsOf, type EnsembleStatistics } from '../simulation/statistics.ts';
 import { shardRange, UNSHARDED, type Shard } from './shard.ts';
 
-/** Refuses a scene in which there would be no flights to tell apart. */
+/** Refuses a scene that cannot run as an ensemble: one without fates or particles, or with too many steps. */
 export function requireEnsembleScene(scene: Scene): Scene {
   if (!scene.fates) {
     throw new InputError(
@@ -26,7 +26,7 @@ export function requireEnsembleScene(scene: Scene): Scene {
 }
 
 /** Linked particles never stop, so they are simulated as usual, alone and for the whole duration. */
-async function tallyLinked(
+async function runLinkedBody(
   backend: Backend,
   scene: Scene,
   bodyIndex: number,
@@ -37,40 +37,44 @@ async function tallyLinked(
   );
   const simulation = await backend.create(parseScene({ ...scene, bodies }));
   try {
-    await runSteps(simulation, stepsFor(scene.duration, scene.dt), (share) => {
+    await runSteps(simulation, stepsFor(scene.duration, scene.dt), (fraction) => {
       signal?.throwIfAborted();
-      onProgress?.(share);
+      onProgress?.(fraction);
     });
-    let tally: EnsembleStatistics = {};
+    let statistics: EnsembleStatistics = {};
     for await (const block of readBlocks(simulation))
-      tally = mergeStatistics([tally, statisticsOf(block, scene.bodies[bodyIndex]!, block.firstId)]);
-    return tally;
+      statistics = mergeStatistics([
+        statistics,
+        statisticsOf(block, scene.bodies[bodyIndex]!, block.firstId),
+      ]);
+    return statistics;
   } finally {
     simulation.dispose();
   }
 }
 
 /**
- * Flies every particle's first life. A shard takes its share of each body's launches. A linked body cannot be
- * shared out, and goes whole to the shard that `turn` picks.
+ * Runs every particle to its first fate, and reduces the results to statistics. A shard takes its range of each body's
+ * particles. A linked body cannot be split, so it goes to one shard, round-robin from `shardOffset`.
  */
 export async function runEnsemble(
   backend: Backend,
   scene: Scene,
-  watch: TaskOptions = {},
+  options: TaskOptions = {},
   shard: Shard = UNSHARDED,
-  turn = 0,
+  shardOffset = 0,
 ): Promise<EnsembleStatistics> {
-  const flyer = await backend.ensembleRunner();
+  const runner = await backend.ensembleRunner();
   const total = particleCount(scene.bodies);
-  const tallies: EnsembleStatistics[] = [];
+  const perBody: EnsembleStatistics[] = [];
   let done = 0;
   for (const [bodyIndex, body] of scene.bodies.entries()) {
-    const part = subtask(watch, done / total, (done += bodySize(body)) / total);
+    const bodyOptions = subtask(options, done / total, (done += bodySize(body)) / total);
     const { first: firstIndex, count } = shardRange(shard, bodySize(body));
-    if (!isLinked(body)) tallies.push(await flyer.statistics(scene, { bodyIndex, firstIndex, count }, part));
-    else if ((turn + bodyIndex) % shard.of === shard.index)
-      tallies.push(await tallyLinked(backend, scene, bodyIndex, part));
+    if (!isLinked(body))
+      perBody.push(await runner.statistics(scene, { bodyIndex, firstIndex, count }, bodyOptions));
+    else if ((shardOffset + bodyIndex) % shard.of === shard.index)
+      perBody.push(await runLinkedBody(backend, scene, bodyIndex, bodyOptions));
   }
-  return mergeStatistics(tallies);
+  return mergeStatistics(perBody);
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import { LIMITS } from '../scene/limits.ts';
 
-/** One of `of` equal parts of a job, counted from 0. */
+/** Part number `index`, counted from 0, of a job that is split into `of` equal parts. */
 export interface Shard {
   index: number;
   of: number;
@@ -17,7 +17,7 @@ export function parseShard(text: string): Shard {
   );
 }
 
-/** A shard's run of `total` things. */
+/** The consecutive items, out of `total`, that a shard takes. */
 export function shardRange({ index, of }: Shard, total: number): { first: number; count: number } {
   const first = Math.floor((total * index) / of);
   return { first, count: Math.floor((total * (index + 1)) / of) - first };

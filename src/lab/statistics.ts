@@ -15,52 +15,55 @@ import {
 /** The normal distribution's 97.5th percentile. */
 const Z = 1.959963984540054;
 
-/** A figure and its 95% interval. */
+/** A point estimate and its 95% confidence interval. */
 export interface Estimate {
   value: number;
   low: number;
   high: number;
 }
 
-/** Wilson's (1927) score interval, which stays honest at shares near 0 and 1. */
-export function wilson(hits: number, trials: number): Estimate {
+/** Wilson's (1927) score interval for a proportion. Unlike the normal approximation, it holds near 0 and 1. */
+export function wilson(successes: number, trials: number): Estimate {
   if (trials === 0) return { value: 0, low: 0, high: 1 };
-  const centre = (hits + (Z * Z) / 2) / (trials + Z * Z);
-  const half = (Z / (trials + Z * Z)) * Math.sqrt((hits * (trials - hits)) / trials + (Z * Z) / 4);
+  const centre = (successes + (Z * Z) / 2) / (trials + Z * Z);
+  const halfWidth =
+    (Z / (trials + Z * Z)) * Math.sqrt((successes * (trials - successes)) / trials + (Z * Z) / 4);
   return {
-    value: hits / trials,
-    low: hits === 0 ? 0 : centre - half,
-    high: hits === trials ? 1 : centre + half,
+    value: successes / trials,
+    low: successes === 0 ? 0 : centre - halfWidth,
+    high: successes === trials ? 1 : centre + halfWidth,
   };
 }
 
-function sizeOf({ bins }: Histogram): number {
+function sampleCount({ bins }: Histogram): number {
   return Object.values(bins).reduce((sum, count) => sum + count, 0);
 }
 
-/** Within a bin's width, 1.6%, of the true quantile. */
-export function quantile(histogram: Histogram, share: number): number {
+/** Interpolates within a bin, so the result is within a bin's width, 1.6%, of the true quantile. */
+export function quantile(histogram: Histogram, fraction: number): number {
   const { least, most, bins } = histogram;
-  let left = share * sizeOf(histogram);
+  let remaining = fraction * sampleCount(histogram);
   for (const [key, count] of Object.entries(bins)) {
-    if (left <= count) {
+    if (remaining <= count) {
       const bin = Number(key);
       const [start, end] = [
         Math.max(binStart(bin), least),
         bin === BINS.count - 1 ? most : Math.min(binStart(bin + 1), most),
       ];
-      return start + ((end - start) * left) / count;
+      return start + ((end - start) * remaining) / count;
     }
-    left -= count;
+    remaining -= count;
   }
   return most;
 }
 
-/** The interval runs between the order statistics that Wilson's interval picks, and is never finer than a bin. */
-export function quantileEstimate(histogram: Histogram, share: number): Estimate {
-  const flights = sizeOf(histogram);
-  const { low, high } = wilson(share * flights, flights);
-  const value = quantile(histogram, share);
+/**
+ * A quantile's interval runs between the order statistics that Wilson's interval picks, widened by half a bin each way.
+ */
+export function quantileEstimate(histogram: Histogram, fraction: number): Estimate {
+  const flights = sampleCount(histogram);
+  const { low, high } = wilson(fraction * flights, flights);
+  const value = quantile(histogram, fraction);
   const halfBin = value / 128 + binStart(1);
   return {
     value,
@@ -72,7 +75,10 @@ export function quantileEstimate(histogram: Histogram, share: number): Estimate 
 export const QUANTILES = { p10: 0.1, median: 0.5, p90: 0.9, max: 1 };
 export type Quantiles = Record<keyof typeof QUANTILES, number>;
 
-/** A measure that no flight has is null. */
+/**
+ * The count and the fraction (`shares`) of each fate, and each measure's quantiles, or null if no flight has the
+ * measure.
+ */
 export interface SummaryStatistics extends Record<Measure, Quantiles | null> {
   count: number;
   fates: Record<Fate, number>;
@@ -88,7 +94,7 @@ function byKey<Key extends string, Value>(
 
 export function summarize({ fates, measures }: GroupStatistics): SummaryStatistics {
   const count = fates.reduce((sum, flights) => sum + flights);
-  const spreadOf = (histogram: Histogram): Quantiles =>
+  const quantilesOf = (histogram: Histogram): Quantiles =>
     byKey(Object.keys(QUANTILES) as (keyof Quantiles)[], (key) =>
       Number(quantile(histogram, QUANTILES[key]).toPrecision(5)),
     );
@@ -96,21 +102,22 @@ export function summarize({ fates, measures }: GroupStatistics): SummaryStatisti
     count,
     fates: byKey(FATES, (_, fate) => fates[fate]!),
     shares: byKey(FATES, (_, fate) => wilson(fates[fate]!, count)),
-    ...byKey(MEASURES, (measure) => (measures[measure] ? spreadOf(measures[measure]) : null)),
+    ...byKey(MEASURES, (measure) => (measures[measure] ? quantilesOf(measures[measure]) : null)),
   };
 }
 
-export function overall(tally: EnsembleStatistics): GroupStatistics {
-  return mergeGroups(Object.values(tally));
+/** Pools the flights of all exits. */
+export function overall(statistics: EnsembleStatistics): GroupStatistics {
+  return mergeGroups(Object.values(statistics));
 }
 
-/** The groups worth a figure of their own in any of these tallies: none unless there are exits. */
-export function exitsIn(tallies: readonly EnsembleStatistics[]): ExitGroup[] {
-  const present = EXIT_GROUPS.filter((group) => tallies.some((tally) => tally[group]));
+/** The exit groups to report separately: those present in any of the ensembles, or none if no body has exits. */
+export function exitsIn(ensembles: readonly EnsembleStatistics[]): ExitGroup[] {
+  const present = EXIT_GROUPS.filter((group) => ensembles.some((statistics) => statistics[group]));
   return present.some((group) => group !== 'other') ? present : [];
 }
 
-export function percent(share: number): string {
-  // A rare loss must not read as none.
-  return `${share > 0 && share < 0.0005 ? Number((100 * share).toPrecision(1)) : (100 * share).toFixed(1)}%`;
+export function percent(fraction: number): string {
+  // A rare event must not be rounded to 0.0%.
+  return `${fraction > 0 && fraction < 0.0005 ? Number((100 * fraction).toPrecision(1)) : (100 * fraction).toFixed(1)}%`;
 }

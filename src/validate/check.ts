@@ -29,7 +29,7 @@ export interface Check {
 
 const NOT_APPLICABLE = 'nothing to compare';
 
-/** The outcome of a check when the scene gives it nothing to compare. It is no failure, and no evidence either. */
+/** The result of a check when the scene gives it nothing to compare. It is neither a failure nor evidence. */
 export function notApplicable(reason: string): CheckResult {
   return { passed: true, summary: `${NOT_APPLICABLE}: ${reason}` };
 }
@@ -38,38 +38,46 @@ export function isApplicable({ summary }: CheckResult): boolean {
   return !summary.startsWith(NOT_APPLICABLE);
 }
 
-/** The error as a fraction of its tolerance. A NaN can never pass. */
+/** The error as a fraction of its tolerance, so over 1 fails. A NaN gives Infinity. */
 export function errorRatio({ error, tolerance }: Deviation): number {
   const fraction = error === 0 ? 0 : error / tolerance;
   return Number.isNaN(fraction) ? Infinity : fraction;
 }
 
-export function worstOf(misses: Iterable<Deviation>): Deviation | undefined {
+export function worstOf(deviations: Iterable<Deviation>): Deviation | undefined {
   let worst: Deviation | undefined;
-  for (const miss of misses) if (!worst || errorRatio(miss) > errorRatio(worst)) worst = miss;
+  for (const deviation of deviations)
+    if (!worst || errorRatio(deviation) > errorRatio(worst)) worst = deviation;
   return worst;
 }
 
-/** The size of the numbers that the field subtracts to place a point at this distance from the origin, in m. */
+/**
+ * The magnitude, in m, of the coordinates that forces and contact subtract for a point at this distance from the
+ * origin. Rounding errors in a position scale with it.
+ */
 export function lengthScale(scene: Scene, distance: number): number {
-  const solids = scene.colliders.map(geometryOf).map(({ origin, radius }) => Math.hypot(...origin) + radius);
-  return distance + Math.max(scene.forces.mobius?.radius ?? 0, ...solids);
+  const colliderExtents = scene.colliders
+    .map(geometryOf)
+    .map(({ origin, radius }) => Math.hypot(...origin) + radius);
+  return distance + Math.max(scene.forces.mobius?.radius ?? 0, ...colliderExtents);
 }
 
 /**
- * Judges each particle by its worst miss. One beyond its tolerance is excused if it was within rounding of a
- * discontinuity, where two correct programs may take different branches, but only up to `excusableFraction` of all.
- * An empty list fails: a caller that knows why it is empty returns `notApplicable` instead.
+ * Passes if each particle's worst deviation is within tolerance. One that is not is excused if the particle was within
+ * rounding error of a discontinuity, where two correct programs may take different branches, but at most
+ * `excusableFraction` of all may be. An empty list fails: a caller that knows why it is empty returns `notApplicable`
+ * instead.
  */
 export function judge(
-  misses: readonly Deviation[],
-  nearDiscontinuity: (miss: Deviation) => boolean,
+  deviations: readonly Deviation[],
+  nearDiscontinuity: (deviation: Deviation) => boolean,
   excusableFraction: number,
-  what: string,
+  subject: string,
 ): CheckResult {
-  if (misses.length === 0) return { passed: false, summary: `0 ${what}: the GPU gave nothing to compare` };
-  const failing = misses.filter((miss) => errorRatio(miss) > 1);
-  const allowed = Math.floor(excusableFraction * misses.length);
+  if (deviations.length === 0)
+    return { passed: false, summary: `0 ${subject}: the GPU gave nothing to compare` };
+  const failing = deviations.filter((deviation) => errorRatio(deviation) > 1);
+  const allowed = Math.floor(excusableFraction * deviations.length);
   // With far too many failures, tracing each one would take long and change nothing.
   const traced = failing.length <= 4 * allowed + 16;
   const excused = new Set(traced ? failing.filter(nearDiscontinuity) : []);
@@ -77,12 +85,14 @@ export function judge(
   const beyond = failing.length - excused.size;
   const atDiscontinuities = traced
     ? `${excused.size} excused at a discontinuity (${allowed} allowed)`
-    : 'too many to put down to discontinuities';
+    : 'too many to excuse as discontinuities';
   return {
     passed,
-    summary: `${misses.length} ${what}: ${beyond} beyond tolerance, ${atDiscontinuities}`,
+    summary: `${deviations.length} ${subject}: ${beyond} beyond tolerance, ${atDiscontinuities}`,
     worst: worstOf(
-      excused.size > allowed && beyond === 0 ? excused : misses.filter((miss) => !excused.has(miss)),
+      excused.size > allowed && beyond === 0
+        ? excused
+        : deviations.filter((deviation) => !excused.has(deviation)),
     ),
   };
 }

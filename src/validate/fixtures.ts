@@ -69,7 +69,9 @@ export const MATERIALS = [{ mass: 0.5 }, { elasticity: 6, mass: 2 }, { stepDampi
 
 const SPOKES = 41;
 
-/** A hub, an odd ring, a link of no length, a link between pins and a particle with no link. */
+/**
+ * An awkward constraint graph: a hub, an odd cycle, a zero-length link, a link between pins and an unlinked particle.
+ */
 function wheel(): SceneInput['bodies'][number] {
   const spokes = Array.from({ length: SPOKES }, (_, spoke) => spoke);
   const rim = spokes.map((spoke): Vector => {
@@ -99,7 +101,10 @@ function wheel(): SceneInput['bodies'][number] {
   };
 }
 
-/** Among COLLIDERS. A cloth of 35 columns is too large for one workgroup on any adapter. */
+/**
+ * A rope, a cloth, a graph and free particles, placed among COLLIDERS. With 35 columns, the cloth is too large for one
+ * workgroup on any adapter.
+ */
 export function linkedBodies(columns: number): SceneInput['bodies'] {
   return [
     {

@@ -6,30 +6,31 @@ import { runSteps } from '../simulation/run.ts';
 import { lengthScale, ULP } from './check.ts';
 import { readRows, type ParticleRow } from './sample.ts';
 
-/** The rounding of a generated start. */
+/** A bound on the rounding error of a generated starting position. */
 export const START_ULPS = 64;
 export const MAX_PERTURBED_RUNS = 8;
-/** One that no body uses. */
-const NUDGE_DRAW = 15;
+/** The index of a random draw that no body uses. */
+const PERTURBATION_DRAW = 15;
 
 /**
- * Flies the reference from starts that are nudged by rounding, each in a direction of its own, to measure how much
- * the field amplifies errors. An odd-numbered shadow is nudged the opposite way to the one before it.
+ * Runs the reference from starts that are perturbed by the size of a rounding error, each in its own random direction,
+ * to measure how much the dynamics amplify errors. An odd-numbered `run` has the opposite perturbations to the one
+ * before.
  */
 export async function runPerturbed(
   scene: Scene,
   ids: readonly number[],
   steps: number,
-  shadow: number,
+  run: number,
 ): Promise<ParticleRow[]> {
   if (ids.length === 0) return [];
   const simulation = new CpuSimulation(scene, ids);
   for (const particle of simulation.population.all) {
     const { seed, bodyIndex, index, position } = particle;
-    const [x, y, z] = uniforms({ seed, bodyIndex, index, life: shadow >> 1 }, NUDGE_DRAW);
+    const [x, y, z] = uniforms({ seed, bodyIndex, index, life: run >> 1 }, PERTURBATION_DRAW);
     const direction = new Vec3(x - 0.5, y - 0.5, z - 0.5);
     const size = START_ULPS * ULP * lengthScale(scene, position.length());
-    particle.perturbation = direction.scale(((shadow % 2 === 0 ? 1 : -1) * size) / direction.length());
+    particle.perturbation = direction.scale(((run % 2 === 0 ? 1 : -1) * size) / direction.length());
     simulation.stepper.spawn(particle);
   }
   await runSteps(simulation, steps);

@@ -1,7 +1,7 @@
 import { isApplicable, type Deviation } from './check.ts';
 import type { Finding, Report } from './validate.ts';
 
-function describeMiss({ id, quantity, error, tolerance, unit }: Deviation): string {
+function describeDeviation({ id, quantity, error, tolerance, unit }: Deviation): string {
   if (unit === '') return `particle ${id}, whose ${quantity} ${error > 0 ? 'differs' : 'agrees'}`;
   return `particle ${id}, ${quantity} off by ${error.toExponential(1)} ${unit} (tolerance ${tolerance.toExponential(1)})`;
 }
@@ -9,7 +9,7 @@ function describeMiss({ id, quantity, error, tolerance, unit }: Deviation): stri
 export function describeFinding(finding: Finding): string {
   const { passed, scene, check, summary, worst } = finding;
   const status = !passed ? 'FAIL' : isApplicable(finding) ? 'ok  ' : 'n/a ';
-  const details = worst ? [summary, `worst: ${describeMiss(worst)}`] : [summary];
+  const details = worst ? [summary, `worst: ${describeDeviation(worst)}`] : [summary];
   return [`${status}  ${scene}: ${check}`, ...details].join('\n      ');
 }
 

@@ -1,50 +1,54 @@
 import type { IdRange } from '../core/ranges.ts';
 import { Vec3 } from '../cpu/common/vector.ts';
+import { columnsFor, type Column, type ColumnName } from '../simulation/columns.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
 
-export interface ParticleRow {
-  id: number;
-  position: Vec3;
-  velocity: Vec3;
-  displacement: Vec3;
-  life: number;
-  stopped: boolean;
-  unbound: boolean;
-  fate: number;
-  fateTime: number;
-  maxDistance: number;
-  turns: number;
-  /** Empty unless some body rolls. */
-  orientation: number[];
-}
+const RANGES_PER_PARTITION = 8;
+const VECTOR_COLUMNS = ['position', 'velocity', 'displacement'] as const;
+const BOOLEAN_COLUMNS = ['stopped', 'unbound'] as const;
 
-const RUNS_PER_PARTITION = 8;
+type Value<Name extends ColumnName<'snapshot'>> = undefined extends Snapshot[Name]
+  ? number[]
+  : Name extends (typeof VECTOR_COLUMNS)[number]
+    ? Vec3
+    : Name extends (typeof BOOLEAN_COLUMNS)[number]
+      ? boolean
+      : number;
+
+/** One particle's value in each column of a snapshot. An optional column gives a list, empty if the scene lacks it. */
+export type ParticleRow = { id: number } & { [Name in ColumnName<'snapshot'>]: Value<Name> };
+
+function readerOf(
+  snapshot: Snapshot,
+  { name, width, presentIn }: Column<'snapshot'>,
+): (row: number) => unknown {
+  const values = snapshot[name];
+  if (!values) return () => [];
+  if (presentIn) return (row) => [...values.subarray(width * row, width * (row + 1))];
+  if (VECTOR_COLUMNS.some((each) => each === name)) return (row) => new Vec3().load(values, row);
+  if (BOOLEAN_COLUMNS.some((each) => each === name)) return (row) => values[row] === 1;
+  return (row) => values[row];
+}
 
 function rowsOf(snapshot: Snapshot): ParticleRow[] {
-  return Array.from({ length: snapshot.count }, (_, row) => ({
-    id: snapshot.firstId + row,
-    position: new Vec3().load(snapshot.position, row),
-    velocity: new Vec3().load(snapshot.velocity, row),
-    displacement: new Vec3().load(snapshot.displacement, row),
-    life: snapshot.life[row]!,
-    stopped: snapshot.stopped[row] === 1,
-    unbound: snapshot.unbound[row] === 1,
-    fate: snapshot.fate[row]!,
-    fateTime: snapshot.fateTime[row]!,
-    maxDistance: snapshot.maxDistance[row]!,
-    turns: snapshot.turns[row]!,
-    orientation: [...(snapshot.orientation?.subarray(4 * row, 4 * row + 4) ?? [])],
-  }));
+  const readers = columnsFor('snapshot').map((column) => [column.name, readerOf(snapshot, column)] as const);
+  return Array.from({ length: snapshot.count }, (_, row) => {
+    const particle: Record<string, unknown> = { id: snapshot.firstId + row };
+    for (const [name, read] of readers) particle[name] = read(row);
+    return particle as ParticleRow;
+  });
 }
 
-/** About `size` particles in runs spread through every partition, always with its first and its last. */
+/**
+ * Samples about `size` particles, in ranges spread through every partition that include its first and last particle.
+ */
 export function sampleOf({ partitions, count: total }: Simulation, size: number): IdRange[] {
   return partitions.flatMap(({ firstId, count }) => {
-    const length = Math.ceil((size * count) / total / RUNS_PER_PARTITION);
-    if (length * RUNS_PER_PARTITION >= count) return [{ firstId, count }];
-    return Array.from({ length: RUNS_PER_PARTITION }, (_, run) => ({
-      firstId: firstId + Math.floor(((count - length) * run) / (RUNS_PER_PARTITION - 1)),
+    const length = Math.ceil((size * count) / total / RANGES_PER_PARTITION);
+    if (length * RANGES_PER_PARTITION >= count) return [{ firstId, count }];
+    return Array.from({ length: RANGES_PER_PARTITION }, (_, range) => ({
+      firstId: firstId + Math.floor(((count - length) * range) / (RANGES_PER_PARTITION - 1)),
       count: length,
     }));
   });

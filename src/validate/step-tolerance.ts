@@ -10,7 +10,7 @@ import { linkRounding } from './link-tolerance.ts';
 import { idsOf, separation, type ParticleRow } from './sample.ts';
 
 /** docs/validation.md derives these from WGSL's accuracy rules. */
-const PLACEMENT_ULPS = 32;
+const POSITION_ULPS = 32;
 const FORCE_ULPS = 32;
 const DISPLACEMENT_ULPS = 2;
 const ULPS_PER_FRACTION = 2;
@@ -18,60 +18,67 @@ const CONTACT_ULPS = 32;
 
 const AXES = [new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1)];
 
-interface Expectation {
-  /** The tolerances, in m. */
+/** The errors allowed in one particle's step, in m. */
+interface StepTolerance {
   displacement: number;
   position: number;
-  nearJump: boolean;
+  /** Set if the step starts or ends within rounding error of a discontinuity. */
+  nearDiscontinuity: boolean;
 }
 
-/** How far from the true point the GPU may in effect evaluate the field, in m. */
-function placementError(scene: Scene, position: Vec3): number {
-  return PLACEMENT_ULPS * ULP * lengthScale(scene, position.length());
+/** The backward error in position: how far from the true point the GPU may in effect evaluate the forces, in m. */
+function backwardError(scene: Scene, position: Vec3): number {
+  return POSITION_ULPS * ULP * lengthScale(scene, position.length());
 }
 
-/** How far an f32 program may be from the reference's next step, leaving links aside. */
-function expectedStep(stepper: Stepper, particle: Particle): Expectation {
+/** How far an f32 program may be from the reference's next step, ignoring links. */
+function freeStepTolerance(stepper: Stepper, particle: Particle): StepTolerance {
   const { scene } = stepper;
   const { dt } = scene;
   const { position, displacement } = particle;
-  const matter = stepper.propertiesOf(particle);
-  const reach = placementError(scene, position) + (matter.anchor ? placementError(scene, matter.anchor) : 0);
+  const properties = stepper.propertiesOf(particle);
+  const positionError =
+    backwardError(scene, position) + (properties.anchor ? backwardError(scene, properties.anchor) : 0);
   const stepFrom = (point: Vec3): Contact => {
-    const start = matter.forcesInFlight(point, displacement);
-    return stepper.collideFree(start, matter.predict(new Vec3().copy(displacement), start), matter.radius);
+    const start = properties.forcesInFlight(point, displacement);
+    return stepper.collideFree(
+      start,
+      properties.predict(new Vec3().copy(displacement), start),
+      properties.radius,
+    );
   };
   const { shift, displacement: next, touched } = stepFrom(position);
   const [end, exact] = [new Vec3().copy(position).add(shift), new Vec3().copy(next)];
   const changeAt = (axis: Vec3, by: number): number =>
     separation(stepFrom(new Vec3().copy(position).add(axis, by)).displacement, exact);
-  // The smaller side is the slope, even where the other lies across a jump.
-  const bySlope = AXES.reduce(
-    (sum, axis) => sum + Math.min(changeAt(axis, reach), changeAt(axis, -reach)),
+  // Of the two one-sided differences, the smaller gives the slope even if the other crosses a discontinuity.
+  const sensitivity = AXES.reduce(
+    (sum, axis) => sum + Math.min(changeAt(axis, positionError), changeAt(axis, -positionError)),
     0,
   );
 
-  // Wind or a tether may cancel the field, but not its rounding.
-  const { acceleration: push, dragRate } = matter.forcesInFlight(position, displacement);
-  const byPlace = stepper.forces.sample(position).acceleration;
-  const kick =
-    (byPlace.length() + separation(push, byPlace)) * dt * dt + dragRate * dt * displacement.length();
-  const { stepDamping, holdBack } = matter.restraints;
+  // Wind or a tether may cancel the field's acceleration but not its rounding error, so their magnitudes are added.
+  const { acceleration, dragRate } = properties.forcesInFlight(position, displacement);
+  const fieldAcceleration = stepper.forces.sample(position).acceleration;
+  const forceStep =
+    (fieldAcceleration.length() + separation(acceleration, fieldAcceleration)) * dt * dt +
+    dragRate * dt * displacement.length();
+  const { stepDamping, holdBack } = properties.restraints;
   const roundings =
     DISPLACEMENT_ULPS +
     ULPS_PER_FRACTION * [stepDamping, holdBack].filter(Boolean).length +
     (touched ? CONTACT_ULPS : 0);
-  const tolerance = bySlope + ULP * (FORCE_ULPS * kick + roundings * displacement.length());
+  const tolerance = sensitivity + ULP * (FORCE_ULPS * forceStep + roundings * displacement.length());
   return {
     displacement: tolerance,
-    position: tolerance + ULP * end.length() + (touched ? reach : 0),
-    nearJump: [position, end].some(
-      (point) => stepper.distanceToDiscontinuity(point, matter.radius) < placementError(scene, point),
+    position: tolerance + ULP * end.length() + (touched ? positionError : 0),
+    nearDiscontinuity: [position, end].some(
+      (point) => stepper.distanceToDiscontinuity(point, properties.radius) < backwardError(scene, point),
     ),
   };
 }
 
-/** The reference in the GPU's state, with everything moved by `offset`. */
+/** A CPU simulation in the GPU's state, with every position moved by `offset`. */
 export function referenceAt(
   { scene, steps }: Simulation,
   starts: readonly ParticleRow[],
@@ -89,64 +96,67 @@ export function referenceAt(
   return reference;
 }
 
-/** Adds what links bring: their own rounding, that of the rest of the piece, and another way into the colliders. */
+/**
+ * Widens the tolerances of linked particles by the links' rounding, the errors of the rest of the island, and the
+ * sensitivity of contact, which acts after the links have corrected the step.
+ */
 async function allowForLinks(
   reference: CpuSimulation,
   starts: readonly ParticleRow[],
-  expectations: Map<Particle, Expectation>,
+  tolerances: Map<Particle, StepTolerance>,
 ): Promise<void> {
   const { scene, population, particles } = reference;
   if (population.islands.length === 0) return;
-  for (const piece of population.islands) {
-    const linked = piece.particles.flatMap(
-      (particle) => (particle.linked && expectations.get(particle)) || [],
+  for (const island of population.islands) {
+    const linked = island.particles.flatMap(
+      (particle) => (particle.linked && tolerances.get(particle)) || [],
     );
-    const worst = linked.reduce((most, { displacement }) => Math.max(most, displacement), 0);
+    const worst = linked.reduce((max, { displacement }) => Math.max(max, displacement), 0);
     const shared = {
-      displacement: worst + linkRounding(scene, piece),
-      nearJump: linked.some((each) => each.nearJump),
+      displacement: worst + linkRounding(scene, island),
+      nearDiscontinuity: linked.some((each) => each.nearDiscontinuity),
     };
-    for (const expectation of linked) Object.assign(expectation, shared);
+    for (const allowed of linked) Object.assign(allowed, shared);
   }
 
-  // Moving a whole piece leaves its links as they are, and shows what its place among the colliders does.
-  const farthest = starts.reduce(
-    (most, { position }) => Math.max(most, placementError(scene, position) || 0),
+  // Translating a whole island leaves its links unchanged, and so measures only the sensitivity of contact to position.
+  const maxPositionError = starts.reduce(
+    (max, { position }) => Math.max(max, backwardError(scene, position) || 0),
     0,
   );
   const offsets =
     scene.colliders.length > 0
-      ? AXES.flatMap((axis) => [1, -1].map((way) => new Vec3().add(axis, way * farthest)))
+      ? AXES.flatMap((axis) => [1, -1].map((sign) => new Vec3().add(axis, sign * maxPositionError)))
       : [];
   const moved = offsets.map((offset) => referenceAt(reference, starts, offset));
   const exact = referenceAt(reference, starts);
   await Promise.all([exact, ...moved].map((simulation) => simulation.step(1)));
   for (const [slot, particle] of particles.entries()) {
-    const expectation = expectations.get(particle);
-    if (!particle.linked || !expectation) continue;
+    const allowed = tolerances.get(particle);
+    if (!particle.linked || !allowed) continue;
     const { displacement, position, inContact } = exact.particles[slot]!;
     if (inContact) {
       const changes = moved.map((other) => separation(other.particles[slot]!.displacement, displacement));
-      const bySlope = AXES.reduce(
+      const sensitivity = AXES.reduce(
         (sum, _, axis) => sum + Math.min(changes[2 * axis]!, changes[2 * axis + 1]!),
         0,
       );
-      expectation.displacement += bySlope + CONTACT_ULPS * ULP * separation(position, particle.position);
+      allowed.displacement += sensitivity + CONTACT_ULPS * ULP * separation(position, particle.position);
     }
-    expectation.position =
-      expectation.displacement + ULP * position.length() + (inContact ? placementError(scene, position) : 0);
+    allowed.position =
+      allowed.displacement + ULP * position.length() + (inContact ? backwardError(scene, position) : 0);
   }
 }
 
-/** For each particle of a reference from `referenceAt` that still moves. */
+/** The tolerances of each moving particle of a simulation from `referenceAt`. */
 export async function stepTolerances(
   reference: CpuSimulation,
   starts: readonly ParticleRow[],
-): Promise<Map<Particle, Expectation>> {
+): Promise<Map<Particle, StepTolerance>> {
   const moving = reference.particles.filter((_, slot) => !starts[slot]!.stopped);
-  const expectations = new Map(
-    moving.map((particle) => [particle, expectedStep(reference.stepper, particle)]),
+  const tolerances = new Map(
+    moving.map((particle) => [particle, freeStepTolerance(reference.stepper, particle)]),
   );
-  await allowForLinks(reference, starts, expectations);
-  return expectations;
+  await allowForLinks(reference, starts, tolerances);
+  return tolerances;
 }

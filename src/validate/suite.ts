@@ -25,11 +25,11 @@ const MOMENTUM_STEPS = 15_000;
 /** 300 s at the default step. */
 const LONG_STEPS = 75_000;
 /** Budgets in particle-steps, which keep a scene's validation to about a minute on a software adapter. */
-const SHORT_FLIGHT_WORK = 2 ** 27;
-const LONG_FLIGHT_WORK = 2 ** 25;
+const SHORT_FLIGHT_BUDGET = 2 ** 27;
+const LONG_FLIGHT_BUDGET = 2 ** 25;
 
-function clamp(value: number, least: number, most: number): number {
-  return Math.min(Math.max(Math.floor(value), least), most);
+function clamp(value: number, min: number, max: number): number {
+  return Math.min(Math.max(Math.floor(value), min), max);
 }
 
 /** Every check that applies to a user's scene. */
@@ -39,17 +39,18 @@ export function suiteFor(name: string, scene: Scene): ValidationCase[] {
   const steps = clamp(stepsFor(scene.duration, scene.dt), 1, LONG_STEPS);
   const checks = [
     oneStep,
-    shortFlights(clamp(SHORT_FLIGHT_WORK / sceneCost(scene), 16, SHORT_STEPS)),
+    shortFlights(clamp(SHORT_FLIGHT_BUDGET / sceneCost(scene), 16, SHORT_STEPS)),
     repeatability,
     bookkeeping,
   ];
   const hasFree = scene.bodies.some((body) => !isLinked(body) && bodySize(body) > 0);
   if (hasFree && scene.forces.mobius) checks.push(angularMomentum(Math.min(steps, MOMENTUM_STEPS)));
   if (hasFree && scene.fates)
-    checks.push(ensembleStatistics, longFates(clamp(LONG_FLIGHT_WORK / steps, 1, 2048), steps));
+    checks.push(ensembleStatistics, longFates(clamp(LONG_FLIGHT_BUDGET / steps, 1, 2048), steps));
   return [{ name, scene, checks }];
 }
 
+/** The scenes that `validate` runs when it is given none. */
 export function standardSuite(): ValidationCase[] {
   const sceneOf = (scene: Omit<SceneInput, 'version'>): Scene => parseScene({ version: 1, ...scene });
   const runningJumps = (gm: number, count: number): ValidationCase => ({
@@ -62,12 +63,12 @@ export function standardSuite(): ValidationCase[] {
     checks: [longFates(count, LONG_STEPS)],
   });
   const bodies = everyBody(800);
-  const closeChecks = [oneStep, shortFlights(SHORT_STEPS), repeatability, bookkeeping];
+  const shortRunChecks = [oneStep, shortFlights(SHORT_STEPS), repeatability, bookkeeping];
   return [
     {
       name: 'Newton, stop',
       scene: sceneOf({ forces: { mobius: {} }, bodies, fates: { escapeRadius: 40 } }),
-      checks: [...closeChecks, angularMomentum(MOMENTUM_STEPS), ensembleStatistics],
+      checks: [...shortRunChecks, angularMomentum(MOMENTUM_STEPS), ensembleStatistics],
     },
     {
       name: 'Newton, respawn',
@@ -77,7 +78,7 @@ export function standardSuite(): ValidationCase[] {
         bodies,
         fates: { escapeRadius: 40, after: 'respawn' },
       }),
-      checks: closeChecks,
+      checks: shortRunChecks,
     },
     {
       name: 'Hooke and gravity, continue',
@@ -87,7 +88,7 @@ export function standardSuite(): ValidationCase[] {
         bodies,
         fates: { escapeRadius: 40, after: 'continue' },
       }),
-      checks: closeChecks,
+      checks: shortRunChecks,
     },
     {
       name: 'drag, tethers and pins',
@@ -110,7 +111,7 @@ export function standardSuite(): ValidationCase[] {
         ],
         fates: { escapeRadius: 40, after: 'respawn' },
       }),
-      checks: closeChecks,
+      checks: shortRunChecks,
     },
     {
       name: 'Sun, attractors and thrust',
@@ -129,7 +130,7 @@ export function standardSuite(): ValidationCase[] {
         bodies,
         fates: { escapeRadius: 40, after: 'respawn' },
       }),
-      checks: closeChecks,
+      checks: shortRunChecks,
     },
     ...(['stop', 'continue'] as const).map((after) => ({
       name: `colliders, ${after}`,
@@ -162,7 +163,7 @@ export function standardSuite(): ValidationCase[] {
         ],
         fates: { after },
       }),
-      checks: closeChecks,
+      checks: shortRunChecks,
     })),
     ...[1, 3].map((iterations) => ({
       name: `ropes, cloth and a graph, ${iterations === 1 ? 'one iteration' : 'three iterations'}`,
@@ -174,12 +175,12 @@ export function standardSuite(): ValidationCase[] {
         bodies: linkedBodies(iterations === 1 ? 35 : 9),
         fates: {},
       }),
-      checks: closeChecks,
+      checks: shortRunChecks,
     })),
     {
       name: 'ropes at the strip',
       scene: sceneOf({ forces: { mobius: {} }, bodies: ROPES_AT_THE_STRIP, fates: { escapeRadius: 40 } }),
-      checks: closeChecks,
+      checks: shortRunChecks,
     },
     {
       name: 'over a million',

@@ -5,6 +5,7 @@ import type { Backend } from '../simulation/backend.ts';
 import { notApplicable, type Check, type CheckResult } from './check.ts';
 import type { ValidationCase } from './suite.ts';
 
+/** One check's result on one scene. `validate --json` prints these keys, and those of Report. */
 export interface Finding extends CheckResult {
   scene: string;
   check: string;
@@ -17,12 +18,12 @@ export interface Report {
 }
 
 export interface Listeners {
-  onProgress?: (share: number, note: string) => void;
+  onProgress?: (fraction: number, note: string) => void;
   onFinding?: (finding: Finding) => void;
 }
 
-/** A check that cannot run has failed. */
-async function outcomeOf(check: Check, backend: Backend, scene: Scene): Promise<CheckResult> {
+/** A check that throws has failed, unless the scene itself is refused. */
+async function runCheck(check: Check, backend: Backend, scene: Scene): Promise<CheckResult> {
   if (particleCount(scene.bodies) === 0) return notApplicable('the scene has no particles');
   try {
     return await check.run(backend, scene);
@@ -42,8 +43,8 @@ export async function validate(
   const findings: Finding[] = [];
   for (const { name, scene, check } of runs) {
     listeners.onProgress?.(findings.length / runs.length, `${name}: ${check.name}`);
-    const outcome = await outcomeOf(check, backend, scene);
-    const finding = { scene: name, check: check.name, ...outcome };
+    const result = await runCheck(check, backend, scene);
+    const finding = { scene: name, check: check.name, ...result };
     findings.push(finding);
     listeners.onFinding?.(finding);
   }

@@ -27,7 +27,7 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await click('Solve');
     await expect.poll(() => text('solve-result'), POLLING).toMatch(/at most 100%.*50 to 150/);
     await click('Can I trust it?');
-    await expect.poll(() => text('sweep-trusted'), POLLING).toMatch(/figures moved.*▼ at \d+, .*flying/);
+    await expect.poll(() => text('sweep-trusted'), POLLING).toMatch(/statistics moved.*▼ at \d+, .*flying/);
     const [download] = await Promise.all([page.waitForEvent('download'), click('CSV')]);
     expect(readFileSync(await download.path(), 'utf8')).toMatch(/^value,count,.*\n50,\d+00,/);
 

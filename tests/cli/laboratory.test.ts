@@ -166,7 +166,7 @@ test('solve, trust and compare answer in JSON', () => {
   );
   expect([doubted.status, JSON.parse(doubted.stdout).passed]).toEqual([1, false]);
   expect(run('sweep drop --vary duration=0.8,2 --trust --count 1 --backend cpu').stdout).toMatch(
-    /^MOVED +at 0.8, landed: 0.0%.* became 100.0%\n.* 2 of 15 figures/m,
+    /^MOVED +at 0.8, landed: 0.0%.* became 100.0%\n.* 2 of 15 statistics/m,
   );
 
   const { rows } = JSON.parse(run('compare compare --count 600 --json').stdout);

@@ -99,7 +99,7 @@ test('solving finds every range, brackets its edges, and says where the search e
     { failsBelow: near(1), from: near(1), to: near(3), failsAbove: near(3), sure: null },
     { failsBelow: near(5.5), from: near(5.5), to: 6.1, failsAbove: null, sure: null },
   ]);
-  expect(describeSolution(solution, 'y')[2]).toMatch(/to 6.1 \(none with 95% confidence.*go on above/);
+  expect(describeSolution(solution, 'y')[2]).toMatch(/to 6.1 \(none with 95% confidence.*continue above/);
 });
 
 test('flights that are still out count as the user chooses', async () => {

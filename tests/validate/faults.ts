@@ -102,7 +102,7 @@ export const FAULTS = [
     bookkeeping,
     'vec4u(0u, 1u, 2u, 3u)',
     'vec4u(0u, 2u, 1u, 3u)',
-    /census differs/,
+    /fate counts differ/,
   ),
   fault(
     'a torque',
@@ -134,7 +134,7 @@ export const FAULTS = [
     longFates(200, 3000),
     '(world.escapeEnergy - (forces.potential + forces.externalPotential))',
     '-1.0',
-    /shares differ[^]*worst: particle \d+/,
+    /fractions of the fates differ[^]*worst: particle \d+/,
   ),
   fault(
     'one wrong fate in a scene of one particle',
@@ -201,7 +201,7 @@ export const FAULTS = [
     ensembleStatistics,
     'atomicLoad(&activeList.count)',
     'atomicLoad(&activeList.count) / 2u',
-    /tallied|counted/,
+    /as an ensemble|counted/,
   ),
   fault(
     'a shifted histogram',
@@ -209,7 +209,7 @@ export const FAULTS = [
     ensembleStatistics,
     'sqrt(record.maxDistanceSquared))',
     '1.1 * sqrt(record.maxDistanceSquared))',
-    /tallied|counted/,
+    /as an ensemble|counted/,
   ),
   fault('a map whose rows are all alike', launches, fateMap, '/ 16u)', '/ 256u)', /flights, of which/),
 ];

@@ -15,42 +15,51 @@ import { singleShellScene, withBearing, type InitialGuess, type AimProblem } fro
 
 export type { AimProblem };
 
-/** m */
+/** A shell hits if it passes within this distance of the target, in m. */
 export const HIT_TOLERANCE = 0.01;
-const MOST_SOLUTIONS = 8;
-/** The share by which two times or velocities of one way may differ. */
-const ALIKE = 0.1;
-/** rad */
-const SAME_DIRECTION = 2e-3;
-/** A generous time from the torus wall to the ground. */
-const SECONDS_AFTER_A_JUMP = 4;
-/** Near the greatest range the two arcs are too close for the fan. They are found from this far above and below. */
-const BESIDE_DEG = 2;
-const PATH_POINTS = 300;
+const MAX_SOLUTIONS = 8;
+/** Two flight times or velocities count as the same if they differ by less than this fraction. */
+const RELATIVE_TOLERANCE = 0.1;
+/** Two launch directions count as the same if they are within this angle, in rad. */
+const ANGLE_TOLERANCE = 2e-3;
+/** A generous bound on the flight time from the field's discontinuity at the torus wall to the ground. */
+const SECONDS_AFTER_DISCONTINUITY = 4;
+/**
+ * Near the greatest range, the low and high arcs are too close for the grid search to separate. So Newton's method is
+ * also started this far above and below the first hit.
+ */
+const RESTART_OFFSET_DEG = 2;
+const TRAJECTORY_POINTS = 300;
 
 export interface Hit extends Bearing {
-  /** m/s */
+  /** The launch velocity, in m/s. */
   velocity: Vector;
-  /** s */
+  /** In s. */
   flightTime: number;
-  /** m */
+  /** The least distance from the target, in m. */
   miss: number;
 }
 
-/** The fan can't see a lob to a near target, which it passes closer on the way up. It leaves about against the force. */
-function lobsOf(open: Scene, { from, to }: AimProblem): InitialGuess[] {
-  const shell = new Stepper(open).propertiesOf(new Particle(open.seed, 0, 0));
+/**
+ * Guesses for a steep lob to a near target, fired straight against the force. The grid search cannot find one, since it
+ * keeps only the closest approach, and the shell passes closer on its ascent.
+ */
+function lobGuesses(freeScene: Scene, { from, to }: AimProblem): InitialGuess[] {
+  const shell = new Stepper(freeScene).propertiesOf(new Particle(freeScene.seed, 0, 0));
   const { x, y, z } = shell.forcesAtVelocity(new Vec3(...from), new Vec3(), new ForceSample()).acceleration;
   const upward = bearingOf([-x, -y, -z]);
-  return passesOf(withBearing(open, upward), to)
+  return passesOf(withBearing(freeScene, upward), to)
     .slice(0, 2)
     .map(({ time }) => ({ ...upward, time }));
 }
 
-/** `open` is `range` without colliders. A shell that needs one to get there has slid or bounced, and is no hit. */
+/**
+ * The hits along one launch direction. A shell that reaches the target in `shellScene` but not in `freeScene`, which
+ * has no colliders, has slid or bounced there, and does not count.
+ */
 function hitsAlong(
-  range: Scene,
-  open: Scene,
+  shellScene: Scene,
+  freeScene: Scene,
   { to, speed }: AimProblem,
   { time, ...bearing }: InitialGuess,
 ): Hit[] {
@@ -58,75 +67,89 @@ function hitsAlong(
     passesOf(withBearing(scene, bearing, Math.min(time + 2 * scene.dt, scene.duration)), to).filter(
       ({ miss }) => miss < HIT_TOLERANCE,
     );
-  const free = hitsIn(open);
-  const passes = free.length > 0 && range.colliders.length > 0 ? hitsIn(range) : free;
-  // An orbit that comes by again in the same way is no new solution.
+  const free = hitsIn(freeScene);
+  const passes = free.length > 0 && shellScene.colliders.length > 0 ? hitsIn(shellScene) : free;
+  // An orbit that passes the target again with the same velocity is not a new solution.
   const repeats = ({ velocity }: Pass, at: number): boolean =>
-    passes.slice(0, at).some((earlier) => earlier.velocity.distanceTo(velocity) < ALIKE * velocity.length());
+    passes
+      .slice(0, at)
+      .some((earlier) => earlier.velocity.distanceTo(velocity) < RELATIVE_TOLERANCE * velocity.length());
   const velocity = directionOf(bearing).map((value) => value * speed) as Vector;
   return passes
     .filter(
-      (pass, at) => !repeats(pass, at) && free.some((twin) => Math.abs(twin.time - pass.time) < 2 * range.dt),
+      (pass, at) =>
+        !repeats(pass, at) &&
+        free.some((freePass) => Math.abs(freePass.time - pass.time) < 2 * shellScene.dt),
     )
     .map(({ time: flightTime, miss }) => ({ ...bearing, velocity, flightTime, miss }));
 }
 
 /**
- * Two hits are one way if the shot midway between them hits too. The strip's field jumps, and taking a jump a step
- * sooner shifts a flight, which breaks one way into a row of hits with near misses in between.
+ * Two hits are the same solution if the launch midway between them hits too. The strip's field is discontinuous, and
+ * crossing the discontinuity one step sooner shifts a trajectory, which splits one solution into a row of hits with
+ * near misses in between.
  */
-function areOneWay(open: Scene, target: Vector, one: Hit, other: Hit): boolean {
+function isSameSolution(freeScene: Scene, target: Vector, one: Hit, other: Hit): boolean {
   const [sooner, later] = [
     Math.min(one.flightTime, other.flightTime),
     Math.max(one.flightTime, other.flightTime),
   ];
-  if (later > (1 + ALIKE) * sooner) return false;
-  if (vec3d.distance(directionOf(one), directionOf(other)) < SAME_DIRECTION) return true;
+  if (later > (1 + RELATIVE_TOLERANCE) * sooner) return false;
+  if (vec3d.distance(directionOf(one), directionOf(other)) < ANGLE_TOLERANCE) return true;
   const midway = bearingOf([...vec3d.add(one.velocity, other.velocity)] as Vector);
-  const slack = HIT_TOLERANCE + (open.forces.mobius?.surfaceGravity ?? 0) * open.dt * SECONDS_AFTER_A_JUMP;
-  return passesOf(withBearing(open, midway, (1 + ALIKE) * later), target).some(({ miss }) => miss < slack);
+  const tolerance =
+    HIT_TOLERANCE +
+    (freeScene.forces.mobius?.surfaceGravity ?? 0) * freeScene.dt * SECONDS_AFTER_DISCONTINUITY;
+  return passesOf(withBearing(freeScene, midway, (1 + RELATIVE_TOLERANCE) * later), target).some(
+    ({ miss }) => miss < tolerance,
+  );
 }
 
 /** The distinct launches that pass within 1 cm of the target before they land, quickest first. */
 export async function aim(
   backend: Backend,
-  whole: Scene,
-  shot: AimProblem,
-  watch: TaskOptions = {},
+  scene: Scene,
+  problem: AimProblem,
+  options: TaskOptions = {},
 ): Promise<Hit[]> {
-  const range = singleShellScene(whole, shot);
+  const shellScene = singleShellScene(scene, problem);
   // Colliders are left out while refining, so that a miss changes smoothly even where the shell would have landed.
-  const open = { ...range, colliders: [] };
+  const freeScene = { ...shellScene, colliders: [] };
   const guesses = [
-    ...lobsOf(open, shot),
-    ...(await gridSearch(backend, range, shot.to, subtask(watch, 0, 0.8))),
+    ...lobGuesses(freeScene, problem),
+    ...(await gridSearch(backend, shellScene, problem.to, subtask(options, 0, 0.8))),
   ];
 
   const hits: Hit[] = [];
   for (let done = 0; done < guesses.length; done++) {
+    // Yields to the event loop, so that an abort can arrive.
     await new Promise((resolve) => setTimeout(resolve));
-    watch.signal?.throwIfAborted();
-    watch.onProgress?.(0.8 + (0.2 * done) / guesses.length);
+    options.signal?.throwIfAborted();
+    options.onProgress?.(0.8 + (0.2 * done) / guesses.length);
     const guess = guesses[done]!;
-    if (guess.time > (hits[MOST_SOLUTIONS - 1]?.flightTime ?? Infinity)) continue;
-    for (const hit of hitsAlong(range, open, shot, refine(open, shot.to, guess))) {
-      if (hits.some((known) => areOneWay(open, shot.to, known, hit))) continue;
+    if (guess.time > (hits[MAX_SOLUTIONS - 1]?.flightTime ?? Infinity)) continue;
+    for (const hit of hitsAlong(shellScene, freeScene, problem, refine(freeScene, problem.to, guess))) {
+      if (hits.some((known) => isSameSolution(freeScene, problem.to, known, hit))) continue;
       const { azimuthDeg, elevationDeg, flightTime: time } = hit;
       if (hits.push(hit) === 1)
         guesses.push(
-          ...[-1, 1].map((side) => ({ azimuthDeg, elevationDeg: elevationDeg + side * BESIDE_DEG, time })),
+          ...[-1, 1].map((side) => ({
+            azimuthDeg,
+            elevationDeg: elevationDeg + side * RESTART_OFFSET_DEG,
+            time,
+          })),
         );
     }
     hits.sort((one, other) => one.flightTime - other.flightTime);
   }
-  return hits.slice(0, MOST_SOLUTIONS);
+  return hits.slice(0, MAX_SOLUTIONS);
 }
 
-/** A hit's flight up to the target, for drawing. */
-export function trajectoryOf(whole: Scene, shot: AimProblem, hit: Hit): Vector[] {
+/** Points along a hit's trajectory up to the target, for drawing. */
+export function trajectoryOf(scene: Scene, problem: AimProblem, hit: Hit): Vector[] {
   const points: Vector[] = [];
-  follow(withBearing(singleShellScene(whole, shot), hit, hit.flightTime), ({ x, y, z }, _, time) => {
-    if (time >= (points.length * hit.flightTime) / PATH_POINTS) points.push([x, y, z]);
+  follow(withBearing(singleShellScene(scene, problem), hit, hit.flightTime), ({ x, y, z }, _, time) => {
+    if (time >= (points.length * hit.flightTime) / TRAJECTORY_POINTS) points.push([x, y, z]);
   });
-  return [...points, shot.to];
+  return [...points, problem.to];
 }

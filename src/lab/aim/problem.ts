@@ -10,14 +10,15 @@ import { parseScene } from '../../scene/parse.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { requireEnsembleScene } from '../run-ensemble.ts';
 
+/** Find the directions in which a shell fired from `from` passes through `to`. Both are in m. */
 export interface AimProblem {
   from: Vector;
   to: Vector;
-  /** m/s */
+  /** The muzzle speed, in m/s. */
   speed: number;
 }
 
-/** A launch that passes the target at about this time, in s. */
+/** A launch direction that passes near the target at about `time`, in s. */
 export interface InitialGuess extends Bearing {
   time: number;
 }
@@ -26,7 +27,10 @@ export function requireSpeed(speed: number): void {
   if (!(speed > 0)) throw new InputError(`speed: found ${speed}; allowed: a number > 0`);
 }
 
-/** One shell in the scene's field, like those of its first gun if it has one. It stops where it lands. */
+/**
+ * The scene with a single shell in place of its bodies, like those of its first gun if it has one. The shell stops
+ * where it lands.
+ */
 export function singleShellScene(scene: Scene, { from, to, speed }: AimProblem): Scene {
   requireSpeed(speed);
   const gun = scene.bodies.find(muzzleOf);
@@ -42,29 +46,40 @@ export function singleShellScene(scene: Scene, { from, to, speed }: AimProblem):
   };
   // Wind, a brake or a far mass can bring back a shell that has the energy to leave.
   const mayReturn = activeForces(scene.forces).some(({ name }) => name !== 'mobius');
-  const far = Math.max(scene.fates?.escapeRadius ?? 200, 2 * Math.hypot(...from), 2 * Math.hypot(...to));
-  const fates = { escapeRadius: mayReturn ? LARGEST_NUMBER : Math.min(far, LARGEST_NUMBER), after: 'stop' };
+  const escapeRadius = Math.max(
+    scene.fates?.escapeRadius ?? 200,
+    2 * Math.hypot(...from),
+    2 * Math.hypot(...to),
+  );
+  const fates = {
+    escapeRadius: mayReturn ? LARGEST_NUMBER : Math.min(escapeRadius, LARGEST_NUMBER),
+    after: 'stop',
+  };
   return requireEnsembleScene(parseScene({ ...scene, bodies: [shell], fates, view: {} }));
 }
 
-/** `range` holds one gun of one shell. */
+/** Points the gun of a scene from `singleShellScene`. */
 export function withBearing(
-  range: Scene,
+  shellScene: Scene,
   { azimuthDeg, elevationDeg }: Bearing,
-  duration = range.duration,
+  duration = shellScene.duration,
 ): Scene {
-  return { ...range, duration, bodies: [{ ...(range.bodies[0] as Gun), azimuthDeg, elevationDeg }] };
+  return {
+    ...shellScene,
+    duration,
+    bodies: [{ ...(shellScene.bodies[0] as Gun), azimuthDeg, elevationDeg }],
+  };
 }
 
-/** The nearest place at which a shell is this far clear of the colliders, in m. */
-export function clearOfColliders(range: Scene, place: Vector, clearance = 0): Vec3 {
+/** The point nearest to `place` at which a shell is `clearance` metres clear of the colliders. */
+export function clearOfColliders(shellScene: Scene, place: Vector, clearance = 0): Vec3 {
   const [point, rest] = [new Vec3(...place), new Vec3()];
-  const radius = (range.bodies[0] as Gun).particleRadius + clearance;
-  return point.add(new ColliderSet(range.colliders).resolve(point, rest, radius, rest, 1).shift);
+  const radius = (shellScene.bodies[0] as Gun).particleRadius + clearance;
+  return point.add(new ColliderSet(shellScene.colliders).resolve(point, rest, radius, rest, 1).shift);
 }
 
 /** Where a shell would land above a target that is in a collider or the strip's ground; otherwise the target. */
-export function surfaceAbove(range: Scene, target: Vector): Vec3 {
-  const point = clearOfColliders(range, target);
-  return new ForceField(range).sample(point).surface?.liftOut(point) ?? point;
+export function surfaceAbove(shellScene: Scene, target: Vector): Vec3 {
+  const point = clearOfColliders(shellScene, target);
+  return new ForceField(shellScene).sample(point).surface?.liftOut(point) ?? point;
 }

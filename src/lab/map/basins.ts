@@ -1,42 +1,45 @@
-/** Daza et al. use 25 flights to a box. */
-const BOX = 5;
-/** The uncertainty exponent is fitted over nudges from one pixel up to this share of the map's side. */
-const LONGEST_NUDGE = 1 / 32;
+/** The side of a box in pixels. Daza et al. use 25 trajectories to a box. */
+const BOX_SIDE = 5;
+/** The uncertainty exponent is fitted over perturbations from one pixel up to this fraction of the map's side. */
+const MAX_PERTURBATION = 1 / 32;
 
-/** How hard a map's fates are to predict. A figure is null where the map is too small or too plain to have it. */
+/** How hard a map's fates are to predict. A metric is null where the map is too small, or has no boundary. */
 export interface BasinMetrics {
   /** The mean Gibbs entropy of the fates in boxes of 5 × 5 pixels, in nats (Daza et al. 2016). */
   basinEntropy: number | null;
   /** The same over the boxes that hold more than one fate. Above ln 2 the boundary is fractal. */
   boundaryEntropy: number | null;
-  /** α, where the share of flights that a nudge ε changes goes as ε^α (Grebogi et al. 1983). 1 is a smooth boundary. */
+  /**
+   * α, where a perturbation ε changes a fraction ∝ ε^α of the fates (Grebogi et al. 1983). It is 1 for a smooth
+   * boundary.
+   */
   uncertaintyExponent: number | null;
 }
 
-function entropies(fate: Uint8Array, size: number): number[] {
-  const boxes = Math.floor(size / BOX);
+function boxEntropies(fate: Uint8Array, size: number): number[] {
+  const boxes = Math.floor(size / BOX_SIDE);
   return Array.from({ length: boxes * boxes }, (_, box) => {
-    const corner = BOX * (size * Math.floor(box / boxes) + (box % boxes));
+    const corner = BOX_SIDE * (size * Math.floor(box / boxes) + (box % boxes));
     const counts = [0, 0, 0, 0];
-    for (let at = 0; at < BOX * BOX; at++)
-      counts[fate[corner + size * Math.floor(at / BOX) + (at % BOX)]!]!++;
+    for (let at = 0; at < BOX_SIDE * BOX_SIDE; at++)
+      counts[fate[corner + size * Math.floor(at / BOX_SIDE) + (at % BOX_SIDE)]!]!++;
     return counts.reduce(
-      (sum, count) => sum + (count > 0 ? (count / BOX ** 2) * Math.log(BOX ** 2 / count) : 0),
+      (sum, count) => sum + (count > 0 ? (count / BOX_SIDE ** 2) * Math.log(BOX_SIDE ** 2 / count) : 0),
       0,
     );
   });
 }
 
-/** Of the pairs of pixels that are `nudge` apart along a row or a column. */
-function uncertainShare(fate: Uint8Array, size: number, nudge: number): number {
+/** The fraction of the pixel pairs, `offset` apart along a row or a column, whose fates differ. */
+function uncertainFraction(fate: Uint8Array, size: number, offset: number): number {
   let differing = 0;
   for (let line = 0; line < size; line++) {
-    for (let at = 0; at + nudge < size; at++) {
-      if (fate[line * size + at] !== fate[line * size + at + nudge]) differing++;
-      if (fate[at * size + line] !== fate[(at + nudge) * size + line]) differing++;
+    for (let at = 0; at + offset < size; at++) {
+      if (fate[line * size + at] !== fate[line * size + at + offset]) differing++;
+      if (fate[at * size + line] !== fate[(at + offset) * size + line]) differing++;
     }
   }
-  return differing / (2 * size * (size - nudge));
+  return differing / (2 * size * (size - offset));
 }
 
 function mean(values: readonly number[]): number | null {
@@ -44,22 +47,22 @@ function mean(values: readonly number[]): number | null {
 }
 
 function uncertaintyExponent(fate: Uint8Array, size: number): number | null {
-  const octaves = Math.floor(Math.log2(Math.max(size * LONGEST_NUDGE, Math.min(4, size / 4))));
+  const octaves = Math.floor(Math.log2(Math.max(size * MAX_PERTURBATION, Math.min(4, size / 4))));
   if (!(octaves >= 1)) return null;
-  const heights = Array.from({ length: octaves + 1 }, (_, octave) =>
-    Math.log2(uncertainShare(fate, size, 2 ** octave)),
+  const logFractions = Array.from({ length: octaves + 1 }, (_, octave) =>
+    Math.log2(uncertainFraction(fate, size, 2 ** octave)),
   );
-  if (!heights.every(Number.isFinite)) return null;
-  // Least squares.
-  const offsets = heights.map((_, octave) => octave - octaves / 2);
+  if (!logFractions.every(Number.isFinite)) return null;
+  // The least-squares slope of log₂ of the fraction against log₂ of the perturbation.
+  const centredOctaves = logFractions.map((_, octave) => octave - octaves / 2);
   return (
-    mean(heights.map((height, octave) => height * offsets[octave]!))! /
-    mean(offsets.map((offset) => offset * offset))!
+    mean(logFractions.map((logFraction, octave) => logFraction * centredOctaves[octave]!))! /
+    mean(centredOctaves.map((each) => each * each))!
   );
 }
 
 export function basinMetricsOf(fate: Uint8Array, size: number): BasinMetrics {
-  const boxes = entropies(fate, size);
+  const boxes = boxEntropies(fate, size);
   return {
     basinEntropy: mean(boxes),
     boundaryEntropy: mean(boxes.filter((entropy) => entropy > 0)),

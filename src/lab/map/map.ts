@@ -7,10 +7,10 @@ import { UNSHARDED, type Shard } from '../shard.ts';
 import { checkConvergence, refinedScene, type ConvergenceCheck } from '../convergence.ts';
 import { gridOf, type MapPlan } from './plan.ts';
 
-/** A sharpening map starts with about this many flights a side. */
-const FIRST_SIDE = 16;
+/** The first pass of a progressive map has about this many flights a side. */
+const FIRST_PASS_SIDE = 16;
 
-/** Every `of`th cell, which spreads the long flights evenly over the shards. */
+/** A shard's cells. They are interleaved with the other shards', which spreads the long flights evenly. */
 export function cellsOf(size: number, { index, of }: Shard): Uint32Array {
   return Uint32Array.from({ length: Math.ceil((size * size - index) / of) }, (_, at) => index + at * of);
 }
@@ -19,49 +19,54 @@ export function cellsOf(size: number, { index, of }: Shard): Uint32Array {
 export async function runMap(
   backend: Backend,
   plan: MapPlan,
-  watch: TaskOptions = {},
+  options: TaskOptions = {},
   shard: Shard = UNSHARDED,
 ): Promise<Outcomes> {
-  return (await backend.ensembleRunner()).outcomes(gridOf(plan), cellsOf(plan.size, shard), watch);
+  return (await backend.ensembleRunner()).outcomes(gridOf(plan), cellsOf(plan.size, shard), options);
 }
 
-/** Flies a whole map again at half the step and twice the duration. */
+/** Runs the whole map again with half the step and twice the duration, and compares the statistics. */
 export async function checkMapConvergence(
   backend: Backend,
   plan: MapPlan,
   outcomes: Outcomes,
-  watch: TaskOptions = {},
+  options: TaskOptions = {},
 ): Promise<ConvergenceCheck[]> {
   const grid = gridOf(plan);
-  const strict: SceneGrid = { ...grid, sceneAt: (column, row) => refinedScene(grid.sceneAt(column, row)) };
-  const again = await (await backend.ensembleRunner()).outcomes(strict, cellsOf(plan.size, UNSHARDED), watch);
+  const refinedGrid: SceneGrid = {
+    ...grid,
+    sceneAt: (column, row) => refinedScene(grid.sceneAt(column, row)),
+  };
+  const refined = await (
+    await backend.ensembleRunner()
+  ).outcomes(refinedGrid, cellsOf(plan.size, UNSHARDED), options);
   const body = plan.scene.bodies[0]!;
-  return checkConvergence(statisticsOf(outcomes, body, 0), statisticsOf(again, body, 0));
+  return checkConvergence(statisticsOf(outcomes, body, 0), statisticsOf(refined, body, 0));
 }
 
 /**
- * Yields the whole map again and again, each time twice as sharp, and flies no cell twice. Until `stride` is 1,
- * each flight stands in for a square of that many cells a side.
+ * Yields the whole map after each pass, at twice the resolution of the last, and runs no cell twice. Until `stride` is
+ * 1, each flight's outcome fills a square of that many cells a side.
  */
 export async function* runMapProgressively(
   backend: Backend,
   plan: MapPlan,
-  watch: TaskOptions = {},
+  options: TaskOptions = {},
 ): AsyncGenerator<{ stride: number; outcomes: Outcomes }> {
   const { size } = plan;
-  const [grid, flyer] = [gridOf(plan), await backend.ensembleRunner()];
+  const [grid, runner] = [gridOf(plan), await backend.ensembleRunner()];
   const outcomes = emptyOutcomes(size * size);
-  const firstStride = 2 ** Math.max(0, Math.floor(Math.log2(size / FIRST_SIDE)));
+  const firstStride = 2 ** Math.max(0, Math.floor(Math.log2(size / FIRST_PASS_SIDE)));
   const cornerOf = (cell: number, stride: number): number =>
     cell - ((cell % size) % stride) - size * (Math.floor(cell / size) % stride);
   const all = cellsOf(size, UNSHARDED);
-  let flown = 0;
+  let done = 0;
   for (let stride = firstStride; stride >= 1; stride /= 2) {
     const isNew = (cell: number): boolean =>
       cornerOf(cell, stride) === cell && (stride === firstStride || cornerOf(cell, 2 * stride) !== cell);
     const cells = all.filter(isNew);
-    const part = subtask(watch, flown / all.length, (flown += cells.length) / all.length);
-    scatter(await flyer.outcomes(grid, cells, part), outcomes, (row) => cells[row]!);
+    const passOptions = subtask(options, done / all.length, (done += cells.length) / all.length);
+    scatter(await runner.outcomes(grid, cells, passOptions), outcomes, (row) => cells[row]!);
     for (const { name: column } of OUTCOME_COLUMNS) {
       const values = outcomes[column];
       for (let cell = 0; stride > 1 && cell < values.length; cell++)

@@ -11,7 +11,7 @@ import { dropRoundingNoise, type Axis } from '../ranges.ts';
 
 export const MAX_MAP_SIZE = LIMITS.mapSide;
 
-/** The scene has one particle, and the axes' paths are in their full form. */
+/** A map of `size` × `size` flights. The scene has one particle, and the axes' paths are in their full form. */
 export interface MapPlan {
   scene: Scene;
   x: Axis;
@@ -19,22 +19,27 @@ export interface MapPlan {
   size: number;
 }
 
-const LISTS = ['positions', 'velocities', 'mass'];
+/** The fields of a listed body that have an entry for each particle. */
+const PER_PARTICLE_FIELDS = ['positions', 'velocities', 'mass'];
 
-/** The one thing that both paths name at `depth`, if they name any. */
-function named(paths: readonly Path[], depth: number, what: string): number | undefined {
+/** The index that the paths have at `depth`, if any has one. Two different indices are refused. */
+function commonIndex(paths: readonly Path[], depth: number, what: string): number | undefined {
   const [first, ...others] = new Set(paths.flatMap((path) => path[depth] ?? []));
   if (others.length > 0)
-    throw new InputError(`found paths into two ${what}; allowed: one, as a pixel is one flight`);
+    throw new InputError(
+      `found paths into two ${what}; allowed: paths into one, since each pixel simulates a single particle`,
+    );
   return first as number | undefined;
 }
 
-/** One particle of the body. What a launch leaves to chance is fixed, so that only the axes differ. */
-function loneParticle(body: Body, index: number | undefined, keys: readonly unknown[]): object {
+/**
+ * The body cut down to one particle. Its random launch parameters are fixed, so that pixels differ only by the axes.
+ */
+function singleParticle(body: Body, index: number | undefined, keys: readonly unknown[]): object {
   if (isListed(body)) {
     const chosen = index ?? body.positions.findIndex((_, at) => !pinsOf(body).has(at));
     if (chosen < 0 || pinsOf(body).has(chosen))
-      throw new InputError('found a pinned particle to fly; allowed: one that can move');
+      throw new InputError('found a pinned particle to map; allowed: one that can move');
     const { positions, velocities, mass } = body;
     const only = { positions: [positions[chosen]], velocities: [velocities?.[chosen] ?? [0, 0, 0]] };
     return { ...body, ...only, pinned: [], mass: Array.isArray(mass) ? mass[chosen] : mass };
@@ -42,11 +47,12 @@ function loneParticle(body: Body, index: number | undefined, keys: readonly unkn
   return { ...body, ...definitionOf(body).fixedLaunch?.(body, keys), count: 1 };
 }
 
-function intoLoneScene(path: Path): Path {
+/** Rewrites a path to point into the scene that holds only the `singleParticle`. */
+function singleParticlePath(path: Path): Path {
   if (path[0] !== 'bodies') return path;
   const [, , key, ...rest] = path;
   if (key === 'mass') return ['bodies', 0, key];
-  return ['bodies', 0, key!, ...(LISTS.includes(String(key)) ? rest.with(0, 0) : rest)];
+  return ['bodies', 0, key!, ...(PER_PARTICLE_FIELDS.includes(String(key)) ? rest.with(0, 0) : rest)];
 }
 
 /** The value at the middle of a column or row. */
@@ -56,24 +62,26 @@ export function valueAlong({ from, to }: Axis, size: number, at: number): number
 
 /** Row 0 is at `y.from`. */
 export function gridOf({ scene, x, y, size }: MapPlan): SceneGrid {
-  const [across, up] = [parameterOf(scene, x.path).path, parameterOf(scene, y.path).path];
+  const [xPath, yPath] = [parameterOf(scene, x.path).path, parameterOf(scene, y.path).path];
   return {
     columns: size,
     rows: size,
     sceneAt: (column, row) =>
-      withValues(scene, [across, valueAlong(x, size, column)], [up, valueAlong(y, size, row)]),
+      withValues(scene, [xPath, valueAlong(x, size, column)], [yPath, valueAlong(y, size, row)]),
   };
 }
 
-/** Checks everything before any flight. The map flies the body that its paths name, or else the first that it can. */
-export function planMap(whole: Scene, x: Axis, y: Axis, size: number): MapPlan {
+/**
+ * Validates all input before anything runs. The map uses the body that its paths name, or else the first without links.
+ */
+export function planMap(original: Scene, x: Axis, y: Axis, size: number): MapPlan {
   if (!Number.isInteger(size) || size < 1 || size > MAX_MAP_SIZE)
     throw new InputError(`size: found ${size}; allowed: a whole number from 1 to ${MAX_MAP_SIZE}`);
   const paths = [x, y].map(({ path: text, from, to }) => {
-    const { path, isInteger: isWhole } = parameterOf(whole, text);
-    if (isWhole)
+    const { path, isInteger } = parameterOf(original, text);
+    if (isInteger)
       throw new InputError(
-        `${text}: found a whole number, which a map cannot vary smoothly; allowed: any other number. A sweep can vary it.`,
+        `${text}: found a field that takes only whole numbers, and a map's axes are continuous; allowed: any other numeric field. A sweep can vary it.`,
       );
     if (!(Math.abs(to - from) > 0 && Number.isFinite(to - from)))
       throw new InputError(`${text}: found the empty range ${from} to ${to}; allowed: two different numbers`);
@@ -82,34 +90,35 @@ export function planMap(whole: Scene, x: Axis, y: Axis, size: number): MapPlan {
   if (paths[0]!.join() === paths[1]!.join())
     throw new InputError(`${x.path}: found it on both axes; allowed: two different numbers of the scene`);
 
-  const intoBodies = paths.filter(([first]) => first === 'bodies');
+  const bodyPaths = paths.filter(([first]) => first === 'bodies');
   const bodyIndex =
-    named(intoBodies, 1, 'bodies') ?? whole.bodies.findIndex((each) => !isLinked(each) && bodySize(each) > 0);
-  const body = whole.bodies[bodyIndex];
+    commonIndex(bodyPaths, 1, 'bodies') ??
+    original.bodies.findIndex((each) => !isLinked(each) && bodySize(each) > 0);
+  const body = original.bodies[bodyIndex];
   if (!body || isLinked(body))
     throw new InputError(
-      'bodies: found no free particle to fly; allowed: a body without links, as a pixel is one flight',
+      'bodies: found no free particle to map; allowed: a body without links, since each pixel simulates a single particle',
     );
-  const particle = named(
-    intoBodies.filter((path) => LISTS.includes(String(path[2]))),
+  const particle = commonIndex(
+    bodyPaths.filter((path) => PER_PARTICLE_FIELDS.includes(String(path[2]))),
     3,
     'particles',
   );
   const scene = parseScene({
-    ...whole,
-    bodies: [loneParticle(body, particle, paths.flat())],
-    view: { ...whole.view, compare: [] },
+    ...original,
+    bodies: [singleParticle(body, particle, paths.flat())],
+    view: { ...original.view, compare: [] },
   });
 
-  const [across, up] = paths.map((path) => intoLoneScene(path).join('.')) as [string, string];
-  const plan = { scene, x: { ...x, path: across }, y: { ...y, path: up }, size };
+  const [xPath, yPath] = paths.map((path) => singleParticlePath(path).join('.')) as [string, string];
+  const plan = { scene, x: { ...x, path: xPath }, y: { ...y, path: yPath }, size };
   const grid = gridOf(plan);
   for (const column of [0, size - 1])
     for (const row of [0, size - 1]) requireEnsembleScene(grid.sceneAt(column, row));
   return plan;
 }
 
-/** What the map holds fixed about a launch that is otherwise random; empty if there is nothing. */
+/** Names the launch parameters that are normally random and that the map has fixed; empty if there are none. */
 export function describeFixedLaunch({ scene, x, y }: MapPlan): string {
   const fixed = ['exits', 'azimuthDeg', 'headingDeg', 'face'].flatMap((key) => {
     const value = childOf(scene.bodies[0], key) as string[] | number | string | undefined;

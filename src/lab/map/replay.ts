@@ -6,39 +6,46 @@ import { stoppingAtFate } from '../../simulation/ensemble.ts';
 import { FATES, type Fate } from '../../simulation/fates.ts';
 import { stepsFor } from '../../simulation/run.ts';
 
-const POINTS = 800;
+const TRAJECTORY_POINTS = 800;
 /** The replay takes about this long to watch, in s, unless the flight is shorter. */
-const WATCHING_SECONDS = 10;
+const PLAYBACK_SECONDS = 10;
 
 export interface Trajectory {
-  /** At even intervals from the start. It stays at its end once it has one. */
+  /** Positions at even intervals from the start. After the fate, the last position repeats. */
   points: Vector[];
   fate: Fate;
-  /** s; NaN while flying. */
+  /** In s; NaN if it is still flying. */
   fateTime: number;
 }
 
 export interface Replay {
-  /** The flight alone, with a view that frames it. */
+  /** The one-particle scene, with a view that frames its trajectory. */
   scene: Scene;
-  /** s between the points. */
+  /** The time between a trajectory's points, in s. */
   interval: number;
+  /** The trajectory on the given backend. */
   found: Trajectory;
+  /** The trajectory on the f64 reference. */
   reference: Trajectory;
 }
 
-/** Nothing is awaited until every step and read is queued, so a slow round trip is paid once. */
-function trailOf(backend: Backend, scene: Scene, stride: number, points: number): Promise<Trajectory> {
+/** Every step and read is queued before any is awaited, so that a slow round trip to the GPU is paid only once. */
+function recordTrajectory(
+  backend: Backend,
+  scene: Scene,
+  stride: number,
+  points: number,
+): Promise<Trajectory> {
   return withSimulation(backend, scene, async (simulation) => {
     const lastStep = stepsFor(scene.duration, scene.dt);
-    const looks = [];
+    const reads = [];
     for (let point = 0; point <= points; point++) {
       const stepped = simulation.step(Math.min(point * stride, lastStep) - simulation.steps);
       // A call that is too long to queue at once must finish first.
       if (simulation.steps < Math.min(point * stride, lastStep)) await stepped;
-      looks.push(Promise.all([simulation.read(), stepped]));
+      reads.push(Promise.all([simulation.read(), stepped]));
     }
-    const snapshots = (await Promise.all(looks)).map(([snapshot]) => snapshot);
+    const snapshots = (await Promise.all(reads)).map(([snapshot]) => snapshot);
     const { fate, fateTime } = snapshots.at(-1)!;
     return {
       points: snapshots.map(({ position }) => [...position] as Vector),
@@ -48,23 +55,23 @@ function trailOf(backend: Backend, scene: Scene, stride: number, points: number)
   });
 }
 
-/** Flies a scene of one particle on a backend and on the f64 reference. */
-export async function replay(backend: Backend, lone: Scene): Promise<Replay> {
-  const scene = stoppingAtFate(lone);
+/** Runs a one-particle scene on a backend and on the f64 reference. */
+export async function replay(backend: Backend, oneParticleScene: Scene): Promise<Replay> {
+  const scene = stoppingAtFate(oneParticleScene);
   const { dt, duration } = scene;
-  const both = (stride: number, points: number): Promise<Trajectory[]> =>
-    Promise.all([backend, cpuBackend].map((each) => trailOf(each, scene, stride, points)));
-  const ends = await both(stepsFor(duration, dt), 1);
+  const recordBoth = (stride: number, points: number): Promise<Trajectory[]> =>
+    Promise.all([backend, cpuBackend].map((each) => recordTrajectory(each, scene, stride, points)));
+  const ends = await recordBoth(stepsFor(duration, dt), 1);
   const seconds = Math.max(dt, ...ends.map(({ fateTime }) => (Number.isNaN(fateTime) ? duration : fateTime)));
-  const stride = Math.ceil(seconds / dt / POINTS);
-  const [found, reference] = (await both(stride, Math.ceil(seconds / dt / stride) + 1)) as [
+  const stride = Math.ceil(seconds / dt / TRAJECTORY_POINTS);
+  const [found, reference] = (await recordBoth(stride, Math.ceil(seconds / dt / stride) + 1)) as [
     Trajectory,
     Trajectory,
   ];
 
   const { radius = 0, halfWidth = 0 } = scene.forces.mobius ?? {};
   const distances = [...found.points, ...reference.points].map((point) => Math.hypot(...point) || 0);
-  const playbackSpeed = Number(Math.max(1, seconds / WATCHING_SECONDS).toPrecision(2));
+  const playbackSpeed = Number(Math.max(1, seconds / PLAYBACK_SECONDS).toPrecision(2));
   const view = {
     ...scene.view,
     colorBy: 'fate' as const,

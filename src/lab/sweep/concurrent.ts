@@ -1,46 +1,46 @@
 import type { TaskOptions } from '../../core/task.ts';
 
 /**
- * Runs up to `most` jobs at once, and yields their results in order. However it ends, none is left running.
- * Their progress is reported as that of the whole.
+ * Runs up to `concurrency` jobs at once, and yields their results in order. Progress is the mean over all jobs. On an
+ * error, an abort or an early return, it aborts the running jobs and waits for them.
  */
 export async function* runConcurrently<Result>(
-  jobs: readonly ((watch: TaskOptions) => Promise<Result>)[],
-  most: number,
+  jobs: readonly ((options: TaskOptions) => Promise<Result>)[],
+  concurrency: number,
   { signal, onProgress }: TaskOptions,
 ): AsyncGenerator<Result> {
-  const stop = new AbortController();
-  const passOn = (): void => stop.abort(signal!.reason);
+  const controller = new AbortController();
+  const forwardAbort = (): void => controller.abort(signal!.reason);
   const running: Promise<Result>[] = [];
   let [started, progress] = [0, 0];
 
   function startNext(): void {
-    let own = 0;
-    const report = (share: number): void => {
-      if (share <= own || stop.signal.aborted) return;
-      progress += share - own;
-      own = share;
+    let reported = 0;
+    const report = (fraction: number): void => {
+      if (fraction <= reported || controller.signal.aborted) return;
+      progress += fraction - reported;
+      reported = fraction;
       onProgress?.(Math.min(1, progress / jobs.length));
     };
-    const result = jobs[started++]!({ signal: stop.signal, onProgress: report }).then((value) => {
+    const result = jobs[started++]!({ signal: controller.signal, onProgress: report }).then((value) => {
       report(1);
       return value;
     });
-    // A failure is thrown in its turn, after the results before it.
+    // This avoids an unhandled rejection. The error is thrown below, after the results before it are yielded.
     result.catch(() => undefined);
     running.push(result);
   }
 
-  signal?.addEventListener('abort', passOn);
+  signal?.addEventListener('abort', forwardAbort);
   try {
     while (started < jobs.length || running.length > 0) {
       signal?.throwIfAborted();
-      while (started < jobs.length && running.length < most) startNext();
+      while (started < jobs.length && running.length < concurrency) startNext();
       yield await running.shift()!;
     }
   } finally {
-    signal?.removeEventListener('abort', passOn);
-    stop.abort();
+    signal?.removeEventListener('abort', forwardAbort);
+    controller.abort();
     await Promise.allSettled(running);
   }
 }

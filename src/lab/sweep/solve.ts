@@ -13,26 +13,26 @@ import { sceneAtValue, type SweepPlan, type SweepRow } from './sweep.ts';
 const BISECTIONS = 5;
 
 export interface LossTarget {
-  /** A share, from 0 to 1. */
+  /** The greatest acceptable fraction of flights lost, from 0 to 1. */
   lostAtMost: number;
-  /** Whether a flight that is still out at the end is lost. */
+  /** Whether a particle that is still flying at the end of the duration counts as lost. */
   flyingIsLost: boolean;
 }
 
 export interface QualifyingRange {
-  /** Both are values that were flown and qualify. */
+  /** Both ends are values that were run and meet the target. */
   from: number;
   to: number;
-  /** The nearest values flown that do not qualify; null where the range runs to the end of the search. */
+  /** The nearest values run that miss the target; null where the range reaches the end of the sweep. */
   failsBelow: number | null;
   failsAbove: number | null;
-  /** The part in which the whole 95% interval qualifies, if any: its longest unbroken run. */
+  /** The longest part of the range in which the whole 95% confidence interval meets the target, if there is one. */
   sure: { from: number; to: number } | null;
 }
 
 export interface Solution extends LossTarget {
   ranges: QualifyingRange[];
-  /** The value flown that loses least. */
+  /** Of the values that were run, the one with the least loss. */
   best: { value: number; lost: Estimate };
 }
 
@@ -43,9 +43,9 @@ export function requireTarget(target: LossTarget): LossTarget {
   );
 }
 
-/** An invalid flight has no known fate, and so cannot count as saved. */
-export function lostFraction(tally: EnsembleStatistics, { flyingIsLost }: LossTarget): Estimate {
-  const { fates } = overall(tally);
+/** Escaped flights are lost, and so are `invalid` ones, since nothing shows that they would have landed. */
+export function lostFraction(statistics: EnsembleStatistics, { flyingIsLost }: LossTarget): Estimate {
+  const { fates } = overall(statistics);
   const lost = fates[ESCAPED]! + fates[INVALID]! + (flyingIsLost ? fates[FLYING]! : 0);
   return wilson(
     lost,
@@ -53,7 +53,7 @@ export function lostFraction(tally: EnsembleStatistics, { flyingIsLost }: LossTa
   );
 }
 
-function inOrder(rows: readonly SweepRow[]): SweepRow[] {
+function sortedByValue(rows: readonly SweepRow[]): SweepRow[] {
   return rows.toSorted((one, other) => one.value - other.value);
 }
 
@@ -67,7 +67,10 @@ function runsOf(flags: readonly boolean[]): [first: number, last: number][] {
 }
 
 export function solutionOf(unordered: readonly SweepRow[], target: LossTarget): Solution {
-  const rows = inOrder(unordered).map(({ value, tally }) => ({ value, lost: lostFraction(tally, target) }));
+  const rows = sortedByValue(unordered).map(({ value, tally }) => ({
+    value,
+    lost: lostFraction(tally, target),
+  }));
   const ranges = runsOf(rows.map(({ lost }) => lost.value <= target.lostAtMost)).map(([first, last]) => {
     const inside = rows.slice(first, last + 1);
     const [sure] = runsOf(inside.map(({ lost }) => lost.high <= target.lostAtMost))
@@ -88,45 +91,45 @@ export function solutionOf(unordered: readonly SweepRow[], target: LossTarget): 
   };
 }
 
-/** Yields further rows that close in on every crossing of the target between two neighbouring values. */
+/** Bisects between each two neighbouring values of which only one meets the target, and yields the new rows. */
 export async function* bisectCrossings(
   backend: Backend,
   plan: SweepPlan,
   swept: readonly SweepRow[],
   target: LossTarget,
-  watch: TaskOptions = {},
+  options: TaskOptions = {},
 ): AsyncGenerator<SweepRow> {
-  const { isInteger: whole } = parameterOf(plan.scene, plan.path);
+  const { isInteger } = parameterOf(plan.scene, plan.path);
   const qualifies = ({ tally }: SweepRow): boolean => lostFraction(tally, target).value <= target.lostAtMost;
-  const rows = inOrder(swept);
-  const edges = rows
+  const rows = sortedByValue(swept);
+  const brackets = rows
     .slice(1)
     .map((above, at) => [rows[at]!, above])
     .filter(([below, above]) => qualifies(below!) !== qualifies(above!));
-  for (const [edge, ends] of edges.entries()) {
+  for (const [bracket, ends] of brackets.entries()) {
     for (let round = 0; round < BISECTIONS; round++) {
       const middle = (ends[0]!.value + ends[1]!.value) / 2;
-      const value = whole ? Math.floor(middle) : dropRoundingNoise(middle);
+      const value = isInteger ? Math.floor(middle) : dropRoundingNoise(middle);
       if (ends.some((end) => end.value === value)) break;
-      const done = edge * BISECTIONS + round;
-      const part = subtask(
-        watch,
-        done / (edges.length * BISECTIONS),
-        (done + 1) / (edges.length * BISECTIONS),
+      const done = bracket * BISECTIONS + round;
+      const roundOptions = subtask(
+        options,
+        done / (brackets.length * BISECTIONS),
+        (done + 1) / (brackets.length * BISECTIONS),
       );
-      const row = { value, tally: await runEnsemble(backend, sceneAtValue(plan, value), part) };
+      const row = { value, tally: await runEnsemble(backend, sceneAtValue(plan, value), roundOptions) };
       ends[qualifies(row) === qualifies(ends[0]!) ? 0 : 1] = row;
       yield row;
     }
   }
 }
 
-/** In sentences, for the page and the command line. */
+/** The solution as lines of text, for the page and the command line. */
 export function describeSolution(
   { ranges, best, lostAtMost, flyingIsLost }: Solution,
   name: string,
 ): string[] {
-  const goal = `at most ${dropRoundingNoise(100 * lostAtMost)}%, counting flights that are still out as ${flyingIsLost ? 'lost' : 'safe'}`;
+  const goal = `at most ${dropRoundingNoise(100 * lostAtMost)}%, counting those still flying at the end as ${flyingIsLost ? 'lost' : 'safe'}`;
   const number = (value: number): string => String(Number(value.toPrecision(6)));
   const span = ({ from, to }: { from: number; to: number }): string =>
     from === to ? number(from) : `${number(from)} to ${number(to)}`;
@@ -136,14 +139,14 @@ export function describeSolution(
       ? `No value of ${name} that was tried loses ${goal}.`
       : `These values of ${name} lose ${goal}:`,
     ...ranges.map((range) => {
-      const open = [range.failsBelow === null && 'below', range.failsAbove === null && 'above'].filter(
+      const openEnds = [range.failsBelow === null && 'below', range.failsAbove === null && 'above'].filter(
         Boolean,
       );
-      const sureness = range.sure
+      const confidence = range.sure
         ? `with 95% confidence ${span(range.sure)}`
-        : 'none with 95% confidence: fly more launches';
-      return `  ${span(range)} (${sureness}${open.length > 0 ? `; it may go on ${open.join(' and ')}` : ''})`;
+        : 'none with 95% confidence: raise the particle count';
+      return `  ${span(range)} (${confidence}${openEnds.length > 0 ? `; the range may continue ${openEnds.join(' and ')}` : ''})`;
     }),
-    `The least lost is ${percent(value)} (${percent(low)} to ${percent(high)}), at ${number(best.value)}.`,
+    `The smallest loss is ${percent(value)} (${percent(low)} to ${percent(high)}), at ${number(best.value)}.`,
   ];
 }

@@ -19,6 +19,7 @@ export interface SweepPlan {
 
 export interface SweepRow {
   value: number;
+  /** The ensemble's statistics at this value. Shard and progress files store them under this key. */
   tally: EnsembleStatistics;
 }
 
@@ -27,8 +28,8 @@ export function sceneAtValue({ scene, path }: Pick<SweepPlan, 'scene' | 'path'>,
 }
 
 /**
- * Checks everything, so that no sweep fails halfway for its input. The path comes back in its full form.
- * `spaced` values were not typed one by one, and are rounded if the field is a whole number.
+ * Validates the scene at every value, so that bad input cannot fail a sweep halfway. The plan has the path's full form.
+ * `spaced` values come from FROM:TO:COUNT, and are rounded if the field takes only whole numbers.
  */
 export function planSweep(scene: Scene, path: string, given: number[], spaced = false): SweepPlan {
   const values = spaced && parameterOf(scene, path).isInteger ? [...new Set(given.map(Math.round))] : given;
@@ -39,42 +40,43 @@ export function planSweep(scene: Scene, path: string, given: number[], spaced = 
   return plan;
 }
 
-/** A linked body is simulated whole, and there may be room for only one. */
-async function overlapFor(backend: Backend, { scene: { bodies } }: SweepPlan): Promise<number> {
+/** A linked body cannot run in batches, and the memory budget may hold only one copy of it. */
+async function concurrencyFor(backend: Backend, { scene: { bodies } }: SweepPlan): Promise<number> {
   return bodies.some(isLinked)
     ? 1
     : ((await backend.ensembleRunner()).concurrency?.(particleCount(bodies)) ?? 1);
 }
 
-/** Yields each value's row as it is finished, from the value at index `first` on. Every value has the same launches. */
+/** Yields each value's row in order, from the value at index `first` on. Every value uses the same random draws. */
 export async function* sweep(
   backend: Backend,
   plan: SweepPlan,
-  watch: TaskOptions = {},
+  options: TaskOptions = {},
   { shard = UNSHARDED, first = 0 }: { shard?: Shard; first?: number } = {},
 ): AsyncGenerator<SweepRow> {
-  const jobs = plan.values.slice(first).map((value, at) => async (part: TaskOptions) => ({
+  const jobs = plan.values.slice(first).map((value, at) => async (jobOptions: TaskOptions) => ({
     value,
-    tally: await runEnsemble(backend, sceneAtValue(plan, value), part, shard, first + at),
+    tally: await runEnsemble(backend, sceneAtValue(plan, value), jobOptions, shard, first + at),
   }));
-  yield* runConcurrently(jobs, await overlapFor(backend, plan), watch);
+  yield* runConcurrently(jobs, await concurrencyFor(backend, plan), options);
 }
 
-/** Flies each row again at half the step and twice the duration. */
+/** Runs each row again with half the step and twice the duration, and compares the statistics. */
 export async function checkSweepConvergence(
   backend: Backend,
   plan: SweepPlan,
   rows: readonly SweepRow[],
-  watch: TaskOptions = {},
+  options: TaskOptions = {},
 ): Promise<{ value: number; rechecks: ConvergenceCheck[] }[]> {
-  const jobs = rows.map(({ value, tally }) => async (part: TaskOptions) => ({
+  const jobs = rows.map(({ value, tally }) => async (jobOptions: TaskOptions) => ({
     value,
     rechecks: checkConvergence(
       tally,
-      await runEnsemble(backend, refinedScene(sceneAtValue(plan, value)), part),
+      await runEnsemble(backend, refinedScene(sceneAtValue(plan, value)), jobOptions),
     ),
   }));
   const checks = [];
-  for await (const check of runConcurrently(jobs, await overlapFor(backend, plan), watch)) checks.push(check);
+  for await (const check of runConcurrently(jobs, await concurrencyFor(backend, plan), options))
+    checks.push(check);
   return checks;
 }

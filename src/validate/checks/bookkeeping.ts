@@ -13,11 +13,11 @@ import { readRows, sampleOf, separation, type ParticleRow } from '../sample.ts';
 
 const PARTICLES = 3000;
 const STEPS = 400;
-const SHARE_APART = 0.001;
-/** As for one step, since the velocity and the energy come from the same evaluation of the field. */
+const EXCUSABLE_FRACTION = 0.001;
+/** The same bound as for one step, since the velocity and the energy come from the same evaluation of the field. */
 const ROUNDING_ULPS = 64;
 
-async function censusMatchesState(simulation: Simulation): Promise<boolean> {
+async function fateCountsMatchState(simulation: Simulation): Promise<boolean> {
   const { fates, moving } = await simulation.countFates();
   let unaccounted = moving;
   for await (const { fate, stopped } of readBlocks(simulation)) {
@@ -27,47 +27,50 @@ async function censusMatchesState(simulation: Simulation): Promise<boolean> {
   return unaccounted === 0 && Object.values(fates).every((left) => left === 0);
 }
 
-/** If the particle is drawn in the wrong colour, its energy is the error. */
-function colourMiss(
+/**
+ * Checks the `unbound` flag, which sets a particle's colour. If it is wrong, the error is the energy's distance from
+ * zero.
+ */
+function unboundDeviation(
   scene: Scene,
   forces: ForceField,
   { id, position, velocity, unbound }: ParticleRow,
 ): Deviation {
   const field = forces.sample(position);
   const expected = allowsEscape(scene.forces) ? energy(field, velocity) : -Infinity;
-  const size =
+  const energyScale =
     velocity.dot(velocity) -
     4 * field.externalPotential +
     field.attraction.length() * lengthScale(scene, position.length());
   const error = unbound === expected > 0 ? 0 : Math.abs(expected);
   return {
     id,
-    quantity: 'the energy that colours it',
+    quantity: 'energy behind the bound or unbound colour',
     unit: 'm²/s²',
     error,
-    tolerance: ROUNDING_ULPS * ULP * size,
+    tolerance: ROUNDING_ULPS * ULP * energyScale,
   };
 }
 
-/** What flights do not exercise: the census, the bound or unbound colour, and a change of dt. */
+/** Checks what comparing trajectories does not: the fate counts, the `unbound` flag, and a change of dt. */
 export const bookkeeping: Check = {
   name: 'bookkeeping',
-  run: (backend, whole) =>
-    withSimulation(backend, downsized(whole, PARTICLES), async (simulation) => {
+  run: (backend, original) =>
+    withSimulation(backend, downsized(original, PARTICLES), async (simulation) => {
       const { scene } = simulation;
       await runSteps(simulation, STEPS);
       const forces = Object.assign(new ForceField(scene), { time: simulation.time });
-      const counted = await censusMatchesState(simulation);
+      const countsMatch = await fateCountsMatchState(simulation);
       const sample = sampleOf(simulation, PARTICLES);
       const before = await readRows(simulation, sample);
       simulation.update({ ...scene, dt: 0.7 * scene.dt });
       const after = await readRows(simulation, sample);
 
       const positions = new Map(before.map(({ id, position }) => [id, position]));
-      const misses = before.flatMap((row, slot) => {
+      const deviations = before.flatMap((row, slot) => {
         if (row.stopped || row.fate === INVALID) return [];
         const { id, velocity, displacement } = row;
-        const retimed = {
+        const velocityDeviation = {
           id,
           quantity: 'velocity after a change of dt',
           unit: 'm/s',
@@ -79,17 +82,28 @@ export const bookkeeping: Check = {
               displacement.length() / scene.dt +
               (scene.forces.drag ? Math.hypot(...scene.forces.drag.wind) : 0)),
         };
-        return [worstOf([retimed, colourMiss(scene, forces, row)])!];
+        return [worstOf([velocityDeviation, unboundDeviation(scene, forces, row)])!];
       });
-      const nearJump = ({ id }: Deviation): boolean =>
+      const nearDiscontinuity = ({ id }: Deviation): boolean =>
         forces.distanceToDiscontinuity(positions.get(id)!) <
         ROUNDING_ULPS * ULP * lengthScale(scene, positions.get(id)!.length());
       // With every particle stopped, only the fate counts are checked. The short flights check the stops themselves.
-      const outcome =
-        misses.length === 0
+      const result =
+        deviations.length === 0
           ? { passed: true, summary: 'no particle still moves, so no colour or velocity was compared' }
-          : judge(misses, nearJump, SHARE_APART, 'colours and changes of dt');
-      const census = counted ? 'the census matches the state' : 'the census differs from the state';
-      return { ...outcome, passed: outcome.passed && counted, summary: `${outcome.summary}; ${census}` };
+          : judge(
+              deviations,
+              nearDiscontinuity,
+              EXCUSABLE_FRACTION,
+              'particles checked for their colour and a change of dt',
+            );
+      const countsSummary = countsMatch
+        ? 'the fate counts match the state'
+        : 'the fate counts differ from the state';
+      return {
+        ...result,
+        passed: result.passed && countsMatch,
+        summary: `${result.summary}; ${countsSummary}`,
+      };
     }),
 };

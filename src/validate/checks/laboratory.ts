@@ -12,17 +12,20 @@ import { notApplicable, type Check } from '../check.ts';
 
 const PARTICLES = 2048;
 const STEPS = 2000;
-/** Two kernels may round differently, and rounding decides a few fates. */
-const SHARE_APART = 0.005;
-/** A bin of the histograms. */
+/** The fraction of fates that may differ, since two kernels may round differently and rounding decides a few fates. */
+const MISMATCH_FRACTION = 0.005;
+/** The relative width of a histogram's bin. */
 const QUANTILE_TOLERANCE = 1 / 64;
 const MAP_SIZE = 16;
 
-/** A sweep's compacted flights and their reduction, against the same backend's plain steps. */
+/** Compares the ensemble runner, with its compaction and reduction, with an ordinary simulation on the same backend. */
 export const ensembleStatistics: Check = {
   name: 'tallies',
-  async run(backend, whole) {
-    const scene: Scene = { ...downsized(withoutLinkedBodies(whole), PARTICLES), duration: STEPS * whole.dt };
+  async run(backend, original) {
+    const scene: Scene = {
+      ...downsized(withoutLinkedBodies(original), PARTICLES),
+      duration: STEPS * original.dt,
+    };
     const { fates, measures } = overall(await runEnsemble(backend, scene));
     const { fate, maxDistance, count } = await withSimulation(backend, scene, async (simulation) => {
       await runSteps(simulation, STEPS);
@@ -32,24 +35,29 @@ export const ensembleStatistics: Check = {
     const expected = fates.map((_, code) => fate.filter((each) => each === code).length);
     const distances = maxDistance.filter(Number.isFinite).toSorted();
     const median = measures.maxDistance ? quantile(measures.maxDistance, 0.5) : NaN;
-    const rank = (share: number): number => distances[Math.max(0, Math.ceil(share * distances.length) - 1)]!;
-    const inPlace =
+    const exactQuantile = (fraction: number): number =>
+      distances[Math.max(0, Math.ceil(fraction * distances.length) - 1)]!;
+    const medianAgrees =
       distances.length === 0 ||
-      (median >= rank(0.5 - SHARE_APART) * (1 - QUANTILE_TOLERANCE) - 0.001 &&
-        median <= rank(0.5 + SHARE_APART) * (1 + QUANTILE_TOLERANCE) + 0.001);
-    const aboutMedian =
+      (median >= exactQuantile(0.5 - MISMATCH_FRACTION) * (1 - QUANTILE_TOLERANCE) - 0.001 &&
+        median <= exactQuantile(0.5 + MISMATCH_FRACTION) * (1 + QUANTILE_TOLERANCE) + 0.001);
+    const medianSummary =
       distances.length === 0
         ? 'no distance is finite'
-        : `the median distance ${inPlace ? 'agrees' : 'differs'}`;
+        : `the median distance ${medianAgrees ? 'agrees' : 'differs'}`;
     return {
       passed:
-        inPlace && fates.every((flights, code) => Math.abs(flights - expected[code]!) <= SHARE_APART * count),
-      summary: `fates ${fates.join('/')} tallied and ${expected.join('/')} stepped; ${aboutMedian}`,
+        medianAgrees &&
+        fates.every((flights, code) => Math.abs(flights - expected[code]!) <= MISMATCH_FRACTION * count),
+      summary: `fate counts ${fates.join('/')} as an ensemble and ${expected.join('/')} as an ordinary simulation; ${medianSummary}`,
     };
   },
 };
 
-/** Numbers that differ from flight to flight, against the reference. The scene needs an edge launch. */
+/**
+ * Compares a small map, whose parameters differ from flight to flight, with the reference. The scene needs an edge
+ * launch.
+ */
 export const fateMap: Check = {
   name: 'fate map',
   async run(backend, scene) {
@@ -67,7 +75,7 @@ export const fateMap: Check = {
     );
     const [ended, allowed] = [
       expected.fate.filter((fate) => fate !== FLYING).length,
-      Math.floor(2 * SHARE_APART * MAP_SIZE ** 2),
+      Math.floor(2 * MISMATCH_FRACTION * MAP_SIZE ** 2),
     ];
     return {
       passed: differing.length <= allowed,

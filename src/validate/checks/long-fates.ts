@@ -10,62 +10,69 @@ import { notApplicable, type Check } from '../check.ts';
 import { runPerturbed, MAX_PERTURBED_RUNS } from '../perturbed.ts';
 import { idsOf, readRows, sampleOf, separation, type ParticleRow } from '../sample.ts';
 
-/** Long flights are chaotic, so the share of running jumps with the same fate is what is bounded. */
+/**
+ * The least fraction of running jumps that must have the same fate on both backends. Long flights are chaotic, so not
+ * all can.
+ */
 const AGREEMENT = { atGm100: 0.995, elsewhere: 0.98 };
-/** In standard deviations. */
-const SHARE_LIMIT = 4;
-/** A shadow that ends this far from its flight, in m, shows that rounding can decide the fate. */
+/** The critical value of McNemar's test, in standard deviations. */
+const CRITICAL_Z = 4;
+/** A flight is chaotic if a perturbed run ends this far from it, in m. Rounding can then decide its fate. */
 const CHAOTIC_SEPARATION = 0.5;
-/** Of all flights: those that may differ although no shadow does, such as an escape with E all but 0. */
-const SHARE_UNEXPLAINED = 0.005;
+/** The fraction of flights that may differ without being chaotic, such as an escape with an energy of almost 0. */
+const UNEXPLAINED_FRACTION = 0.005;
 
 function isRunningJump(scene: Scene, { bodyIndex, index }: Particle): boolean {
   return exitOf(scene.bodies[bodyIndex]!, index) === 'running-jump';
 }
 
-/** McNemar's test: where two correct programs disagree, each is as likely as the other to hold the fate. */
-function sharesAgree(found: readonly ParticleRow[], expected: readonly ParticleRow[]): boolean {
+/**
+ * McNemar's test for each fate: where two correct programs disagree, each is equally likely to be the one with that
+ * fate.
+ */
+function fractionsAgree(found: readonly ParticleRow[], expected: readonly ParticleRow[]): boolean {
   return FATES.every((_, fate) => {
     const only = (one: readonly ParticleRow[], other: readonly ParticleRow[]): number =>
       one.filter((row, slot) => row.fate === fate && other[slot]!.fate !== fate).length;
     const [gained, lost] = [only(found, expected), only(expected, found)];
-    return Math.abs(gained - lost) <= SHARE_LIMIT * Math.sqrt(gained + lost);
+    return Math.abs(gained - lost) <= CRITICAL_Z * Math.sqrt(gained + lost);
   });
 }
 
-/** Those of the reference's flights that every shadow follows to the same end. */
+/** The flights that are not chaotic: every perturbed run ends near them, with the same fate. */
 async function stableAmong(
   scene: Scene,
   steps: number,
   flights: readonly ParticleRow[],
 ): Promise<readonly ParticleRow[]> {
   let stable = flights;
-  for (let shadow = 0; shadow < MAX_PERTURBED_RUNS; shadow++) {
-    const shadows = await runPerturbed(scene, idsOf(stable), steps, shadow);
+  for (let run = 0; run < MAX_PERTURBED_RUNS; run++) {
+    const perturbed = await runPerturbed(scene, idsOf(stable), steps, run);
     stable = stable.filter(
       ({ fate, position }, slot) =>
-        shadows[slot]!.fate === fate && !(separation(shadows[slot]!.position, position) > CHAOTIC_SEPARATION),
+        perturbed[slot]!.fate === fate &&
+        !(separation(perturbed[slot]!.position, position) > CHAOTIC_SEPARATION),
     );
   }
   return stable;
 }
 
-function describeShares(found: readonly ParticleRow[], expected: readonly ParticleRow[]): string {
-  const shares = FATES.flatMap((name, fate) => {
+function describeCounts(found: readonly ParticleRow[], expected: readonly ParticleRow[]): string {
+  const counts = FATES.flatMap((name, fate) => {
     const [gpu, cpu] = [found, expected].map((rows) => rows.filter((row) => row.fate === fate).length);
     return gpu || cpu ? [`${name} ${gpu}/${cpu}`] : [];
   });
-  return `GPU/CPU ${shares.join(', ')}`;
+  return `GPU/CPU ${counts.join(', ')}`;
 }
 
 export function longFates(particles: number, steps: number): Check {
   return {
     name: 'fates',
-    async run(backend, whole) {
-      // The records are the same whatever follows a fate, and stopping is the quickest.
+    async run(backend, original) {
+      // `fates.after` does not change a first life's records, and `stop` is the quickest.
       const scene: Scene = {
-        ...downsized(withoutLinkedBodies(whole), particles),
-        fates: { ...whole.fates!, after: 'stop' },
+        ...downsized(withoutLinkedBodies(original), particles),
+        fates: { ...original.fates!, after: 'stop' },
       };
       const found = await withSimulation(backend, scene, async (simulation) => {
         await runSteps(simulation, steps);
@@ -79,33 +86,34 @@ export function longFates(particles: number, steps: number): Check {
 
       const agrees = expected.map(({ fate }, slot) => found[slot]!.fate === fate);
       const differing = expected.filter((_, slot) => !agrees[slot]);
-      const jumps = agrees.filter((_, slot) => isRunningJump(scene, reference.particles[slot]!));
-      const agreeingJumps = jumps.filter(Boolean).length;
+      const runningJumps = agrees.filter((_, slot) => isRunningJump(scene, reference.particles[slot]!));
+      const agreeingJumps = runningJumps.filter(Boolean).length;
       const needed = Math.floor(
-        jumps.length * (scene.forces.mobius?.gm === 100 ? AGREEMENT.atGm100 : AGREEMENT.elsewhere),
+        runningJumps.length * (scene.forces.mobius?.gm === 100 ? AGREEMENT.atGm100 : AGREEMENT.elsewhere),
       );
-      // Exact starts may have a symmetry that no rounded ones have, so nudged ones get a say.
-      const sameShares =
-        sharesAgree(found, expected) || sharesAgree(found, await runPerturbed(scene, ids, steps, 0));
-      // A few are enough to fail, and tracing many would take long.
-      const allowed = Math.floor(SHARE_UNEXPLAINED * ids.length);
+      // Exact starts may have a symmetry that rounding breaks, so agreeing with a perturbed run is enough.
+      const sameFractions =
+        fractionsAgree(found, expected) || fractionsAgree(found, await runPerturbed(scene, ids, steps, 0));
+      // If the check has failed already, only a few flights are rerun with perturbations, since that is slow.
+      const allowed = Math.floor(UNEXPLAINED_FRACTION * ids.length);
       const unexplained = await stableAmong(
         scene,
         steps,
-        sameShares ? differing : differing.slice(0, allowed + 1),
+        sameFractions ? differing : differing.slice(0, allowed + 1),
       );
 
       const worst = unexplained[0] ?? differing[0];
       const notes = [
         `${ids.length - differing.length} of ${ids.length} agree after ${steps} steps`,
-        jumps.length > 0 && `${agreeingJumps} of ${jumps.length} running jumps (${needed} needed)`,
-        sameShares
+        runningJumps.length > 0 &&
+          `${agreeingJumps} of ${runningJumps.length} running jumps (${needed} needed)`,
+        sameFractions
           ? `${unexplained.length} differ without being chaotic (${allowed} allowed)`
-          : 'the shares differ',
-        describeShares(found, expected),
+          : 'the fractions of the fates differ significantly',
+        describeCounts(found, expected),
       ];
       return {
-        passed: agreeingJumps >= needed && sameShares && unexplained.length <= allowed,
+        passed: agreeingJumps >= needed && sameFractions && unexplained.length <= allowed,
         summary: notes.filter(Boolean).join('; '),
         worst: worst && { id: worst.id, quantity: 'fate', unit: '', error: 1, tolerance: 0 },
       };

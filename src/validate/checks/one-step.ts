@@ -10,40 +10,40 @@ import { idsOf, readRows, sampleOf, separation } from '../sample.ts';
 import { referenceAt, stepTolerances } from '../step-tolerance.ts';
 
 const PARTICLES = 4096;
-/** Later moments find particles in the torus, on the ground and far out. */
-const STEPS_BEFORE = [0, 300, 2000];
-const SHARE_APART = 0.001;
+/** The steps at which the comparison is made. The later ones find particles in the torus, on the ground and far out. */
+const COMPARED_STEPS = [0, 300, 2000];
+const EXCUSABLE_FRACTION = 0.001;
 
 /** A step needs both ends of every link, so a scene with links is taken whole. */
-function closedSample(simulation: Simulation): readonly IdRange[] {
+function sampleWithWholeIslands(simulation: Simulation): readonly IdRange[] {
   return simulation.scene.bodies.some(isLinked) ? simulation.partitions : sampleOf(simulation, PARTICLES);
 }
 
 /** Gives the reference the GPU's state, and takes one step on both. */
-async function compareStep(simulation: Simulation, nearJump: Set<Deviation>): Promise<Deviation[]> {
-  const sample = closedSample(simulation);
+async function compareStep(simulation: Simulation, nearDiscontinuity: Set<Deviation>): Promise<Deviation[]> {
+  const sample = sampleWithWholeIslands(simulation);
   const starts = await readRows(simulation, sample);
   const reference = referenceAt(simulation, starts);
-  const expectations = await stepTolerances(reference, starts);
+  const tolerances = await stepTolerances(reference, starts);
   await Promise.all([simulation.step(1), reference.step(1)]);
   const [ends, expectedEnds] = await Promise.all([readRows(simulation, sample), readRows(reference)]);
 
   return starts.flatMap((start, slot) => {
     const [end, expected] = [ends[slot]!, expectedEnds[slot]!];
     const [ended, shouldEnd] = [end, expected].map(({ stopped, life }) => stopped || life !== start.life);
-    const allowed = expectations.get(reference.particles[slot]!);
-    // The flights check what happens at a fate.
+    const allowed = tolerances.get(reference.particles[slot]!);
+    // The short flights check what happens at a fate.
     if (!allowed || (ended && shouldEnd)) return [];
 
-    const miss = (quantity: 'displacement' | 'position'): Deviation => ({
+    const deviation = (quantity: 'displacement' | 'position'): Deviation => ({
       id: start.id,
       quantity,
       error: separation(end[quantity], expected[quantity]),
       tolerance: allowed[quantity],
       unit: 'm',
     });
-    const worst = worstOf([miss('displacement'), miss('position')])!;
-    if (allowed.nearJump) nearJump.add(worst);
+    const worst = worstOf([deviation('displacement'), deviation('position')])!;
+    if (allowed.nearDiscontinuity) nearDiscontinuity.add(worst);
     return [worst];
   });
 }
@@ -51,7 +51,9 @@ async function compareStep(simulation: Simulation, nearJump: Set<Deviation>): Pr
 /** Whether the reference also stops the particles that the GPU has stopped before its first step. */
 async function stopsAreConfirmed(simulation: Simulation): Promise<boolean> {
   simulation.reset();
-  const stopped = (await readRows(simulation, closedSample(simulation))).filter((row) => row.stopped);
+  const stopped = (await readRows(simulation, sampleWithWholeIslands(simulation))).filter(
+    (row) => row.stopped,
+  );
   const reference = new CpuSimulation(simulation.scene, idsOf(stopped));
   await reference.step(1);
   return (await readRows(reference)).every((row) => row.stopped);
@@ -61,14 +63,19 @@ export const oneStep: Check = {
   name: 'one step',
   run: (backend, scene) =>
     withSimulation(backend, downsized(scene, PARTICLES), async (simulation) => {
-      const misses: Deviation[] = [];
-      const nearJump = new Set<Deviation>();
-      for (const steps of STEPS_BEFORE) {
+      const deviations: Deviation[] = [];
+      const nearDiscontinuity = new Set<Deviation>();
+      for (const steps of COMPARED_STEPS) {
         await runSteps(simulation, steps - simulation.steps);
-        misses.push(...(await compareStep(simulation, nearJump)));
+        deviations.push(...(await compareStep(simulation, nearDiscontinuity)));
       }
-      if (misses.length === 0 && (await stopsAreConfirmed(simulation)))
+      if (deviations.length === 0 && (await stopsAreConfirmed(simulation)))
         return notApplicable('every particle is pinned or meets its fate within a step');
-      return judge(misses, (miss) => nearJump.has(miss), SHARE_APART, 'steps from identical state');
+      return judge(
+        deviations,
+        (deviation) => nearDiscontinuity.has(deviation),
+        EXCUSABLE_FRACTION,
+        'steps from identical state',
+      );
     }),
 };

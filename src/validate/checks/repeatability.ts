@@ -6,10 +6,11 @@ import type { Check } from '../check.ts';
 const PARTICLES = 3000;
 const BATCHES = [1, 2, 63, 64, 65, 1, 1304];
 
+/** The state's hash must not depend on how steps are batched, or particles partitioned. */
 export const repeatability: Check = {
   name: 'repeatability',
-  async run(backend, whole) {
-    const scene = downsized(whole, PARTICLES);
+  async run(backend, original) {
+    const scene = downsized(original, PARTICLES);
     const total = BATCHES.reduce((sum, steps) => sum + steps);
     let count = 0;
     const hashAfter = (batches: number[], maxPartitionSize?: number): Promise<string> =>
@@ -23,11 +24,11 @@ export const repeatability: Check = {
         },
         { maxPartitionSize },
       );
-    const inOneGo = await hashAfter([total]);
-    const divided = await hashAfter(BATCHES, Math.ceil(count / 7));
+    const unsplit = await hashAfter([total]);
+    const split = await hashAfter(BATCHES, Math.ceil(count / 7));
     return {
-      passed: inOneGo === divided,
-      summary: `hash ${inOneGo} after ${total} steps in one call, ${divided} in ${BATCHES.length} calls with split buffers`,
+      passed: unsplit === split,
+      summary: `hash ${unsplit} after ${total} steps in one call, ${split} in ${BATCHES.length} calls with split buffers`,
     };
   },
 };

@@ -11,41 +11,44 @@ import { runPerturbed, MAX_PERTURBED_RUNS, START_ULPS } from '../perturbed.ts';
 import { idsOf, readRows, sampleOf, separation, type ParticleRow } from '../sample.ts';
 
 const SAMPLE_SIZE = 2048;
-const SHARE_APART = 0.01;
-/** A shadow's nudge need not be in the direction that grows fastest. */
-const SHADOW_FACTOR = 4;
+const EXCUSABLE_FRACTION = 0.01;
+/**
+ * A safety factor on the divergence of perturbed runs, since a random perturbation need not be the one that grows
+ * fastest.
+ */
+const DIVERGENCE_FACTOR = 4;
 
-/** One particle on the GPU, on the reference, and on the reference from starts nudged by rounding. */
+/** One particle's start, and its end on the GPU, on the reference, and on the reference from perturbed starts. */
 interface Flight {
   start: ParticleRow;
   found: ParticleRow;
   expected: ParticleRow;
-  shadows: ParticleRow[];
-  /** Set if it is linked: the farthest that a shadow of any sampled particle of its piece has strayed. */
-  piece?: Record<'position' | 'velocity', number>;
+  perturbed: ParticleRow[];
+  /** Set if the particle is linked: the greatest divergence of a perturbed run, over its island's sampled particles. */
+  island?: Record<'position' | 'velocity', number>;
 }
 
-/** What the additions of a flight may lose if every one of them rounds the same way, in m. */
-function roundingOf(scene: Scene, steps: number, { start, expected }: Flight): number {
-  const reach = Math.max(expected.maxDistance, expected.position.length());
-  const path = steps * scene.dt * Math.max(start.velocity.length(), expected.velocity.length());
-  return (steps + START_ULPS) * ULP * (lengthScale(scene, reach) + path);
+/** The rounding error that a flight accumulates if every addition rounds in the same direction, in m. */
+function roundingBound(scene: Scene, steps: number, { start, expected }: Flight): number {
+  const farthest = Math.max(expected.maxDistance, expected.position.length());
+  const pathLength = steps * scene.dt * Math.max(start.velocity.length(), expected.velocity.length());
+  return (steps + START_ULPS) * ULP * (lengthScale(scene, farthest) + pathLength);
 }
 
-function worstMiss(scene: Scene, steps: number, flight: Flight): Deviation {
-  const { start, found, expected, shadows, piece } = flight;
-  const miss = (
+function worstDeviation(scene: Scene, steps: number, flight: Flight): Deviation {
+  const { start, found, expected, perturbed, island } = flight;
+  const compare = (
     quantity: string,
     unit: string,
     rounding: number,
-    between: (one: ParticleRow, other: ParticleRow) => number,
+    distance: (one: ParticleRow, other: ParticleRow) => number,
   ): Deviation => ({
     id: found.id,
     quantity,
     unit,
-    error: between(found, expected),
+    error: distance(found, expected),
     tolerance:
-      rounding + SHADOW_FACTOR * Math.max(...shadows.map((shadow) => between(shadow, expected) || 0)),
+      rounding + DIVERGENCE_FACTOR * Math.max(...perturbed.map((row) => distance(row, expected) || 0)),
   });
   const differenceFrom = (row: ParticleRow): string | undefined =>
     (['fate', 'life', 'stopped'] as const).find((member) => found[member] !== row[member]);
@@ -55,17 +58,17 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Deviation {
       id: found.id,
       quantity: mismatch ?? 'fate',
       unit: '',
-      error: mismatch && shadows.every(differenceFrom) ? 1 : 0,
+      error: mismatch && perturbed.every(differenceFrom) ? 1 : 0,
       tolerance: 0,
     };
   }
 
-  // What strays anywhere in a piece travels along its links, and they turn each rounding of x into speed.
-  const own = roundingOf(scene, steps, flight);
-  const rounding = own + SHADOW_FACTOR * (piece?.position ?? 0);
+  // An error anywhere in an island travels along its links, which also turn each rounding of a position into velocity.
+  const ownRounding = roundingBound(scene, steps, flight);
+  const rounding = ownRounding + DIVERGENCE_FACTOR * (island?.position ?? 0);
   const jitter = (Math.sqrt(steps) * ULP * lengthScale(scene, expected.maxDistance)) / scene.dt;
   const speedRounding =
-    (2 * own) / (steps * scene.dt) + (piece ? jitter + SHADOW_FACTOR * piece.velocity : 0);
+    (2 * ownRounding) / (steps * scene.dt) + (island ? jitter + DIVERGENCE_FACTOR * island.velocity : 0);
   const { position, velocity } = start;
   // A flight through the axis may pass on either side, a whole turn apart.
   const aimedAtAxis =
@@ -74,39 +77,44 @@ function worstMiss(scene: Scene, steps: number, flight: Flight): Deviation {
     Math.hypot(position.x, position.y),
     Math.hypot(expected.position.x, expected.position.y),
   );
-  const misses = [
-    miss('position', 'm', rounding, (one, other) => separation(one.position, other.position)),
-    miss('velocity', 'm/s', speedRounding, (one, other) => separation(one.velocity, other.velocity)),
-    miss('greatest distance', 'm', rounding, (one, other) => Math.abs(one.maxDistance - other.maxDistance)),
-    miss('turns', 'turns', rounding / (2 * Math.PI * fromAxis), (one, other) => {
+  const deviations = [
+    compare('position', 'm', rounding, (one, other) => separation(one.position, other.position)),
+    compare('velocity', 'm/s', speedRounding, (one, other) => separation(one.velocity, other.velocity)),
+    compare('greatest distance', 'm', rounding, (one, other) =>
+      Math.abs(one.maxDistance - other.maxDistance),
+    ),
+    compare('turns', 'turns', rounding / (2 * Math.PI * fromAxis), (one, other) => {
       const difference = one.turns - other.turns;
       return Math.abs(difference - (aimedAtAxis ? Math.round(difference) : 0));
     }),
   ];
   if (Number.isFinite(expected.orientation[0])) {
     const radius = radiusOf(scene.bodies[locateParticle(scene.bodies, found.id).bodyIndex]!);
-    const apart = (one: ParticleRow, other: ParticleRow): number =>
+    const quaternionDistance = (one: ParticleRow, other: ParticleRow): number =>
       Math.hypot(...one.orientation.map((part, at) => part - other.orientation[at]!));
-    misses.push(miss('orientation', '', rounding / radius + 4 * steps * ULP, apart));
+    deviations.push(compare('orientation', '', rounding / radius + 4 * steps * ULP, quaternionDistance));
   }
   if (expected.fate !== FLYING) {
     const speed = Math.max(velocity.length(), expected.velocity.length());
-    misses.push(
-      miss('fate time', 's', rounding / speed, (one, other) => Math.abs(one.fateTime - other.fateTime)),
+    deviations.push(
+      compare('fate time', 's', rounding / speed, (one, other) => Math.abs(one.fateTime - other.fateTime)),
     );
   }
-  return worstOf(misses)!;
+  return worstOf(deviations)!;
 }
 
-function addShadow(flight: Flight, shadow: ParticleRow): void {
-  const { shadows, piece, expected } = flight;
-  shadows.push(shadow);
+function addPerturbedRun(flight: Flight, row: ParticleRow): void {
+  const { perturbed, island, expected } = flight;
+  perturbed.push(row);
   for (const key of ['position', 'velocity'] as const)
-    if (piece) piece[key] = Math.max(piece[key], separation(shadow[key], expected[key]) || 0);
+    if (island) island[key] = Math.max(island[key], separation(row[key], expected[key]) || 0);
 }
 
-/** Flies one particle and its piece again, to see whether any of their steps began within `rounding` of a jump. */
-function passesJump(scene: Scene, id: number, steps: number, rounding: number): boolean {
+/**
+ * Reruns one particle and its island, to see whether any of their steps came within `rounding` metres of a
+ * discontinuity.
+ */
+function passesDiscontinuity(scene: Scene, id: number, steps: number, rounding: number): boolean {
   const reference = new CpuSimulation(scene, [id]);
   const { stepper, population } = reference;
   const { radius } = stepper.propertiesOf(population.all[0]!);
@@ -138,32 +146,39 @@ export function shortFlights(steps: number, maxPartitionSize?: number): Check {
           const starts = await readRows(reference);
           await runSteps(reference, steps);
           const expected = await readRows(reference);
-          const pieces = new Map(
+          const islands = new Map(
             reference.population.islands.flatMap(({ particles }) => {
-              const piece = { position: 0, velocity: 0 };
-              return particles.filter(({ linked }) => linked).map((particle) => [particle, piece] as const);
+              const island = { position: 0, velocity: 0 };
+              return particles.filter(({ linked }) => linked).map((particle) => [particle, island] as const);
             }),
           );
           const flights = new Map(
             ids.map((id, slot): [number, Flight] => {
-              const piece = pieces.get(reference.particles[slot]!);
+              const island = islands.get(reference.particles[slot]!);
               return [
                 id,
-                { start: starts[slot]!, found: found[slot]!, expected: expected[slot]!, shadows: [], piece },
+                {
+                  start: starts[slot]!,
+                  found: found[slot]!,
+                  expected: expected[slot]!,
+                  perturbed: [],
+                  island,
+                },
               ];
             }),
           );
-          // One shadow may happen to be nudged in a direction that does not grow.
-          for (let shadow = 0, doubtful = ids; shadow < MAX_PERTURBED_RUNS; shadow++) {
-            for (const [slot, row] of (await runPerturbed(scene, doubtful, steps, shadow)).entries())
-              addShadow(flights.get(doubtful[slot]!)!, row);
-            doubtful = doubtful.filter((id) => errorRatio(worstMiss(scene, steps, flights.get(id)!)) > 1);
+          // A perturbation may happen not to grow, so flights that are still beyond tolerance get further perturbed
+          // runs.
+          for (let run = 0, failing = ids; run < MAX_PERTURBED_RUNS; run++) {
+            for (const [slot, row] of (await runPerturbed(scene, failing, steps, run)).entries())
+              addPerturbedRun(flights.get(failing[slot]!)!, row);
+            failing = failing.filter((id) => errorRatio(worstDeviation(scene, steps, flights.get(id)!)) > 1);
           }
           const buffers = simulation.partitions.length;
           return judge(
-            [...flights.values()].map((flight) => worstMiss(scene, steps, flight)),
-            ({ id }) => passesJump(scene, id, steps, roundingOf(scene, steps, flights.get(id)!)),
-            SHARE_APART,
+            [...flights.values()].map((flight) => worstDeviation(scene, steps, flight)),
+            ({ id }) => passesDiscontinuity(scene, id, steps, roundingBound(scene, steps, flights.get(id)!)),
+            EXCUSABLE_FRACTION,
             `of ${simulation.count} particles in ${buffers} ${buffers === 1 ? 'buffer' : 'buffers'}, after ${steps} steps`,
           );
         },
