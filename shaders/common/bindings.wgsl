@@ -16,7 +16,7 @@ struct World {
   @align(16) forces: Forces,
 }
 
-// Drawing binds this as its first member.
+// What a kernel needs to know of its partition. Drawing reads it too.
 struct PartitionInfo {
   material: Material,
   @align(16) bodyIndex: u32,

@@ -8,24 +8,26 @@ import { axes, legend, formatNumber, svgDocument, text, type Box, type Axis } fr
 export const MAP_COLOURINGS = ['fate', 'time', 'turns'] as const;
 export type MapColouring = (typeof MAP_COLOURINGS)[number];
 
+/** The entries in a colour look-up table. */
 const LEVELS = 256;
-const NO_VALUE = '#39405e';
-/** Under `fate`, the longest flights are this much darker than the shortest. */
-const SHADING = 0.45;
+const NO_VALUE_COLOUR = '#39405e';
+/** When colouring by fate, the longest flights are darkened by this fraction. */
+const MAX_DARKENING = 0.45;
 
 export interface MapImage {
   size: number;
-  /** RGBA, with the highest row first. */
+  /** RGBA pixels, beginning with the row of the greatest y. */
   pixels: Uint8ClampedArray<ArrayBuffer>;
   legend: LegendEntry[];
   note: string;
 }
 
-/** The 1st and 99th percentiles of a sample, so that a few odd flights do not flatten the scale. */
-function rangeOf(values: ArrayLike<number>, change: (value: number) => number): [number, number] {
+/** The 1st and 99th percentiles of a sample, so that outliers do not compress the colour scale. */
+function percentileRange(values: ArrayLike<number>, transform: (value: number) => number): [number, number] {
+  // Sorting about 20,000 values is enough.
   const stride = Math.ceil(values.length / 20_011);
-  const sample = Float64Array.from({ length: Math.ceil(values.length / stride) }, (_, at) =>
-    change(values[at * stride]!),
+  const sample = Float64Array.from({ length: Math.ceil(values.length / stride) }, (_, index) =>
+    transform(values[index * stride]!),
   )
     .filter(Number.isFinite)
     .toSorted();
@@ -36,17 +38,19 @@ function rangeOf(values: ArrayLike<number>, change: (value: number) => number): 
   return [low, Math.max(high, low + 1e-3)];
 }
 
-function gradient(stops: readonly string[]): number[][] {
-  const channels = stops.map(rgbOf);
+/** Interpolates evenly spaced colours into a table of RGB values from 0 to 255. */
+function gradientTable(stops: readonly string[]): number[][] {
+  const colours = stops.map(rgbOf);
   return Array.from({ length: LEVELS }, (_, level) => {
-    const place = ((stops.length - 1) * level) / (LEVELS - 1);
-    const stop = Math.min(Math.floor(place), stops.length - 2);
-    return channels[stop]!.map(
-      (value, channel) => 255 * (value + (place - stop) * (channels[stop + 1]![channel]! - value)),
+    const position = ((stops.length - 1) * level) / (LEVELS - 1);
+    const stop = Math.min(Math.floor(position), stops.length - 2);
+    return colours[stop]!.map(
+      (value, component) => 255 * (value + (position - stop) * (colours[stop + 1]![component]! - value)),
     );
   });
 }
 
+/** Colours one pixel for each of a map's flights, and makes the legend. */
 export function renderMap(
   { scene, size }: MapPlan,
   { fate, fateTime, turns }: Outcomes,
@@ -54,28 +58,30 @@ export function renderMap(
 ): MapImage {
   const { cool, warm, third, fourth, ramp } = PALETTES[scene.view.palette];
   const fateColours = [cool, third, warm, fourth];
-  const widest = rangeOf(turns, Math.abs)[1];
-  const [low, high] = colouring === 'turns' ? [-widest, widest] : rangeOf(fateTime, Math.log);
+  const maxTurns = percentileRange(turns, Math.abs)[1];
+  const [low, high] = colouring === 'turns' ? [-maxTurns, maxTurns] : percentileRange(fateTime, Math.log);
   const levelOf = (value: number): number =>
     Math.min(Math.max(Math.round(((LEVELS - 1) * (value - low)) / (high - low)), 0), LEVELS - 1) || 0;
   const stops = colouring === 'turns' ? ['#d8f0ff', cool, '#15152a', warm, '#fff0c8'] : ramp;
-  const [scale, [blank]] = [gradient(stops), gradient([NO_VALUE, NO_VALUE])];
-  const shades = fateColours.map((colour) => gradient([colour, '#000000']));
+  const [lookUpTable, [blank]] = [gradientTable(stops), gradientTable([NO_VALUE_COLOUR, NO_VALUE_COLOUR])];
+  const shades = fateColours.map((colour) => gradientTable([colour, '#000000']));
 
   const colourOf = (cell: number): number[] => {
     const code = fate[cell]!;
     if (colouring === 'fate')
       return shades[code]![
-        code === FLYING ? 0 : Math.round((SHADING * levelOf(Math.log(fateTime[cell]!)) ** 3) / LEVELS ** 2)
+        code === FLYING
+          ? 0
+          : Math.round((MAX_DARKENING * levelOf(Math.log(fateTime[cell]!)) ** 3) / LEVELS ** 2)
       ]!;
     if (code === INVALID || (colouring === 'time' && code === FLYING)) return blank!;
-    return scale[levelOf(colouring === 'time' ? Math.log(fateTime[cell]!) : turns[cell]!)]!;
+    return lookUpTable[levelOf(colouring === 'time' ? Math.log(fateTime[cell]!) : turns[cell]!)]!;
   };
   const pixels = new Uint8ClampedArray(4 * size * size).fill(255);
   for (let cell = 0; cell < size * size; cell++) {
-    const at = 4 * (size * (size - 1 - Math.floor(cell / size)) + (cell % size));
+    const index = 4 * (size * (size - 1 - Math.floor(cell / size)) + (cell % size));
     const colour = colourOf(cell);
-    for (let channel = 0; channel < 3; channel++) pixels[at + channel] = colour[channel]!;
+    for (let component = 0; component < 3; component++) pixels[index + component] = colour[component]!;
   }
 
   if (colouring === 'fate') {
@@ -91,13 +97,13 @@ export function renderMap(
     return { size, pixels, legend: [], note: 'all still flying' };
   const entries = stops.map((colour, stop) => {
     const value = low + ((high - low) * stop) / (stops.length - 1);
-    const rounded = (shown: number): string => formatNumber(Number(shown.toPrecision(2)));
+    const rounded = (number: number): string => formatNumber(Number(number.toPrecision(2)));
     return { colour, label: colouring === 'time' ? `${rounded(Math.exp(value))} s` : rounded(value) };
   });
   return { size, pixels, legend: entries, note: colouring === 'time' ? 'grey: still flying' : 'turns' };
 }
 
-function scalesOf({ scene, x, y }: MapPlan): [Axis, Axis] {
+function axesOf({ scene, x, y }: MapPlan): [Axis, Axis] {
   return [
     { ...x, label: parameterOf(scene, x.path).label },
     { ...y, label: parameterOf(scene, y.path).label },
@@ -106,7 +112,7 @@ function scalesOf({ scene, x, y }: MapPlan): [Axis, Axis] {
 
 const MARGINS = { left: 62, top: 26, right: 18, bottom: 66 };
 
-/** Where a map of `side` pixels lies within its frame, and the frame's size. */
+/** The size of the figure around a map that is `side` pixels wide, and the box that the map takes in it. */
 export function mapLayout(side: number): { box: Box; width: number; height: number } {
   const { left, top, right, bottom } = MARGINS;
   return {
@@ -116,13 +122,13 @@ export function mapLayout(side: number): { box: Box; width: number; height: numb
   };
 }
 
-/** The axes and the legend, with a hole for the map. */
+/** The axes and the legend as SVG. The map's box is left empty, for the caller to put the pixels in. */
 export function mapAxesSvg(plan: MapPlan, image: MapImage, side: number): string {
   const { box, width, height } = mapLayout(side);
   return svgDocument(
     width,
     height,
-    axes(box, ...scalesOf(plan), false),
+    axes(box, ...axesOf(plan), false),
     legend(box.left, height - 10, image.legend),
     text(box.left + side, box.top - 9, image.note, { 'text-anchor': 'end' }),
   );

@@ -15,29 +15,29 @@ export interface Box {
   height: number;
 }
 
-/** Users' text stays text. XML has no way to hold most control characters. */
-function escaped(text: string): string {
+/** Escapes markup in users' text, and replaces the control characters, most of which XML cannot hold. */
+function escapeXml(text: string): string {
   return text
     .replaceAll(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
-    .replaceAll(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+    .replaceAll(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 type Attributes = Record<string, string | number>;
 
-/** `children` are markup. */
+/** Writes an element. Attribute values are escaped, but `children` are markup and are not. */
 export function tag(name: string, attributes: Attributes, ...children: string[]): string {
-  const written = Object.entries(attributes).map(
-    ([key, value]) => ` ${key}="${typeof value === 'number' ? Number(value.toFixed(2)) : escaped(value)}"`,
+  const pairs = Object.entries(attributes).map(
+    ([key, value]) => ` ${key}="${typeof value === 'number' ? Number(value.toFixed(2)) : escapeXml(value)}"`,
   );
-  return `<${name}${written.join('')}>${children.join('')}</${name}>`;
+  return `<${name}${pairs.join('')}>${children.join('')}</${name}>`;
 }
 
-export function text(x: number, y: number, words: string, attributes: Attributes = {}): string {
-  return tag('text', { x, y, fill: THEME.mutedText, ...attributes }, escaped(words));
+export function text(x: number, y: number, content: string, attributes: Attributes = {}): string {
+  return tag('text', { x, y, fill: THEME.mutedText, ...attributes }, escapeXml(content));
 }
 
-export function tooltip(words: string): string {
-  return tag('title', {}, escaped(words));
+export function tooltip(content: string): string {
+  return tag('title', {}, escapeXml(content));
 }
 
 export function svgDocument(width: number, height: number, ...children: string[]): string {
@@ -46,11 +46,12 @@ export function svgDocument(width: number, height: number, ...children: string[]
   return tag('svg', { xmlns, width, height, viewBox: `0 0 ${width} ${height}`, ...font }, ...children);
 }
 
+/** A linear axis over the values `from` to `to`. */
 export interface Axis {
   from: number;
   to: number;
   label: string;
-  /** Follows each tick's number. */
+  /** The text after each tick's number, such as `%`. */
   suffix?: string;
 }
 
@@ -67,62 +68,62 @@ export function formatNumber(value: number): string {
   return (size >= 1e6 || (size > 0 && size < 1e-4) ? value.toExponential() : String(value)).replace('-', '−');
 }
 
-const LONGEST_TICK = 7;
+const MAX_TICK_CHARACTERS = 7;
 
-function rebased(scale: Axis): Axis {
-  const [base = 0, ...others] = ticks(scale.from, scale.to, 8);
+/** Where tick labels would be too long, as after a deep zoom, subtracts an offset and names it in the axis's label. */
+function withOffset(axis: Axis): Axis {
+  const [offset = 0, ...others] = ticks(axis.from, axis.to, 8);
   if (
-    Math.abs(base) <= Math.abs(scale.to - scale.from) ||
-    [base, ...others].every((value) => formatNumber(value).length <= LONGEST_TICK)
+    Math.abs(offset) <= Math.abs(axis.to - axis.from) ||
+    [offset, ...others].every((value) => formatNumber(value).length <= MAX_TICK_CHARACTERS)
   )
-    return scale;
+    return axis;
   return {
-    ...scale,
-    from: scale.from - base,
-    to: scale.to - base,
-    label: `${scale.label}, less ${formatNumber(base)}`,
+    ...axis,
+    from: axis.from - offset,
+    to: axis.to - offset,
+    label: `${axis.label}, less ${formatNumber(offset)}`,
   };
 }
 
-/** Ticks and labels around a box, with grid lines across it if it is not filled. */
+/** Draws ticks and labels around a box, and grid lines across it if `withGrid` is set. */
 export function axes(box: Box, x: Axis, y: Axis, withGrid: boolean): string {
   const { left, top, width, height } = box;
   const bottom = top + height;
   const longest = Math.max(...ticks(x.from, x.to, 6).map((value) => formatNumber(value).length), 4);
-  // After a deep zoom the ticks would not fit, so their common part moves into the axis's label.
-  const [across, up] = [rebased(x), rebased(y)];
-  if (across !== x || up !== y) return axes(box, across, up, withGrid);
+  const [offsetX, offsetY] = [withOffset(x), withOffset(y)];
+  if (offsetX !== x || offsetY !== y) return axes(box, offsetX, offsetY, withGrid);
   const stroke = withGrid ? THEME.grid : THEME.mutedText;
-  const marks = [
+  const tickMarks = [
     ...ticks(x.from, x.to, width / (30 + 9 * longest)).flatMap((value) => {
-      const at = xOf(box, x, value);
+      const position = xOf(box, x, value);
       return [
-        tag('line', { x1: at, x2: at, y1: withGrid ? top : bottom, y2: bottom + 4, stroke }),
-        text(at, bottom + 17, formatNumber(value), { 'text-anchor': 'middle' }),
+        tag('line', { x1: position, x2: position, y1: withGrid ? top : bottom, y2: bottom + 4, stroke }),
+        text(position, bottom + 17, formatNumber(value), { 'text-anchor': 'middle' }),
       ];
     }),
     ...ticks(y.from, y.to, height / 50).flatMap((value) => {
-      const at = yOf(box, y, value);
+      const position = yOf(box, y, value);
       return [
-        tag('line', { x1: left - 4, x2: withGrid ? left + width : left, y1: at, y2: at, stroke }),
-        text(left - 7, at + 4, formatNumber(value) + (y.suffix ?? ''), { 'text-anchor': 'end' }),
+        tag('line', { x1: left - 4, x2: withGrid ? left + width : left, y1: position, y2: position, stroke }),
+        text(left - 7, position + 4, formatNumber(value) + (y.suffix ?? ''), { 'text-anchor': 'end' }),
       ];
     }),
   ];
   return [
-    ...marks,
+    ...tickMarks,
     text(left + width / 2, bottom + 35, x.label, { 'text-anchor': 'middle', fill: THEME.text }),
     text(left, top - 9, y.label, { fill: THEME.text }),
   ].join('');
 }
 
-/** In a row, from the left. */
+/** Draws a legend as one row that begins at `x`. The labels' widths are estimated from their lengths. */
 export function legend(x: number, y: number, entries: readonly { label: string; colour: string }[]): string {
-  let at = x;
+  let position = x;
   return entries
     .map(({ label, colour }) => {
-      const start = at;
-      at += 27 + 6.6 * label.length;
+      const start = position;
+      position += 27 + 6.6 * label.length;
       return tag('circle', { cx: start + 5, cy: y - 4, r: 5, fill: colour }) + text(start + 14, y, label);
     })
     .join('');

@@ -40,14 +40,14 @@ export interface SweepView {
   plan: SweepPlan;
   rows: readonly SweepRow[];
   solution?: Solution;
-  /** The values at which some figure moved when it was checked again. */
+  /** The values whose statistics changed when repeated at half the step or twice the duration. Each gets a marker. */
   flaggedValues?: readonly number[];
 }
 
 interface Series {
   label: string;
   colour: string;
-  estimateOf(tally: EnsembleStatistics): Estimate | undefined;
+  estimateOf(statistics: EnsembleStatistics): Estimate | undefined;
 }
 
 function inPercent({ value, low, high }: Estimate): Estimate {
@@ -60,47 +60,50 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
     const fates = FATES.map((fate, code) => ({
       label: fate,
       colour: [cool, third, warm, fourth][code]!,
-      estimateOf: (tally: EnsembleStatistics) => inPercent(summarize(overall(tally)).shares[fate]),
+      estimateOf: (statistics: EnsembleStatistics) => inPercent(summarize(overall(statistics)).shares[fate]),
     }));
     const lost = {
       label: 'lost',
       colour: '#ff7ad9',
-      estimateOf: (tally: EnsembleStatistics) => inPercent(lostFraction(tally, solution!)),
+      estimateOf: (statistics: EnsembleStatistics) => inPercent(lostFraction(statistics, solution!)),
     };
     const anyInvalid = rows.some(({ tally }) => summarize(overall(tally)).fates.invalid > 0);
     return [...fates.slice(0, anyInvalid ? 4 : 3), ...(solution?.flyingIsLost ? [lost] : [])];
   }
   const estimate = (group: GroupStatistics): Estimate | undefined => {
-    const figures = summarize(group);
-    if (panel === 'exits') return figures.count > 0 ? inPercent(figures.shares.escaped) : undefined;
-    const spread = figures[panel satisfies Measure];
+    const summary = summarize(group);
+    if (panel === 'exits') return summary.count > 0 ? inPercent(summary.shares.escaped) : undefined;
+    const spread = summary[panel satisfies Measure];
     return spread ? { value: spread.median, low: spread.p10, high: spread.p90 } : undefined;
   };
   const exits = exitsIn(rows.map(({ tally }) => tally));
   if (exits.length === 0)
-    return [{ label: 'all flights', colour: warm, estimateOf: (tally) => estimate(overall(tally)) }];
+    return [
+      { label: 'all flights', colour: warm, estimateOf: (statistics) => estimate(overall(statistics)) },
+    ];
   const colours = legendOf({ ...scene.view, colorBy: 'exit' });
   return exits.map((exit) => ({
     label: exit,
     colour: colours[EXIT_GROUPS.indexOf(exit)]!.colour,
-    estimateOf: (tally) => estimate(tally[exit] ?? emptyGroup()),
+    estimateOf: (statistics) => estimate(statistics[exit] ?? emptyGroup()),
   }));
 }
 
-function curve(
+/** Draws the estimates as a line, over a band that shows their intervals. */
+function lineWithBand(
   box: Box,
   x: Axis,
   y: Axis,
   colour: string,
   points: readonly (Estimate & { at: number })[],
 ): string {
-  const along = (key: keyof Estimate): string[] =>
+  const coordinatesOf = (key: keyof Estimate): string[] =>
     points.map((point) => `${xOf(box, x, point.at).toFixed(1)},${yOf(box, y, point[key]).toFixed(1)}`);
-  const band = [...along('low'), ...along('high').toReversed()].join(' ');
+  const band = [...coordinatesOf('low'), ...coordinatesOf('high').toReversed()].join(' ');
   return [
     tag('polygon', { points: band, fill: colour, stroke: colour, opacity: 0.2 }),
     tag('polyline', {
-      points: along('value').join(' '),
+      points: coordinatesOf('value').join(' '),
       fill: 'none',
       stroke: colour,
       'stroke-width': 2,
@@ -112,7 +115,8 @@ function curve(
   ].join('');
 }
 
-function targetMarks(box: Box, x: Axis, y: Axis, { ranges, lostAtMost }: Solution): string {
+/** Draws the loss target as a dashed line, and shades the ranges of values that meet it. */
+function lossTargetMarks(box: Box, x: Axis, y: Axis, { ranges, lostAtMost }: Solution): string {
   const level = yOf(box, y, 100 * lostAtMost);
   return [
     ...ranges.map(({ from, to }) =>
@@ -136,18 +140,18 @@ function targetMarks(box: Box, x: Axis, y: Axis, { ranges, lostAtMost }: Solutio
   ].join('');
 }
 
-/** A strip for each value, which the page makes clickable. */
-function targets(box: Box, x: Axis, rows: readonly SweepRow[]): string[] {
-  const places = rows.map(({ value }) => xOf(box, x, value));
-  return rows.map(({ value, tally }, at) => {
+/** An invisible rectangle with a tooltip over each value, which the page makes clickable. */
+function hitAreas(box: Box, x: Axis, rows: readonly SweepRow[]): string[] {
+  const centres = rows.map(({ value }) => xOf(box, x, value));
+  return rows.map(({ value, tally }, index) => {
     const [left, right] = [-1, 1].map(
-      (side) => (places[at]! + (places[at + side] ?? places[at]! + 16 * side)) / 2,
+      (side) => (centres[index]! + (centres[index + side] ?? centres[index]! + 16 * side)) / 2,
     ) as [number, number];
     const { shares } = summarize(overall(tally));
-    const words = `${value}: ${FATES.slice(0, 3)
+    const summary = `${value}: ${FATES.slice(0, 3)
       .map((fate) => `${percent(shares[fate].value)} ${fate}`)
       .join(', ')}`;
-    const strip = {
+    const area = {
       x: left,
       y: box.top,
       width: right - left,
@@ -155,13 +159,13 @@ function targets(box: Box, x: Axis, rows: readonly SweepRow[]): string[] {
       fill: '#fff',
       'fill-opacity': 0,
     };
-    return tag('rect', { ...strip, 'data-value': String(value) }, tooltip(words));
+    return tag('rect', { ...area, 'data-value': String(value) }, tooltip(summary));
   });
 }
 
 function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }: Box): string {
-  const { plan, solution, flaggedValues: doubted = [] } = view;
-  const rows = view.rows.toSorted((one, other) => one.value - other.value);
+  const { plan, solution, flaggedValues = [] } = view;
+  const rows = view.rows.toSorted((a, b) => a.value - b.value);
   const box = { left: left + 50, top: top + 26, width: width - 66, height: height - 92 };
   const series = seriesOf(view, panel).map((each) => ({
     ...each,
@@ -171,26 +175,26 @@ function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }
     }),
   }));
 
-  const [least, most] = [Math.min(...plan.values), Math.max(...plan.values)];
-  const margin = least === most ? Math.abs(least) / 10 || 1 : 0;
-  const x = { from: least - margin, to: most + margin, label: parameterOf(plan.scene, plan.path).label };
+  const [min, max] = [Math.min(...plan.values), Math.max(...plan.values)];
+  const margin = min === max ? Math.abs(min) / 10 || 1 : 0;
+  const x = { from: min - margin, to: max + margin, label: parameterOf(plan.scene, plan.path).label };
   const highest = Math.max(0, ...series.flatMap(({ points }) => points.map(({ high }) => high)));
-  const isShare = panel === 'fates' || panel === 'exits';
+  const isPercentage = panel === 'fates' || panel === 'exits';
   const y = {
     from: 0,
-    to: isShare ? 100 : 1.05 * highest || 1,
+    to: isPercentage ? 100 : 1.05 * highest || 1,
     label: PANELS[panel],
-    suffix: isShare ? '%' : '',
+    suffix: isPercentage ? '%' : '',
   };
   return [
     axes(box, x, y, true),
-    solution && panel === 'fates' ? targetMarks(box, x, y, solution) : '',
-    ...series.map(({ colour, points }) => curve(box, x, y, colour, points)),
-    ...doubted.map((value) =>
+    solution && panel === 'fates' ? lossTargetMarks(box, x, y, solution) : '',
+    ...series.map(({ colour, points }) => lineWithBand(box, x, y, colour, points)),
+    ...flaggedValues.map((value) =>
       tag('path', { d: `M${xOf(box, x, value).toFixed(1)} ${box.top + 11}l-5 -10h10z`, fill: THEME.warning }),
     ),
     legend(left + 12, top + height - 10, series),
-    ...targets(box, x, rows),
+    ...hitAreas(box, x, rows),
   ].join('');
 }
 
@@ -199,7 +203,7 @@ export function sweepPanel(view: SweepView, panel: Panel, width: number, height:
   return svgDocument(width, height, panelMarkup(view, panel, { left: 0, top: 0, width, height }));
 }
 
-/** Every panel on one sheet. */
+/** All the panels under a title, for a file. */
 export function sweepFigure(view: SweepView): string {
   const [width, height, heading] = [480, 290, 40];
   const hasExits = exitsIn(view.rows.map(({ tally }) => tally)).length > 1;
@@ -214,10 +218,10 @@ export function sweepFigure(view: SweepView): string {
     fullHeight,
     tag('rect', { width: fullWidth, height: fullHeight, fill: THEME.background }),
     text(20, 27, title, { fill: THEME.text, 'font-size': 15 }),
-    ...panels.map((panel, at) =>
+    ...panels.map((panel, index) =>
       panelMarkup(view, panel, {
-        left: 8 + (at % 2) * width,
-        top: heading + (at >> 1) * height,
+        left: 8 + (index % 2) * width,
+        top: heading + (index >> 1) * height,
         width,
         height,
       }),

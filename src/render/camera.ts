@@ -4,12 +4,13 @@ import type { Camera } from '../scene/view.ts';
 import type { Size } from './sizes.ts';
 
 const DEGREE = Math.PI / 180;
-/** Across the picture's shorter side, so that a scene stays framed on a phone. */
+/** The field of view spans the picture's shorter side, so that a scene stays framed on a phone. */
 export const FIELD_OF_VIEW_DEG = 40;
 const FIELD_OF_VIEW = FIELD_OF_VIEW_DEG * DEGREE;
-/** Of the distance to the target. */
+/** The near plane's distance, as a fraction of the distance to the target. */
 const NEAR_PLANE = 0.002;
-const DISTANCES = { least: 0.01, most: 1e7 };
+/** How close to its target the camera can zoom, and how far from it, in m. */
+const DISTANCE_RANGE = { min: 0.01, max: 1e7 };
 
 function axesOf({ azimuthDeg, elevationDeg }: Camera): Record<'right' | 'up' | 'back', Vector> {
   const [cosAzimuth, sinAzimuth] = [Math.cos(azimuthDeg * DEGREE), Math.sin(azimuthDeg * DEGREE)];
@@ -25,38 +26,38 @@ export function eyeOf(camera: Camera): Vector {
   return [...vec3d.addScaled(camera.target, axesOf(camera).back, camera.distance)] as Vector;
 }
 
-/** Column-major, with reversed depth and no far plane. */
+/** The matrix is column-major, with reversed depth and no far plane. */
 export function viewProjectionOf(camera: Camera, aspect: number): Float64Array {
   const fieldOfViewY = 2 * Math.atan(Math.tan(FIELD_OF_VIEW / 2) / Math.min(aspect, 1));
   const projection = mat4d.perspectiveReverseZ(fieldOfViewY, aspect, NEAR_PLANE * camera.distance);
   return mat4d.multiply(projection, mat4d.lookAt(eyeOf(camera), camera.target, axesOf(camera).up));
 }
 
-/** Narrows a picture's projection to the pixels of `size` from a top left corner. */
+/** Narrows a picture's projection to one tile, which has `size` pixels and begins at `[left, top]`. */
 export function cropProjection(
   viewProjection: Float64Array,
-  whole: Size,
+  fullSize: Size,
   [left, top]: [number, number],
   size: Size,
 ): Float64Array {
   const shift = mat4d.translation([
-    (whole.width - 2 * left) / size.width - 1,
-    1 - (whole.height - 2 * top) / size.height,
+    (fullSize.width - 2 * left) / size.width - 1,
+    1 - (fullSize.height - 2 * top) / size.height,
     0,
   ]);
   return mat4d.multiply(
-    mat4d.scale(shift, [whole.width / size.width, whole.height / size.height, 1]),
+    mat4d.scale(shift, [fullSize.width / size.width, fullSize.height / size.height, 1]),
     viewProjection,
   );
 }
 
-/** Between a floor's lines, in m: the power of ten that puts a dozen or more in view. */
+/** The distance between a plane's grid lines, in m: the power of ten that puts a dozen or more in view. */
 export function gridSpacing({ distance }: Camera): number {
   return 10 ** Math.round(Math.log10(distance / 12));
 }
 
-function clamp(value: number, least: number, most: number): number {
-  return Math.min(Math.max(value, least), most);
+function clamp(value: number, min: number, max: number): number {
+  return Math.min(Math.max(value, min), max);
 }
 
 export function orbited(camera: Camera, byAzimuthDeg: number, byElevationDeg: number): Camera {
@@ -76,5 +77,8 @@ export function panned(camera: Camera, byRight: number, byUp: number): Camera {
 }
 
 export function zoomed(camera: Camera, distanceFactor: number): Camera {
-  return { ...camera, distance: clamp(camera.distance * distanceFactor, DISTANCES.least, DISTANCES.most) };
+  return {
+    ...camera,
+    distance: clamp(camera.distance * distanceFactor, DISTANCE_RANGE.min, DISTANCE_RANGE.max),
+  };
 }

@@ -7,7 +7,7 @@ interface Palette {
   third: string;
   fourth: string;
   neutral: string;
-  /** Slow to fast. Brightness shows density, so the ramp changes hue and stays light. */
+  /** The stops from slow to fast. Brightness shows density, so the ramp changes hue and stays light. */
   ramp: [string, string, string, string];
 }
 
@@ -44,27 +44,27 @@ export interface LegendEntry {
   colour: string;
 }
 
-/** One entry for each channel of the picture, in the order of `channelOf` in channel.wgsl. */
+/** One entry for each colour channel, in the order of `channelOf` in shaders/draw/common/channel.wgsl. */
 export function legendOf({ colorBy, palette, topSpeed, topStrain }: View): LegendEntry[] {
   const { cool, warm, third, fourth, neutral, ramp } = PALETTES[palette];
-  const pair = (labels: readonly string[], colours: readonly string[]): LegendEntry[] =>
+  const entries = (labels: readonly string[], colours: readonly string[]): LegendEntry[] =>
     labels.map((label, channel) => ({ label, colour: colours[channel]! }));
   switch (colorBy) {
     case 'energy':
-      return pair(['bound', 'unbound'], [cool, warm]);
+      return entries(['bound', 'unbound'], [cool, warm]);
     case 'orbit':
-      return pair(['orbits the strip', 'circles the Sun', 'leaves both'], [cool, third, warm]);
+      return entries(['orbits the strip', 'circles the Sun', 'leaves both'], [cool, third, warm]);
     case 'fate':
-      return pair(['flying', 'landed', 'escaped'], [cool, third, warm]);
+      return entries(['flying', 'landed', 'escaped'], [cool, third, warm]);
     case 'exit':
-      return pair([...EXITS, 'no exit'], [third, fourth, cool, warm, neutral]);
+      return entries([...EXITS, 'no exit'], [third, fourth, cool, warm, neutral]);
     case 'speed':
-      return pair(
+      return entries(
         ramp.map((_, stop) => String(Number(((topSpeed * stop) / (ramp.length - 1)).toPrecision(3)))),
         ramp,
       );
     case 'strain':
-      return pair(
+      return entries(
         ramp.map((_, stop) =>
           `${Number((50 * topStrain * (stop - 1)).toPrecision(3))}%${stop === 3 ? ' strain' : ''}`.replace(
             '-',
@@ -76,7 +76,7 @@ export function legendOf({ colorBy, palette, topSpeed, topStrain }: View): Legen
   }
 }
 
-/** Red, green and blue from 0 to 1, as the screen shows them. */
+/** Parses `#rrggbb` into sRGB components from 0 to 1. */
 export function rgbOf(colour: string): number[] {
-  return [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16) / 255);
+  return [1, 3, 5].map((offset) => Number.parseInt(colour.slice(offset, offset + 2), 16) / 255);
 }

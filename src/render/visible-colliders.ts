@@ -3,10 +3,10 @@ import { MAX_COLLIDERS, type Collider } from '../scene/colliders/index.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 
-/** Of the camera's distance. */
+/** The length of a gun's barrel, as a fraction of the camera's distance. */
 const BARREL_LENGTH = 0.045;
 
-/** The colliders, and a barrel for each gun, which is only for the eye. */
+/** The scene's colliders, and a capsule for each gun's barrel, which is drawn but does not collide. */
 export function visibleColliders({ colliders, bodies, view }: Scene): Collider[] {
   const length = BARREL_LENGTH * view.camera.distance;
   const barrels = bodies.flatMap((body): Collider[] => {

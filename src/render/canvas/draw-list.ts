@@ -7,21 +7,23 @@ import { INVALID } from '../../simulation/fates.ts';
 import { EXIT_GROUPS, exitGroupOf } from '../../simulation/statistics.ts';
 import { showsTethers } from '../picking.ts';
 
-/** What the page paints without WebGPU. Each entry ends with the index of its colour in the legend. */
+/** What `CanvasRenderer` draws of the particles. Each entry ends with its channel, the index of its colour in the legend. */
 export interface DrawList {
   dots: [x: number, y: number, z: number, channel: number][];
   lines: [from: Vector, to: Vector, channel: number][];
 }
 
-const LAST_OF_RAMP = 3;
+const LAST_RAMP_CHANNEL = 3;
 
 export function vectorOf({ x, y, z }: Vec3): Vector {
   return [x, y, z];
 }
 
+/** The counterpart of `channelOf` in shaders/draw/common/channel.wgsl. It does not blend along a ramp. */
 function channelOf({ scene, stepper }: CpuSimulation, particle: Particle, strain = 0): number {
   const body = scene.bodies[particle.bodyIndex]!;
-  const onRamp = (channel: number): number => Math.round(Math.min(Math.max(channel, 0), LAST_OF_RAMP));
+  const nearestRampChannel = (channel: number): number =>
+    Math.round(Math.min(Math.max(channel, 0), LAST_RAMP_CHANNEL));
   switch (scene.view.colorBy) {
     case 'energy':
       return Number(stepper.isUnbound(particle));
@@ -30,15 +32,17 @@ function channelOf({ scene, stepper }: CpuSimulation, particle: Particle, strain
     case 'fate':
       return particle.fate;
     case 'speed':
-      return onRamp((LAST_OF_RAMP * stepper.velocityOf(particle).length()) / scene.view.topSpeed);
+      return nearestRampChannel(
+        (LAST_RAMP_CHANNEL * stepper.velocityOf(particle).length()) / scene.view.topSpeed,
+      );
     case 'strain':
-      return onRamp(1 + (2 * strain) / scene.view.topStrain);
+      return nearestRampChannel(1 + (2 * strain) / scene.view.topStrain);
     case 'exit':
       return EXIT_GROUPS.indexOf(exitGroupOf(body, particle.index));
   }
 }
 
-/** A cloth is shown by its stretch links. */
+/** Lists the dots and lines of the present state. A cloth is drawn as a wireframe of its stretch links. */
 export function drawListOf(simulation: CpuSimulation): DrawList {
   const { scene, particles, population } = simulation;
   const { dots, lines }: DrawList = { dots: [], lines: [] };
@@ -50,15 +54,15 @@ export function drawListOf(simulation: CpuSimulation): DrawList {
     dots.push([...vectorOf(position), channel]);
     if (showsTethers(body)) lines.push([vectorOf(anchor!), vectorOf(position), channel]);
   }
-  for (const { particles: members, graph: network } of population.islands) {
+  for (const { particles: members, graph } of population.islands) {
     const body = scene.bodies[members[0]!.bodyIndex]!;
-    const { groups: kinds, wireframeGroups } = topologyOf(body)!;
-    for (const [link, kind] of network.groups.entries()) {
-      const [one, other] = [members[network.ends[2 * link]!]!, members[network.ends[2 * link + 1]!]!];
-      if (kind >= wireframeGroups || one.fate === INVALID || other.fate === INVALID) continue;
-      const restLength = kinds[kind]!.restLength ?? network.startLengths[link]!;
-      const strain = one.position.distanceTo(other.position) / restLength - 1 || 0;
-      lines.push([vectorOf(one.position), vectorOf(other.position), channelOf(simulation, other, strain)]);
+    const { groups, wireframeGroups } = topologyOf(body)!;
+    for (const [link, group] of graph.groups.entries()) {
+      const [a, b] = [members[graph.ends[2 * link]!]!, members[graph.ends[2 * link + 1]!]!];
+      if (group >= wireframeGroups || a.fate === INVALID || b.fate === INVALID) continue;
+      const restLength = groups[group]!.restLength ?? graph.startLengths[link]!;
+      const strain = a.position.distanceTo(b.position) / restLength - 1 || 0;
+      lines.push([vectorOf(a.position), vectorOf(b.position), channelOf(simulation, b, strain)]);
     }
   }
   return { dots, lines };

@@ -1,7 +1,7 @@
-import type { StructDefinition } from 'webgpu-utils';
 import { cached } from '../../core/cache.ts';
 import { bindGroupLayoutsOf } from '../../gpu/device/bind-group-layouts.ts';
 import type { GpuContext } from '../../gpu/device/context.ts';
+import { StructArray } from '../../gpu/device/struct-array.ts';
 import { Uniform } from '../../gpu/device/uniform.ts';
 import { loadShader } from '../../gpu/shaders/loader.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
@@ -14,42 +14,37 @@ import {
   type PickHit,
   type PickQuery,
 } from '../picking.ts';
-import { bindGroupOf } from './passes.ts';
+import { bindGroupOf } from './bind-groups.ts';
 
-const PICKERS = 2048;
+/** The most threads that search one partition. Each returns one candidate. */
+const PICK_THREADS = 2048;
 const WORKGROUP_SIZE = 64;
 
-function candidatesIn(
-  bytes: ArrayBuffer,
-  layout: StructDefinition,
-  firstId: number,
-  isAnchor: boolean,
-): PickHit[] {
-  const { position, score, slotPlusOne } = layout.fields;
-  return Array.from({ length: bytes.byteLength / layout.size }, (_, at) => at * layout.size).flatMap(
-    (base) => {
-      const slot = new Uint32Array(bytes, base + slotPlusOne!.offset, 1)[0]! - 1;
-      if (slot < 0) return [];
-      return {
-        id: firstId + slot,
-        isAnchor,
-        position: [...new Float32Array(bytes, base + position!.offset, 3)] as Vector,
-        score: new Float32Array(bytes, base + score!.offset, 1)[0]!,
-      };
-    },
-  );
+function decodeCandidates(candidates: StructArray, firstId: number, isAnchor: boolean): PickHit[] {
+  const { floats, words, length } = candidates;
+  return Array.from({ length }, (_, index) => index).flatMap((index) => {
+    const slot = words[candidates.at(index, 'slotPlusOne')]! - 1;
+    if (slot < 0) return [];
+    const start = candidates.at(index, 'position');
+    return {
+      id: firstId + slot,
+      isAnchor,
+      position: [...floats.subarray(start, start + 3)] as Vector,
+      score: floats[candidates.at(index, 'score')]!,
+    };
+  });
 }
 
 /** Finds what is under the pointer, without reading the particles back. */
 export async function pickOnGpu(
   gpu: GpuContext,
   simulation: GpuSimulation,
-  pointer: PickQuery,
+  query: PickQuery,
 ): Promise<PickHit | undefined> {
   const { device } = gpu;
   const { module, layouts } = await loadShader(gpu, {
     root: 'draw/pick',
-    constants: { PICKERS: `${PICKERS}u` },
+    constants: { PICK_THREADS: `${PICK_THREADS}u`, WORKGROUP_SIZE: `${WORKGROUP_SIZE}u` },
   });
   const pipelineFor = (isAnchor: boolean): GPUComputePipeline =>
     cached(module, String(isAnchor), () => {
@@ -61,22 +56,18 @@ export async function pickOnGpu(
       const bindGroupLayouts = [device.createBindGroupLayout({ entries }), bindGroupLayoutsOf(gpu).output];
       return device.createComputePipeline({
         layout: device.createPipelineLayout({ bindGroupLayouts }),
-        compute: { module, constants: { ANCHORS: Number(isAnchor) } },
+        compute: { module, entryPoint: isAnchor ? 'pickAnchor' : 'pickParticle' },
       });
     });
   // The scene may have changed while the shader compiled.
   if (simulation.disposed) return undefined;
 
-  const uniform = cached(
-    module,
-    'pointer',
-    () => new Uniform(device, 'pointer', layouts().uniforms.pointer!),
-  );
-  const { viewProjection, position: place, radius: reach, includesGenerated: grabsClouds } = pointer;
+  const uniform = cached(module, 'query', () => new Uniform(device, 'query', layouts().uniforms.query!));
+  const { viewProjection, position, radius, includesGenerated } = query;
   uniform.write({
     viewProjection: [...viewProjection],
-    place,
-    inverseReach: reach.map((value) => 1 / value),
+    position,
+    inverseRadius: radius.map((value) => 1 / value),
     ...PICK_WEIGHTS,
   });
   const layout = layouts().structs.Candidate!;
@@ -86,7 +77,7 @@ export async function pickOnGpu(
     count: number,
     isAnchor: boolean,
   ): Promise<PickHit[]> => {
-    const workgroups = Math.ceil(Math.min(count, PICKERS) / WORKGROUP_SIZE);
+    const workgroups = Math.ceil(Math.min(count, PICK_THREADS) / WORKGROUP_SIZE);
     return simulation.store.readbacks.read(
       workgroups * WORKGROUP_SIZE * layout.size,
       (output) => {
@@ -100,18 +91,16 @@ export async function pickOnGpu(
         pass.end();
         device.queue.submit([encoder.finish()]);
       },
-      (bytes) => candidatesIn(bytes, layout, firstId, isAnchor),
+      (bytes) => decodeCandidates(new StructArray(layout, bytes), firstId, isAnchor),
     );
   };
-  const searches = simulation.partitions.flatMap(
-    ({ bodyIndex, positions: places, anchors, firstId, count }) => {
-      const body = simulation.scene.bodies[bodyIndex]!;
-      if (!isGrabbable(body, grabsClouds)) return [];
-      return [
-        search(places, firstId, count, false),
-        ...(showsTethers(body) ? [search(anchors, firstId, count, true)] : []),
-      ];
-    },
-  );
+  const searches = simulation.partitions.flatMap(({ bodyIndex, positions, anchors, firstId, count }) => {
+    const body = simulation.scene.bodies[bodyIndex]!;
+    if (!isGrabbable(body, includesGenerated)) return [];
+    return [
+      search(positions, firstId, count, false),
+      ...(showsTethers(body) ? [search(anchors, firstId, count, true)] : []),
+    ];
+  });
   return bestPick((await Promise.all(searches)).flat());
 }

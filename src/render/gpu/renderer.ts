@@ -7,90 +7,104 @@ import type { View } from '../../scene/view.ts';
 import { cropProjection, eyeOf, viewProjectionOf } from '../camera.ts';
 import { keyLightOf } from '../lights.ts';
 import { legendOf, rgbOf } from '../palettes.ts';
-import { cellSizeOf, splatSizesOf, type Size } from '../sizes.ts';
+import { cellSizeOf, rowPitchOf, splatSizesOf, type Size } from '../sizes.ts';
 import { visibleColliders } from '../visible-colliders.ts';
-import { CloudLayer, rowPitchOf, type CloudSetup, type Shading } from './cloud-layer.ts';
-import { Allocations, loadDrawShaders, type Shaders } from './passes.ts';
-import { hasMovingSolids, solidBox, SolidLayer } from './solid-layer.ts';
+import type { LayerConfig } from './layer-setup.ts';
+import { PostProcessor, type PostPass } from './post-processor.ts';
+import { ResourceScope } from './resource-scope.ts';
+import { loadDrawShaders, type DrawShaders } from './shaders.ts';
+import { hasMovingSolids, solidBounds } from './solid-bounds.ts';
+import { SolidLayer } from './solid-layer.ts';
+import { SplatLayer } from './splat-layer.ts';
 
+/** The order is that of the BY_ constants in shaders/draw/common/channel.wgsl. */
 const COLOUR_MODES: readonly View['colorBy'][] = ['energy', 'fate', 'speed', 'exit', 'strain', 'orbit'];
-/** A trail then sums to at most 64 frames, which the weight leaves room for. */
-const MAX_TRAIL_SHARE = 1 - 1 / 64;
-/** What a link and a pin at its end may add to one pixel, in particles. */
-const MOST_PER_LINK = 3;
+/** The longest time constant of a trail. A pixel then sums to at most this many frames, which `weightOf` allows for. */
+export const MAX_TRAIL_FRAMES = 64;
+const MAX_TRAIL_DECAY = 1 - 1 / MAX_TRAIL_FRAMES;
+/** The most that a link and a pin at its end add to one pixel, in multiples of a particle's weight. */
+const MAX_WEIGHTS_PER_LINK = 3;
+/** The fraction of the way to its target that the auto exposure moves in a frame. */
 const ADAPTATION_PER_FRAME = 0.15;
 
-/** As fine as possible, while every particle on one pixel still fits an i32. */
+/** The count that one particle adds: as large as possible, for precision, while all on one pixel still fit an i32. */
 function weightOf(count: number, trails: boolean): number {
-  const room = (2 ** 31 - 1) * (trails ? 1 - MAX_TRAIL_SHARE : 1);
-  return Math.max(1, Math.min(4096, Math.floor(room / count)));
+  const maxCount = (2 ** 31 - 1) * (trails ? 1 - MAX_TRAIL_DECAY : 1);
+  return Math.max(1, Math.min(4096, Math.floor(maxCount / count)));
 }
 
-/** How a frame that is not for the screen differs. */
+/** Options for exported pictures. A frame on the screen needs none. */
 export interface DrawOptions {
-  /** Of dots and lines. */
+  /** The factor by which dots and lines are enlarged. */
   magnification?: number;
-  /** The target shows a part of a larger picture: from `corner` on, and `margin` pixels more on each side. */
-  tile?: { whole: Size; corner: [x: number, y: number]; margin: number };
-  shading?: readonly Shading[];
+  /** Draws one tile of a larger picture. The tile begins at `corner`, and the target has `margin` more pixels on each side. */
+  tile?: { fullSize: Size; corner: [x: number, y: number]; margin: number };
+  /** The post-processing passes to run. The default is all of them. */
+  postPasses?: readonly PostPass[];
+  /** A renderer that has just drawn the same simulation, and whose trails this frame copies. */
   trailSource?: Renderer;
 }
 
 interface Layers {
+  /** The `LayerConfig` that they were built for, as JSON. */
   key: string;
-  memory: Allocations;
+  resources: ResourceScope;
   solids: SolidLayer;
-  cloud: CloudLayer;
+  splats: SplatLayer;
+  post: PostProcessor;
 }
 
-/** What the last frame showed. */
-interface Shown {
+/** What the last frame was drawn from. Comparing with it tells which passes can be skipped, and whether trails go on. */
+interface FrameState {
   simulation: GpuSimulation;
   revision: number;
   time: number;
-  /** The camera and the solids. */
-  framing: string;
-  /** A Sun that moves has the solids drawn again, but keeps the trails. */
-  lighting: string;
-  /** Everything else that the counts depend on. */
-  scale: string;
+  /** The camera and the static solids. A change redraws the solids and clears the trails. */
+  viewKey: string;
+  /** The lights. A change, such as the Sun's motion, redraws the solids but keeps the trails. */
+  lightsKey: string;
+  /** The other settings that the counts depend on. A change clears the trails. */
+  countsKey: string;
 }
 
-/** Draws a simulation straight from its buffers. A frame of unchanged size and colouring allocates nothing. */
+/**
+ * Draws a simulation straight from its buffers. A frame rasterises the solids, splats the particles and lines
+ * into counts, and post-processes those into the picture. It allocates nothing unless its `LayerConfig` has changed.
+ */
 export class Renderer {
   private readonly device: GPUDevice;
-  private readonly shaders: Shaders;
+  private readonly shaders: DrawShaders;
   private readonly frame: Uniform;
   private layers: Layers | undefined;
-  private shown: Shown | undefined;
+  private lastFrame: FrameState | undefined;
 
   static async create(gpu: GpuContext): Promise<Renderer> {
     return new Renderer(gpu.device, await loadDrawShaders(gpu));
   }
 
-  private constructor(device: GPUDevice, shaders: Shaders) {
+  private constructor(device: GPUDevice, shaders: DrawShaders) {
     this.device = device;
     this.shaders = shaders;
-    this.frame = new Uniform(device, 'frame', shaders.expose.layouts().uniforms.frame!);
+    this.frame = new Uniform(device, 'frame', shaders.autoExposure.layouts().uniforms.frame!);
   }
 
   /** `target` is an rgba8unorm texture that can be copied to. */
   draw(target: GPUTexture, simulation: GpuSimulation, view: View, options: DrawOptions = {}): void {
     const { count, revision, time } = simulation;
     const size = { width: target.width, height: target.height };
-    const { magnification = 1, tile, shading, trailSource: trailsOf } = options;
-    const { whole = size, corner = [0, 0], margin = 0 } = tile ?? {};
+    const { magnification = 1, tile, postPasses, trailSource } = options;
+    const { fullSize = size, corner = [0, 0], margin = 0 } = tile ?? {};
     const origin = corner.map((pixels) => pixels - margin) as [number, number];
-    const { dots, dotRadius, lineRadius } = splatSizesOf(whole, count, magnification);
-    const cellSize = cellSizeOf(whole);
+    const { dots, dotRadius, lineRadius } = splatSizesOf(fullSize, count, magnification);
+    const cellSize = cellSizeOf(fullSize);
     const cellsAlong = (pixels: number): number => Math.max(2, Math.ceil(pixels / cellSize));
-    const cells = { width: cellsAlong(whole.width), height: cellsAlong(whole.height) };
+    const cells = { width: cellsAlong(fullSize.width), height: cellsAlong(fullSize.height) };
     const legend = legendOf(view);
-    const { solids, cloud } = this.layersFor({
+    const { solids, splats, post } = this.layersFor({
       size,
       cells,
       cellSize,
-      pairs: Math.ceil(legend.length / 2),
+      channelPairs: Math.ceil(legend.length / 2),
       colourBy: COLOUR_MODES.indexOf(view.colorBy),
       dots,
     });
@@ -100,11 +114,11 @@ export class Renderer {
       (sum, body) => sum + (topologyOf(body)?.sheet ? 0 : linkCount(body)),
       0,
     );
-    const weight = weightOf(count + MOST_PER_LINK * links, view.trails > 0);
+    const weight = weightOf(count + MAX_WEIGHTS_PER_LINK * links, view.trails > 0);
     const solidsMove = hasMovingSolids(simulation.scene);
     const lights = lightsOf(simulation.scene.forces, time);
-    const lighting = JSON.stringify(lights);
-    const framing = JSON.stringify([
+    const lightsKey = JSON.stringify(lights);
+    const viewKey = JSON.stringify([
       view.camera,
       tile,
       mobius?.radius,
@@ -112,25 +126,26 @@ export class Renderer {
       visibleColliders(simulation.scene),
       solidsMove && view.palette,
     ]);
-    const scale = `${weight} ${view.topSpeed} ${view.topStrain} ${view.trails > 0}`;
-    const last = this.shown;
-    const continues = last?.simulation === simulation && last.scale === scale && time >= last.time;
-    const sameView = continues && last.framing === framing;
+    const countsKey = `${weight} ${view.topSpeed} ${view.topStrain} ${view.trails > 0}`;
+    const last = this.lastFrame;
+    const continues = last?.simulation === simulation && last.countsKey === countsKey && time >= last.time;
+    const sameView = continues && last.viewKey === viewKey;
     const keepsTrails = sameView && view.trails > 0 && time > last.time;
-    this.shown = { simulation, revision, time, framing, lighting, scale };
+    this.lastFrame = { simulation, revision, time, viewKey, lightsKey, countsKey };
 
     const viewProjection = cropProjection(
-      viewProjectionOf(view.camera, whole.width / whole.height),
-      whole,
+      viewProjectionOf(view.camera, fullSize.width / fullSize.height),
+      fullSize,
       origin,
       size,
     );
-    const box = solidBox(simulation.scene, viewProjection, size);
-    const colours = legend.flatMap(({ colour }) => [...rgbOf(colour).map((value) => value * value), 1]);
+    const bounds = solidBounds(simulation.scene, viewProjection, size);
+    const colours = legend.map(({ colour }) => [...rgbOf(colour).map((value) => value * value), 1]);
+    const colourPair = (pair: number): number[] => colours.slice(2 * pair, 2 * pair + 2).flat();
     this.frame.write({
       viewProjection: [...viewProjection],
-      solidCorner: box.corner,
-      solidEnd: [box.corner[0] + box.width, box.corner[1] + box.height],
+      solidsMin: [bounds.left, bounds.top],
+      solidsMax: [bounds.left + bounds.width, bounds.top + bounds.height],
       eye: eyeOf(view.camera),
       stripRadius: mobius?.radius ?? 0,
       keyLight: keyLightOf(lights),
@@ -141,45 +156,46 @@ export class Renderer {
       origin,
       margin,
       weight,
-      trailShare: keepsTrails ? Math.min(Math.exp((last.time - time) / view.trails), MAX_TRAIL_SHARE) : 0,
+      trailDecay: keepsTrails ? Math.min(Math.exp((last.time - time) / view.trails), MAX_TRAIL_DECAY) : 0,
       size: [size.width, size.height],
       cells: [cells.width, cells.height],
       cellSize,
       rowPitch: rowPitchOf(size),
       inverseTopSpeed: 1 / view.topSpeed,
       inverseTopStrain: 1 / view.topStrain,
-      exposureGain: 2 ** view.exposure,
-      // Easing hides flicker from frame to frame. After any other change it would only show as lag.
+      exposureCompensation: 2 ** view.exposure,
+      // Easing the exposure hides flicker while the scene plays. After a change of view it would only show as lag.
       adaptation: sameView && view.trails === 0 && time > last.time ? ADAPTATION_PER_FRAME : 1,
-      colours: { first: colours.slice(0, 8), second: colours.slice(8, 16), third: colours.slice(16) },
+      colours: { first: colourPair(0), second: colourPair(1), third: colourPair(2) },
     });
 
     const encoder = this.device.createCommandEncoder();
     const moved = !sameView || last.revision !== revision;
-    if (last?.framing !== framing || last.lighting !== lighting || (moved && solidsMove))
-      solids.draw(encoder, simulation, view.camera, box);
-    if (moved) cloud.count(encoder, simulation, keepsTrails);
-    if (view.trails > 0 && trailsOf?.layers && trailsOf.shown?.simulation === simulation)
-      cloud.inherit(encoder, trailsOf.layers.cloud, whole, origin);
-    cloud.shade(encoder, target, shading);
+    if (last?.viewKey !== viewKey || last.lightsKey !== lightsKey || (moved && solidsMove))
+      solids.draw(encoder, simulation, view.camera, bounds);
+    if (moved) splats.draw(encoder, simulation, keepsTrails);
+    if (view.trails > 0 && trailSource?.layers && trailSource.lastFrame?.simulation === simulation)
+      splats.copyTrailsFrom(encoder, trailSource.layers.splats, fullSize, origin);
+    post.run(encoder, target, postPasses);
     this.device.queue.submit([encoder.finish()]);
   }
 
   dispose(): void {
-    this.layers?.memory.destroy();
+    this.layers?.resources.destroy();
     this.frame.buffer.destroy();
   }
 
-  private layersFor(setup: CloudSetup): Layers {
-    const key = JSON.stringify(setup);
+  private layersFor(config: LayerConfig): Layers {
+    const key = JSON.stringify(config);
     if (this.layers?.key === key) return this.layers;
-    this.layers?.memory.destroy();
-    this.shown = undefined;
+    this.layers?.resources.destroy();
+    this.lastFrame = undefined;
     const { device, shaders } = this;
-    const frame = { buffer: this.frame.buffer };
-    const memory = new Allocations(device);
-    const solids = new SolidLayer(device, shaders, memory, frame, setup);
-    const cloud = new CloudLayer(device, shaders, memory, frame, solids, setup);
-    return (this.layers = { key, memory, solids, cloud });
+    const resources = new ResourceScope(device);
+    const setup = { ...config, device, shaders, resources, frame: { buffer: this.frame.buffer } };
+    const solids = new SolidLayer(setup);
+    const splats = new SplatLayer(setup, solids.depth);
+    const post = new PostProcessor(setup, splats.counts, solids.colour);
+    return (this.layers = { key, resources, solids, splats, post });
   }
 }

@@ -1,13 +1,15 @@
-// Which of the legend's colours a thing has. A fraction shares it between two neighbouring channels.
-import package::draw::frame::frame;
+// Maps a particle or a link to a channel, which is an index into the legend's colours. On a colour ramp the index has a
+// fractional part, which blends two neighbouring channels.
 import package::common::particle::{FATE_BITS, UNBOUND, DETACHED, EXIT_BITS, EXIT_SHIFT, SPEED_BITS};
+import package::draw::common::frame::frame;
 
+// Indices into COLOUR_MODES in src/render/gpu/renderer.ts. The one that is left, 3, colours by exit.
 const BY_ENERGY = 0u;
 const BY_FATE = 1u;
 const BY_SPEED = 2u;
 const BY_STRAIN = 4u;
 const BY_ORBIT = 5u;
-// Of a ramp's four.
+// A ramp has the channels 0 to 3. Stopping just short of 3 leaves a next channel to blend with.
 const LAST_CHANNEL = 2.997;
 
 override COLOUR_BY = BY_ENERGY;
@@ -16,7 +18,7 @@ fn blendsChannels() -> bool {
   return COLOUR_BY == BY_SPEED || COLOUR_BY == BY_STRAIN;
 }
 
-// The ramp runs from half the top strain in compression, so no strain is channel 1.
+// The strain ramp runs from −topStrain/2 to topStrain, so a link at its rest length is at channel 1.
 fn channelOf(status: u32, strain: f32) -> f32 {
   if (COLOUR_BY == BY_ENERGY) { return select(0.0, 1.0, (status & UNBOUND) != 0u); }
   if (COLOUR_BY == BY_ORBIT) { return select(0.0, select(1.0, 2.0, (status & UNBOUND) != 0u), (status & DETACHED) != 0u); }
@@ -26,7 +28,7 @@ fn channelOf(status: u32, strain: f32) -> f32 {
   return f32((status & EXIT_BITS) >> EXIT_SHIFT);
 }
 
-// A link of no rest length is at the top of the scale as soon as it has any length.
-fn strainOf(one: vec3f, other: vec3f, restLength: f32) -> f32 {
-  return (distance(one, other) - restLength) / (restLength + 1e-12);
+// The epsilon keeps a link with a rest length of 0 finite. Any stretch then puts it at the top of the ramp.
+fn strainOf(a: vec3f, b: vec3f, restLength: f32) -> f32 {
+  return (distance(a, b) - restLength) / (restLength + 1e-12);
 }

@@ -1,0 +1,88 @@
+import { cached } from '../../core/cache.ts';
+import type { GpuSimulation } from '../../gpu/simulation.ts';
+import { isLinked, isListed } from '../../scene/bodies/index.ts';
+import type { Size } from '../sizes.ts';
+import { PartitionBindGroups } from './bind-groups.ts';
+import { DrawKernel } from './draw-kernel.ts';
+import type { LayerSetup } from './layer-setup.ts';
+import { LineKernels } from './lines.ts';
+import { DRAW_CONSTANTS, elementSizeOf } from './shaders.ts';
+
+/** One dimension is enough: a binding of 128 MiB needs at most 16,384 workgroups. */
+function workgroupsFor(items: number): number {
+  return Math.ceil(items / DRAW_CONSTANTS.ITEMS_PER_WORKGROUP);
+}
+
+/** Splats particles and lines into the count buffer, which has a count for each pixel and colour of the legend. */
+export class SplatLayer {
+  readonly counts: GPUBufferBinding;
+  private readonly setup: LayerSetup;
+  private readonly fade: DrawKernel;
+  private readonly fadeWorkgroups: number;
+  private readonly points: DrawKernel;
+  private readonly pointGroups: PartitionBindGroups;
+  private readonly lines: LineKernels;
+
+  constructor(setup: LayerSetup, solidDepth: GPUBufferBinding) {
+    const { device, shaders, resources, frame, size, channelPairs, colourBy, dots } = setup;
+    const bytes = elementSizeOf(shaders.composite, 'counts') * channelPairs * size.width * size.height;
+    this.setup = setup;
+    this.counts = resources.storage('counts', bytes);
+    this.fade = new DrawKernel(device, shaders.fade, [frame, this.counts]);
+    this.fadeWorkgroups = workgroupsFor(bytes / elementSizeOf(shaders.fade, 'counts'));
+
+    const bindings = [frame, this.counts, solidDepth];
+    const constants = { CHANNEL_PAIRS: channelPairs, COLOUR_BY: colourBy };
+    this.points = new DrawKernel(device, shaders.points, bindings, {
+      constants: { ...constants, DOTS: Number(dots) },
+    });
+    this.pointGroups = new PartitionBindGroups(device, this.points.pipeline, ['positions']);
+    this.lines = new LineKernels(device, shaders.lines, bindings, constants);
+  }
+
+  /** Clears the counts, or fades them if they are kept as trails, and then adds the particles as they are now. */
+  draw(encoder: GPUCommandEncoder, simulation: GpuSimulation, keepsTrails: boolean): void {
+    if (!keepsTrails) encoder.clearBuffer(this.counts.buffer);
+    const pass = encoder.beginComputePass({ label: 'splat' });
+    if (keepsTrails) this.fade.dispatch(pass, this.fadeWorkgroups);
+    for (const partition of simulation.partitions) {
+      const body = simulation.scene.bodies[partition.bodyIndex]!;
+      this.lines.splat(pass, simulation, partition);
+      // Balls and cloth are drawn as solids, and ropes as lines alone.
+      if (body.rolls || (isLinked(body) && !isListed(body))) continue;
+      pass.setBindGroup(1, this.pointGroups.get(simulation, partition));
+      this.points.dispatch(pass, workgroupsFor(partition.count));
+    }
+    pass.end();
+  }
+
+  /** Resamples another layer's counts into this one, which begins at `[left, top]` in a picture of `fullSize`. */
+  copyTrailsFrom(
+    encoder: GPUCommandEncoder,
+    source: SplatLayer,
+    fullSize: Size,
+    [left, top]: [number, number],
+  ): void {
+    const { device, shaders, resources, frame, size, channelPairs } = this.setup;
+    const { width, height } = source.setup.size;
+    // The field of view spans the shorter side of each picture.
+    const scale = Math.min(width, height) / Math.min(fullSize.width, fullSize.height);
+    const offset = [
+      width / 2 + scale * (left - fullSize.width / 2),
+      height / 2 + scale * (top - fullSize.height / 2),
+    ];
+    const uniform = cached(this, 'source', () =>
+      resources.uniform('source', shaders.resample.layouts().uniforms.source!),
+    );
+    uniform.write({ size: [width, height], offset, scale });
+    const resample = new DrawKernel(
+      device,
+      shaders.resample,
+      [frame, this.counts, source.counts, { buffer: uniform.buffer }],
+      { constants: { CHANNEL_PAIRS: channelPairs } },
+    );
+    const pass = encoder.beginComputePass({ label: 'resample' });
+    resample.dispatchGrid(pass, size);
+    pass.end();
+  }
+}
