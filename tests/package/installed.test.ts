@@ -133,7 +133,7 @@ test('users install the packages that the command and the library name, and no o
     .filter((path) => /^(node|library).*\.js$/.test(path))
     .map((path) => fs.readFileSync(join(installed, 'dist', path), 'utf8'))
     .join();
-  const isNamed = (name) => new RegExp(`(from |import ?\\(?|packaged\\()"${name}["/]`).test(code);
+  const isNamed = (name) => new RegExp(`(from |import ?\\(?|readPackageFile\\()"${name}["/]`).test(code);
   expect(Object.keys({ ...dependencies, ...devDependencies }).filter(isNamed)).toEqual(
     Object.keys(dependencies),
   );
