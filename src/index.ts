@@ -17,25 +17,29 @@ export type {
 } from './library/types.ts';
 export type { Scene, SceneInput } from './scene/schema.ts';
 
-/** Checks a scene and fills in its defaults. The error has a line for each problem, and says what is allowed. */
+/** Validates a scene and fills in its defaults. Throws an `InputError` with a line for each problem. */
 export function parseScene(document: unknown): Scene {
   return parseDocument(toJsonValue(document, []));
 }
 
-/** Checks a scene and puts its particles at their starts. Call `dispose` when done. */
+/** Validates a scene and creates its simulation, at step 0. Call `dispose` on the simulation when done. */
 export async function createSimulation(scene: SceneInput, options: Options = {}): Promise<Simulation> {
   requireKeys('options', options, ['device', 'backend']);
-  const checked = parseScene(scene);
-  const lease = await openBackend(options);
+  const parsed = parseScene(scene);
+  const handle = await openBackend(options);
   try {
-    return publicSimulation(await lease.backend.create(checked), lease);
+    return publicSimulation(await handle.backend.create(parsed), handle);
   } catch (error) {
-    lease.close();
+    handle.close();
     throw error;
   }
 }
 
-/** Flies the same launches to their fates at each value of the number at `path`, such as `forces.mobius.gm`. */
+/**
+ * Runs a parameter sweep. For each of `values`, it sets the scene's number at `path`, such as `forces.mobius.gm`,
+ * simulates every particle until its fate or the scene's `duration`, and returns a row of statistics. Every value
+ * uses the same random seed.
+ */
 export async function sweep(
   scene: SceneInput,
   path: string,
@@ -51,14 +55,14 @@ export async function sweep(
     refuse('options.onProgress', onProgress, 'a function');
   const plan = planSweep(parseScene(scene), path, toNumbers('values', values));
   signal?.throwIfAborted();
-  const lease = await openBackend(options);
+  const handle = await openBackend(options);
   try {
     const rows: SweepRow[] = [];
-    for await (const { value, tally } of sweepRows(lease.backend, plan, { signal, onProgress }))
+    for await (const { value, tally } of sweepRows(handle.backend, plan, { signal, onProgress }))
       rows.push({ value, ...summaryByExit(tally) });
     onProgress?.(1);
     return rows;
   } finally {
-    lease.close();
+    handle.close();
   }
 }

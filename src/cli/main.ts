@@ -17,7 +17,7 @@ import { sweepCommand } from './commands/sweep.ts';
 import { trustCommand } from './commands/trust.ts';
 import { validateCommand } from './commands/validate.ts';
 
-function statusOf(error: unknown): number {
+function reportError(error: unknown): number {
   // Commander has printed its own message, or the help.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   if (error instanceof Interruption) return error.status;
@@ -30,12 +30,12 @@ const program = new Command('halftwist').description(description).version(versio
 program.addHelpText(
   'after',
   `
-To begin:
+Examples:
   halftwist scenes
   halftwist run edge-jumps --count 4000 --time 60 --out jumps.csv
   halftwist sweep edge-jumps --count 4000 --vary forces.mobius.gm=80,100,113`,
 );
-const laboratory = [
+const laboratoryCommands = [
   sweepCommand,
   solveCommand,
   mapCommand,
@@ -44,13 +44,13 @@ const laboratory = [
   mergeCommand,
   aimCommand,
 ];
-for (const command of [serveCommand, scenesCommand, runCommand, validateCommand, ...laboratory]) {
+for (const command of [serveCommand, scenesCommand, runCommand, validateCommand, ...laboratoryCommands]) {
   program.addCommand(command.copyInheritedSettings(program));
 }
 
 const streams = [process.stdout, process.stderr];
 for (const stream of streams) {
-  // A reader that has seen enough, such as `head`, is no failure.
+  // A closed pipe, as when the output goes to `head`, is not a failure.
   stream.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code === 'EPIPE') return;
     if (stream === process.stdout) printStderr(`error: Cannot write to standard output: ${reasonOf(error)}`);
@@ -62,7 +62,7 @@ exitOnSignals();
 try {
   await program.parseAsync();
 } catch (error) {
-  process.exitCode = statusOf(error);
+  process.exitCode = reportError(error);
 }
 // Dawn can hang or crash at a natural exit.
 await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write('', flushed))));

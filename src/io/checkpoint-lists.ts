@@ -1,4 +1,5 @@
-// A scene may list millions of points, whose JSON would not fit a string. A checkpoint keeps them as f64.
+// A `points` body may list millions of positions, velocities and masses, whose JSON would be longer than a string can
+// be. A checkpoint stores these lists as f64 arrays after its header.
 import * as z from 'zod';
 import { chunks } from '../core/ranges.ts';
 import { isListed } from '../scene/bodies/index.ts';
@@ -25,18 +26,18 @@ function valuesOf(
   return Array.isArray(values) ? values : undefined;
 }
 
-/** The scene's JSON document less its lists, and which those are. */
+/** Returns the scene's JSON document without its per-particle lists, and a header for each list taken out. */
 export function withoutLists(scene: Scene): { scene: object; lists: ListHeader[] } {
   const lists: ListHeader[] = [];
-  const bodies = scene.bodies.map((whole, body) => {
-    const rest: Record<string, unknown> = { ...whole };
+  const bodies = scene.bodies.map((original, body) => {
+    const stripped: Record<string, unknown> = { ...original };
     for (const field of FIELDS) {
       const rows = valuesOf(scene, { body, field })?.length;
       if (rows === undefined) continue;
       lists.push({ body, field, rows });
-      delete rest[field];
+      delete stripped[field];
     }
-    return rest;
+    return stripped;
   });
   return { scene: { ...scene, bodies }, lists };
 }

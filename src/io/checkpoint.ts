@@ -17,7 +17,7 @@ export const CHECKPOINT_EXTENSION = '.checkpoint';
 
 const MAGIC = new TextEncoder().encode('HALFTWST');
 const VERSION = 1;
-/** The offsets, after the magic, of two u32 and a u64, all little-endian. */
+/** Byte offsets of the fields that follow the magic bytes: two u32 and a u64, all little-endian. */
 const PRELUDE = { version: 8, headerBytes: 12, fileBytes: 16, end: 24 };
 
 const stepCount = z.int().min(0).max(MAX_STEPS);
@@ -33,11 +33,11 @@ const headerSchema = z.object({
   lists: z.array(listSchema),
 });
 
-/** A file that has been checked whole. It must stay readable until the run has been resumed. */
+/** A checkpoint whose checksum has been verified. Its file must stay readable until the run has been resumed. */
 export interface Checkpoint {
   scene: Scene;
   steps: number;
-  /** What saved it. Only the same release on the same adapter goes on bit for bit. */
+  /** The release, backend and adapter that saved it. A run resumes bit for bit only on the same release and adapter. */
   release: string;
   backend: string;
   adapter: string;
@@ -64,12 +64,12 @@ async function* contentChunks(
   const { steps, epochStep, epochTime } = simulation.clock;
   const precision = kind === 'gpu' ? 32 : 64;
   const clock = { steps, epochStep, epochTime };
-  const described = { release, backend: kind, adapter, precision, clock, ...withoutLists(scene) };
-  const header = new TextEncoder().encode(JSON.stringify(described));
+  const headerFields = { release, backend: kind, adapter, precision, clock, ...withoutLists(scene) };
+  const header = new TextEncoder().encode(JSON.stringify(headerFields));
   const fileBytes =
     PRELUDE.end +
     header.length +
-    bytesOfLists(described.lists) +
+    bytesOfLists(headerFields.lists) +
     stateBytes(scene, precision) +
     CHECKSUM_BYTES;
 
@@ -80,18 +80,17 @@ async function* contentChunks(
   view.setUint32(PRELUDE.headerBytes, header.length, true);
   view.setBigUint64(PRELUDE.fileBytes, BigInt(fileBytes), true);
   yield* [prelude, header];
-  for (const list of described.lists) yield* listChunks(scene, list);
+  for (const list of headerFields.lists) yield* listChunks(scene, list);
   for (const range of savedRanges(scene.bodies)) {
     const body = scene.bodies[range.bodyIndex]!;
     const bytes = new Uint8Array(range.count * bytesPerParticle(scene, body, precision));
     await simulation.save(savedStateView(bytes.buffer, range, scene, precision));
-    if (simulation.revision !== revision)
-      throw new Error('The simulation moved on while it was being saved.');
+    if (simulation.revision !== revision) throw new Error('The simulation changed while it was being saved.');
     yield bytes;
   }
 }
 
-/** The simulation must rest from the first chunk to the last, or else this throws. */
+/** Yields the bytes of a checkpoint. It throws if the simulation is stepped or edited before the last chunk. */
 export async function* checkpointChunks(
   simulation: Simulation,
   backend: Pick<Backend, 'kind' | 'adapter'>,
@@ -105,19 +104,19 @@ export async function* checkpointChunks(
 }
 
 function startsWith(bytes: Uint8Array, start: Uint8Array): boolean {
-  return start.every((byte, at) => bytes[at] === byte);
+  return start.every((byte, index) => bytes[index] === byte);
 }
 
-/** Tells by the first bytes, whatever the file is called. */
+/** Recognises a checkpoint by its magic bytes, whatever the file is called. */
 export async function isCheckpoint(file: Blob): Promise<boolean> {
   return startsWith(await readBytes(file, 0, MAGIC.length), MAGIC);
 }
 
-function damaged(sign: string): InputError {
-  return new InputError(`found a damaged checkpoint: ${sign}`);
+function damaged(reason: string): InputError {
+  return new InputError(`found a damaged checkpoint: ${reason}`);
 }
 
-/** Reads the file through, a piece at a time, and returns the length of its header. */
+/** Checks the file's version, length and checksum, reading it in blocks, and returns the length of its header. */
 async function verifyIntegrity(file: Blob): Promise<number> {
   if (!(await isCheckpoint(file)))
     throw new InputError(
@@ -133,7 +132,7 @@ async function verifyIntegrity(file: Blob): Promise<number> {
   const expected = view.getBigUint64(PRELUDE.fileBytes, true);
   if (BigInt(file.size) !== expected)
     throw damaged(
-      `it ${file.size < expected ? 'was cut short' : 'runs on'}, with ${file.size} bytes for ${expected}`,
+      `it ${file.size < expected ? 'was cut short' : 'is too long'}, with ${file.size} bytes where its header states ${expected}`,
     );
   const end = file.size - CHECKSUM_BYTES;
   if (!startsWith(await readBytes(file, end, CHECKSUM_BYTES), await Checksum.of(file, end)))
@@ -149,20 +148,21 @@ async function readHeader(file: Blob, length: number): Promise<z.output<typeof h
   }
 }
 
-/** Throws an InputError for a file that is not a whole checkpoint, before anything large is allocated. */
+/** Throws an InputError for a file that is not an intact checkpoint, before anything large is allocated. */
 export async function openCheckpoint(file: Blob): Promise<Checkpoint> {
   const headerBytes = await verifyIntegrity(file);
   const { scene: document, lists, precision, ...header } = await readHeader(file, headerBytes);
   let start = PRELUDE.end + headerBytes;
-  const forStates = file.size - CHECKSUM_BYTES - start - bytesOfLists(lists);
-  if (forStates < 0 || lists.some(({ body }) => body >= document.bodies.length))
-    throw damaged('its lists are not those of its scene');
+  const storedStateBytes = file.size - CHECKSUM_BYTES - start - bytesOfLists(lists);
+  if (storedStateBytes < 0 || lists.some(({ body }) => body >= document.bodies.length))
+    throw damaged('its particle lists do not match its scene');
   for (const list of lists) {
     document.bodies[list.body]![list.field] = await readList(file, start, list);
     start += listBytes(list);
   }
   const scene = parseScene(document);
-  if (stateBytes(scene, precision) !== forStates) throw damaged('its particles are not those of its scene');
+  if (stateBytes(scene, precision) !== storedStateBytes)
+    throw damaged('its particle data does not match its scene');
 
   async function* states(): AsyncGenerator<SavedState> {
     let offset = start;
@@ -176,7 +176,7 @@ export async function openCheckpoint(file: Blob): Promise<Checkpoint> {
   return { ...header, scene, steps: header.clock.steps, states };
 }
 
-/** Either backend takes either's checkpoint. The GPU rounds the CPU's to f32. */
+/** Creates a simulation in a checkpoint's state. It may come from either backend; the GPU rounds f64 to f32. */
 export async function resumeSimulation(
   backend: Backend,
   checkpoint: Checkpoint,

@@ -1,8 +1,11 @@
 export const CHECKSUM_BYTES = 32;
-/** Web Crypto hashes only what is in memory at once, so a file is hashed in pieces. */
+/** Web Crypto has no streaming hash, so a file is hashed in blocks of this size. */
 const BLOCK_BYTES = 2 ** 20;
 
-/** The SHA-256 of the SHA-256 digests of each MiB, however the bytes arrive. */
+/**
+ * The SHA-256 of the SHA-256 digests of each MiB. It does not depend on how the bytes are divided among calls to
+ * `add`.
+ */
 export class Checksum {
   private readonly block = new Uint8Array(BLOCK_BYTES);
   private filled = 0;

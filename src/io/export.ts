@@ -7,9 +7,12 @@ import { vtpChunks } from './write/vtk.ts';
 
 export interface ExportFormat {
   chunks(table: ExportTable, provenance: Provenance): AsyncIterable<FileChunk>;
-  /** It holds lines and faces, and so suits the strip and not trajectories. */
+  /**
+   * Set if the format holds lines and faces. The strip is written only in these formats, and trajectories only in the
+   * others.
+   */
   mesh?: boolean;
-  /** Its provenance goes in a file beside it. */
+  /** Set if the format has no place for metadata, so that the provenance goes in a second file. */
   sidecar?: boolean;
 }
 
@@ -31,12 +34,15 @@ export interface ExportedFile {
   chunks: AsyncIterable<FileChunk> | Iterable<FileChunk>;
 }
 
-/** In lower case and with its dot; empty if there is none. */
+/** A file name's extension, in lower case and with its dot; empty if there is none. */
 export function extensionOf(name: string): string {
   return /\.[^./\\]*$/.exec(name)?.[0].toLowerCase() ?? '';
 }
 
-/** The table in the format that the name ends in, and after it any sidecar. Nothing is read until the chunks are. */
+/**
+ * Returns the table as a file in the format of the name's extension, followed by any sidecar file. The table is read
+ * lazily, as the chunks are consumed.
+ */
 export function exportFiles(name: string, table: ExportTable, provenance: Provenance): ExportedFile[] {
   const format = EXPORT_FORMATS[extensionOf(name)]!;
   const file = { name, chunks: format.chunks(table, provenance) };

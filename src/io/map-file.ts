@@ -27,19 +27,19 @@ const CELLS_PER_CHUNK = 16_384;
 
 export interface MapResult extends ResultSource {
   plan: MapPlan;
-  /** Of the shard's cells in order, or of all. */
+  /** One outcome per cell, in order. A shard has only its own cells. */
   outcomes: Outcomes;
 }
 
-/** Everything but the grid. A shard has no figures. */
+/** A map's JSON without the grid. A shard has no statistics, since they need every cell. */
 export function mapSummary({ backend, adapter, shard, plan, outcomes }: MapResult): object {
-  const figures = shard
+  const statistics = shard
     ? {}
     : {
         ...summarize(overall(statisticsOf(outcomes, plan.scene.bodies[0]!, 0))),
         ...basinMetricsOf(outcomes.fate, plan.size),
       };
-  return { ...resultHeader(MAP_FORMAT, { backend, adapter }), shard, ...plan, ...figures };
+  return { ...resultHeader(MAP_FORMAT, { backend, adapter }), shard, ...plan, ...statistics };
 }
 
 function formatReal(value: number, missing: string): string {
@@ -48,9 +48,9 @@ function formatReal(value: number, missing: string): string {
 
 export function* mapJson(result: MapResult): Generator<string> {
   yield `${JSON.stringify(mapSummary(result)).slice(0, -1)},"grid":{`;
-  for (const [at, { name: column }] of OUTCOME_COLUMNS.entries()) {
+  for (const [index, { name: column }] of OUTCOME_COLUMNS.entries()) {
     const values = result.outcomes[column];
-    yield `${at === 0 ? '' : ','}\n"${column}":[`;
+    yield `${index === 0 ? '' : ','}\n"${column}":[`;
     for (const { firstId, count } of chunks({ firstId: 0, count: values.length }, CELLS_PER_CHUNK))
       yield (
         (firstId > 0 ? ',' : '') +
@@ -66,15 +66,15 @@ export function* mapCsv(result: MapResult): Generator<string> {
   const { size } = plan;
   const cells = cellsOf(size, shard ?? UNSHARDED);
   const [xs, ys] = [plan.x, plan.y].map((axis) =>
-    Array.from({ length: size }, (_, at) => valueAlong(axis, size, at)),
+    Array.from({ length: size }, (_, index) => valueAlong(axis, size, index)),
   );
   yield `${MAP_CSV_HEADER}\n`;
   for (const { firstId, count } of chunks({ firstId: 0, count: cells.length }, CELLS_PER_CHUNK)) {
     let lines = '';
-    for (let at = firstId; at < firstId + count; at++) {
-      const [column, row] = [cells[at]! % size, Math.floor(cells[at]! / size)];
-      const records = REAL_COLUMNS.map((name) => formatReal(outcomes[name][at]!, ''));
-      lines += `${column},${row},${xs![column]},${ys![row]},${FATES[outcomes.fate[at]!]},${records.join()}\n`;
+    for (let index = firstId; index < firstId + count; index++) {
+      const [column, row] = [cells[index]! % size, Math.floor(cells[index]! / size)];
+      const realCells = REAL_COLUMNS.map((name) => formatReal(outcomes[name][index]!, ''));
+      lines += `${column},${row},${xs![column]},${ys![row]},${FATES[outcomes.fate[index]!]},${realCells.join()}\n`;
     }
     yield lines;
   }
@@ -83,7 +83,7 @@ export function* mapCsv(result: MapResult): Generator<string> {
 
 type GridColumns = Record<keyof Outcomes, unknown[]>;
 
-/** The grid of a shard's CSV, as its JSON would hold it. */
+/** Parses the lines of a shard's CSV into the `grid` that its JSON form would have. */
 export function gridOfCsv(lines: readonly string[], document: unknown): GridColumns {
   const { size, shard = UNSHARDED } = parseResult(
     z.object({ size: z.int(), shard: resultHeaderFields.shard }),
@@ -92,15 +92,15 @@ export function gridOfCsv(lines: readonly string[], document: unknown): GridColu
   if (lines[0] !== MAP_CSV_HEADER)
     throw new Error(`found a damaged result: its first line is not ${MAP_CSV_HEADER}`);
   const grid = Object.fromEntries(OUTCOME_COLUMNS.map(({ name }) => [name, [] as unknown[]])) as GridColumns;
-  for (const [at, line] of lines.slice(1).entries()) {
-    const [across, up, , , fate, ...records] = line.split(',');
+  for (const [index, line] of lines.slice(1).entries()) {
+    const [cellColumn, cellRow, , , fate, ...realCells] = line.split(',');
     if (
-      records.length !== REAL_COLUMNS.length ||
-      Number(up) * size + Number(across) !== shard.index + at * shard.of
+      realCells.length !== REAL_COLUMNS.length ||
+      Number(cellRow) * size + Number(cellColumn) !== shard.index + index * shard.of
     )
-      throw new Error(`found a damaged result, in line ${at + 2}`);
+      throw new Error(`found a damaged result, in line ${index + 2}`);
     grid.fate.push(FATES.indexOf(fate as Fate));
-    for (const [column, cell] of records.entries())
+    for (const [column, cell] of realCells.entries())
       grid[REAL_COLUMNS[column]!].push(cell === '' ? null : Number(cell));
   }
   return grid;

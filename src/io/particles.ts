@@ -8,7 +8,7 @@ import type { ImportedParticles } from './read/particle-table.ts';
 const readText = async (file: Blob): Promise<ImportedParticles> =>
   (await import('./read/text.ts')).readText(file);
 
-/** The parsers of text and Parquet are loaded on demand. */
+/** The reader for each extension. Those for text and Parquet load their parsers on demand. */
 const READERS: Record<string, (file: Blob, thread?: ParquetThread) => Promise<ImportedParticles>> = {
   '.csv': readText,
   '.tsv': readText,
@@ -21,8 +21,8 @@ const READERS: Record<string, (file: Blob, thread?: ParquetThread) => Promise<Im
 export const PARTICLE_EXTENSIONS = Object.keys(READERS);
 
 /**
- * A body of the particles that a table lists, in the order of its rows. The format follows the name.
- * Where there are no web workers, Parquet needs a `thread`.
+ * Reads a table as a `points` body, with a particle for each row. The name's extension selects the format. Where
+ * there are no web workers, Parquet needs a `thread`.
  */
 export async function readParticles(
   name: string,
@@ -31,7 +31,7 @@ export async function readParticles(
 ): Promise<ImportedParticles> {
   try {
     const read = READERS[extensionOf(name)];
-    if (!read) throw new InputError(`found an unknown ending; allowed: ${PARTICLE_EXTENSIONS.join(', ')}`);
+    if (!read) throw new InputError(`found an unknown extension; allowed: ${PARTICLE_EXTENSIONS.join(', ')}`);
     requireSize(file.size, LIMITS.fileBytes);
     const { body, warnings } = await read(file, thread);
     return { body, warnings: warnings.map((warning) => `${name}: ${warning}`) };

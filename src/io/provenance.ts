@@ -1,23 +1,24 @@
 import type { Scene } from '../scene/schema.ts';
 import { resultHeader, type ResultSource, type ResultHeader } from './result-header.ts';
 
-/** What it takes to make a result again. */
+/** The metadata that is needed to reproduce a result. */
 export interface Provenance extends ResultHeader {
   seed: number;
-  /** s; of a state. */
+  /** The simulated time of a state, in s. */
   time?: number;
   scene: unknown;
 }
 
-/** Names the provenance within a file. */
+/** The metadata key under which a file stores its provenance. */
 export const PROVENANCE_KEY = 'halftwist';
-/** A longer list, such as the rows of an imported table, would outweigh the result that it describes. */
+/** A longer list, such as an imported table, is replaced by its hash, or it would be larger than the result itself. */
 const MAX_LIST_LENGTH = 10_000;
 
-async function fingerprint(list: (number | number[])[]): Promise<object> {
+async function hashList(list: (number | number[])[]): Promise<object> {
   const width = [list[0]].flat().length;
   const numbers = new Float64Array(width * list.length);
-  for (const [at, item] of list.entries()) numbers.set(typeof item === 'number' ? [item] : item, width * at);
+  for (const [index, item] of list.entries())
+    numbers.set(typeof item === 'number' ? [item] : item, width * index);
   const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', numbers));
   return {
     entries: list.length,
@@ -28,7 +29,7 @@ async function fingerprint(list: (number | number[])[]): Promise<object> {
 async function withLongListsHashed(value: unknown): Promise<unknown> {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value) && value.length > MAX_LIST_LENGTH && typeof [value[0]].flat()[0] === 'number')
-    return fingerprint(value as number[]);
+    return hashList(value as number[]);
   const entries: [string, unknown][] = [];
   for (const [key, child] of Object.entries(value)) entries.push([key, await withLongListsHashed(child)]);
   return Array.isArray(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries);
@@ -48,15 +49,15 @@ export async function provenanceOf(
   };
 }
 
-/** One line of ASCII JSON in which users' text cannot end an XML element, an XML comment or a PLY header. */
+/** One line of ASCII JSON, escaped so that a scene's text cannot end an XML element, an XML comment or a PLY header. */
 export function escapedJson(provenance: Provenance): string {
   return JSON.stringify(provenance).replaceAll(
     /[^ -~]|[<>&_]|(?<=-)-/g,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
 
-/** The file that goes beside one whose format has no room for its provenance. */
+/** The `.meta.json` file that goes beside a file whose format has no place for metadata. */
 export function sidecarOf(name: string, provenance: Provenance): { name: string; chunks: string[] } {
   return { name: `${name}.meta.json`, chunks: [`${JSON.stringify(provenance, null, 2)}\n`] };
 }
@@ -74,19 +75,19 @@ function crc32(bytes: Uint8Array): number {
   return ~crc;
 }
 
-/** A PNG's signature and header chunk. */
+/** The length of a PNG's signature and IHDR chunk. */
 const PNG_HEADER_BYTES = 33;
 
-/** The parts of the same PNG with a text chunk added. */
+/** Inserts the provenance into a PNG as a tEXt chunk. The parts are to be written one after another. */
 export function pngWithProvenance(
   png: Uint8Array<ArrayBuffer>,
   provenance: Provenance,
 ): Uint8Array<ArrayBuffer>[] {
-  const typed = new TextEncoder().encode(`tEXt${PROVENANCE_KEY}\0${escapedJson(provenance)}`);
-  const chunk = new Uint8Array(typed.length + 8);
+  const typeAndData = new TextEncoder().encode(`tEXt${PROVENANCE_KEY}\0${escapedJson(provenance)}`);
+  const chunk = new Uint8Array(typeAndData.length + 8);
   const view = new DataView(chunk.buffer);
-  view.setUint32(0, typed.length - 4);
-  chunk.set(typed, 4);
-  view.setInt32(typed.length + 4, crc32(typed));
+  view.setUint32(0, typeAndData.length - 4);
+  chunk.set(typeAndData, 4);
+  view.setInt32(typeAndData.length + 4, crc32(typeAndData));
   return [png.subarray(0, PNG_HEADER_BYTES), chunk, png.subarray(PNG_HEADER_BYTES)];
 }

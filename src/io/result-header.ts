@@ -4,7 +4,7 @@ import type { Shard } from '../lab/shard.ts';
 import { LIMITS } from '../scene/limits.ts';
 import type { Backend } from '../simulation/backend.ts';
 
-/** What computed a result, and which part of it this is. */
+/** The backend and adapter that computed a result, and which shard of it this is. */
 export interface ResultSource {
   backend: string;
   adapter: string;
@@ -23,12 +23,14 @@ export function resultSourceOf({ kind, adapter }: Backend, shard?: Shard): Resul
 
 export const RESULT_VERSION = 1;
 
-/** How every result's JSON begins. `halftwist` is the release. */
+/** The first keys of every result's JSON. `halftwist` is the release's version. */
 export function resultHeader(format: string, { backend, adapter }: ResultSource): ResultHeader {
   return { format, version: RESULT_VERSION, halftwist: release, backend, adapter };
 }
 
-/** What the files of sweeps and maps begin with. The scene is checked apart, for its better messages. */
+/**
+ * The schema fields that sweep and map files share. `parseScene` checks the scene afterwards, for its clearer errors.
+ */
 export const resultHeaderFields = {
   version: z.literal(RESULT_VERSION),
   backend: z.string(),
@@ -40,10 +42,10 @@ export const resultHeaderFields = {
   scene: z.unknown(),
 };
 
-/** A shard's CSV ends with this and its JSON on one line, which also shows that the file is whole. */
+/** The last line of a shard's CSV is this prefix and the shard's JSON. A file without that line has been truncated. */
 export const SHARD_TRAILER = '# halftwist shard ';
 
-/** Leaves the path of the first problem for the message. */
+/** Validates a result file. The error gives the path of the first problem. */
 export function parseResult<Schema extends z.ZodType>(schema: Schema, document: unknown): z.output<Schema> {
   const result = schema.safeParse(document);
   if (result.success) return result.data;

@@ -9,20 +9,20 @@ import { emptyOutcomes, scatter } from '../simulation/outcomes.ts';
 import { mergeStatistics } from '../simulation/statistics.ts';
 import { gridOfCsv, MAP_FORMAT, readMap, type MapResult } from './map-file.ts';
 import { RESULT_VERSION, SHARD_TRAILER } from './result-header.ts';
-import { decodeText } from './scene-file.ts';
 import { readSweep, SWEEP_FORMAT, type SweepResult } from './sweep-file.ts';
+import { decodeJsonText } from './text-encoding.ts';
 
 export type LabResult = SweepResult | MapResult;
 
 export interface ShardFile {
   name: string;
-  /** That flew it. */
+  /** The release of Halftwist that computed the shard. */
   release: string;
   result: LabResult;
 }
 
 const NOT_A_SHARD =
-  'found no whole shard; allowed: a .json or .csv file as sweep or map wrote it with --shard';
+  'found no complete shard; allowed: a .json or .csv file as sweep or map wrote it with --shard';
 
 function parseShardText(text: string): Omit<ShardFile, 'name'> {
   const lines = text.trimStart().startsWith('{') ? undefined : text.trimEnd().split(/\r?\n/);
@@ -40,8 +40,8 @@ function parseShardText(text: string): Omit<ShardFile, 'name'> {
     throw new Error(`found version ${JSON.stringify(version)}; allowed: ${RESULT_VERSION}`);
   const release = String(childOf(document, 'halftwist'));
   if (format === MAP_FORMAT) {
-    const whole = lines ? { ...(document as object), grid: gridOfCsv(lines, document) } : document;
-    return { release, result: readMap(whole) };
+    const withGrid = lines ? { ...(document as object), grid: gridOfCsv(lines, document) } : document;
+    return { release, result: readMap(withGrid) };
   }
   const result = readSweep(document);
   if (result.rows.length < result.plan.values.length)
@@ -51,7 +51,7 @@ function parseShardText(text: string): Omit<ShardFile, 'name'> {
 
 export function readShard(name: string, bytes: Uint8Array): ShardFile {
   try {
-    return { name, ...parseShardText(decodeText(bytes)) };
+    return { name, ...parseShardText(decodeJsonText(bytes)) };
   } catch (error) {
     throw new InputError(`${name}: ${messageOf(error)}`);
   }
@@ -65,13 +65,13 @@ function requireOneOfEach(shards: readonly ShardFile[]): void {
     const { index } = result.shard!;
     const difference =
       'rows' in result !== 'rows' in first
-        ? 'being a sweep or a map'
+        ? 'kind: one is a sweep and the other a map'
         : result.shard!.of === of
           ? firstDifference(first.plan, result.plan, ['scene.view'])
           : 'the number of shards';
     if (difference)
       throw new InputError(
-        `${name}: found a foreign shard, from another job than ${firstName}. They differ in ${difference}.`,
+        `${name}: found a shard of a different job from that of ${firstName}. They differ in ${difference}.`,
       );
     if (names.has(index))
       throw new InputError(`${name}: found shard ${index}/${of} a second time, after ${names.get(index)}`);
@@ -80,17 +80,17 @@ function requireOneOfEach(shards: readonly ShardFile[]): void {
   const missing: string[] = [];
   for (let index = 0; index < of && missing.length < 20; index++)
     if (!names.has(index)) missing.push(`${index}/${of}`);
-  const more = of - names.size - missing.length;
+  const unlisted = of - names.size - missing.length;
   if (missing.length > 0)
     throw new InputError(
-      `found no file for ${missing.length > 1 ? 'shards' : 'shard'} ${missing.join(', ')}${more > 0 ? ` and ${more} more` : ''}, missing from the job of ${firstName}`,
+      `found no file for ${missing.length > 1 ? 'shards' : 'shard'} ${missing.join(', ')}${unlisted > 0 ? ` and ${unlisted} more` : ''}, missing from the job of ${firstName}`,
     );
 }
 
 function mergeSweeps(parts: readonly SweepResult[]): Pick<SweepResult, 'plan' | 'rows'> {
   const { plan } = parts[0]!;
-  const rows = plan.values.map((value, at) => {
-    const tally = mergeStatistics(parts.map((part) => part.rows[at]!.tally));
+  const rows = plan.values.map((value, valueIndex) => {
+    const tally = mergeStatistics(parts.map((part) => part.rows[valueIndex]!.tally));
     const [found, expected] = [
       overall(tally).fates.reduce((sum, count) => sum + count),
       particleCount(sceneAtValue(plan, value).bodies),
@@ -114,17 +114,17 @@ function mergeMaps(parts: readonly MapResult[]): Pick<MapResult, 'plan' | 'outco
   return { plan, outcomes };
 }
 
-/** The result as it would have been unsplit. It names every adapter that took part. */
+/** Joins shards into the result that an unsharded run would give. It lists every backend and adapter that took part. */
 export function mergeShards(shards: readonly ShardFile[]): LabResult {
   requireOneOfEach(shards);
   const parts = shards
     .map(({ result }) => result)
     .toSorted((one, other) => one.shard!.index - other.shard!.index);
-  const all = (key: 'backend' | 'adapter'): string =>
+  const distinct = (key: 'backend' | 'adapter'): string =>
     [...new Set(parts.map((part) => part[key]))].join(' + ');
-  const origin = { backend: all('backend'), adapter: all('adapter') };
+  const source = { backend: distinct('backend'), adapter: distinct('adapter') };
   return {
-    ...origin,
+    ...source,
     ...('rows' in parts[0]! ? mergeSweeps(parts as SweepResult[]) : mergeMaps(parts as MapResult[])),
   };
 }

@@ -5,7 +5,7 @@ import type { Scene } from '../scene/schema.ts';
 
 /** Link format 1: this prefix, then the scene's JSON, zlib-compressed (so it has a checksum), in base64url. */
 const PREFIX = 'v1.';
-/** A browser inflates a piece at once, to as much as a thousand times its size. */
+/** A browser inflates each input chunk at once, to as much as 1,000 times its size, so the chunks are kept small. */
 const INFLATE_CHUNK_BYTES = 4096;
 
 export function isShareCode(fragment: string): boolean {
@@ -21,12 +21,12 @@ function requireLinkSize(bytes: number, characters = 0): void {
   if (excess) throw new InputError(`${excess}. Share the scene as a file.`);
 }
 
-/** The part of a link after the `#`. It makes none that would be refused. */
+/** Encodes a scene as a link's fragment, the part after the `#`. It throws if the link would be too large to open. */
 export async function encodeShareCode(scene: Scene): Promise<string> {
   const json = new Blob([JSON.stringify(scene)]);
   requireLinkSize(json.size);
-  const packed = json.stream().pipeThrough(new CompressionStream('deflate'));
-  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
+  const compressed = json.stream().pipeThrough(new CompressionStream('deflate'));
+  const bytes = new Uint8Array(await new Response(compressed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
   const code = PREFIX + base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
   requireLinkSize(json.size, code.length);
@@ -37,23 +37,23 @@ async function inflateJson(base64url: string): Promise<unknown> {
   const bytes = Uint8Array.from(atob(base64url.replaceAll('-', '+').replaceAll('_', '/')), (char) =>
     char.charCodeAt(0),
   );
-  let taken = 0;
-  const pieces = new ReadableStream<BufferSource>({
+  let offset = 0;
+  const compressed = new ReadableStream<BufferSource>({
     pull: (controller) =>
-      taken < bytes.length
-        ? controller.enqueue(bytes.subarray(taken, (taken += INFLATE_CHUNK_BYTES)))
+      offset < bytes.length
+        ? controller.enqueue(bytes.subarray(offset, (offset += INFLATE_CHUNK_BYTES)))
         : controller.close(),
   });
   let size = 0;
-  const limited = new TransformStream<Uint8Array, Uint8Array>({
+  const sizeLimit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller): void {
       size += chunk.length;
       if (size > LIMITS.linkSceneBytes) controller.error();
       else controller.enqueue(chunk);
     },
   });
-  const unpacked = pieces.pipeThrough(new DecompressionStream('deflate')).pipeThrough(limited);
-  return new Response(unpacked).json().finally(() => requireLinkSize(size));
+  const inflated = compressed.pipeThrough(new DecompressionStream('deflate')).pipeThrough(sizeLimit);
+  return new Response(inflated).json().finally(() => requireLinkSize(size));
 }
 
 export async function decodeShareCode(code: string): Promise<Scene> {

@@ -25,42 +25,46 @@ export interface SweepResult extends ResultSource {
   rows: SweepRow[];
 }
 
-/** All flights together, and those of each exit. */
+/** Summarises all flights together, and under `exits` those of each exit. */
 export function summaryByExit(
-  tally: EnsembleStatistics,
-  exits = exitsIn([tally]),
+  statistics: EnsembleStatistics,
+  exits = exitsIn([statistics]),
 ): SummaryStatistics & { exits: Record<string, SummaryStatistics> } {
-  const byExit = exits.map((exit) => [exit, summarize(tally[exit] ?? emptyGroup())]);
+  const byExit = exits.map((exit) => [exit, summarize(statistics[exit] ?? emptyGroup())]);
   return {
-    ...summarize(overall(tally)),
+    ...summarize(overall(statistics)),
     exits: Object.fromEntries(byExit) as Record<string, SummaryStatistics>,
   };
 }
 
-/** The tallies themselves are kept only where the result is to be merged or continued. */
+/**
+ * A sweep's JSON. Its rows hold summaries, or, where the file is to be merged or resumed, the raw counts and
+ * histograms under the key `tally`.
+ */
 export function sweepDocument(
   { backend, adapter, shard, plan, rows }: SweepResult,
-  withTallies = shard !== undefined,
+  withRawStatistics = shard !== undefined,
 ): object {
   return {
     ...resultHeader(SWEEP_FORMAT, { backend, adapter }),
     shard,
     ...plan,
     rows: rows.map(({ value, tally }) =>
-      withTallies ? { value, tally } : { value, ...summaryByExit(tally) },
+      withRawStatistics ? { value, tally } : { value, ...summaryByExit(tally) },
     ),
   };
 }
 
 type CsvCell = [heading: string, value: number | ''];
 
-function csvCellsOf(figures: SummaryStatistics, prefix: string): CsvCell[] {
-  const snake = (name: string): string => name.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+function csvCellsOf(summary: SummaryStatistics, prefix: string): CsvCell[] {
+  const snakeCase = (name: string): string =>
+    name.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   const cells: CsvCell[] = [
-    ['count', figures.count],
-    ...FATES.map((fate): CsvCell => [fate, figures.fates[fate]]),
+    ['count', summary.count],
+    ...FATES.map((fate): CsvCell => [fate, summary.fates[fate]]),
     ...(['escaped', 'landed', 'flying', 'invalid'] as const).flatMap((fate): CsvCell[] => {
-      const { value, low, high } = figures.shares[fate];
+      const { value, low, high } = summary.shares[fate];
       return [
         [`${fate}_share`, value],
         [`${fate}_low`, low],
@@ -69,21 +73,21 @@ function csvCellsOf(figures: SummaryStatistics, prefix: string): CsvCell[] {
     }),
     ...MEASURES.flatMap((measure) =>
       (Object.keys(QUANTILES) as (keyof typeof QUANTILES)[]).map((key): CsvCell => [
-        `${snake(measure)}_${key}`,
-        figures[measure]?.[key] ?? '',
+        `${snakeCase(measure)}_${key}`,
+        summary[measure]?.[key] ?? '',
       ]),
     ),
   ];
   return cells.map(([heading, value]) => [prefix + heading, value]);
 }
 
-/** No cell holds users' text, so nothing needs quoting. */
+/** A sweep's CSV. No cell holds text from a scene, so nothing needs quoting. */
 export function sweepCsv(result: SweepResult): string {
   const exits = exitsIn(result.rows.map(({ tally }) => tally));
   const table = result.rows.map(({ value, tally }): CsvCell[] => {
-    const figures = summaryByExit(tally, exits);
-    const byExit = exits.flatMap((exit) => csvCellsOf(figures.exits[exit]!, `${exit.replace('-', '_')}_`));
-    return [['value', value], ...csvCellsOf(figures, ''), ...byExit];
+    const summary = summaryByExit(tally, exits);
+    const byExit = exits.flatMap((exit) => csvCellsOf(summary.exits[exit]!, `${exit.replace('-', '_')}_`));
+    return [['value', value], ...csvCellsOf(summary, ''), ...byExit];
   });
   const lines = [
     table[0]!.map(([heading]) => heading),
@@ -93,11 +97,11 @@ export function sweepCsv(result: SweepResult): string {
   return `${lines.join('\n')}\n`;
 }
 
-const flights = z.int().min(0);
+const flightCount = z.int().min(0);
 const bin = z.string().refine((key) => /^\d+$/.test(key) && Number(key) < BINS.count);
-const histogram = z.object({ least: z.number(), most: z.number(), bins: z.record(bin, flights) });
+const histogram = z.object({ least: z.number(), most: z.number(), bins: z.record(bin, flightCount) });
 const group = z.object({
-  fates: z.array(flights).length(FATES.length),
+  fates: z.array(flightCount).length(FATES.length),
   measures: z.partialRecord(z.enum(MEASURES), histogram),
 });
 const sweepSchema = z.object({
@@ -107,10 +111,10 @@ const sweepSchema = z.object({
   rows: z.array(z.object({ value: z.number(), tally: z.partialRecord(z.enum(EXIT_GROUPS), group) })),
 });
 
-/** Reads a document that has its tallies. It may lack the last rows. */
+/** Reads a sweep's JSON that has raw statistics. An interrupted sweep lacks its last rows. */
 export function readSweep(document: unknown): SweepResult {
   const { backend, adapter, shard, scene, path, values, rows } = parseResult(sweepSchema, document);
-  if (rows.some(({ value }, at) => value !== values[at]))
-    throw new Error('found a damaged result: its rows are not its values');
+  if (rows.some(({ value }, index) => value !== values[index]))
+    throw new Error('found a damaged result: its rows do not match its list of values');
   return { backend, adapter, shard, plan: planSweep(parseScene(scene), path, values), rows };
 }

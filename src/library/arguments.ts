@@ -16,52 +16,55 @@ export function refuse(name: string, found: unknown, allowed: string): never {
   throw new InputError(`${name}: found ${describe(found)}; allowed: ${allowed}`);
 }
 
-/** A list, a map or a promise would pass for an object without keys, and so be ignored in silence. */
+/**
+ * Requires a plain object. An array, a Map or a promise would look like an object without keys, and be silently
+ * ignored.
+ */
 export function requireObject(name: string, value: unknown, allowed: string): void {
   if (Object.prototype.toString.call(value) !== '[object Object]') refuse(name, value, allowed);
 }
 
 export function requireKeys(name: string, value: object, known: readonly string[]): void {
   requireObject(name, value, `an object with ${known.join(', ')}`);
-  const stray = Object.keys(value).find((key) => !known.includes(key));
-  if (stray === undefined) return;
+  const invalid = Object.keys(value).find((key) => !known.includes(key));
+  if (invalid === undefined) return;
   throw new InputError(
-    `${name}.${stray}: found an unknown key.${suggestion(stray, known)} Allowed: ${known.join(', ')}`,
+    `${name}.${invalid}: found an unknown key.${suggestion(invalid, known)} Allowed: ${known.join(', ')}`,
   );
 }
 
-export function requireWholeNumber(name: string, value: number, most: number): number {
-  if (Number.isInteger(value) && value >= 0 && value <= most) return value;
+export function requireWholeNumber(name: string, value: number, max: number): number {
+  if (Number.isInteger(value) && value >= 0 && value <= max) return value;
   return refuse(
     name,
     value,
-    most < 0 ? 'nothing, as there are no particles' : `a whole number from 0 to ${most}`,
+    max < 0 ? 'nothing, as there are no particles' : `a whole number from 0 to ${max}`,
   );
 }
 
-/** Deeper than any scene, and so the sign of a circle. */
+/** No scene is nested this deeply, so a value that is must have a circular reference. */
 const MAX_DEPTH = 16;
-const JSON_VALUES = 'what JSON can hold, and typed arrays';
+const JSON_VALUES = 'JSON values and typed arrays';
 
-/** A copy that holds only what JSON can. Typed arrays are welcome wherever a list is. */
+/** Deep-copies a value, turning typed arrays into arrays. It throws for anything else that JSON cannot hold. */
 export function toJsonValue(value: unknown, path: readonly string[]): unknown {
   if (ArrayBuffer.isView(value)) return toJsonValue(Array.from(value as Float64Array), path);
   if (['bigint', 'function', 'symbol'].includes(typeof value) || path.length > MAX_DEPTH)
     refuse(path.join('.') || 'scene', value, JSON_VALUES);
   if (typeof value !== 'object' || value === null) return value;
-  const within = (item: unknown, key: string | number): unknown =>
+  const convert = (item: unknown, key: string | number): unknown =>
     typeof item === 'number' ? item : toJsonValue(item, [...path, String(key)]);
-  if (Array.isArray(value)) return value.map(within);
+  if (Array.isArray(value)) return value.map(convert);
   requireObject(path.join('.') || 'scene', value, JSON_VALUES);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, within(item, key)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, convert(item, key)]));
 }
 
 export function toNumbers(name: string, value: unknown, length?: number): number[] {
   const list = toJsonValue(value, [name]);
   if (!Array.isArray(list) || list.length !== (length ?? list.length))
     return refuse(name, list, `a list of ${length === undefined ? '' : `${length} `}numbers`);
-  const stray = list.findIndex((item) => !Number.isFinite(item));
-  return stray < 0 ? (list as number[]) : refuse(`${name}.${stray}`, list[stray], 'a finite number');
+  const invalid = list.findIndex((item) => !Number.isFinite(item));
+  return invalid < 0 ? (list as number[]) : refuse(`${name}.${invalid}`, list[invalid], 'a finite number');
 }
 
 export function toVector(name: string, value: unknown): Vector {

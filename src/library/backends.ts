@@ -7,20 +7,20 @@ import type { Backend } from '../simulation/backend.ts';
 import { refuse } from './arguments.ts';
 import type { Options } from './types.ts';
 
-/** What differs between a browser and Node, whose entry replaces both. */
+/** The functions that depend on the runtime. These are the browser's, and library/node.ts replaces them. */
 export const host = {
   async openGpu(): Promise<GpuContext> {
     if (globalThis.navigator?.gpu) return openGpu(navigator.gpu);
-    throw new NoAdapterError('There is no WebGPU here. It needs a recent browser, and HTTPS or localhost.');
+    throw new NoAdapterError('WebGPU is not available. It needs a recent browser, and HTTPS or localhost.');
   },
-  /** Provides `GPUBufferUsage` and its like, for a caller's device. */
+  /** Defines WebGPU's globals, such as `GPUBufferUsage`, when the caller supplies the device. */
   async defineGlobals(): Promise<void> {},
 };
 
 export interface BackendHandle {
   backend: Backend;
   device?: GPUDevice;
-  /** Destroys the device, if it was opened for this lease. */
+  /** Destroys the device, unless it is the caller's. */
   close(): void;
 }
 
@@ -31,7 +31,7 @@ export async function openBackend({ device, backend: choice = 'auto' }: Options)
     if (choice === 'cpu')
       throw new InputError('options: found a device and the backend cpu; allowed: one of them');
     await host.defineGlobals();
-    // One for each device, so that its shaders are compiled once.
+    // Each device keeps one backend, so that its shaders are compiled once.
     const backend = cached(
       device,
       'backend',

@@ -3,7 +3,7 @@ import { replaced, resolvePath } from '../scene/edit.ts';
 import { parseScene } from '../scene/parse.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
 import { pickColumns } from '../simulation/columns.ts';
-import type { Simulation as Engine } from '../simulation/simulation.ts';
+import type { Simulation as InternalSimulation } from '../simulation/simulation.ts';
 import {
   toJsonValue,
   refuse,
@@ -25,78 +25,81 @@ function requireDuration(seconds: number): number {
   return typeof seconds === 'number' && seconds >= 0 ? seconds : refuse('seconds', seconds, '0 or more');
 }
 
-/** Tells errors in the work that `start` submits at once from those of whoever else uses the device. */
+/**
+ * Rejects on a validation error in the work that `submit` issues synchronously. The error scope keeps such errors
+ * apart from the caller's own on a shared device.
+ */
 async function withErrorScope<Result>(
   device: GPUDevice | undefined,
-  start: () => Promise<Result>,
+  submit: () => Promise<Result>,
 ): Promise<Result> {
   device?.pushErrorScope('validation');
-  const work = start();
+  const work = submit();
   const [error] = await Promise.all([device?.popErrorScope(), work.catch(() => {})]);
   if (error) throw new Error(`The GPU reported an error: ${error.message}`);
   return work;
 }
 
-/** The public face of a simulation: it checks arguments, and lets nothing internal out. */
-export function publicSimulation(engine: Engine, lease: BackendHandle): Simulation {
-  const { backend, device } = lease;
+/** Wraps a simulation in the library's API, which checks every argument and exposes no internal object. */
+export function publicSimulation(simulation: InternalSimulation, handle: BackendHandle): Simulation {
+  const { backend, device } = handle;
   let disposed = false;
-  const live = (): Engine => {
+  const undisposed = (): InternalSimulation => {
     if (disposed) throw new Error('The simulation has been disposed.');
-    return engine;
+    return simulation;
   };
-  const particle = (id: number): number => requireWholeNumber('id', id, engine.count - 1);
-  /** Work that is cut short by `dispose` says so, and not that the device was lost. */
-  const submitting = <Result>(start: () => Promise<Result>): Promise<Result> => {
-    live();
-    return withErrorScope(device, start).finally(live);
+  const requireId = (id: number): number => requireWholeNumber('id', id, simulation.count - 1);
+  /** Work that `dispose` interrupts rejects as disposed, and not as a lost device. */
+  const runChecked = <Result>(submit: () => Promise<Result>): Promise<Result> => {
+    undisposed();
+    return withErrorScope(device, submit).finally(undisposed);
   };
 
   return Object.freeze<Simulation>({
     backend: backend.kind,
     adapter: backend.adapter,
     device,
-    count: engine.count,
+    count: simulation.count,
     get scene() {
-      return deepFreeze(engine.scene);
+      return deepFreeze(simulation.scene);
     },
     get steps() {
-      return engine.steps;
+      return simulation.steps;
     },
     get time() {
-      return engine.time;
+      return simulation.time;
     },
     async step(steps = 1) {
-      requireWholeNumber('steps', steps, MAX_STEPS - engine.steps);
-      await submitting(() => engine.step(steps));
+      requireWholeNumber('steps', steps, MAX_STEPS - simulation.steps);
+      await runChecked(() => simulation.step(steps));
     },
     set(changes) {
       requireObject('changes', changes, "values by path, such as { 'forces.mobius.gm': 80 }");
-      let document: unknown = live().scene;
+      let document: unknown = undisposed().scene;
       for (const [path, value] of Object.entries(changes)) {
         if (value === undefined) refuse(path, value, 'a value, or null for the default');
         document = replaced(document, resolvePath(document, path), toJsonValue(value, [path]) ?? undefined);
       }
-      engine.update(parseScene(document));
+      simulation.update(parseScene(document));
     },
-    reset: () => live().reset(),
+    reset: () => undisposed().reset(),
     async read(range = {}) {
       requireKeys('range', range, ['firstId', 'count']);
-      const firstId = requireWholeNumber('range.firstId', range.firstId ?? 0, engine.count);
+      const firstId = requireWholeNumber('range.firstId', range.firstId ?? 0, simulation.count);
       const count = requireWholeNumber(
         'range.count',
-        range.count ?? engine.count - firstId,
-        engine.count - firstId,
+        range.count ?? simulation.count - firstId,
+        simulation.count - firstId,
       );
-      const snapshot = await submitting(() => engine.read({ firstId, count }));
+      const snapshot = await runChecked(() => simulation.read({ firstId, count }));
       return { firstId, count, ...pickColumns(snapshot, 'library') };
     },
-    fates: async () => (await submitting(() => engine.countFates())).fates,
+    fates: async () => (await runChecked(() => simulation.countFates())).fates,
     positionBuffers() {
-      const running = live();
-      if (!(running instanceof GpuSimulation))
+      const current = undisposed();
+      if (!(current instanceof GpuSimulation))
         throw new Error('The simulation runs on the CPU, and has no buffers on a GPU. Use read().');
-      return running.partitions.map(({ positions: buffer, layouts: { PositionStatus }, firstId, count }) => ({
+      return current.partitions.map(({ positions: buffer, layouts: { PositionStatus }, firstId, count }) => ({
         buffer,
         offset: PositionStatus.fields.position!.offset,
         stride: PositionStatus.size,
@@ -105,15 +108,16 @@ export function publicSimulation(engine: Engine, lease: BackendHandle): Simulati
       }));
     },
     hold: (id, position, seconds = 0) =>
-      live().hold(particle(id), toVector('position', position), requireDuration(seconds)),
-    release: (id, velocity = [0, 0, 0]) => live().release(particle(id), toVector('velocity', velocity)),
+      undisposed().hold(requireId(id), toVector('position', position), requireDuration(seconds)),
+    release: (id, velocity = [0, 0, 0]) =>
+      undisposed().release(requireId(id), toVector('velocity', velocity)),
     moveAnchor: (id, position, seconds = 0) =>
-      live().moveAnchor(particle(id), toVector('position', position), requireDuration(seconds)),
+      undisposed().moveAnchor(requireId(id), toVector('position', position), requireDuration(seconds)),
     dispose() {
       if (disposed) return;
       disposed = true;
-      engine.dispose();
-      lease.close();
+      simulation.dispose();
+      handle.close();
     },
   });
 }

@@ -1,62 +1,78 @@
-// Whatever is here stays for good.
+// The library's public types. Later releases may add to them, but must not change or remove anything.
 import type { SummaryStatistics } from '../lab/statistics.ts';
 import type { Scene } from '../scene/schema.ts';
 
-// These merge with WebGPU's types where a project has them, and stand in where it does not.
+// These merge with WebGPU's types in a project that has them, and are placeholders in one that does not.
 declare global {
   interface GPUDevice {}
   interface GPUBuffer {}
 }
 
-/** x, y and z. */
+/** A vector's x, y and z, as an array or a typed array. */
 type Triple = ArrayLike<number>;
 type Reals = Float32Array | Float64Array;
 
 export interface Options {
-  /** Computes on this device, and never destroys it. Without one, a device is opened and later closed. */
+  /**
+   * Your own WebGPU device, which Halftwist never destroys. Without one, Halftwist opens a device and destroys it
+   * when done.
+   */
   device?: GPUDevice | undefined;
-  /** `auto`, the default, warns and takes the f64 reference on the CPU where there is no adapter; `gpu` throws. */
+  /**
+   * Where to compute. `auto`, the default, uses the GPU, and falls back to the CPU with a warning if there is no
+   * WebGPU adapter. `gpu` throws a `NoAdapterError` in that case. `cpu` is the much slower reference implementation,
+   * in f64.
+   */
   backend?: 'auto' | 'gpu' | 'cpu' | undefined;
 }
 
 export interface SweepOptions extends Options {
-  /** Stops the sweep, which rejects with the signal's reason. */
+  /** Cancels the sweep, whose promise then rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
-  /** Gets the share done, from 0 to 1. */
-  onProgress?: ((share: number) => void) | undefined;
+  /** Called with the fraction of the sweep that is done, from 0 to 1. */
+  onProgress?: ((fraction: number) => void) | undefined;
 }
 
-/** The figures of one value, for all flights and for those of each exit. */
+/** The statistics at one value of a sweep. They describe flights: each particle's motion from its start to its fate. */
 export interface SweepRow extends SummaryStatistics {
+  /** The value of the swept parameter. */
   value: number;
+  /**
+   * The same statistics for each exit (`walk`, `run`, `jump` or `running-jump`), which is how a particle left the
+   * strip's edge.
+   */
   exits: Record<string, SummaryStatistics>;
 }
 
-/** A copy of consecutive particles, in f32 from the GPU and f64 from the CPU. What is unknown is NaN. */
+/**
+ * A copy of the particles `firstId` to `firstId + count - 1`. Real numbers are f32 from the GPU and f64 from the CPU,
+ * and NaN where there is no value. `fate`, `fateTime`, `maxDistance` and `turns` describe the first life, before any
+ * respawn.
+ */
 export interface Particles {
   firstId: number;
   count: number;
-  /** m; x, y, z for each particle. */
+  /** Positions in m, with x, y and z for each particle. */
   position: Reals;
-  /** m/s; x, y, z for each particle. */
+  /** Velocities in m/s, with x, y and z for each particle. */
   velocity: Reals;
-  /** Quaternions x, y, z, w, if some body rolls. */
+  /** Quaternions, with x, y, z and w for each particle. Present only if a body of the scene rolls. */
   orientation?: Reals;
-  /** How often each has respawned. The rest describe the first life. */
+  /** How many times each particle has respawned. */
   life: Uint32Array;
-  /** 0 flying, 1 landed, 2 escaped, 3 invalid. */
+  /** How each particle's motion ended: 0 still flying, 1 landed, 2 escaped, 3 invalid (its numbers overflowed). */
   fate: Uint8Array;
-  /** s */
+  /** The simulated time at which the fate was reached, in s. NaN while the particle is flying. */
   fateTime: Reals;
-  /** m, from the origin. */
+  /** The greatest distance from the origin so far, in m. */
   maxDistance: Reals;
-  /** About Z, with a sign. */
+  /** Revolutions about the Z axis, positive anticlockwise as seen from +Z. */
   turns: Reals;
 }
 
-/** Particle `firstId + i` has its x, y and z as three f32 at byte `offset + i * stride`. */
+/** A GPU buffer of positions. Particle `firstId + i` has its x, y and z as three f32 at byte `offset + i * stride`. */
 export interface PositionBuffer {
-  /** For reading alone, as a vertex buffer, as storage or as the source of a copy. */
+  /** Use it as a vertex buffer, a storage buffer or the source of a copy. Never write to it. */
   buffer: GPUBuffer;
   offset: number;
   stride: number;
@@ -64,37 +80,48 @@ export interface PositionBuffer {
   count: number;
 }
 
+/** A running scene. Await each `step` before the next call, and call `dispose` when done. */
 export interface Simulation {
   readonly backend: 'gpu' | 'cpu';
-  /** The name of the hardware or software that computes. */
+  /** The name of the GPU, the software adapter or the CPU reference. */
   readonly adapter: string;
-  /** Absent on the CPU. */
+  /** The WebGPU device in use; undefined on the CPU. */
   readonly device: GPUDevice | undefined;
-  /** With every default filled in, and frozen. */
+  /** The current scene, with every default filled in. It is frozen: use `set` to change it. */
   readonly scene: Scene;
+  /** The number of particles. Their ids run from 0, through the scene's bodies in order. */
   readonly count: number;
-  /** Steps since the start. */
+  /** The number of steps taken since the start or the last `reset`. */
   readonly steps: number;
   /** Simulated time in s. */
   readonly time: number;
-  /** Takes this many steps, 1 by default. The result does not depend on how steps are divided among calls. */
+  /** Advances by `steps` time steps, 1 by default. The result does not depend on how steps are divided among calls. */
   step(steps?: number): Promise<void>;
-  /** Changes numbers of the scene by path, all or none, from the next step on: `{ 'forces.mobius.gm': 80 }`. */
+  /**
+   * Changes scene fields by path, from the next step on: `set({ 'forces.mobius.gm': 80 })`. `null` restores a field's
+   * default. If any change is refused, none is made.
+   */
   set(changes: Readonly<Record<string, unknown>>): void;
-  /** Starts again from step 0 with the current numbers. */
+  /** Restarts from step 0 with the current scene, and undoes `hold` and `moveAnchor`. */
   reset(): void;
-  /** Copies `count` particles from `firstId` on; all of them by default. */
+  /** Copies `count` particles, starting at `firstId`, into typed arrays. By default it copies them all. */
   read(range?: { firstId?: number; count?: number }): Promise<Particles>;
-  /** Counts the fates of first lives, without copying any particle. */
+  /** Counts the particles that are flying, landed, escaped or invalid in their first life, without copying them. */
   fates(): Promise<SummaryStatistics['fates']>;
-  /** Where the positions are on the GPU, in id order. Valid until the next step. */
+  /**
+   * Lists the GPU buffers that hold the positions, in id order. The list is valid until the next step. Throws on the
+   * CPU.
+   */
   positionBuffers(): PositionBuffer[];
-  /** Keeps a particle at a place. A linked one glides there in `seconds` and pulls its links along. */
+  /**
+   * Holds a particle at a position until `release`. A linked particle, such as one of a rope or a cloth, moves there
+   * over `seconds` and pulls its neighbours along. A free particle is there at once.
+   */
   hold(id: number, position: Triple, seconds?: number): void;
-  /** Lets a held particle go, at rest unless given a velocity. A pin stays pinned. */
+  /** Releases a held particle, at rest unless given a velocity in m/s. A particle that the scene pins stays pinned. */
   release(id: number, velocity?: Triple): void;
-  /** Moves a pin, as `hold` does, or the anchor of a tethered particle at once. */
+  /** Moves a pinned particle over `seconds`, as `hold` does, or moves the anchor of a tethered particle at once. */
   moveAnchor(id: number, position: Triple, seconds?: number): void;
-  /** Frees the memory, and the device unless it is the caller's. */
+  /** Frees the simulation's memory, and destroys the device unless you supplied it. */
   dispose(): void;
 }

@@ -2,39 +2,43 @@ import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { NoAdapterError, openGpu, type GpuContext } from '../gpu/device/context.ts';
 import { messageOf } from '../core/errors.ts';
+import { adapterHint, currentSystem } from './install-hints.ts';
 import { findSwiftShader } from './swiftshader.ts';
 
-/** One for each choice of driver. Dawn crashes if its instance is collected while a device is in use. */
+/**
+ * The Dawn instance for each Vulkan driver. Dawn crashes if an instance is garbage-collected while its device is in
+ * use.
+ */
 const instances = new Map<string | undefined, GPU>();
 
 /** Device files of the Linux, NVIDIA and WSL graphics drivers. */
 const GPU_DEVICE_FILES = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'];
 
-const HOW_TO_GET_ONE =
-  "Install your GPU's driver, or a software adapter (on Debian: sudo apt-get install chromium libvulkan1).";
-
 const POLL_SLEEP_MS = 0.2;
 
-/** Dawn polls in a busy loop while the queue is awaited, which takes a core from a software adapter. */
+/**
+ * Makes the thread sleep briefly between Dawn's polls of the queue. Its busy loop would take a core from a software
+ * adapter.
+ */
 function sleepBetweenPolls(queue: GPUQueue): void {
   const workDone = queue.onSubmittedWorkDone.bind(queue);
   const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
-  let waits = 0;
-  let napping = false;
-  const nap = (): void => {
-    napping = waits > 0;
-    if (!napping) return;
+  let pendingWaits = 0;
+  let isSleeping = false;
+  const sleep = (): void => {
+    isSleeping = pendingWaits > 0;
+    if (!isSleeping) return;
     Atomics.wait(neverSignalled, 0, 0, POLL_SLEEP_MS);
-    setImmediate(nap);
+    setImmediate(sleep);
   };
   queue.onSubmittedWorkDone = (): Promise<undefined> => {
-    waits++;
-    if (!napping) nap();
-    return workDone().finally(() => waits--);
+    pendingWaits++;
+    if (!isSleeping) sleep();
+    return workDone().finally(() => pendingWaits--);
   };
 }
 
-/** Also defines WebGPU's globals. */
+/** Imports Dawn, and defines WebGPU's globals such as `GPUBufferUsage`. */
 export async function loadDawn(): Promise<typeof import('webgpu')> {
   const dawn = await import('webgpu').catch((error: unknown) => {
     throw new NoAdapterError(`Dawn did not load: ${messageOf(error)}.`);
@@ -53,10 +57,13 @@ async function openInstance(): Promise<GpuContext> {
   return gpu;
 }
 
-/** Opens the machine's GPU or, failing that, SwiftShader. A driver chosen in the environment is left alone. */
+/**
+ * Opens the machine's GPU or, failing that, SwiftShader. A Vulkan driver that the environment names is never
+ * replaced.
+ */
 export async function openDawn(): Promise<GpuContext> {
   const { env, platform } = process;
-  // Without it the Vulkan loader complains on every start.
+  // Without this variable, the Vulkan loader prints a warning at every start.
   if (platform === 'linux') env.XDG_RUNTIME_DIR ??= tmpdir();
   const swiftShader = env.VK_ICD_FILENAMES || env.VK_DRIVER_FILES ? undefined : findSwiftShader();
   // Probing drivers that have no device only prints warnings.
@@ -66,7 +73,8 @@ export async function openDawn(): Promise<GpuContext> {
     return await openInstance();
   } catch (error) {
     if (!(error instanceof NoAdapterError)) throw error;
-    if (!swiftShader || !mayHaveGpu) throw new NoAdapterError(`${error.message} ${HOW_TO_GET_ONE}`);
+    if (!swiftShader || !mayHaveGpu)
+      throw new NoAdapterError(`${error.message} ${adapterHint(currentSystem())}`);
     env.VK_ICD_FILENAMES = swiftShader;
     return openDawn();
   }

@@ -3,11 +3,11 @@ import { fstatSync, openSync, readSync } from 'node:fs';
 type ReadableBlob = Pick<Blob, 'size' | 'slice' | 'arrayBuffer' | 'text'>;
 
 function fileSlice(descriptor: number, start: number, size: number): Blob {
-  const within = (at: number): number => Math.max(0, Math.min(size, at < 0 ? size + at : at));
+  const clamp = (offset: number): number => Math.max(0, Math.min(size, offset < 0 ? size + offset : offset));
   const blob: ReadableBlob = {
     size,
     slice: (from = 0, to = size) =>
-      fileSlice(descriptor, start + within(from), Math.max(0, within(to) - within(from))),
+      fileSlice(descriptor, start + clamp(from), Math.max(0, clamp(to) - clamp(from))),
     async arrayBuffer() {
       const bytes = new Uint8Array(size);
       for (let done = 0; done < size;) {
@@ -23,7 +23,7 @@ function fileSlice(descriptor: number, start: number, size: number): Blob {
 }
 
 /**
- * As much of a Blob as the readers use, over a file that stays open until the process ends. Node's own
+ * Opens a file as the subset of Blob that the readers use. The file stays open until the process ends. Node's own
  * `openAsBlob` gets sizes wrong from 4 GiB on, and does not say why a file cannot be opened.
  */
 export function fileBlob(path: string): Blob {

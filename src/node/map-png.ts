@@ -15,7 +15,7 @@ function readPackageFile(path: string): Buffer {
 
 let wasmReady: Promise<void> | undefined;
 
-/** The map within labelled axes. It brings its own font, since a server may have none. */
+/** Draws a map with labelled axes as a PNG. The font comes from a package, since a server may have none. */
 export async function mapPng(plan: MapPlan, image: MapImage): Promise<Buffer> {
   await (wasmReady ??= initWasm(readPackageFile('@resvg/resvg-wasm/index_bg.wasm')));
   const side = image.size * Math.ceil(MIN_SIDE / image.size);

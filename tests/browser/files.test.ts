@@ -157,7 +157,7 @@ test('a table replaces the bodies and is framed, a scene file replaces all, and 
   for (const [name, contents, message] of [
     ['bad.csv', 'x,y,z\n1,2,oops\n', /bad\.csv: .*oops/],
     ['bad.json', '{"version": 1, "bodys": []}', /bad\.json: .*bodies/s],
-    ['cat.gif', 'GIF89a', /cat\.gif: found an unknown ending/],
+    ['cat.gif', 'GIF89a', /cat\.gif: found an unknown extension/],
   ]) {
     await drop(name, contents);
     await expect.poll(() => text('notices'), POLLING).toMatch(message);

@@ -105,11 +105,11 @@ test('merge refuses a missing, repeated, foreign or damaged shard by name', () =
   for (const [files, message] of [
     ['s0.json s2.json', /no file for shard 1\/3/],
     ['s0.json s1.json s2.json s1.csv', /s1.csv: found shard 1\/3 a second time, after s1.json/],
-    ['s0.json s1.json other.json', /other.json: found a foreign shard.*scene.seed/],
-    ['s0.json s1.json t2.json', /t2.json: found a foreign shard/],
-    ['s0.json s1.json a.json', /a.json: found no whole shard/],
-    ['s0.json s1.json cut.json', /cut.json: found no whole shard/],
-    ['t0.csv t1.csv cut.csv', /cut.csv: found no whole shard/],
+    ['s0.json s1.json other.json', /other.json: found a shard of a different job.*scene.seed/],
+    ['s0.json s1.json t2.json', /t2.json: found a shard of a different job/],
+    ['s0.json s1.json a.json', /a.json: found no complete shard/],
+    ['s0.json s1.json cut.json', /cut.json: found no complete shard/],
+    ['t0.csv t1.csv cut.csv', /cut.csv: found no complete shard/],
     ['t0.csv t1.csv gap.csv', /gap.csv: found a damaged result/],
     ['t0.csv t1.csv mixed.csv', /mixed.csv: found a damaged result, in line 8/],
     ['s0.json absent.json', /Cannot read absent.json/],
@@ -131,7 +131,7 @@ test('an interrupted sweep keeps its finished values, and goes on to the same re
   expect(readdirSync(folder)).not.toContain('long.csv');
 
   expect(run(`${line} --out long.csv`).stderr).toMatch(
-    /Going on from long.csv.\w+.progress, which holds [12]?\d of the 30/,
+    /Resuming from long.csv.\w+.progress, which holds [12]?\d of the 30/,
   );
   run(`${line} --out unbroken.csv`);
   expect([read('long.csv'), progress()]).toEqual([read('unbroken.csv'), []]);

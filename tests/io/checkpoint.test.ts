@@ -48,7 +48,7 @@ test('a file that is cut or altered in any part, is refused', async () => {
     const altered = small.with(at, byte ^ (1 << (at % 8)));
     await expect(open(altered)).rejects.toMatchObject(refusal(at < 8 ? /another kind/ : /damaged/));
   }
-  await expect(open(small, '\n')).rejects.toMatchObject(refusal(/runs on/));
+  await expect(open(small, '\n')).rejects.toMatchObject(refusal(/too long/));
   await expect(open(small.with(8, 2))).rejects.toMatchObject(refusal(/format 2.*newer Halftwist/));
 });
 
@@ -60,9 +60,9 @@ test('damage in a large file is found a MiB at a time', async () => {
 });
 
 test.each([
-  ['"count":1,', '"count":999999999,', /particles are not those of its scene/],
-  ['"rows":1', '"rows":999999999999', /lists are not those of its scene/],
-  ['"body":0', '"body":7', /lists are not those of its scene/],
+  ['"count":1,', '"count":999999999,', /particle data does not match its scene/],
+  ['"rows":1', '"rows":999999999999', /lists do not match its scene/],
+  ['"body":0', '"body":7', /lists do not match its scene/],
   ['"epochStep":0', '"epochStep":9', /header cannot be read/],
   ['{', '[', /header cannot be read/],
   ['"dt":0.004', '"dt":0', /dt: found 0/],

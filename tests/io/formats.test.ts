@@ -30,6 +30,8 @@ describe('a scene file', () => {
     ['{"version": 1, "bodies": [], "dt": 1, "dt": 2}', 'line 1, column 39: found "dt" a second time'],
     ['['.repeat(200_000), 'nested too deeply'],
     ['\xff\xd8\xff', 'not text'],
+    // In Windows-1252, which a lenient decoder would read with a replacement character for the ö.
+    ['{"version": 1, "name": "M\xf6bius", "bodies": []}', 'not text'],
   ])('is refused when broken (%#)', (broken, message) => {
     expect(() => readScene(Buffer.from(broken, 'latin1'))).toThrow(message);
   });

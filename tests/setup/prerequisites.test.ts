@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { ensurePrerequisites, identifySystem, PREREQUISITES } from './prerequisites.ts';
+import { adapterHint, identifySystem } from '../../src/node/install-hints.ts';
+import { ensurePrerequisites, PREREQUISITES } from './prerequisites.ts';
 
 const [adapter, browser, parallel] = PREREQUISITES;
 
@@ -39,6 +40,18 @@ test.each([
   expect(notice).not.toContain('undefined');
   expect([...new Set(notice.match(/apt-get|dnf|pacman|brew|winget/g))]).toEqual(managers);
   expect(machine.run).not.toHaveBeenCalled();
+});
+
+test.each([
+  ['debian', 'sudo apt-get install chromium libvulkan1'],
+  ['ubuntu', 'sudo apt-get install mesa-vulkan-drivers'],
+  ['fedora', 'sudo dnf install mesa-vulkan-drivers'],
+  ['arch', 'sudo pacman -S --needed vulkan-swrast'],
+  ['macos', 'Metal'],
+  ['windows', 'Direct3D 12'],
+  ['other', 'Vulkan loader'],
+] as const)('on %s the hint for a missing adapter says %j', (system, advice) => {
+  expect(adapterHint(system)).toContain(advice);
 });
 
 test('the notice leaves out what is present', () => {

@@ -1,7 +1,7 @@
 // The programs that some tests need and npm cannot install, and how each system gets them.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { parseEnv } from 'node:util';
+import { existsSync } from 'node:fs';
+import { adapterHint, currentSystem, DISTRIBUTIONS } from '../../src/node/install-hints.ts';
 import { findBrowser } from '../../src/node/swiftshader.ts';
 
 const NO_ADAPTER_STATUS = 3;
@@ -12,14 +12,12 @@ export const PREREQUISITES = [
   {
     name: 'a WebGPU adapter',
     isPresent: () => spawnSync(process.execPath, GPU_RUN).status !== NO_ADAPTER_STATUS,
-    // Debian's Chromium includes SwiftShader, a software adapter. Mesa's is lavapipe.
-    debian: ['chromium', 'libvulkan1'],
-    ubuntu: ['mesa-vulkan-drivers', 'libvulkan1'],
-    fedora: ['mesa-vulkan-drivers', 'vulkan-loader'],
-    arch: ['vulkan-swrast', 'vulkan-icd-loader'],
-    macos: 'update macOS, or leave the virtual machine: WebGPU needs Metal',
-    windows: "update your GPU's driver: WebGPU needs Direct3D 12",
-    other: "install the Vulkan loader, and your GPU's Vulkan driver or Mesa's lavapipe",
+    ...Object.fromEntries(
+      Object.entries(DISTRIBUTIONS).map(([system, { adapterPackages }]) => [system, adapterPackages]),
+    ),
+    macos: adapterHint('macos'),
+    windows: adapterHint('windows'),
+    other: adapterHint('other'),
   },
   {
     name: 'Chrome or Chromium',
@@ -58,32 +56,14 @@ export const PREREQUISITES = [
   },
 ];
 
-const INSTALL_COMMANDS = {
-  debian: 'sudo apt-get install',
-  ubuntu: 'sudo apt-get install',
-  fedora: 'sudo dnf install',
-  arch: 'sudo pacman -S --needed',
-  macos: 'brew install',
-};
-
-/** The key of a system in PREREQUISITES. A derived distribution counts as the nearest one that it names. */
-export function identifySystem(platform: string, osRelease: string): string {
-  if (platform === 'darwin') return 'macos';
-  if (platform === 'win32') return 'windows';
-  const { ID = '', ID_LIKE = '' } = parseEnv(osRelease);
-  return [ID, ...ID_LIKE.split(' ')].find((id) => id in INSTALL_COMMANDS) ?? 'other';
-}
-
 function instructionFor(prerequisite, system: string): string {
   const entry = prerequisite[system] ?? prerequisite.other;
-  return Array.isArray(entry) ? `${INSTALL_COMMANDS[system]} ${entry.join(' ')}` : entry;
+  if (!Array.isArray(entry)) return entry;
+  return `${system === 'macos' ? 'brew install' : DISTRIBUTIONS[system].install} ${entry.join(' ')}`;
 }
 
 export const thisMachine = {
-  system: identifySystem(
-    process.platform,
-    existsSync('/etc/os-release') ? readFileSync('/etc/os-release', 'utf8') : '',
-  ),
+  system: currentSystem() as string,
   isRoot: process.getuid?.() === 0,
   findMissing: () => PREREQUISITES.filter(({ isPresent }) => !isPresent()),
   run: (command: string) => {

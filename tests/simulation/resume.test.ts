@@ -160,7 +160,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     const simulation = await backend.create(sceneOf({ bodies: [rope] }));
     const saving = checkpointOf(simulation, backend);
     simulation.hold(2, [0, 0, 1]);
-    await expect(saving).rejects.toThrow(/moved on while it was being saved/);
+    await expect(saving).rejects.toThrow(/changed while it was being saved/);
   });
 });
 

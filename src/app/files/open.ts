@@ -73,7 +73,7 @@ async function openAny(session: Session, address: Address, file: File): Promise<
   if (ending === CHECKPOINT_EXTENSION || (await isCheckpoint(file))) return openSaved(session, address, file);
   if (SCENE_ENDINGS.includes(ending)) return openScene(address, file);
   if (PARTICLE_EXTENSIONS.includes(ending)) return openTable(session, address, file);
-  throw new InputError(`found an unknown ending; allowed: ${OPENED_ENDINGS.join(', ')}`);
+  throw new InputError(`found an unknown extension; allowed: ${OPENED_ENDINGS.join(', ')}`);
 }
 
 /** A scene, a checkpoint, or a table in place of the scene's bodies. If it is refused, the running scene goes on. */

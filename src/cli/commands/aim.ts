@@ -1,14 +1,16 @@
 import { Command, InvalidArgumentError } from 'commander';
+import { InputError } from '../../core/errors.ts';
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { aim, HIT_TOLERANCE } from '../../lab/aim/aim.ts';
-import { singleShellScene, surfaceAbove } from '../../lab/aim/problem.ts';
 import { arcsTo } from '../../lab/aim/arcs.ts';
+import { singleShellScene, surfaceAbove } from '../../lab/aim/problem.ts';
 import { parseNumber } from '../../scene/edit.ts';
-import { InputError } from '../../core/errors.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { backendOption, withBackend } from '../support/backends.ts';
-import { jsonOption, loadScene, parseNonNegative, setOption, type LabOptions } from '../support/inputs.ts';
-import { print, formatTable, printStderr, withProgress } from '../support/output.ts';
+import { jsonOption, parseNonNegative, setOption, type LabOptions } from '../support/options.ts';
+import { formatTable, print, printStderr } from '../support/output.ts';
+import { withProgress } from '../support/progress.ts';
+import { loadScene } from '../support/scene-input.ts';
 
 interface AimOptions extends LabOptions {
   speed: number;
@@ -20,7 +22,7 @@ interface AimOptions extends LabOptions {
 }
 
 const ALLOWED_OPTIONS =
-  'allowed: --gravity and --distance, with --height if need be; or a scene with --from and --to';
+  'allowed: --gravity and --distance, and optionally --height; or a scene with --from and --to';
 
 function numberListParser(length: number, example: string): (text: string) => number[] {
   return (text) => {
@@ -50,14 +52,16 @@ async function printHits(source: string, options: AimOptions): Promise<void> {
   const { from, to, speed, gravity, distance, height } = options;
   if (!from || !to || (gravity ?? distance ?? height) !== undefined)
     throw new InputError(`found the scene ${source}; ${ALLOWED_OPTIONS}`);
-  const [scene, shot] = [loadScene(source, options), { from, to, speed }];
-  const surface = surfaceAbove(singleShellScene(scene, shot), to);
+  const [scene, problem] = [loadScene(source, options), { from, to, speed }];
+  const surface = surfaceAbove(singleShellScene(scene, problem), to);
   if (surface.distanceTo(new Vec3(...to)) >= HIT_TOLERANCE) {
-    const place = [surface.x, surface.y, surface.z].map((value) => Number(value.toFixed(4))).join(',');
-    printStderr(`The target is in the ground, and a shell lands before it gets there. Try --to ${place}`);
+    const point = [surface.x, surface.y, surface.z].map((value) => Number(value.toFixed(4))).join(',');
+    printStderr(`The target is in the ground, so a projectile lands before it gets there. Try --to ${point}`);
   }
   const solutions = await withBackend(options.backend, (backend) =>
-    withProgress(`Aiming on ${backend.adapter}`, (onProgress) => aim(backend, scene, shot, { onProgress })),
+    withProgress(`Aiming on ${backend.adapter}`, (onProgress) =>
+      aim(backend, scene, problem, { onProgress }),
+    ),
   );
   if (options.json) return print(JSON.stringify({ reachable: solutions.length > 0, solutions }, null, 2));
   if (solutions.length === 0) return print(`No launch was found that hits within ${scene.duration} s.`);
@@ -72,18 +76,18 @@ async function printHits(source: string, options: AimOptions): Promise<void> {
 const parsePoint = numberListParser(3, 'X,Y,Z, such as 0,0,1.5');
 
 export const aimCommand = new Command('aim')
-  .description("find the launches that hit a target: in uniform gravity, or in a scene's field")
-  .argument('[scene]', 'a file or the name of a built-in scene')
-  .requiredOption('--speed <V>', 'at the muzzle, in m/s', parseNonNegative)
-  .option('--gravity <G>', 'without a scene, in m/s²', parseNonNegative)
-  .option('--distance <S>', 'without a scene, along the ground, in m', parseNonNegative)
+  .description("find the launch angles that hit a target, in uniform gravity or under a scene's forces")
+  .argument('[scene]', 'a scene file or the name of a built-in scene')
+  .requiredOption('--speed <V>', 'the launch speed, in m/s', parseNonNegative)
+  .option('--gravity <G>', 'without a scene: the acceleration of gravity, in m/s²', parseNonNegative)
+  .option('--distance <S>', 'without a scene: the horizontal distance to the target, in m', parseNonNegative)
   .option(
     '--height <Y>',
-    'without a scene, of the target above the gun, in m',
+    'without a scene: the height of the target above the launch point, in m',
     (text) => numberListParser(1, 'a number')(text)[0],
   )
-  .option('--from <X,Y,Z>', 'with a scene, the muzzle', parsePoint)
-  .option('--to <X,Y,Z>', 'with a scene, the target', parsePoint)
+  .option('--from <X,Y,Z>', 'with a scene: the launch point, in m', parsePoint)
+  .option('--to <X,Y,Z>', 'with a scene: the target, in m', parsePoint)
   .addOption(backendOption())
   .addOption(setOption())
   .addOption(jsonOption())

@@ -3,13 +3,15 @@ import { InputError } from '../../core/errors.ts';
 import { subtask } from '../../core/task.ts';
 import { resultSourceOf } from '../../io/result-header.ts';
 import { summaryByExit } from '../../io/sweep-file.ts';
-import { runEnsemble, requireEnsembleScene } from '../../lab/run-ensemble.ts';
+import { requireEnsembleScene, runEnsemble } from '../../lab/run-ensemble.ts';
 import { variantsOf } from '../../scene/comparison.ts';
 import type { EnsembleStatistics } from '../../simulation/statistics.ts';
 import { withBackend } from '../support/backends.ts';
-import { loadScene, repeatable, withSceneOptions, type LabOptions } from '../support/inputs.ts';
-import { statisticsTable } from '../support/lab-output.ts';
-import { print, withProgress } from '../support/output.ts';
+import { statisticsTable } from '../support/lab-reports.ts';
+import { repeatable, withSceneOptions, type LabOptions } from '../support/options.ts';
+import { print } from '../support/output.ts';
+import { withProgress } from '../support/progress.ts';
+import { loadScene } from '../support/scene-input.ts';
 
 async function compare(source: string, options: LabOptions & { with?: string[] }): Promise<void> {
   const scene = loadScene(source, options);
@@ -22,17 +24,20 @@ async function compare(source: string, options: LabOptions & { with?: string[] }
   for (const variant of variants) requireEnsembleScene(variant.scene);
 
   await withBackend(options.backend, async (backend) => {
-    const rows: { label: string; tally: EnsembleStatistics }[] = [];
-    await withProgress(`Flying on ${backend.adapter}`, async (onProgress) => {
-      for (const [at, variant] of variants.entries()) {
-        const part = subtask({ onProgress }, at / variants.length, (at + 1) / variants.length);
-        rows.push({ label: variant.label, tally: await runEnsemble(backend, variant.scene, part) });
+    const rows: { label: string; statistics: EnsembleStatistics }[] = [];
+    await withProgress(`Simulating on ${backend.adapter}`, async (onProgress) => {
+      for (const [index, variant] of variants.entries()) {
+        const task = subtask({ onProgress }, index / variants.length, (index + 1) / variants.length);
+        rows.push({ label: variant.label, statistics: await runEnsemble(backend, variant.scene, task) });
       }
     });
-    const figures = rows.map(({ tally }, at) => ({ settings: entries[at], ...summaryByExit(tally) }));
+    const summaries = rows.map(({ statistics }, index) => ({
+      settings: entries[index],
+      ...summaryByExit(statistics),
+    }));
     print(
       options.json
-        ? JSON.stringify({ ...resultSourceOf(backend), rows: figures }, null, 2)
+        ? JSON.stringify({ ...resultSourceOf(backend), rows: summaries }, null, 2)
         : statisticsTable('setting', rows),
     );
   });
@@ -40,10 +45,10 @@ async function compare(source: string, options: LabOptions & { with?: string[] }
 
 export const compareCommand = withSceneOptions(
   new Command('compare')
-    .description('fly the same launches under two to four settings')
+    .description('compare the fates of the same particles under two to four settings')
     .option(
       '--with <SETTINGS>',
-      "PATH=VALUE, or several with ; between them; repeatable. The scene's view.compare by default",
+      `one setting: PATH=VALUE, or several joined by ";". Repeatable; the scene's view.compare by default`,
       repeatable,
     ),
 ).action(compare);

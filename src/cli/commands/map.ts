@@ -1,33 +1,28 @@
 import { Command } from 'commander';
+import { InputError } from '../../core/errors.ts';
 import type { MapColouring } from '../../figures/map-figure.ts';
 import { mapSummary } from '../../io/map-file.ts';
 import { resultSourceOf } from '../../io/result-header.ts';
-import { runMap, checkMapConvergence } from '../../lab/map/map.ts';
+import { checkMapConvergence, runMap } from '../../lab/map/map.ts';
 import { planMap } from '../../lab/map/plan.ts';
 import { parseAxis } from '../../lab/ranges.ts';
 import { parseShard } from '../../lab/shard.ts';
-import { InputError } from '../../core/errors.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import { backendOption, withBackend } from '../support/backends.ts';
+import { MAP_EXTENSIONS, requireOutputs, withRawGrid, writeMap } from '../support/lab-files.ts';
+import { mapTable, trustReport } from '../support/lab-reports.ts';
 import {
+  colourOption,
   jsonOption,
-  loadScene,
   outOption,
   parseWholeNumber,
   SCENE_ARGUMENT,
   setOption,
   type LabOptions,
-} from '../support/inputs.ts';
-import {
-  colourOption,
-  MAP_EXTENSIONS,
-  mapTable,
-  requireOutputs,
-  trustReport,
-  withRawGrid,
-  writeMap,
-} from '../support/lab-output.ts';
-import { EXIT, print, printStderr, withProgress } from '../support/output.ts';
+} from '../support/options.ts';
+import { EXIT, print, printStderr } from '../support/output.ts';
+import { withProgress } from '../support/progress.ts';
+import { loadScene } from '../support/scene-input.ts';
 
 interface MapOptions extends LabOptions {
   x: string;
@@ -71,15 +66,21 @@ async function map(source: string, options: MapOptions): Promise<void> {
 }
 
 export const mapCommand = new Command('map')
-  .description('map the fate over two numbers, one flight a pixel')
+  .description("map a particle's fate over two parameters, with one trajectory per pixel")
   .argument(...SCENE_ARGUMENT)
-  .requiredOption('--x <PATH=FROM:TO>', 'a number of the scene, or azimuthDeg or headingDeg')
-  .requiredOption('--y <PATH=FROM:TO>', 'another')
-  .option('--size <N>', `flights along each side, at most ${LIMITS.mapSide}`, parseWholeNumber, 128)
+  .requiredOption(
+    '--x <PATH=FROM:TO>',
+    'the horizontal axis: a numeric scene field, azimuthDeg or headingDeg',
+  )
+  .requiredOption('--y <PATH=FROM:TO>', 'the vertical axis, in the same form')
+  .option('--size <N>', `pixels along each side, at most ${LIMITS.mapSide}`, parseWholeNumber, 128)
   .addOption(outOption('write a .png with the raw grid beside it, or the grid as .csv or .json'))
   .addOption(colourOption())
-  .option('--shard <I/N>', 'fly one of N parts of the map, counted from 0, for merge')
-  .option('--trust', 'repeat at half the step and twice the duration, and mark what moves')
+  .option('--shard <I/N>', 'compute part I of N, counted from 0; merge joins the parts')
+  .option(
+    '--trust',
+    'repeat at half the time step and twice the duration, and list the statistics that change',
+  )
   .addOption(backendOption())
   .addOption(setOption())
   .addOption(jsonOption())

@@ -1,24 +1,22 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
+import { InputError } from '../../core/errors.ts';
 import type { MapColouring } from '../../figures/map-figure.ts';
 import { mapSummary } from '../../io/map-file.ts';
 import { mergeShards, readShard } from '../../io/shards.ts';
 import { sweepDocument } from '../../io/sweep-file.ts';
-import { InputError } from '../../core/errors.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import { readInput } from '../support/input-file.ts';
-import { jsonOption, outOption } from '../support/inputs.ts';
 import {
-  colourOption,
   MAP_EXTENSIONS,
-  mapTable,
   requireOutputs,
   SWEEP_EXTENSIONS,
-  sweepTable,
   withRawGrid,
   writeMap,
   writeSweep,
-} from '../support/lab-output.ts';
+} from '../support/lab-files.ts';
+import { mapTable, sweepTable } from '../support/lab-reports.ts';
+import { colourOption, jsonOption, outOption } from '../support/options.ts';
 import { canonicalPath } from '../support/output-file.ts';
 import { print, printStderr } from '../support/output.ts';
 
@@ -38,12 +36,12 @@ async function merge(
     throw new InputError(`--out: found ${overwritten}, which is one of the shards; allowed: another name`);
   if (result.adapter !== shards[0]!.result.adapter)
     printStderr(
-      `warning: the shards come from different adapters (${result.adapter}), so single flights may differ from an unsplit run.`,
+      `warning: the shards come from different adapters (${result.adapter}), so individual trajectories may differ from those of an unsharded run.`,
     );
-  const foreign = shards.find(({ release }) => release !== version);
-  if (foreign)
+  const otherRelease = shards.find(({ release }) => release !== version);
+  if (otherRelease)
     printStderr(
-      `warning: ${foreign.name} is from Halftwist ${foreign.release} and this is ${version}, so single flights may differ from an unsplit run.`,
+      `warning: ${otherRelease.name} is from Halftwist ${otherRelease.release} and this is ${version}, so individual trajectories may differ from those of an unsharded run.`,
     );
 
   if (isSweep) await writeSweep(out, result);

@@ -14,26 +14,27 @@ import { stateHash } from '../../simulation/hash.ts';
 import {
   MESH_EXTENSIONS,
   requireRunFiles,
-  RunFiles,
   STATE_EXTENSIONS,
   TABLE_EXTENSIONS,
   type FileOptions,
-} from '../run/files.ts';
+} from '../run/file-options.ts';
+import { RunFiles } from '../run/files.ts';
 import { runAndWrite } from '../run/loop.ts';
 import { DEFAULT_SIZE, parseSize } from '../run/picture.ts';
 import { planRun, warnIfSavedElsewhere, type RunPlanOptions } from '../run/plan.ts';
 import { backendOption, withBackend, type BackendChoice } from '../support/backends.ts';
+import { deferSignals } from '../support/interrupt.ts';
 import {
   countOption,
   jsonOption,
+  onlyOnce,
   outOption,
   parseNonNegative,
   parseWholeNumber,
   setOption,
-  onlyOnce,
-} from '../support/inputs.ts';
-import { deferSignals } from '../support/interrupt.ts';
-import { print, formatTable, printStderr, withProgress } from '../support/output.ts';
+} from '../support/options.ts';
+import { formatTable, print, printStderr } from '../support/output.ts';
+import { withProgress } from '../support/progress.ts';
 
 interface RunOptions extends RunPlanOptions, FileOptions {
   size?: Size;
@@ -65,13 +66,13 @@ function summary({
   stepsPerSecond,
 }: RunResult): string {
   const number = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 6 });
-  const share = (count: number): string =>
+  const percentage = (count: number): string =>
     particles > 0 ? ` (${((100 * count) / particles).toFixed(1)}%)` : '';
   return formatTable([
     ['backend', `${backend} (${adapter})`],
     ['particles', number(particles)],
     ['time', `${number(time)} s in ${number(steps)} steps`],
-    ...FATES.map((fate) => [fate, number(fates[fate]) + share(fates[fate])]),
+    ...FATES.map((fate) => [fate, number(fates[fate]) + percentage(fates[fate])]),
     ['speed', `${number(Number(stepsPerSecond.toPrecision(3)))} particle-steps/s`],
     ['hash', hash],
   ]);
@@ -82,38 +83,39 @@ function parseInterval(text: string): number {
   throw new InvalidArgumentError('Allowed: a whole number ≥ 1.');
 }
 
-/** An option that would do nothing is a mistake. */
-function requireDependentOptions(options: RunOptions, draws: boolean): void {
-  const needs: [given: unknown, companion: unknown, message: string][] = [
+/** Refuses an option that has no effect without another one. */
+function requireDependentOptions(options: RunOptions, writesPng: boolean): void {
+  const needs: [given: unknown, required: unknown, message: string][] = [
     [options.every, options.out, '--every needs --out. For trajectories there is --track-every.'],
-    [options.size, draws, '--size needs --out with a name that ends in .png'],
+    [options.size, writesPng, '--size needs --out with a name that ends in .png'],
     [options.track, options.trackOut, '--track needs --track-out, to write the trajectories to'],
     [options.trackOut ?? options.trackEvery, options.track, '--track-out and --track-every need --track'],
     [
-      draws || undefined,
+      writesPng || undefined,
       options.backend !== 'cpu',
       '--out: a .png is drawn on the GPU; allowed: --backend auto or gpu',
     ],
   ];
-  for (const [given, companion, message] of needs)
-    if (given !== undefined && !companion) throw new InputError(message);
+  for (const [given, required, message] of needs)
+    if (given !== undefined && !required) throw new InputError(message);
 }
 
 async function run(source: string | undefined, options: RunOptions): Promise<void> {
   const { out = [], track, trackEvery = 1, particles } = options;
-  const draws = out.some((path) => extensionOf(path) === '.png');
-  requireDependentOptions(options, draws);
-  const size = draws ? (options.size ?? DEFAULT_SIZE) : undefined;
+  const writesPng = out.some((path) => extensionOf(path) === '.png');
+  requireDependentOptions(options, writesPng);
+  const size = writesPng ? (options.size ?? DEFAULT_SIZE) : undefined;
   if (size) requirePictureSize(size);
   const sceneFile = SCENE_NAMES.find((name) => name === source) ? undefined : source;
   requireRunFiles(options, { scene: sceneFile, particles, resume: options.resume });
-  const start = await planRun(source, options);
-  const { scene, resumed } = start;
+  const plan = await planRun(source, options);
+  const { scene, resumed } = plan;
   const tracked = track === undefined ? [] : parseIds(track, particleCount(scene.bodies));
-  const mustFinish = options.checkpoint !== undefined || out.some((path) => extensionOf(path) === '.pvd');
-  const signal = mustFinish ? deferSignals() : undefined;
-  // A run goes on bit for bit only on the backend that saved it.
-  const choice = draws
+  const savesOnInterrupt =
+    options.checkpoint !== undefined || out.some((path) => extensionOf(path) === '.pvd');
+  const signal = savesOnInterrupt ? deferSignals() : undefined;
+  // A run resumes bit for bit only on the backend that saved it.
+  const choice = writesPng
     ? 'gpu'
     : options.backend === 'auto' && resumed?.backend === 'cpu'
       ? 'cpu'
@@ -124,14 +126,14 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
     const simulation = await (resumed
       ? resumeSimulation(backend, { ...resumed, scene })
       : backend.create(scene));
-    // Seeding is not stepping.
+    // Wait for the particles to be initialised, so that this is not timed as stepping.
     await simulation.step(0);
     const stepsBefore = resumed ? (await simulation.countFates()).particleSteps : 0;
-    const files = await RunFiles.open(options, start, backend);
-    const seconds = await withProgress(`Stepping on ${backend.adapter}`, (report) =>
+    const files = await RunFiles.open(options, plan, backend);
+    const seconds = await withProgress(`Stepping on ${backend.adapter}`, (onProgress) =>
       runAndWrite({
         ...options,
-        ...start,
+        ...plan,
         backend,
         simulation,
         files,
@@ -139,7 +141,7 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
         tracked,
         trackEvery,
         signal,
-        onProgress: report,
+        onProgress,
       }),
     );
     const { fates, particleSteps } = await simulation.countFates();
@@ -155,13 +157,15 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
     };
   });
   if (result.fates.invalid > 0)
-    printStderr(`warning: ${result.fates.invalid} of the particles left the finite range. Try a shorter dt.`);
+    printStderr(
+      `warning: ${result.fates.invalid} of the particles became invalid, as their numbers overflowed. Try a shorter dt.`,
+    );
   print(options.json ? JSON.stringify(result, null, 2) : summary(result));
 }
 
 export const runCommand = new Command('run')
-  .description('simulate a scene and report its fates')
-  .argument('[scene]', 'a file or the name of a built-in scene; --resume needs none')
+  .description('simulate a scene, count how many particles land or escape, and write files')
+  .argument('[scene]', 'a scene file or the name of a built-in scene; not needed with --resume')
   .addOption(
     new Option('--time <S>', "simulated seconds; the scene's duration by default").argParser(
       parseNonNegative,
@@ -176,21 +180,25 @@ export const runCommand = new Command('run')
   )
   .addOption(outOption(`write the final state: ${STATE_EXTENSIONS.join(', ')}`))
   .option('--every <N>', 'write --out every N steps instead, as numbered files', parseInterval)
-  .option('--size <WxH>', `of a .png; ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height} by default`, parseSize)
+  .option(
+    '--size <WxH>',
+    `the size of a .png in pixels; ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height} by default`,
+    parseSize,
+  )
   .option(
     '--track <IDS>',
-    'follow these particles, such as 0,5,10-19',
+    'record the trajectories of these particles, such as 0,5,10-19',
     onlyOnce('one list, such as 0,5,10-19'),
   )
   .option(
     '--track-out <FILE>',
-    `write their trajectories: ${TABLE_EXTENSIONS.join(', ')}`,
+    `write the trajectories: ${TABLE_EXTENSIONS.join(', ')}`,
     onlyOnce('one file'),
   )
-  .option('--track-every <N>', 'steps between their samples; 1 by default', parseInterval)
+  .option('--track-every <N>', 'steps between trajectory samples; 1 by default', parseInterval)
   .option('--strip <FILE>', `write the strip as a mesh: ${MESH_EXTENSIONS.join(', ')}`, onlyOnce('one file'))
-  .option('--checkpoint <FILE>', 'save the run at its end, or on Ctrl-C')
-  .option('--resume <FILE>', 'go on from a checkpoint')
+  .option('--checkpoint <FILE>', 'save a checkpoint at the end of the run, or on Ctrl-C')
+  .option('--resume <FILE>', 'continue from a checkpoint')
   .addOption(backendOption())
   .addOption(setOption())
   .addOption(jsonOption())

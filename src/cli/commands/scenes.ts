@@ -1,10 +1,10 @@
 import { Command } from 'commander';
+import { InputError } from '../../core/errors.ts';
 import { sceneText } from '../../io/scene-file.ts';
 import { builtInScene, SCENE_NAMES } from '../../scene/catalogue.ts';
 import { withSettings } from '../../scene/edit.ts';
-import { InputError } from '../../core/errors.ts';
-import { jsonOption, setOption } from '../support/inputs.ts';
-import { print, formatTable } from '../support/output.ts';
+import { jsonOption, setOption } from '../support/options.ts';
+import { formatTable, print } from '../support/output.ts';
 
 function scenes(name: string | undefined, { set = [], json }: { set?: string[]; json?: boolean }): void {
   if (name !== undefined) {
@@ -22,7 +22,7 @@ function scenes(name: string | undefined, { set = [], json }: { set?: string[]; 
 
 export const scenesCommand = new Command('scenes')
   .description('list the built-in scenes, or print one as JSON')
-  .argument('[name]')
+  .argument('[name]', 'the built-in scene to print')
   .addOption(setOption())
   .addOption(jsonOption())
   .action(scenes);

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { Command, Option } from 'commander';
 import sirv from 'sirv';
 import { InputError } from '../../core/errors.ts';
-import { parseWholeNumber } from '../support/inputs.ts';
+import { parseWholeNumber } from '../support/options.ts';
 import { print, printStderr } from '../support/output.ts';
 
 /** The command is built into dist/node, beside dist/app. */
@@ -17,7 +17,7 @@ async function serve({ port }: { port: number }): Promise<void> {
   const folder = fileURLToPath(new URL(APP_FOLDER, import.meta.url));
   if (!existsSync(folder)) throw new Error('The app is not built. Run: npm run build');
 
-  // sirv lists the folder once, and answers for those files alone.
+  // sirv lists the folder once, at the start, and serves only those files.
   const server = createServer(sirv(folder, { etag: true })).listen(port, '127.0.0.1');
   await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'EADDRINUSE'
@@ -31,5 +31,7 @@ async function serve({ port }: { port: number }): Promise<void> {
 
 export const serveCommand = new Command('serve')
   .description('serve the built app on localhost')
-  .addOption(new Option('--port <N>', '0 takes any free port').argParser(parseWholeNumber).default(4173))
+  .addOption(
+    new Option('--port <N>', 'the port; 0 takes any free one').argParser(parseWholeNumber).default(4173),
+  )
   .action(serve);

@@ -1,12 +1,13 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { resultSourceOf } from '../../io/result-header.ts';
 import { sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
-import { describeSolution, bisectCrossings, solutionOf } from '../../lab/sweep/solve.ts';
+import { bisectCrossings, describeSolution, solutionOf } from '../../lab/sweep/solve.ts';
 import { parseNumber } from '../../scene/edit.ts';
 import { withBackend } from '../support/backends.ts';
-import { outOption, withSceneOptions, type LabOptions } from '../support/inputs.ts';
-import { requireOutputs, SWEEP_EXTENSIONS, writeSweep } from '../support/lab-output.ts';
-import { print, withProgress } from '../support/output.ts';
+import { requireOutputs, SWEEP_EXTENSIONS, writeSweep } from '../support/lab-files.ts';
+import { outOption, withSceneOptions, type LabOptions } from '../support/options.ts';
+import { print } from '../support/output.ts';
+import { withProgress } from '../support/progress.ts';
 import { sweepResumably } from '../support/sweep-progress.ts';
 import { loadSweep, VARY } from './sweep.ts';
 
@@ -17,10 +18,12 @@ interface SolveOptions extends LabOptions {
 }
 
 function parseFraction(text: string): number {
-  const share = text.trim().endsWith('%') ? parseNumber(text.trim().slice(0, -1)) / 100 : parseNumber(text);
+  const fraction = text.trim().endsWith('%')
+    ? parseNumber(text.trim().slice(0, -1)) / 100
+    : parseNumber(text);
   // A bare 1 is more likely meant as 1%.
-  if (share >= 0 && (share < 1 || (share === 1 && text.includes('%')))) return share;
-  throw new InvalidArgumentError('Allowed: a percentage such as 5%, or a share below 1 such as 0.05.');
+  if (fraction >= 0 && (fraction < 1 || (fraction === 1 && text.includes('%')))) return fraction;
+  throw new InvalidArgumentError('Allowed: a percentage such as 5%, or a fraction below 1 such as 0.05.');
 }
 
 async function solve(source: string, options: SolveOptions): Promise<void> {
@@ -33,7 +36,7 @@ async function solve(source: string, options: SolveOptions): Promise<void> {
     const swept: SweepResult = { ...resultSourceOf(backend), plan, rows: [] };
     await sweepResumably(backend, swept, out[0], async () => {
       const rows = [...swept.rows];
-      await withProgress('Closing in on the edges', async (onProgress) => {
+      await withProgress('Bisecting the ends of the ranges', async (onProgress) => {
         for await (const row of bisectCrossings(backend, plan, swept.rows, target, { onProgress }))
           rows.push(row);
       });
@@ -51,13 +54,17 @@ async function solve(source: string, options: SolveOptions): Promise<void> {
 
 export const solveCommand = withSceneOptions(
   new Command('solve')
-    .description('find every range of a number in which few enough flights are lost')
+    .description('find the ranges of a parameter in which at most a given fraction of the particles is lost')
     .requiredOption(...VARY)
-    .requiredOption('--lost-at-most <SHARE>', 'the target, such as 5%', parseFraction)
+    .requiredOption(
+      '--lost-at-most <FRACTION>',
+      'the largest acceptable loss, such as 5% or 0.05',
+      parseFraction,
+    )
     .addOption(
-      new Option('--flying <AS>', 'how flights that are still out at the end count')
+      new Option('--flying <AS>', 'how to count particles that are still flying at the end')
         .choices(['lost', 'safe'])
         .default('lost'),
     )
-    .addOption(outOption('write every value flown as .csv, .json or an .svg plot')),
+    .addOption(outOption('write the statistics of every value tried as .csv, .json or an .svg plot')),
 ).action(solve);

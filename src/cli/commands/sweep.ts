@@ -1,30 +1,30 @@
 import { Command } from 'commander';
+import { InputError } from '../../core/errors.ts';
 import { resultSourceOf } from '../../io/result-header.ts';
 import { sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
 import { parseValues } from '../../lab/ranges.ts';
 import { parseShard } from '../../lab/shard.ts';
-import { planSweep, checkSweepConvergence, sceneAtValue, type SweepPlan } from '../../lab/sweep/sweep.ts';
-import { InputError } from '../../core/errors.ts';
+import { checkSweepConvergence, planSweep, sceneAtValue, type SweepPlan } from '../../lab/sweep/sweep.ts';
 import { sceneWarnings } from '../../scene/warnings.ts';
 import { withBackend } from '../support/backends.ts';
-import { loadScene, outOption, onlyOnce, withSceneOptions, type LabOptions } from '../support/inputs.ts';
-import {
-  requireOutputs,
-  SWEEP_EXTENSIONS,
-  sweepTable,
-  trustReport,
-  writeSweep,
-} from '../support/lab-output.ts';
-import { EXIT, print, printStderr, withProgress } from '../support/output.ts';
+import { requireOutputs, SWEEP_EXTENSIONS, writeSweep } from '../support/lab-files.ts';
+import { sweepTable, trustReport } from '../support/lab-reports.ts';
+import { onlyOnce, outOption, withSceneOptions, type LabOptions } from '../support/options.ts';
+import { EXIT, print, printStderr } from '../support/output.ts';
+import { withProgress } from '../support/progress.ts';
+import { loadScene } from '../support/scene-input.ts';
 import { sweepResumably } from '../support/sweep-progress.ts';
 
 export const VARY = [
   '--vary <PATH=VALUES>',
-  'a number of the scene and its values: 80,100,113 or FROM:TO:COUNT',
+  'a numeric scene field and its values: 80,100,113 or FROM:TO:COUNT',
   onlyOnce('one number to vary; map varies two'),
 ] as const;
 
-/** Also warns of the first value that needs a warning which the scene itself does not. */
+/**
+ * Plans the sweep, and warns about the first value that causes a scene warning which the original scene does not
+ * have.
+ */
 export function loadSweep(source: string, options: LabOptions & { vary: string }): SweepPlan {
   const { path, values, spaced } = parseValues(options.vary);
   const plan = planSweep(loadScene(source, options), path, values, spaced);
@@ -45,7 +45,7 @@ async function sweepScene(
   const { out = [], json, trust } = options;
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   if (shard && trust)
-    throw new InputError('--trust needs all the launches; allowed: one of --trust and --shard');
+    throw new InputError('--trust needs the whole sweep; allowed: one of --trust and --shard');
   const plan = loadSweep(source, options);
   requireOutputs(out, SWEEP_EXTENSIONS, shard !== undefined);
 
@@ -75,9 +75,12 @@ async function sweepScene(
 
 export const sweepCommand = withSceneOptions(
   new Command('sweep')
-    .description('fly the same launches at several values of a number, and report their fates')
+    .description('simulate the same particles at several values of a parameter, and report their fates')
     .requiredOption(...VARY)
     .addOption(outOption('write .csv, .json or an .svg plot'))
-    .option('--shard <I/N>', 'fly one of N parts of the launches, counted from 0, for merge')
-    .option('--trust', 'repeat at half the step and twice the duration, and mark what moves'),
+    .option('--shard <I/N>', 'compute part I of N, counted from 0; merge joins the parts')
+    .option(
+      '--trust',
+      'repeat at half the time step and twice the duration, and list the statistics that change',
+    ),
 ).action(sweepScene);

@@ -1,12 +1,14 @@
 import { Command } from 'commander';
 import { subtask } from '../../core/task.ts';
 import { resultSourceOf } from '../../io/result-header.ts';
-import { runEnsemble, requireEnsembleScene } from '../../lab/run-ensemble.ts';
 import { checkConvergence, refinedScene } from '../../lab/convergence.ts';
+import { requireEnsembleScene, runEnsemble } from '../../lab/run-ensemble.ts';
 import { withBackend } from '../support/backends.ts';
-import { loadScene, withSceneOptions, type LabOptions } from '../support/inputs.ts';
-import { statisticsTable, trustReport } from '../support/lab-output.ts';
-import { EXIT, print, withProgress } from '../support/output.ts';
+import { statisticsTable, trustReport } from '../support/lab-reports.ts';
+import { withSceneOptions, type LabOptions } from '../support/options.ts';
+import { EXIT, print } from '../support/output.ts';
+import { withProgress } from '../support/progress.ts';
+import { loadScene } from '../support/scene-input.ts';
 
 async function trust(source: string, options: LabOptions): Promise<void> {
   const scenes = [requireEnsembleScene(loadScene(source, options))].flatMap((scene) => [
@@ -14,15 +16,15 @@ async function trust(source: string, options: LabOptions): Promise<void> {
     refinedScene(scene),
   ]);
   await withBackend(options.backend, async (backend) => {
-    const tallies = await withProgress(`Flying on ${backend.adapter}`, async (onProgress) => [
+    const results = await withProgress(`Simulating on ${backend.adapter}`, async (onProgress) => [
       await runEnsemble(backend, scenes[0]!, subtask({ onProgress }, 0, 0.25)),
       await runEnsemble(backend, scenes[1]!, subtask({ onProgress }, 0.25, 1)),
     ]);
-    const rechecks = checkConvergence(tallies[0]!, tallies[1]!);
+    const rechecks = checkConvergence(results[0]!, results[1]!);
     const passed = rechecks.every(({ moved }) => !moved);
-    const rows = scenes.map(({ dt, duration }, at) => ({
+    const rows = scenes.map(({ dt, duration }, index) => ({
       label: `${Number(dt.toPrecision(4))} s, ${duration} s`,
-      tally: tallies[at]!,
+      statistics: results[index]!,
     }));
     print(
       options.json
@@ -35,6 +37,6 @@ async function trust(source: string, options: LabOptions): Promise<void> {
 
 export const trustCommand = withSceneOptions(
   new Command('trust').description(
-    'fly a scene again at half the step and twice the duration, and mark what moves',
+    'check convergence: repeat at half the time step and twice the duration, and list the statistics that change',
   ),
 ).action(trust);

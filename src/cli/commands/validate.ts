@@ -1,11 +1,13 @@
 import { Command } from 'commander';
+import { InputError } from '../../core/errors.ts';
 import { describeFinding, describeVerdict } from '../../validate/report.ts';
 import { standardSuite, suiteFor } from '../../validate/suite.ts';
 import { validate } from '../../validate/validate.ts';
-import { InputError } from '../../core/errors.ts';
 import { backendOption, withBackend, type BackendChoice } from '../support/backends.ts';
-import { countOption, jsonOption, loadScene, setOption, type SceneOptions } from '../support/inputs.ts';
-import { EXIT, print, withProgress } from '../support/output.ts';
+import { countOption, jsonOption, setOption, type SceneOptions } from '../support/options.ts';
+import { EXIT, print } from '../support/output.ts';
+import { withProgress } from '../support/progress.ts';
+import { loadScene } from '../support/scene-input.ts';
 
 interface ValidateOptions extends SceneOptions {
   backend: BackendChoice;
@@ -34,9 +36,9 @@ async function validateScene(source: string | undefined, options: ValidateOption
 
 export const validateCommand = new Command('validate')
   .description('check the GPU against the f64 CPU reference')
-  .argument('[scene]', 'a file or the name of a built-in scene; without one, the standard suite')
+  .argument('[scene]', 'a scene file or the name of a built-in scene; without one, the standard suite')
   .addOption(countOption())
-  .addOption(backendOption('both auto and gpu need an adapter'))
+  .addOption(backendOption('auto and gpu both need a WebGPU adapter here; cpu is refused'))
   .addOption(setOption())
   .addOption(jsonOption())
   .action(validateScene);

@@ -8,31 +8,32 @@ import type { Size } from '../../render/sizes.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import { runSteps } from '../../simulation/run.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
-import { writeFilesAtomically, writeFileAtomically } from '../support/output-file.ts';
+import { writeFileAtomically, writeFilesAtomically } from '../support/output-file.ts';
 import { printStderr } from '../support/output.ts';
-import type { FileOptions, RunFiles } from './files.ts';
+import type { FileOptions } from './file-options.ts';
+import type { RunFiles } from './files.ts';
 import { picturePng } from './picture.ts';
 import type { RunPlan } from './plan.ts';
 
 const ROWS_PER_SAMPLE = 65_536;
-/** A series is listed anew this often, so that it can be opened while it grows. */
+/** A .pvd is rewritten this often, so that it can be opened during the run. */
 const SERIES_EVERY_MS = 2000;
 
 export interface RunContext extends RunPlan, FileOptions {
   backend: Backend;
   simulation: Simulation;
   files: RunFiles;
-  /** Of the picture, if one is wanted. */
+  /** The picture's size, if an `--out` is a PNG. */
   size: Size | undefined;
   tracked: IdRange[];
   trackEvery: number;
-  /** Aborted by Ctrl-C, where there is something to save first. */
+  /** Aborted by Ctrl-C. It is set only if a checkpoint or a .pvd must be written before exiting. */
   signal: AbortSignal | undefined;
-  onProgress: (share: number, note?: string) => void;
+  onProgress: (fraction: number, note?: string) => void;
 }
 
 /** Takes the run's steps, and writes each file when its time comes. Returns the seconds spent on stepping. */
-export async function runAndWrite(course: RunContext): Promise<number> {
+export async function runAndWrite(context: RunContext): Promise<number> {
   const {
     simulation,
     backend,
@@ -45,17 +46,17 @@ export async function runAndWrite(course: RunContext): Promise<number> {
     every,
     checkpoint,
     signal,
-  } = course;
+  } = context;
   /** The next multiple of `every` from `step` on, or else the last step. */
-  const stopFrom = (step: number, every?: number): number =>
+  const nextStop = (step: number, every?: number): number =>
     every === undefined ? lastStep : Math.min(lastStep, every * Math.ceil(step / every));
-  const trackEvery = trackOut === undefined ? undefined : course.trackEvery;
+  const trackEvery = trackOut === undefined ? undefined : context.trackEvery;
   const report = (note?: string): void => {
     signal?.throwIfAborted();
-    course.onProgress((simulation.steps - firstStep) / Math.max(1, lastStep - firstStep), note);
+    context.onProgress((simulation.steps - firstStep) / Math.max(1, lastStep - firstStep), note);
   };
   let seconds = 0;
-  let listed = performance.now();
+  let seriesWrittenAt = performance.now();
   let savedStep: number | undefined;
 
   async function saveCheckpoint(): Promise<void> {
@@ -65,37 +66,38 @@ export async function runAndWrite(course: RunContext): Promise<number> {
   }
 
   async function stepTo(stop: number, withPicture: boolean): Promise<Uint8Array<ArrayBuffer> | undefined> {
-    const began = performance.now();
-    const trailing = withPicture ? Math.min(stop - simulation.steps, trailSteps(simulation.scene)) : 0;
-    const steps = stop - simulation.steps - trailing;
-    // The slices of a long run each wait for a timer, which short ones cannot afford.
+    const startTime = performance.now();
+    const stepsWithTrails = withPicture ? Math.min(stop - simulation.steps, trailSteps(simulation.scene)) : 0;
+    const steps = stop - simulation.steps - stepsWithTrails;
+    // `runSteps` waits for a timer between its slices, which would dominate the time of a few steps.
     if (steps > simulation.efficientSteps) await runSteps(simulation, steps, () => report());
     else await simulation.step(steps).then(() => setImmediate());
-    seconds += (performance.now() - began) / 1000;
+    seconds += (performance.now() - startTime) / 1000;
     report();
     if (!withPicture) return undefined;
-    const drawing = performance.now();
-    const png = await picturePng(backend, simulation, size!, { steps: trailing, signal });
-    if (trailing > 0) seconds += (performance.now() - drawing) / 1000;
+    const drawStartTime = performance.now();
+    const png = await picturePng(backend, simulation, size!, { steps: stepsWithTrails, signal });
+    if (stepsWithTrails > 0) seconds += (performance.now() - drawStartTime) / 1000;
     return png;
   }
 
-  async function* stops(): AsyncGenerator<TrajectorySample> {
+  /** Steps to each point at which something is due, writes any snapshot, and yields the tracked particles. */
+  async function* runAndSample(): AsyncGenerator<TrajectorySample> {
     for (let step = firstStep; step <= lastStep; step = simulation.steps + 1) {
-      const stop = Math.min(stopFrom(step, every), stopFrom(step, trackEvery));
-      const isSnapshot = stop === stopFrom(step, every);
+      const stop = Math.min(nextStop(step, every), nextStop(step, trackEvery));
+      const isSnapshot = stop === nextStop(step, every);
       const png = await stepTo(stop, isSnapshot && size !== undefined);
       if (stop === lastStep) await saveCheckpoint();
       if (isSnapshot)
-        await files.writeState(simulation, png, (share, note) => {
+        await files.writeState(simulation, png, (fraction, note) => {
           signal?.throwIfAborted();
-          if (every === undefined) course.onProgress(share, note);
+          if (every === undefined) context.onProgress(fraction, note);
         });
-      if (isSnapshot && performance.now() - listed > SERIES_EVERY_MS) {
+      if (isSnapshot && performance.now() - seriesWrittenAt > SERIES_EVERY_MS) {
         await files.writeSeries();
-        listed = performance.now();
+        seriesWrittenAt = performance.now();
       }
-      if (stop !== stopFrom(step, trackEvery)) continue;
+      if (stop !== nextStop(step, trackEvery)) continue;
       const ranges = tracked.flatMap((range) => [...chunks(range, ROWS_PER_SAMPLE)]);
       for (const range of ranges)
         yield { steps: stop, time: simulation.time, block: await simulation.read(range) };
@@ -104,22 +106,23 @@ export async function runAndWrite(course: RunContext): Promise<number> {
 
   try {
     await files.writeStrip();
-    // Writing the trajectories draws the run on. With none, waiting for a first sample runs to the end.
-    if (trackOut === undefined) await stops().next();
+    // The trajectory writer drives the run by pulling samples. With nothing tracked, one `next` runs to the end.
+    if (trackOut === undefined) await runAndSample().next();
     else {
-      const samples = 1 + Math.ceil(lastStep / course.trackEvery) - Math.ceil(firstStep / course.trackEvery);
+      const samples =
+        1 + Math.ceil(lastStep / context.trackEvery) - Math.ceil(firstStep / context.trackEvery);
       const rows = samples * tracked.reduce((sum, { count }) => sum + count, 0);
       const provenance = files.provenance({ steps: lastStep, trackEvery });
       await writeFilesAtomically(
-        exportFiles(trackOut, trajectoryTable(simulation.scene, rows, stops()), provenance),
+        exportFiles(trackOut, trajectoryTable(simulation.scene, rows, runAndSample()), provenance),
       );
     }
   } catch (error) {
     if (!signal?.aborted || checkpoint === undefined) throw error;
-    printStderr(`\nSaving step ${simulation.steps}. Press Ctrl-C again to give up.`);
+    printStderr(`\nSaving step ${simulation.steps}. Press Ctrl-C again to quit without saving.`);
     await saveCheckpoint();
     if (trackOut !== undefined) printStderr(`warning: ${trackOut} was not written.`);
-    printStderr(`Saved. Go on with --resume ${checkpoint}`);
+    printStderr(`Saved. Continue with --resume ${checkpoint}`);
     throw error;
   } finally {
     await files.writeSeries();

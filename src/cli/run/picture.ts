@@ -16,7 +16,7 @@ export function parseSize(text: string): Size {
   return { width: Number(width), height: Number(height) };
 }
 
-/** For a simulation on the GPU. */
+/** Renders the simulation as a PNG. The backend must be the GPU. */
 export async function picturePng(
   backend: Backend,
   simulation: Simulation,

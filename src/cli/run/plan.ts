@@ -11,8 +11,9 @@ import type { Backend } from '../../simulation/backend.ts';
 import { MAX_STEPS } from '../../simulation/clock.ts';
 import { stepsFor } from '../../simulation/run.ts';
 import { openInput, parquetThread } from '../support/input-file.ts';
-import { editedScene, openScene, type SceneOptions } from '../support/inputs.ts';
+import type { SceneOptions } from '../support/options.ts';
 import { printStderr } from '../support/output.ts';
+import { editedScene, openScene } from '../support/scene-input.ts';
 
 export interface RunPlanOptions extends SceneOptions {
   time?: number;
@@ -21,17 +22,17 @@ export interface RunPlanOptions extends SceneOptions {
   resume?: string;
 }
 
-/** Where a run begins and ends. */
+/** The scene of a run, and its first and last steps. */
 export interface RunPlan {
   scene: Scene;
   resumed: Checkpoint | undefined;
   firstStep: number;
   lastStep: number;
-  /** For the provenance. */
+  /** What the provenance records about `--particles` and `--resume`. */
   inputs: { particlesFrom?: string; resumedAt?: number };
 }
 
-/** These may change on resuming, since no step depends on them. */
+/** The scene fields that may differ from a checkpoint's, since no step depends on them. */
 const KEYS_IGNORED_ON_RESUME = ['$schema', 'name', 'description', 'duration', 'view'];
 
 async function withParticlesOf(path: string, scene: Scene): Promise<Scene> {
@@ -46,12 +47,16 @@ function loadCheckpoint(path: string): Promise<Checkpoint> {
   });
 }
 
-/** The checkpoint's scene with the other's duration and view. `--count` need not be given again. */
-function resumedScene(saved: Scene, asked: Scene, { resume, count }: RunPlanOptions): Scene {
+/**
+ * Returns the requested scene, after checking that it matches the checkpoint's. Without `--count`, it takes the saved
+ * count.
+ */
+function resumedScene(saved: Scene, requested: Scene, { resume, count }: RunPlanOptions): Scene {
   const total = particleCount(saved.bodies);
-  const listed = particleCount(asked.bodies.filter((body) => !isGenerated(body)));
-  const recounts = count === undefined && asked.bodies.some(isGenerated) && total >= listed;
-  const scene = recounts && particleCount(asked.bodies) !== total ? withCount(asked, total) : asked;
+  const listed = particleCount(requested.bodies.filter((body) => !isGenerated(body)));
+  const takesSavedCount = count === undefined && requested.bodies.some(isGenerated) && total >= listed;
+  const scene =
+    takesSavedCount && particleCount(requested.bodies) !== total ? withCount(requested, total) : requested;
   const difference = firstDifference(saved, scene, KEYS_IGNORED_ON_RESUME);
   if (difference === undefined) return scene;
   throw new InputError(
@@ -60,14 +65,14 @@ function resumedScene(saved: Scene, asked: Scene, { resume, count }: RunPlanOpti
 }
 
 function lastStepOf(scene: Scene, { steps, time }: RunPlanOptions, checkpoint?: Checkpoint): number {
-  // On the page, dt may have changed on the way.
+  // The page can change dt during a run, so the time is counted from the last such change.
   const { epochStep = 0, epochTime = 0 } = checkpoint?.clock ?? {};
   const last = steps ?? epochStep + stepsFor((time ?? scene.duration) - epochTime, scene.dt);
   if (last > MAX_STEPS)
     throw new InputError(`The run would take ${last} steps; allowed: at most ${MAX_STEPS}`);
   if (checkpoint && last < checkpoint.steps)
     throw new InputError(
-      `The run would end at step ${last}; allowed: the checkpoint's step ${checkpoint.steps} or later. --time and --steps count from the start.`,
+      `The run would end at step ${last}; allowed: the checkpoint's step ${checkpoint.steps} or later. --time and --steps count from the start of the first run.`,
     );
   return last;
 }
@@ -80,11 +85,11 @@ export async function planRun(source: string | undefined, options: RunPlanOption
     throw new InputError(
       'found no scene; allowed: a file, a name that `halftwist scenes` lists, or --resume',
     );
-  const asked = editedScene(
+  const requested = editedScene(
     particles === undefined ? opened : await withParticlesOf(particles, opened),
     options,
   );
-  const scene = checkpoint ? resumedScene(checkpoint.scene, asked, options) : asked;
+  const scene = checkpoint ? resumedScene(checkpoint.scene, requested, options) : requested;
   return {
     scene,
     resumed: checkpoint,
@@ -97,6 +102,6 @@ export async function planRun(source: string | undefined, options: RunPlanOption
 export function warnIfSavedElsewhere({ release, adapter }: Checkpoint, backend: Backend): void {
   if (release === version && adapter === backend.adapter) return;
   printStderr(
-    `warning: the checkpoint is from Halftwist ${release} on ${adapter}, and this is ${version} on ${backend.adapter}, so the run may differ from an unbroken one.`,
+    `warning: the checkpoint is from Halftwist ${release} on ${adapter}, and this is ${version} on ${backend.adapter}, so the run may differ from an uninterrupted one.`,
   );
 }

@@ -8,7 +8,9 @@ import { printStderr } from './output.ts';
 
 export type BackendChoice = 'auto' | 'gpu' | 'cpu';
 
-export function backendOption(description = 'auto falls back to the CPU, and says so'): Option {
+export function backendOption(
+  description = 'where to compute; auto falls back to the CPU with a warning',
+): Option {
   return new Option('--backend <kind>', description).choices(['auto', 'gpu', 'cpu']).default('auto');
 }
 

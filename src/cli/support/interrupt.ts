@@ -1,5 +1,5 @@
 const EXIT_STATUSES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
-/** npx passes on a Ctrl-C that the terminal has sent already, so one press may come twice. */
+/** npx forwards a Ctrl-C that the terminal has also sent, so a second signal within this time is the same key press. */
 const DUPLICATE_SIGNAL_MS = 1000;
 
 /** Ends the command with the signal's exit status. */
@@ -15,7 +15,7 @@ export class Interruption extends Error {
 
 let deferred: AbortController | undefined;
 
-/** Exiting, and not dying of the signal, lets half-written files be removed. */
+/** Turns signals into `process.exit`, so that the exit handlers remove half-written files. */
 export function exitOnSignals(): void {
   for (const [name, status] of Object.entries(EXIT_STATUSES)) {
     process.on(name, () => {
@@ -27,7 +27,9 @@ export function exitOnSignals(): void {
   }
 }
 
-/** From now on a first Ctrl-C only aborts the returned signal, with an Interruption. A second exits at once. */
+/**
+ * From this call on, the first Ctrl-C only aborts the returned signal, with an Interruption. A second exits at once.
+ */
 export function deferSignals(): AbortSignal {
   deferred = new AbortController();
   return deferred.signal;

@@ -16,26 +16,29 @@ import { extensionOf, type ExportedFile } from '../../io/export.ts';
 import { InputError } from '../../core/errors.ts';
 import { reasonOf } from './output.ts';
 
-/** The same for every name of one file, whatever symbolic links lead to it. It need not exist yet. */
+/**
+ * The absolute path with symbolic links resolved, for telling whether two names are one file. The file need not
+ * exist.
+ */
 export function canonicalPath(path: string): string {
   try {
     return existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
   } catch {
-    // A pipe, or a folder that is missing.
+    // The path is a pipe, or its folder is missing.
     return resolve(path);
   }
 }
 
-/** Fails now, and not after a long run, if the file cannot be written. */
+/** Throws if the file cannot be written, so that the user learns this before a long run. */
 export function requireWritable(path: string): void {
   if (path === '') throw new InputError('found an empty name; allowed: the name of a file to write');
   try {
     if (!existsSync(dirname(path))) throw new Error(`there is no folder ${dirname(path)}`);
     accessSync(dirname(path), constants.W_OK);
     // Renaming would replace a device or a pipe, and not write to it.
-    const older = statSync(path, { throwIfNoEntry: false });
-    if (older && !older.isFile())
-      throw new Error(`it is ${older.isDirectory() ? 'a folder' : 'not a regular file'}`);
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing && !existing.isFile())
+      throw new Error(`it is ${existing.isDirectory() ? 'a folder' : 'not a regular file'}`);
   } catch (error) {
     throw new InputError(`Cannot write ${path}: ${reasonOf(error)}`);
   }
@@ -48,30 +51,33 @@ export function requireExtension(flag: string, path: string, allowed: readonly s
   );
 }
 
-/** A private file stays private when it is replaced. */
+/** The permissions of an existing file, which its replacement keeps. */
 function modeOf(name: string): number | undefined {
   return statSync(name, { throwIfNoEntry: false })?.mode;
 }
 
-/** Writes beside the targets and renames once all are whole, so that a failure or Ctrl-C leaves the older files. */
+/**
+ * Writes temporary files and renames them once all are complete, so that a failure or Ctrl-C leaves the old files
+ * intact.
+ */
 export async function writeFilesAtomically(files: readonly ExportedFile[]): Promise<void> {
-  const draftOf = (name: string): string => `${canonicalPath(name)}.${process.pid}.partial`;
-  const removeDrafts = (): void => {
-    for (const { name } of files) rmSync(draftOf(name), { force: true });
+  const temporaryPathOf = (name: string): string => `${canonicalPath(name)}.${process.pid}.partial`;
+  const removeTemporaries = (): void => {
+    for (const { name } of files) rmSync(temporaryPathOf(name), { force: true });
   };
-  process.once('exit', removeDrafts);
+  process.once('exit', removeTemporaries);
   try {
     for (const { name, chunks } of files)
-      await writeFile(draftOf(name), chunks, { flush: true, mode: modeOf(name) }).catch(
+      await writeFile(temporaryPathOf(name), chunks, { flush: true, mode: modeOf(name) }).catch(
         (error: NodeJS.ErrnoException) => {
           throw error.syscall ? new Error(`Cannot write ${name}: ${reasonOf(error)}`) : error;
         },
       );
-    // Without waiting, so that no signal comes between a file and its sidecar.
-    for (const { name } of files) renameSync(draftOf(name), canonicalPath(name));
+    // The renames are synchronous, so that no signal is handled between a file and its sidecar.
+    for (const { name } of files) renameSync(temporaryPathOf(name), canonicalPath(name));
   } finally {
-    removeDrafts();
-    process.off('exit', removeDrafts);
+    removeTemporaries();
+    process.off('exit', removeTemporaries);
   }
 }
 

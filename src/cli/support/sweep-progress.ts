@@ -5,23 +5,24 @@ import { messageOf } from '../../core/errors.ts';
 import { readSweep, sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
 import { sweep } from '../../lab/sweep/sweep.ts';
 import type { Backend } from '../../simulation/backend.ts';
-import { printStderr, withProgress } from './output.ts';
+import { printStderr } from './output.ts';
+import { withProgress } from './progress.ts';
 
-/** Saving takes longer as the rows grow, and is given no more than this share of the time. */
+/** Saving takes longer as the rows grow, so saves are spaced to take at most this fraction of the time. */
 const MAX_SAVING_FRACTION = 0.05;
 
-/** The name holds a hash of the whole job, so that no other job can take the file up or overwrite it. */
-function progressPath({ backend, adapter, shard, plan }: SweepResult, beside = 'halftwist-sweep'): string {
+/** The name includes a hash of the whole job, so that no other job resumes from the file or overwrites it. */
+function progressPath({ backend, adapter, shard, plan }: SweepResult, prefix = 'halftwist-sweep'): string {
   const job = createHash('sha256')
     .update(JSON.stringify([version, backend, adapter, shard, plan]))
     .digest('hex');
-  return `${beside}.${job.slice(0, 12)}.progress`;
+  return `${prefix}.${job.slice(0, 12)}.progress`;
 }
 
 /**
- * Fills in the result's rows, going on from those that an interrupted run of the same job has kept. They are
- * kept beside the output as they come, or without one in the working folder if the run is cut short.
- * `finish` delivers the result, and only then are they given up.
+ * Fills in the result's rows, resuming from the progress file of an interrupted run of the same job. With `out`, that
+ * file is kept up to date beside it. Without, it is written to the working folder on an early exit. It is deleted
+ * only after `finish` has delivered the result.
  */
 export async function sweepResumably(
   backend: Backend,
@@ -34,7 +35,7 @@ export async function sweepResumably(
   if (existsSync(path)) {
     try {
       rows.push(...readSweep(JSON.parse(readFileSync(path, 'utf8'))).rows);
-      printStderr(`Going on from ${path}, which holds ${rows.length} of the ${plan.values.length} values.`);
+      printStderr(`Resuming from ${path}, which holds ${rows.length} of the ${plan.values.length} values.`);
     } catch (error) {
       printStderr(`warning: ${path}: ${messageOf(error)}. Starting from the first value.`);
     }
@@ -46,28 +47,28 @@ export async function sweepResumably(
     );
     renameSync(`${path}.partial`, path);
   };
-  const saveAndSay = (): void => {
+  const saveOnExit = (): void => {
     if (rows.length === 0) return;
     try {
       save();
-      printStderr(`\nThe finished values are kept in ${path}. Run the same command to go on.`);
+      printStderr(`\nThe finished values are kept in ${path}. Run the same command to resume.`);
     } catch (error) {
       printStderr(`\nwarning: the finished values could not be kept: ${messageOf(error)}`);
     }
   };
 
-  process.once('exit', saveAndSay);
+  process.once('exit', saveOnExit);
   await withProgress(`Sweeping on ${backend.adapter}`, async (onProgress) => {
     let nextSave = 0;
     for await (const row of sweep(backend, plan, { onProgress }, { shard, first: rows.length })) {
       rows.push(row);
-      const began = performance.now();
-      if (out === undefined || began < nextSave) continue;
+      const now = performance.now();
+      if (out === undefined || now < nextSave) continue;
       save();
-      nextSave = began + (performance.now() - began) / MAX_SAVING_FRACTION;
+      nextSave = now + (performance.now() - now) / MAX_SAVING_FRACTION;
     }
   });
   await finish();
-  process.off('exit', saveAndSay);
+  process.off('exit', saveOnExit);
   rmSync(path, { force: true });
 }

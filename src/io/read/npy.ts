@@ -25,7 +25,7 @@ const MAX_HEADER_BYTES = 65_536;
 /** A field of a structured array, or a column of a plain one. */
 interface NpyField {
   name: string;
-  /** As numpy spells it, such as `<f8`. */
+  /** The dtype as numpy writes it, such as `<f8`. */
   type: string;
   bytes: number;
 }
@@ -45,12 +45,12 @@ function npyField(name: string, type: string, shape?: string): NpyField {
   return { name, type: type + (shape ?? ''), bytes };
 }
 
-/** The header is a Python literal. */
-function parseHeader(header: string): { rows: number; members: NpyField[]; byColumn: boolean } {
-  const [, type, fields] = /'descr':\s*(?:'([^']*)'|\[(.*)\])/s.exec(header) ?? [];
+/** Parses the header, which is a Python dict literal. */
+function parseHeader(header: string): { rows: number; fields: NpyField[]; isFortranOrder: boolean } {
+  const [, type, fieldList] = /'descr':\s*(?:'([^']*)'|\[(.*)\])/s.exec(header) ?? [];
   const order = /'fortran_order':\s*(True|False)/.exec(header)?.[1];
   const shape = /'shape':\s*(\([^)]*\))/.exec(header)?.[1];
-  if (!(type ?? fields) || !order || !shape) throw new InputError('found a damaged NPY header');
+  if (!(type ?? fieldList) || !order || !shape) throw new InputError('found a damaged NPY header');
   const sizes = parseShape(shape);
   const [rows = 0, width = 0] = sizes;
   if (sizes.length !== (type ? 2 : 1) || (type && width !== 3 && width !== 6)) {
@@ -62,46 +62,48 @@ function parseHeader(header: string): { rows: number; members: NpyField[]; byCol
   if (type)
     return {
       rows,
-      members: impliedHeadings(width).map((name) => npyField(name, type)),
-      byColumn: order === 'True',
+      fields: impliedHeadings(width).map((name) => npyField(name, type)),
+      isFortranOrder: order === 'True',
     };
-  const members: NpyField[] = [];
-  const rest = fields!.replaceAll(
+  const fields: NpyField[] = [];
+  const unparsed = fieldList!.replaceAll(
     /\((?:'([^']*)'|"([^"]*)"),\s*'([^']*)'(?:,\s*(\([^)]*\)))?\),?\s*/g,
-    (_, name: string | undefined, quoted: string, kind: string, lanes?: string) => {
-      members.push(npyField(name ?? quoted, kind, lanes));
+    (_, name: string | undefined, doubleQuoted: string, dtype: string, subarray?: string) => {
+      fields.push(npyField(name ?? doubleQuoted, dtype, subarray));
       return '';
     },
   );
-  if (rest !== '') throw new InputError(`found the fields ${quoted(fields!)}; allowed: none that are nested`);
-  return { rows, members, byColumn: false };
+  if (unparsed !== '')
+    throw new InputError(`found the fields ${quoted(fieldList!)}; allowed: fields that are not nested`);
+  return { rows, fields, isFortranOrder: false };
 }
 
 export async function readNpy(file: Blob): Promise<ImportedParticles> {
-  const head = new Uint8Array(await file.slice(0, MAX_HEADER_BYTES).arrayBuffer());
-  if (String.fromCharCode(...head.subarray(0, 6)) !== NPY_MAGIC || head.length < 12)
+  const prefix = new Uint8Array(await file.slice(0, MAX_HEADER_BYTES).arrayBuffer());
+  if (String.fromCharCode(...prefix.subarray(0, 6)) !== NPY_MAGIC || prefix.length < 12)
     throw new InputError('found no NPY header; allowed: a file that numpy.save wrote');
-  const lengths = new DataView(head.buffer, 8);
-  const [start, length] = head[6] === 1 ? [10, lengths.getUint16(0, true)] : [12, lengths.getUint32(0, true)];
-  const { rows, members, byColumn } = parseHeader(
-    new TextDecoder().decode(head.subarray(start, start + length)),
+  const lengths = new DataView(prefix.buffer, 8);
+  const [start, length] =
+    prefix[6] === 1 ? [10, lengths.getUint16(0, true)] : [12, lengths.getUint32(0, true)];
+  const { rows, fields, isFortranOrder } = parseHeader(
+    new TextDecoder().decode(prefix.subarray(start, start + length)),
   );
   requireRowCount(rows);
-  const table = new ParticleTable(members.map(({ name }) => name));
-  const bytesOf = (some: NpyField[]): number => some.reduce((sum, { bytes }) => sum + bytes, 0);
-  const expected = start + length + rows * bytesOf(members);
+  const table = new ParticleTable(fields.map(({ name }) => name));
+  const bytesOf = (subset: NpyField[]): number => subset.reduce((sum, { bytes }) => sum + bytes, 0);
+  const expected = start + length + rows * bytesOf(fields);
   if (file.size !== expected)
-    throw new InputError(`found ${file.size} bytes; allowed: the ${expected} that its header promises`);
+    throw new InputError(`found ${file.size} bytes; allowed: the ${expected} that its header states`);
 
   const view = new DataView(await file.slice(start + length).arrayBuffer());
   const readers: ((row: number) => number)[] = [];
   for (const column of table.columns) {
-    const { name, type, bytes } = members[column]!;
+    const { name, type, bytes } = fields[column]!;
     const get = GETTERS[type.slice(1) as keyof typeof GETTERS];
     if (!get)
       throw new InputError(`${name}: found the dtype ${quoted(type)}; allowed: float32, float64 or integers`);
-    const before = bytesOf(members.slice(0, column));
-    const [offset, stride] = byColumn ? [before * rows, bytes] : [before, bytesOf(members)];
+    const before = bytesOf(fields.slice(0, column));
+    const [offset, stride] = isFortranOrder ? [before * rows, bytes] : [before, bytesOf(fields)];
     readers[column] = (row) => Number(view[get](offset + row * stride, type[0] !== '>'));
   }
   for (let row = 0; row < rows; row++) table.add(row + 1, (column) => readers[column]!(row));

@@ -1,14 +1,16 @@
 import { quoted, type ParticleTable } from './particle-table.ts';
 
-/** With either decimal mark, a typographer's minus, or Fortran's exponent. */
+/** Matches a number with a decimal point or comma, an ASCII or Unicode minus, and an E or Fortran D exponent. */
 export const NUMBER = /^[-+−]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eEdD][-+−]?\d+)?$/;
 const MAYBE_THOUSANDS = /^[-+−]?[1-9]\d{0,2}[.,]\d{3}$/;
 const DECIMAL_MARKS = { '.': 'point', ',': 'comma' };
 
-/** Reads the numbers of one file, which must agree on their decimal mark. */
+/** Parses the numbers of one file, which must all use the same decimal mark. */
 export class NumberParser {
   private readonly table: ParticleTable;
-  /** The mark that goes with the file's delimiter, and so needs no proof. */
+  /**
+   * The decimal mark that usually goes with the file's delimiter. The other mark could also be a thousands separator.
+   */
   private readonly usualMark: keyof typeof DECIMAL_MARKS;
   private first?: { mark: keyof typeof DECIMAL_MARKS; text: string; row: number; column: number };
   private isMarkCertain = false;
@@ -40,7 +42,7 @@ export class NumberParser {
       : value;
   }
 
-  /** Once all are read. */
+  /** Call this after the last row. It throws if every number with a mark could be read either way, as 1,234 can. */
   requireUnambiguous(): void {
     if (!this.first || this.isMarkCertain) return;
     const { mark, text, row, column } = this.first;

@@ -5,7 +5,7 @@ import { LIMITS, requireAtMost } from '../../scene/limits.ts';
 
 export interface ImportedParticles {
   body: Points;
-  /** What the file holds that was not read, or was taken to be so. */
+  /** Warnings about the rows and columns that were skipped, and about any guess that the reader made. */
   warnings: string[];
 }
 
@@ -13,7 +13,7 @@ const QUANTITIES = ['x', 'y', 'z', 'vx', 'vy', 'vz', 'mass'] as const;
 const UNITS = ['m', 'm', 'm', 'm/s', 'm/s', 'm/s', 'kg'];
 const MAX_HEADING_LENGTH = 200;
 const [VELOCITY, MASS] = [3, 6];
-/** Columns that only number the rows. */
+/** Headings of columns that only number the rows, which are skipped without a warning. */
 const INDEX_HEADING = /^(|#|id|index|unnamed: \d+|__index_level_\d+__)$/i;
 
 export function quoted(text: string): string {
@@ -24,20 +24,23 @@ export function requireRowCount(rows: number): void {
   requireAtMost(rows, LIMITS.tableRows, 'rows');
 }
 
-/** The index in QUANTITIES of what a heading such as `Vel_X (m/s)` or `Points:0` names, or −1, and its unit. */
+/**
+ * Parses a heading such as `Vel_X (m/s)` or `Points:0`. `quantity` is an index into QUANTITIES, or −1 if it is
+ * unknown.
+ */
 export function parseHeading(heading: string): { quantity: number; unit: string | undefined } {
   if (heading.length > MAX_HEADING_LENGTH) return { quantity: -1, unit: undefined };
   const [, name, unit] = /^(.*?)(?:[([](.*)[)\]])?$/s.exec(heading.trim().toLowerCase())!;
-  const plain = name!
-    .replace(/:[012]$/, (lane) => 'xyz'[Number(lane[1])]!)
+  const normalized = name!
+    .replace(/:[012]$/, (suffix) => 'xyz'[Number(suffix[1])]!)
     .replaceAll(/[\s_.-]/g, '')
     .replace(/^(?:pos|position|points)(?=[xyz]$)|(?<=^[xyz])(?:pos|position)$/, '')
     .replace(/^(?:vel|velocity)([xyz])$|^([xyz])(?:vel|velocity)$/, 'v$1$2')
     .replace(/^m$/, 'mass');
-  return { quantity: (QUANTITIES as readonly string[]).indexOf(plain), unit: unit?.trim() };
+  return { quantity: (QUANTITIES as readonly string[]).indexOf(normalized), unit: unit?.trim() };
 }
 
-/** The headings of a table that has none. */
+/** The default headings of a table that has none. */
 export function impliedHeadings(width: number): string[] {
   if (width === 3 || width === 6) return QUANTITIES.slice(0, width);
   throw new InputError(
@@ -45,16 +48,17 @@ export function impliedHeadings(width: number): string[] {
   );
 }
 
-/** pandas numbers the columns of a frame that was made from a bare array. */
+/** Replaces the headings 0, 1, 2… that pandas gives to a frame made from a bare array with x, y, z… */
 export function namedHeadings(headings: readonly string[]): readonly string[] {
   const data = headings.filter((heading) => !INDEX_HEADING.test(heading));
-  if (![3, 6].includes(data.length) || data.some((heading, at) => heading !== String(at))) return headings;
+  if (![3, 6].includes(data.length) || data.some((heading, index) => heading !== String(index)))
+    return headings;
   return headings.map((heading) => (INDEX_HEADING.test(heading) ? heading : QUANTITIES[Number(heading)]!));
 }
 
-/** Gathers the rows of a table of any format, and checks them. */
+/** Collects and validates the rows of a table of any format, and turns them into a `points` body. */
 export class ParticleTable {
-  /** The columns to read, by the index in QUANTITIES. */
+  /** The column that holds each of QUANTITIES, if any does. */
   private readonly sources: (number | undefined)[] = [];
   private readonly headings: readonly string[];
   private readonly positions: Vector[] = [];
@@ -76,8 +80,10 @@ export class ParticleTable {
         );
       sources[quantity] = column;
     }
-    const moves = sources.slice(VELOCITY, MASS).some((column) => column !== undefined);
-    const missing = QUANTITIES.slice(0, moves ? MASS : VELOCITY).filter((_, at) => sources[at] === undefined);
+    const hasVelocity = sources.slice(VELOCITY, MASS).some((column) => column !== undefined);
+    const missing = QUANTITIES.slice(0, hasVelocity ? MASS : VELOCITY).filter(
+      (_, index) => sources[index] === undefined,
+    );
     if (missing.length > 0)
       throw new InputError(
         `found no column for ${missing.join(', ')} among ${quoted(headings.join(', '))}; allowed: x, y and z, with all or none of vx, vy and vz, and optionally mass`,
@@ -96,7 +102,7 @@ export class ParticleTable {
     );
   }
 
-  /** `row` counts from 1, for messages. */
+  /** Adds a particle. `row` counts from 1, and is used only in error messages. */
   add(row: number, numberAt: (column: number) => number): void {
     const { sources } = this;
     const value = (quantity: number): number => {

@@ -3,33 +3,33 @@ import { InputError } from '../../core/errors.ts';
 import { NUMBER } from './numbers.ts';
 import { impliedHeadings, parseHeading, namedHeadings, quoted } from './particle-table.ts';
 
-/** In the order of trial. A space stands for any run of spaces and tabs. */
+/** The candidate delimiters; the earlier wins a tie. A space stands for any run of spaces and tabs. */
 const DELIMITERS = ['\t', ';', '|', ',', ' '];
-/** The header is sought within this many lines. */
+/** The header must be within this many lines of the start. */
 export const MAX_LEADING_LINES = 1000;
 
 export interface TextLayout {
   headings: string[];
   delimiter: string;
-  /** Lines before the rows. The last of them is the header, if there is one. */
+  /** The number of lines before the data. The last of them is the header, if there is one. */
   leadingLines: number;
-  /** Lines above the header that hold something. */
+  /** The numbers, from 1, of the lines above the header that are not blank. */
   titleLines: number[];
-  /** The header leaves out a first column that numbers the rows, as pandas and R do. */
+  /** True if the rows start with an index column that the header does not name, as pandas and R write them. */
   hasUnnamedIndex: boolean;
-  /** For a warning, if the first row could be meant otherwise. */
+  /** Set if the first row was read as a particle but could be a header. */
   warning?: string;
 }
 
-/** Trimmed, and without the empty ones at the end. */
+/** Trims each cell, and drops the empty cells at the end of the row. */
 export function trimCells(cells: string[], delimiter: string): string[] {
-  const tidy = (delimiter === ' ' ? cells.filter(Boolean) : cells).map((cell) => {
+  const trimmed = (delimiter === ' ' ? cells.filter(Boolean) : cells).map((cell) => {
     const text = cell.trim();
-    // A space before a quote hides it from the parser.
+    // Papa Parse leaves the quotes on a cell that has a space before them.
     return text.length > 1 && text[0] === '"' && text.endsWith('"') ? text.slice(1, -1).trim() : text;
   });
-  while (tidy.at(-1) === '') tidy.pop();
-  return tidy;
+  while (trimmed.at(-1) === '') trimmed.pop();
+  return trimmed;
 }
 
 function split(line: string, delimiter: string): string[] {
@@ -37,7 +37,7 @@ function split(line: string, delimiter: string): string[] {
   return trimCells(Papa.parse<string[]>(text, { delimiter, newline: '\n' }).data[0] ?? [], delimiter);
 }
 
-/** It needs the space, since a spreadsheet's errors, such as #N/A, start the same way. */
+/** A comment needs a space after the `#`, since spreadsheet errors such as #N/A also start with one. */
 export function isComment(text: string): boolean {
   return /^\s*#(?:#*\s|$)/.test(text);
 }
@@ -48,7 +48,7 @@ const countNumbers = (cells: string[]): number => cells.filter((cell) => NUMBER.
 const countNames = (cells: string[]): number =>
   cells.filter((cell) => parseHeading(cell).quantity >= 0).length;
 
-/** The way to split a line that scores best. */
+/** Splits a line at the delimiter that gives the highest score. */
 function bestSplit(line: string, score: (cells: string[]) => number): { cells: string[]; delimiter: string } {
   return DELIMITERS.map((delimiter) => ({ delimiter, cells: split(line, delimiter) })).reduce((best, other) =>
     score(other.cells) > score(best.cells) ? other : best,
@@ -56,7 +56,7 @@ function bestSplit(line: string, score: (cells: string[]) => number): { cells: s
 }
 
 function splitAsRow(line: string): ReturnType<typeof bestSplit> {
-  // "1,5 2,5 3,5" has more numbers between its spaces than between its commas.
+  // The score is the fraction of cells that are numbers, so that "1,5 2,5 3,5" is split at its spaces.
   return bestSplit(line, (cells) =>
     cells.length < 2 ? -1 : countNumbers(cells) / cells.length + countNumbers(cells) / 1e3,
   );
@@ -69,57 +69,58 @@ function splitAsHeader(line: string): ReturnType<typeof bestSplit> {
   return best.delimiter === ' ' ? { ...best, cells: split(names.replaceAll(/\s(?=[([])/g, ''), ' ') } : best;
 }
 
-function withHeader(lines: readonly string[], at: number): Omit<TextLayout, 'titleLines'> {
-  const { cells: headings, delimiter: own } = splitAsHeader(lines[at]!);
-  const row = lines.slice(at + 1).find(holdsRow) ?? '';
-  // numpy writes a header as it is given, whatever divides the rows.
+function withHeader(lines: readonly string[], lineIndex: number): Omit<TextLayout, 'titleLines'> {
+  const { cells: headings, delimiter: headerDelimiter } = splitAsHeader(lines[lineIndex]!);
+  const row = lines.slice(lineIndex + 1).find(holdsRow) ?? '';
+  // numpy.savetxt writes the header verbatim, so the rows may have another delimiter.
   const delimiter =
-    countNumbers(split(row, own)) >= 3 || countNumbers(splitAsRow(row).cells) < 3
-      ? own
+    countNumbers(split(row, headerDelimiter)) >= 3 || countNumbers(splitAsRow(row).cells) < 3
+      ? headerDelimiter
       : splitAsRow(row).delimiter;
   const cells = split(row, delimiter);
-  const numbered = /\s/.test(delimiter) && cells.length === headings.length + 1 && /^[01]$/.test(cells[0]!);
+  const hasUnnamedIndex =
+    /\s/.test(delimiter) && cells.length === headings.length + 1 && /^[01]$/.test(cells[0]!);
   return {
-    headings: numbered ? ['', ...headings] : headings,
+    headings: hasUnnamedIndex ? ['', ...headings] : headings,
     delimiter,
-    leadingLines: at + 1,
-    hasUnnamedIndex: numbered,
+    leadingLines: lineIndex + 1,
+    hasUnnamedIndex,
   };
 }
 
-function withoutHeader(lines: readonly string[], at: number): Omit<TextLayout, 'titleLines'> {
-  const { cells, delimiter } = splitAsRow(lines[at]!);
-  const above = lines.slice(0, at).findLastIndex((line) => !isBlank(line));
+function withoutHeader(lines: readonly string[], lineIndex: number): Omit<TextLayout, 'titleLines'> {
+  const { cells, delimiter } = splitAsRow(lines[lineIndex]!);
+  const above = lines.slice(0, lineIndex).findLastIndex((line) => !isBlank(line));
   if (above >= 0) {
-    const words = split(lines[above]!.replace(/^\s*#+ */, ''), delimiter);
+    const cellsAbove = split(lines[above]!.replace(/^\s*#+ */, ''), delimiter);
     // Between spaces, a comment of three words is more likely prose than a header.
-    const mayNameThem =
-      words.length === cells.length && !(delimiter === ' ' && lines[above]!.trim().startsWith('#'));
-    // It is refused later, for the names that it lacks.
-    if (mayNameThem || countNames(words) >= 2)
-      return { headings: words, delimiter, leadingLines: above + 1, hasUnnamedIndex: false };
+    const mayBeHeader =
+      cellsAbove.length === cells.length && !(delimiter === ' ' && lines[above]!.trim().startsWith('#'));
+    // ParticleTable then refuses this header, and says which names it lacks.
+    if (mayBeHeader || countNames(cellsAbove) >= 2)
+      return { headings: cellsAbove, delimiter, leadingLines: above + 1, hasUnnamedIndex: false };
   }
   const named = namedHeadings(cells);
-  // Over pandas' index the first cell is empty, so this is no particle.
+  // pandas leaves the heading of its index empty, so this line is a header and not a particle.
   if (named !== cells && cells[0] === '')
-    return { headings: [...named], delimiter, leadingLines: at + 1, hasUnnamedIndex: false };
-  const doubt =
+    return { headings: [...named], delimiter, leadingLines: lineIndex + 1, hasUnnamedIndex: false };
+  const ambiguity =
     named === cells
       ? undefined
-      : `row ${at + 1}: found ${quoted(lines[at]!)}, which may be a particle or pandas' column numbers`;
-  const next = split(lines.slice(at + 1).find(holdsRow) ?? '', delimiter);
-  if (doubt && next.length > 0 && next.every((cell) => /[.,e]/.test(cell)))
-    throw new InputError(`${doubt}; allowed: a header of x, y, z`);
+      : `row ${lineIndex + 1}: found ${quoted(lines[lineIndex]!)}, which may be a particle or pandas' column numbers`;
+  const next = split(lines.slice(lineIndex + 1).find(holdsRow) ?? '', delimiter);
+  if (ambiguity && next.length > 0 && next.every((cell) => /[.,e]/.test(cell)))
+    throw new InputError(`${ambiguity}; allowed: a header of x, y, z`);
   try {
     const layout = {
       headings: impliedHeadings(cells.length),
       delimiter,
-      leadingLines: at,
+      leadingLines: lineIndex,
       hasUnnamedIndex: false,
     };
-    return { ...layout, warning: doubt && `${doubt}, and read it as a particle` };
+    return { ...layout, warning: ambiguity && `${ambiguity}, and read it as a particle` };
   } catch (error) {
-    throw new InputError(`row ${at + 1}: ${(error as Error).message}`);
+    throw new InputError(`row ${lineIndex + 1}: ${(error as Error).message}`);
   }
 }
 
@@ -135,7 +136,7 @@ function isAllNumbers(line: string): boolean {
 
 /** The index of the line that best names the columns, or −1. */
 function findHeader(lines: readonly string[]): number {
-  // A title may mention x, y and z too, but among other words.
+  // A title may mention x, y and z too, so of two lines with as many names, the one with fewer cells wins.
   const scores = lines.map((line) => {
     const { cells } = splitAsHeader(line);
     return countNames(cells) + 1 / (2 + cells.length);
@@ -155,6 +156,6 @@ export function detectLayout(lines: readonly string[]): TextLayout {
   const layout = header < 0 ? withoutHeader(lines, firstRow) : withHeader(lines, header);
   const titles = lines
     .slice(0, header < 0 ? Math.min(layout.leadingLines, firstRow) : header)
-    .flatMap((line, at) => (isBlank(line) ? [] : [at + 1]));
+    .flatMap((line, lineIndex) => (isBlank(line) ? [] : [lineIndex + 1]));
   return { ...layout, titleLines: titles };
 }

@@ -1,10 +1,10 @@
 import { bodySize, islandSize, topologyOf, type Body } from '../../scene/bodies/index.ts';
 import type { CellBlock } from './table.ts';
 
-/** Runs of consecutive rows: ropes, or lone particles. */
-function polylines(first: number, count: number, corners: number): CellBlock {
-  const kind = corners === 1 ? 'vertex' : 'line';
-  return { kind, count, pointsPerCell: corners, rowAt: (cell, corner) => first + cell * corners + corner };
+/** Cells of consecutive rows: a polyline for each rope, or with one point per cell a vertex for each particle. */
+function polylines(firstRow: number, count: number, pointsPerCell: number): CellBlock {
+  const kind = pointsPerCell === 1 ? 'vertex' : 'line';
+  return { kind, count, pointsPerCell, rowAt: (cell, corner) => firstRow + cell * pointsPerCell + corner };
 }
 
 /** The faces between the points of a grid. */
@@ -25,31 +25,35 @@ export function quads(
   };
 }
 
-function cellsOfBody(body: Body, first: number): CellBlock[] {
+function cellsOfBody(body: Body, firstRow: number): CellBlock[] {
   const size = bodySize(body);
   const { sheet, listed } = topologyOf(body) ?? {};
-  if (sheet) return [quads(sheet.columns, sheet.rows, (column, row) => first + row * sheet.columns + column)];
+  if (sheet)
+    return [quads(sheet.columns, sheet.rows, (column, row) => firstRow + row * sheet.columns + column)];
   if (listed) {
     const links = listed.pairs.map((pairs): CellBlock => ({
-      ...polylines(first, pairs.length, 2),
-      rowAt: (link, end) => first + pairs[link]![end]!,
+      ...polylines(firstRow, pairs.length, 2),
+      rowAt: (link, end) => firstRow + pairs[link]![end]!,
     }));
-    return [polylines(first, size, 1), ...links];
+    return [polylines(firstRow, size, 1), ...links];
   }
   const length = islandSize(body);
-  const rest = size % length;
+  const remainder = size % length;
   return [
-    polylines(first, (size - rest) / length, length),
-    polylines(first + size - rest, Math.sign(rest), rest),
+    polylines(firstRow, (size - remainder) / length, length),
+    polylines(firstRow + size - remainder, Math.sign(remainder), remainder),
   ];
 }
 
-/** Cloth as faces, ropes and listed links as lines, and every other particle as a vertex. */
+/**
+ * The mesh cells of the bodies: cloth as faces, ropes and listed links as lines, and every other particle as a
+ * vertex.
+ */
 export function cellsOfBodies(bodies: readonly Body[]): CellBlock[] {
   let end = 0;
   return bodies.flatMap((body) => {
-    const first = end;
+    const firstRow = end;
     end += bodySize(body);
-    return cellsOfBody(body, first).filter(({ count }) => count > 0);
+    return cellsOfBody(body, firstRow).filter(({ count }) => count > 0);
   });
 }

@@ -9,14 +9,14 @@ import {
   type ExportTable,
 } from './table.ts';
 
-/** Those that an f64 holds exactly. */
+/** The powers of ten that an f64 holds exactly. */
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 
-/** The fewest digits that read back as the same f32. */
+/** Formats a number with the fewest digits that parse back to the same f32. */
 export function formatFloat32(value: number): string {
   const exponent = Math.floor(Math.log10(Math.abs(value)));
   for (let digits = 7; ; digits++) {
-    // Rounding by arithmetic is several times as quick as by way of text.
+    // Rounding by arithmetic is several times as fast as `toPrecision`.
     const scale = POWERS_OF_TEN[digits - 1 - exponent];
     const rounded = scale ? Math.round(value * scale) / scale : Number(value.toPrecision(digits));
     if (digits === 9 || Math.fround(rounded) === value) return String(rounded);
@@ -24,15 +24,15 @@ export function formatFloat32(value: number): string {
 }
 
 function cellText(column: ScalarColumn, row: number): string {
-  const { labels: words, optional, values } = column.attribute;
+  const { labels, optional, values } = column.attribute;
   const value = column.at(row);
-  if (words) return words[value]!;
+  if (labels) return labels[value]!;
   if (optional && Number.isNaN(value)) return '';
   return values instanceof Float32Array ? formatFloat32(value) : String(value);
 }
 
-function* lines({ rows, attributes: fields }: RowGroup): Generator<string> {
-  const columns = scalarColumnsOf(fields);
+function* lines({ rows, attributes }: RowGroup): Generator<string> {
+  const columns = scalarColumnsOf(attributes);
   for (const { firstId, count } of chunks({ firstId: 0, count: rows }, ROWS_PER_CHUNK)) {
     let text = '';
     for (let row = firstId; row < firstId + count; row++)
@@ -41,7 +41,7 @@ function* lines({ rows, attributes: fields }: RowGroup): Generator<string> {
   }
 }
 
-/** No cell holds users' text, so nothing needs quoting. */
+/** No cell holds text from a scene, so nothing needs quoting. */
 export function csvChunks(table: ExportTable): AsyncGenerator<FileChunk> {
   return headerAndRows(table, (columns) => `${columns.map(({ name }) => name).join()}\n`, lines);
 }

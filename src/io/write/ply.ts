@@ -10,30 +10,34 @@ import {
   type ExportTable,
 } from './table.ts';
 
-/** PLY has no polylines. */
+/** Splits polylines into edges, since PLY has no polylines. */
 function edgesOf(lines: CellBlock): CellBlock {
-  const links = lines.pointsPerCell - 1;
+  const edgesPerLine = lines.pointsPerCell - 1;
   return {
     kind: 'line',
-    count: lines.count * links,
+    count: lines.count * edgesPerLine,
     pointsPerCell: 2,
-    rowAt: (edge, end) => lines.rowAt(Math.floor(edge / links), (edge % links) + end),
+    rowAt: (edge, end) => lines.rowAt(Math.floor(edge / edgesPerLine), (edge % edgesPerLine) + end),
   };
 }
 
 function* packedCells(cells: CellBlock): Generator<FileChunk> {
-  const { pointsPerCell: corners } = cells;
-  const lanes = Array.from({ length: corners }, String);
+  const { pointsPerCell } = cells;
+  const components = Array.from({ length: pointsPerCell }, String);
   for (const { firstId, count: rows } of chunks({ firstId: 0, count: cells.count }, ROWS_PER_CHUNK)) {
-    const values = new Uint32Array(rows * corners).map((_, at) =>
-      cells.rowAt(firstId + Math.floor(at / corners), at % corners),
+    const values = new Uint32Array(rows * pointsPerCell).map((_, index) =>
+      cells.rowAt(firstId + Math.floor(index / pointsPerCell), index % pointsPerCell),
     );
-    const length = cells.kind === 'face' ? [{ name: '', values: new Uint8Array(rows).fill(corners) }] : [];
-    yield packedRows({ rows, attributes: [...length, { name: '', components: lanes, values }] });
+    const length =
+      cells.kind === 'face' ? [{ name: '', values: new Uint8Array(rows).fill(pointsPerCell) }] : [];
+    yield packedRows({ rows, attributes: [...length, { name: '', components, values }] });
   }
 }
 
-/** Readers limit the length of a line, and trim it. */
+/**
+ * The provenance as header comments. PLY readers limit a line's length and trim it, so the JSON is split and its
+ * spaces escaped.
+ */
 function comments(provenance: Provenance): string[] {
   const parts = escapedJson(provenance)
     .replaceAll(' ', '\\u0020')
@@ -44,9 +48,9 @@ function comments(provenance: Provenance): string[] {
 export async function* plyChunks(table: ExportTable, provenance: Provenance): AsyncGenerator<FileChunk> {
   const faces = table.cells.filter(({ kind }) => kind === 'face');
   const edges = table.cells.filter(({ kind }) => kind === 'line').map(edgesOf);
-  const element = (name: string, runs: CellBlock[], ...properties: string[]): string[] =>
-    runs.length > 0
-      ? [`element ${name} ${runs.reduce((sum, { count }) => sum + count, 0)}`, ...properties]
+  const element = (name: string, blocks: CellBlock[], ...properties: string[]): string[] =>
+    blocks.length > 0
+      ? [`element ${name} ${blocks.reduce((sum, { count }) => sum + count, 0)}`, ...properties]
       : [];
   yield* headerAndRows(table, (columns) =>
     [
@@ -54,7 +58,7 @@ export async function* plyChunks(table: ExportTable, provenance: Provenance): As
       'format binary_little_endian 1.0',
       ...comments(provenance),
       `element vertex ${table.rows}`,
-      ...columns.map(({ name, attribute: field }) => `property ${numberTypeOf(field).ply} ${name}`),
+      ...columns.map(({ name, attribute }) => `property ${numberTypeOf(attribute).ply} ${name}`),
       ...element('face', faces, 'property list uchar int vertex_indices'),
       ...element('edge', edges, 'property int vertex1', 'property int vertex2'),
       'end_header\n',

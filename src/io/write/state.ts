@@ -5,11 +5,11 @@ import { emptySnapshot, type Snapshot } from '../../simulation/snapshot.ts';
 import { cellsOfBodies } from './cells.ts';
 import type { RowGroup, Attribute, ExportTable } from './table.ts';
 
-/** The particles at one instant. They must stay as they are until they are written. */
+/** The particles at one instant. The simulation must not change until they have been written. */
 export interface ParticleSource {
   scene: Scene;
   count: number;
-  /** In id order. A format may ask several times. */
+  /** Yields the particles in id order. A writer may call it several times. */
   blocks(): AsyncIterable<Snapshot> | Iterable<Snapshot>;
 }
 
@@ -25,28 +25,30 @@ function massesOf(bodies: readonly Body[], { firstId, count }: Snapshot): Float6
   return masses;
 }
 
-/** Where `mass` stands among the columns' own `file.order`. */
+/** The position of `mass` among the `file.order` values of simulation/columns.ts. */
 const MASS_ORDER = 8;
 
-/** The columns of a table of particles. `everyColumn` includes those that say nothing about this scene's final state. */
+/**
+ * The attributes of a block of particles, in file order. `everyColumn` adds those that `file.onlyIn` would leave out.
+ */
 export function particleAttributes(scene: Scene, block: Snapshot, everyColumn = false): Attribute[] {
   const { firstId, count } = block;
-  const fields: [order: number, Attribute][] = [
+  const attributes: [order: number, Attribute][] = [
     [0, { name: 'id', values: new Uint32Array(count).map((_, row) => firstId + row) }],
   ];
   for (const { name, file, presentIn, missingWhen } of columnsFor('snapshot')) {
     const values = block[name];
     if (!values || !file || !(everyColumn || (file.onlyIn?.(scene) ?? true))) continue;
     const optional = presentIn !== undefined || missingWhen === 'flying';
-    fields.push([
+    attributes.push([
       file.order,
       { name: file.name, components: file.components, labels: file.labels, values, optional },
     ]);
   }
-  // Without the masses, the file would read back as other particles.
+  // A table without masses reads back with a mass of 1 for every particle.
   if (scene.bodies.some(({ mass }) => mass !== 1))
-    fields.push([MASS_ORDER, { name: 'mass', values: massesOf(scene.bodies, block) }]);
-  return fields.toSorted(([a], [b]) => a - b).map(([, field]) => field);
+    attributes.push([MASS_ORDER, { name: 'mass', values: massesOf(scene.bodies, block) }]);
+  return attributes.toSorted(([a], [b]) => a - b).map(([, attribute]) => attribute);
 }
 
 export function stateTable(state: ParticleSource): ExportTable {

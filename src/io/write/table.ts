@@ -1,6 +1,6 @@
 export type FileChunk = string | Uint8Array<ArrayBuffer>;
 
-/** Each kind of number, and what the formats call it. */
+/** For each typed array, its DataView setter and the name of its type in each format. */
 const NUMBER_TYPES = {
   Uint8Array: { set: 'setUint8', npy: '|u1', ply: 'uchar', vtk: 'UInt8' },
   Uint32Array: { set: 'setUint32', npy: '<u4', ply: 'uint', vtk: 'UInt32' },
@@ -8,35 +8,36 @@ const NUMBER_TYPES = {
   Float64Array: { set: 'setFloat64', npy: '<f8', ply: 'double', vtk: 'Float64' },
 } as const;
 
-/** A number or a vector for each row. */
+/** A scalar or a vector for each row, like a three.js BufferAttribute. */
 export interface Attribute {
   name: string;
-  /** A vector's columns, in the order in which they are packed. */
+  /** The names of a vector's components, which are interleaved in `values`. */
   components?: readonly string[];
   values: Uint8Array | Uint32Array | Float32Array | Float64Array;
-  /** The values are indices into these, for formats that hold words. */
+  /** If set, the values are indices into these labels, and formats that can hold text write the label. */
   labels?: readonly string[];
-  /** NaN means that the row has no such value. */
+  /** If set, NaN means that the row has no value, and is written as an empty cell or a null. */
   optional?: boolean;
 }
 
+/** Consecutive rows of a table. Writers hold one group in memory at a time. */
 export interface RowGroup {
   rows: number;
   attributes: Attribute[];
 }
 
-/** A run of cells that are alike: each joins `corners` rows. */
+/** Mesh cells of one kind and size, in VTK's sense of a cell. Their points are rows of the table. */
 export interface CellBlock {
   kind: 'vertex' | 'line' | 'face';
   count: number;
   pointsPerCell: number;
-  rowAt(cell: number, corner: number): number;
+  rowAt(cell: number, point: number): number;
 }
 
-/** What every format is written from. */
+/** The input of every writer. */
 export interface ExportTable {
   rows: number;
-  /** At least one, and all with the same fields. A format may ask again, unless it has no use for cells. */
+  /** Yields at least one group, and all have the same attributes. Only the mesh formats may call it more than once. */
   rowGroups: () => AsyncIterable<RowGroup> | Iterable<RowGroup>;
   cells: CellBlock[];
 }
@@ -45,27 +46,28 @@ export function numberTypeOf({ values }: Attribute): (typeof NUMBER_TYPES)[keyof
   return NUMBER_TYPES[values[Symbol.toStringTag]];
 }
 
+/** A scalar attribute, or one component of a vector attribute. */
 export interface ScalarColumn {
   name: string;
   attribute: Attribute;
   at(row: number): number;
 }
 
-export function scalarColumnsOf(fields: readonly Attribute[]): ScalarColumn[] {
-  return fields.flatMap((field) => {
-    const { values, components: lanes = [field.name] } = field;
-    return lanes.map((name, lane) => ({
+export function scalarColumnsOf(attributes: readonly Attribute[]): ScalarColumn[] {
+  return attributes.flatMap((attribute) => {
+    const { values, components = [attribute.name] } = attribute;
+    return components.map((name, component) => ({
       name,
-      attribute: field,
-      at: (row) => values[row * lanes.length + lane]!,
+      attribute,
+      at: (row) => values[row * components.length + component]!,
     }));
   });
 }
 
-/** Row after row, little-endian and without padding. */
-export function packedRows({ rows, attributes: fields }: RowGroup): Uint8Array<ArrayBuffer> {
-  const columns = scalarColumnsOf(fields);
-  const stride = columns.reduce((sum, { attribute: field }) => sum + field.values.BYTES_PER_ELEMENT, 0);
+/** Packs the rows one after another, little-endian and without padding. */
+export function packedRows({ rows, attributes }: RowGroup): Uint8Array<ArrayBuffer> {
+  const columns = scalarColumnsOf(attributes);
+  const stride = columns.reduce((sum, { attribute }) => sum + attribute.values.BYTES_PER_ELEMENT, 0);
   const view = new DataView(new ArrayBuffer(rows * stride));
   let offset = 0;
   for (const column of columns) {
@@ -76,17 +78,17 @@ export function packedRows({ rows, attributes: fields }: RowGroup): Uint8Array<A
   return new Uint8Array(view.buffer);
 }
 
-/** A header that depends on the columns, and then each batch. */
+/** Yields a header that is made from the first group's columns, and then the rows of every group. */
 export async function* headerAndRows(
   table: ExportTable,
   header: (columns: ScalarColumn[]) => FileChunk,
-  body = (batch: RowGroup): Iterable<FileChunk> => [packedRows(batch)],
+  body = (group: RowGroup): Iterable<FileChunk> => [packedRows(group)],
 ): AsyncGenerator<FileChunk> {
-  let begun = false;
-  for await (const batch of table.rowGroups()) {
-    if (!begun) yield header(scalarColumnsOf(batch.attributes));
-    begun = true;
-    yield* body(batch);
+  let hasHeader = false;
+  for await (const group of table.rowGroups()) {
+    if (!hasHeader) yield header(scalarColumnsOf(group.attributes));
+    hasHeader = true;
+    yield* body(group);
   }
 }
 

@@ -5,13 +5,13 @@ import type { Snapshot } from '../../simulation/snapshot.ts';
 import { particleAttributes } from './state.ts';
 import type { RowGroup, ExportTable } from './table.ts';
 
-/** Turns `0,5,10-19` into rising ranges that do not touch. */
+/** Parses a list such as `0,5,10-19` into sorted ranges, merging those that overlap or touch. */
 export function parseIds(text: string, count: number): IdRange[] {
   const spans = text.split(',').map((part) => {
     const [, from, to = from] = /^\s*(\d+)\s*(?:-\s*(\d+)\s*)?$/.exec(part) ?? [];
     if (Number(from) <= Number(to) && Number(to) < count) return [Number(from), Number(to) + 1] as const;
     throw new InputError(
-      `ids: found ${JSON.stringify(part)}; allowed: ids below ${count} and rising ranges of them, as in 0,5,10-19`,
+      `ids: found ${JSON.stringify(part)}; allowed: ids below ${count} and ascending ranges of them, as in 0,5,10-19`,
     );
   });
   const ranges: IdRange[] = [];
@@ -30,40 +30,40 @@ export interface TrajectorySample {
   block: Snapshot;
 }
 
-/** Small samples are gathered, since Parquet pays for each batch. */
+/** Small samples are gathered into groups of at least this many rows, since each Parquet row group has an overhead. */
 const MIN_GROUP_ROWS = 4096;
 
-function concatenate(batches: readonly RowGroup[]): RowGroup {
-  const rows = batches.reduce((sum, batch) => sum + batch.rows, 0);
-  const fields = batches[0]!.attributes.map((field, at) => {
-    const Numbers = field.values.constructor as Float64ArrayConstructor;
-    const values = new Numbers(rows * (field.components?.length ?? 1));
+function concatenate(groups: readonly RowGroup[]): RowGroup {
+  const rows = groups.reduce((sum, group) => sum + group.rows, 0);
+  const attributes = groups[0]!.attributes.map((attribute, index) => {
+    const ArrayType = attribute.values.constructor as Float64ArrayConstructor;
+    const values = new ArrayType(rows * (attribute.components?.length ?? 1));
     let filled = 0;
-    for (const { attributes: parts } of batches) {
-      values.set(parts[at]!.values, filled);
-      filled += parts[at]!.values.length;
+    for (const { attributes: parts } of groups) {
+      values.set(parts[index]!.values, filled);
+      filled += parts[index]!.values.length;
     }
-    return { ...field, values };
+    return { ...attribute, values };
   });
-  return { rows, attributes: fields };
+  return { rows, attributes };
 }
 
-/** A row for each particle of each sample; `rows` in all, and at least one. */
+/** A table with a row for each particle of each sample. `rows` is their total, which must be at least 1. */
 export function trajectoryTable(
   scene: Scene,
   rows: number,
   samples: AsyncIterable<TrajectorySample> | Iterable<TrajectorySample>,
 ): ExportTable {
-  async function* batches(): AsyncGenerator<RowGroup> {
+  async function* rowGroups(): AsyncGenerator<RowGroup> {
     const gathered: RowGroup[] = [];
     let gatheredRows = 0;
     for await (const { steps, time, block } of samples) {
-      const fields = [
+      const attributes = [
         { name: 'step', values: new Uint32Array(block.count).fill(steps) },
         { name: 'time', values: new Float64Array(block.count).fill(time) },
         ...particleAttributes(scene, block, true),
       ];
-      gathered.push({ rows: block.count, attributes: fields });
+      gathered.push({ rows: block.count, attributes });
       gatheredRows += block.count;
       if (gatheredRows < MIN_GROUP_ROWS) continue;
       yield concatenate(gathered.splice(0));
@@ -71,5 +71,5 @@ export function trajectoryTable(
     }
     if (gathered.length > 0) yield concatenate(gathered);
   }
-  return { rows, rowGroups: batches, cells: [] };
+  return { rows, rowGroups, cells: [] };
 }

@@ -12,7 +12,7 @@ import {
 type ValueChunks = AsyncIterable<Attribute['values']> | Iterable<Attribute['values']>;
 
 const SECTIONS = { vertex: 'Verts', line: 'Lines', face: 'Polys' } as const;
-/** A multiple of 3, and few enough for one call's arguments. */
+/** Bytes per call of `String.fromCharCode`: few enough for its arguments, and a multiple of 3 for base64. */
 const BYTES_PER_CALL = 3 * 4096;
 
 function fileHeader(type: string, provenance: Provenance): string {
@@ -22,57 +22,64 @@ function fileHeader(type: string, provenance: Provenance): string {
 <${type}>\n`;
 }
 
-/** In base64, which unlike raw bytes leaves the file XML. The numbers follow their length in bytes. */
-async function* dataArray(like: Attribute, rows: number, parts: ValueChunks): AsyncGenerator<string> {
-  const width = like.components?.length ?? 1;
-  yield `<DataArray type="${numberTypeOf(like).vtk}" Name="${like.name}" NumberOfComponents="${width}" format="binary">`;
-  const latin = (bytes: Uint8Array): string => Reflect.apply(String.fromCharCode, null, bytes) as string;
-  const length = BigUint64Array.of(BigInt(rows * width * like.values.BYTES_PER_ELEMENT));
-  let left = latin(new Uint8Array(length.buffer));
-  for await (const { buffer, byteOffset, byteLength } of parts) {
+/**
+ * Writes a DataArray with the name and type of `attribute`: its length in bytes and then its values, in base64 so
+ * that the file stays valid XML.
+ */
+async function* dataArray(
+  attribute: Attribute,
+  rows: number,
+  valueChunks: ValueChunks,
+): AsyncGenerator<string> {
+  const width = attribute.components?.length ?? 1;
+  yield `<DataArray type="${numberTypeOf(attribute).vtk}" Name="${attribute.name}" NumberOfComponents="${width}" format="binary">`;
+  const latin1 = (bytes: Uint8Array): string => Reflect.apply(String.fromCharCode, null, bytes) as string;
+  const length = BigUint64Array.of(BigInt(rows * width * attribute.values.BYTES_PER_ELEMENT));
+  let pending = latin1(new Uint8Array(length.buffer));
+  for await (const { buffer, byteOffset, byteLength } of valueChunks) {
     for (const { firstId, count } of chunks({ firstId: byteOffset, count: byteLength }, BYTES_PER_CALL))
-      left += latin(new Uint8Array(buffer, firstId, count));
-    const whole = left.length - (left.length % 3);
-    yield btoa(left.slice(0, whole));
-    left = left.slice(whole);
+      pending += latin1(new Uint8Array(buffer, firstId, count));
+    const encodable = pending.length - (pending.length % 3);
+    yield btoa(pending.slice(0, encodable));
+    pending = pending.slice(encodable);
   }
-  yield `${btoa(left)}</DataArray>\n`;
+  yield `${btoa(pending)}</DataArray>\n`;
 }
 
-function* indices(count: number, indexAt: (at: number) => number): Generator<Uint32Array> {
-  for (const piece of chunks({ firstId: 0, count }, ROWS_PER_CHUNK))
-    yield new Uint32Array(piece.count).map((_, at) => indexAt(piece.firstId + at));
+function* indices(count: number, indexAt: (index: number) => number): Generator<Uint32Array> {
+  for (const range of chunks({ firstId: 0, count }, ROWS_PER_CHUNK))
+    yield new Uint32Array(range.count).map((_, index) => indexAt(range.firstId + index));
 }
 
-function total(runs: readonly CellBlock[], each: (cells: CellBlock) => number = () => 1): number {
-  return runs.reduce((sum, cells) => sum + cells.count * each(cells), 0);
+function total(blocks: readonly CellBlock[], perCell: (cells: CellBlock) => number = () => 1): number {
+  return blocks.reduce((sum, cells) => sum + cells.count * perCell(cells), 0);
 }
 
-async function* cellArrays(runs: readonly CellBlock[]): AsyncGenerator<string> {
+async function* cellArrays(blocks: readonly CellBlock[]): AsyncGenerator<string> {
   function* connectivity(): Generator<Uint32Array> {
-    for (const run of runs)
-      yield* indices(run.count * run.pointsPerCell, (at) =>
-        run.rowAt(Math.floor(at / run.pointsPerCell), at % run.pointsPerCell),
+    for (const block of blocks)
+      yield* indices(block.count * block.pointsPerCell, (index) =>
+        block.rowAt(Math.floor(index / block.pointsPerCell), index % block.pointsPerCell),
       );
   }
   function* offsets(): Generator<Uint32Array> {
     let before = 0;
-    for (const { count, pointsPerCell: corners } of runs) {
-      yield* indices(count, (cell) => before + (cell + 1) * corners);
-      before += count * corners;
+    for (const { count, pointsPerCell } of blocks) {
+      yield* indices(count, (cell) => before + (cell + 1) * pointsPerCell);
+      before += count * pointsPerCell;
     }
   }
   const values = new Uint32Array();
   yield* dataArray(
     { name: 'connectivity', values },
-    total(runs, ({ pointsPerCell: corners }) => corners),
+    total(blocks, ({ pointsPerCell }) => pointsPerCell),
     connectivity(),
   );
-  yield* dataArray({ name: 'offsets', values }, total(runs), offsets());
+  yield* dataArray({ name: 'offsets', values }, total(blocks), offsets());
 }
 
 function fieldData(provenance: Provenance): string {
-  // VTK spells text as the codes of its bytes.
+  // VTK stores a string as the decimal codes of its bytes.
   const codes = new TextEncoder().encode(`${escapedJson(provenance)}\0`).join(' ');
   const time =
     provenance.time === undefined
@@ -81,48 +88,51 @@ function fieldData(provenance: Provenance): string {
   return `<FieldData>\n${time}<Array type="String" Name="${PROVENANCE_KEY}" NumberOfTuples="1" format="ascii">${codes}</Array>\n</FieldData>\n`;
 }
 
-/** The format keeps each field together, so the table is read once for each. */
+/** VTP stores each attribute contiguously, so the table is read once for each attribute. */
 export async function* vtpChunks(table: ExportTable, provenance: Provenance): AsyncGenerator<FileChunk> {
-  let fields: Attribute[] = [];
-  for await (const batch of table.rowGroups()) {
-    ({ attributes: fields } = batch);
+  let attributes: Attribute[] = [];
+  for await (const group of table.rowGroups()) {
+    ({ attributes } = group);
     break;
   }
-  async function* partsOf(field: Attribute): AsyncGenerator<Attribute['values']> {
-    const at = fields.indexOf(field);
-    if (field.values.length === table.rows * (field.components?.length ?? 1)) yield field.values;
-    else for await (const batch of table.rowGroups()) yield batch.attributes[at]!.values;
+  async function* chunksOf(attribute: Attribute): AsyncGenerator<Attribute['values']> {
+    const index = attributes.indexOf(attribute);
+    if (attribute.values.length === table.rows * (attribute.components?.length ?? 1)) yield attribute.values;
+    else for await (const group of table.rowGroups()) yield group.attributes[index]!.values;
   }
   const sections = Object.entries(SECTIONS).map(
     ([kind, name]) => [name, table.cells.filter((cells) => cells.kind === kind)] as const,
   );
-  const counts = sections.map(([name, runs]) => ` NumberOf${name}="${total(runs)}"`).join('');
-  const position = fields.find(({ name }) => name === 'position')!;
+  const counts = sections.map(([name, blocks]) => ` NumberOf${name}="${total(blocks)}"`).join('');
+  const position = attributes.find(({ name }) => name === 'position')!;
 
   yield `${fileHeader('PolyData', provenance)}${fieldData(provenance)}<Piece NumberOfPoints="${table.rows}"${counts}>\n`;
-  yield fields.some(({ name }) => name === 'velocity') ? '<PointData Vectors="velocity">\n' : '<PointData>\n';
-  for (const field of fields) if (field !== position) yield* dataArray(field, table.rows, partsOf(field));
+  yield attributes.some(({ name }) => name === 'velocity')
+    ? '<PointData Vectors="velocity">\n'
+    : '<PointData>\n';
+  for (const attribute of attributes)
+    if (attribute !== position) yield* dataArray(attribute, table.rows, chunksOf(attribute));
   yield '</PointData>\n<Points>\n';
-  yield* dataArray(position, table.rows, partsOf(position));
+  yield* dataArray(position, table.rows, chunksOf(position));
   yield '</Points>\n';
-  for (const [name, runs] of sections.filter(([, some]) => some.length > 0)) {
+  for (const [name, blocks] of sections.filter(([, blocks]) => blocks.length > 0)) {
     yield `<${name}>\n`;
-    yield* cellArrays(runs);
+    yield* cellArrays(blocks);
     yield `</${name}>\n`;
   }
   yield '</Piece>\n</PolyData>\n</VTKFile>\n';
 }
 
-/** One file of a series, named from the folder of the series' own file. */
+/** One snapshot in a .pvd series. `file` is relative to the folder of the .pvd. */
 export interface SeriesEntry {
-  /** s */
+  /** The simulated time, in s. */
   time: number;
   file: string;
 }
 
 export function pvdText(entries: readonly SeriesEntry[], provenance: Provenance): string {
   const lines = entries.map(({ time, file }) => {
-    const name = file.replaceAll(/[&<>"\p{Cc}]/gu, (mark) => `&#${mark.charCodeAt(0)};`);
+    const name = file.replaceAll(/[&<>"\p{Cc}]/gu, (character) => `&#${character.charCodeAt(0)};`);
     return `<DataSet timestep="${time}" file="${name}"/>\n`;
   });
   return `${fileHeader('Collection', provenance)}${lines.join('')}</Collection>\n</VTKFile>\n`;
