@@ -28,9 +28,8 @@ struct Record {
   // crossings of the azimuth's branch cut. A linked particle that is invalid keeps its step count in `windings`.
   windings: i32,
   turnOffset: f32,
-  // A rolling ball's quaternion, and its angular velocity in rad/s. These two belong to the present life.
-  @if(hasOrientation) orientation: vec4f,
-  @if(hasSpin) spin: vec3f,
+  // The body's optional columns (see accumulators/step.wgsl). Unlike the rest, they belong to the present life.
+  @if(accumulates) accumulated: package::generated::columns::Accumulated,
   // The closest approach so far to the target of an aimed shot: the squared distance in m², and the time in s.
   @if(aims) closestSquared: f32,
   @if(aims) closestTime: f32,

@@ -25,7 +25,7 @@ struct Row {
   maxDistance: f32,
   turns: f32,
   unbound: u32,
-  @if(hasOrientation) orientation: vec4f,
+  @if(accumulates) accumulated: package::generated::columns::Accumulated,
 }
 
 @group(1) @binding(0) var<storage, read_write> rows: array<Row>;
@@ -56,6 +56,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   row.maxDistance = sqrt(record.maxDistanceSquared);
   row.turns = turnsOf(stored, record);
   row.unbound = u32(hasFlag(stored.status, UNBOUND));
-  @if(hasOrientation) row.orientation = record.orientation;
+  @if(accumulates) row.accumulated = record.accumulated;
   rows[thread.x] = row;
 }

@@ -5,11 +5,12 @@
 //                 predictDisplacement   Verlet: work out the move that the forces alone would give
 //   (links)       constraints/ corrects the displacements of linked particles
 //   finishStep    resolveContact        correct the move for colliders
-//                 accumulate            update the optional records
+//                 accumulate            update the optional columns, such as a ball's orientation
 //                 (integrate)           add the move to the position
 //
 // free.wgsl and linked.wgsl decide where the particle is kept in between, and what becomes of it after a fate.
 import constants::FINITE_RANGE;
+import package::accumulators::step::StepSample;
 import package::common::bindings::{World, atStep};
 import package::common::force_sample::ForceSample;
 import package::common::particle::{Material, Record, IN_CONTACT, hasFlag};
@@ -78,14 +79,14 @@ struct FinishedStep {
 
 // Takes a particle whose displacement has been predicted, and corrected by its links if it has any.
 fn finishStep(context: StepContext, start: StepStart, before: LocalParticle, record: Record) -> FinishedStep {
-  let radius = context.properties.material.radius;
+  let material = context.properties.material;
   var particle = before;
   var result = withoutContact(select(vec3f(), before.displacement, start.moves));
   var normal = start.forces.surfaceNormal;
 
   @if(colliders)
   if (start.collides) {
-    let contact = resolveContact(context.slot, before.position, before.displacement, radius, start.acceleration, context.world.dt);
+    let contact = resolveContact(context.slot, before.position, before.displacement, material.radius, start.acceleration, context.world.dt);
     result.shift = contact.shift;
     // Arriving on a collider from one that the particle already touches is no impact.
     result.impact = select(contact.impact, NO_IMPACT, hasFlag(before.status, IN_CONTACT));
@@ -94,7 +95,8 @@ fn finishStep(context: StepContext, start: StepStart, before: LocalParticle, rec
     normal = select(normal, contact.normal, contact.touched);
   }
 
-  let accumulated = accumulate(context, start.stepsTaken, record, before.position, result.shift, normal);
+  let sample = StepSample(before.position, result.shift, normal, start.forces, material, context.world.dt, start.stepsTaken);
+  let accumulated = accumulate(record, sample);
   particle.position += result.shift;
   return FinishedStep(particle, accumulated, result);
 }

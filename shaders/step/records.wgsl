@@ -1,9 +1,11 @@
 // Keeps a particle's Record up to date. src/cpu/step/records.ts is the CPU's twin.
-import package::common::angles::{TAU, unitCircle, azimuthTurns, branchCutCrossing};
+import package::accumulators::step::StepSample;
+import package::common::angles::{azimuthTurns, branchCutCrossing};
 import package::common::bindings::World;
 import package::common::particle::{PositionStatus, Record, FLYING, hasFlag, isFlying};
 import package::common::zones::{Segment, NEGATIVE_X};
-import package::step::types::{StepContext, Outcome};
+import package::generated::accumulators::{restartAccumulators, updateAccumulators};
+import package::step::types::Outcome;
 
 // The record of a first life that starts at `position`.
 fn firstRecord(position: vec3f) -> Record {
@@ -17,32 +19,15 @@ fn firstRecord(position: vec3f) -> Record {
 // Restarts the members that belong to the present life.
 fn withNewLife(before: Record) -> Record {
   var record = before;
-  @if(hasOrientation) record.orientation = vec4f(0.0, 0.0, 0.0, 1.0);
-  @if(hasSpin) record.spin = vec3f();
+  @if(accumulates) record.accumulated = restartAccumulators(record.accumulated);
   return record;
 }
 
-// Updates the optional members for a step that moves by `shift` from `start`. `normal` is that of the surface which
-// the particle touches, or 0.
-fn accumulate(context: StepContext, stepsTaken: u32, before: Record, start: vec3f, shift: vec3f, normal: vec3f) -> Record {
+// Updates the optional members for one step.
+fn accumulate(before: Record, step: StepSample) -> Record {
   var record = before;
-  @if(hasOrientation) record = rolled(record, normal, shift, context.properties.material.radius, context.world.dt);
-  @if(aims) record = approached(record, start, shift, stepsTaken, context.world.dt);
-  return record;
-}
-
-// On a surface a ball rolls without slipping. With a `normal` of 0 it keeps its spin.
-@if(hasOrientation)
-fn rolled(before: Record, normal: vec3f, shift: vec3f, radius: f32, dt: f32) -> Record {
-  var record = before;
-  record.spin = select(record.spin, cross(normal, shift) * (1.0 / (radius * dt)), dot(normal, normal) > 0.5);
-  let rate = length(record.spin);
-  let halfAngle = unitCircle(fract(rate * dt * (0.5 / TAU)));
-  let axis = record.spin * (halfAngle.y / (rate + 1e-30));
-  let old = record.orientation;
-  let turned = vec4f(halfAngle.x * old.xyz + old.w * axis + cross(axis, old.xyz), halfAngle.x * old.w - dot(axis, old.xyz));
-  // One round of Newton's method normalises the quaternion, as a step changes its length only by rounding.
-  record.orientation = turned * (1.5 - 0.5 * dot(turned, turned));
+  @if(accumulates) record.accumulated = updateAccumulators(record.accumulated, step);
+  @if(aims) record = approached(record, step.position, step.shift, step.stepsTaken, step.dt);
   return record;
 }
 

@@ -3,7 +3,7 @@ import { withCount } from '../scene/edit.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
-import { samePhysics, sameStructure } from '../scene/structure.ts';
+import { samePhysics, sameStructure } from '../simulation/structure.ts';
 import { downsized } from '../scene/downsize.ts';
 import type { Camera } from '../scene/view.ts';
 import type { Engine, Handling, ExportContext } from './engine/engine.ts';

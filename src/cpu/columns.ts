@@ -1,5 +1,11 @@
 // How the reference reads and restores each column of simulation/columns.ts.
-import { columnsFor, type ColumnName, type Columns, type Reals } from '../simulation/columns.ts';
+import {
+  columnsFor,
+  type AccumulatedName,
+  type ColumnName,
+  type Columns,
+  type Reals,
+} from '../simulation/columns.ts';
 import { FLYING, INVALID } from '../simulation/fates.ts';
 import {
   azimuthTurns,
@@ -35,8 +41,8 @@ function flagsOf(particle: Particle, stepper: Stepper): number {
   );
 }
 
-/** A reader gives undefined to leave the row as it is. */
-const READERS: Record<ColumnName, Reader> = {
+/** A reader gives undefined to leave the row as it is. An accumulated column needs none. */
+const READERS: Record<Exclude<ColumnName, AccumulatedName>, Reader> = {
   position: (particle) => (hasDivergedNow(particle) ? undefined : particle.position),
   velocity: (particle, stepper) => stepper.velocityOf(particle),
   displacement: ({ displacement }) => displacement,
@@ -54,8 +60,6 @@ const READERS: Record<ColumnName, Reader> = {
   turnOffset: ({ turns }) => turns,
   anchor: ({ anchor }) => anchor,
   goal: ({ goal }) => goal?.position,
-  orientation: ({ roll }) => roll && [roll.axis.x, roll.axis.y, roll.axis.z, roll.scalar],
-  spin: ({ roll }) => roll?.spin,
   flags: flagsOf,
   windings: () => 0,
   counter: ({ stop, held, life }) => (stop && !held ? stop.step : life),
@@ -72,7 +76,9 @@ export function readColumns<Use extends 'snapshot' | 'checkpoint'>(
   for (const { name, width } of columnsFor(use)) {
     const values = (target as Partial<Record<string, Reals>>)[name];
     if (!values) continue;
-    const read = READERS[name];
+    const read: Reader =
+      (READERS as Partial<Record<string, Reader>>)[name] ??
+      (({ accumulated }) => accumulated?.[name as AccumulatedName]);
     for (const [row, particle] of particles.entries()) {
       const value = read(particle, stepper);
       if (typeof value === 'number') values[row] = value;
@@ -84,7 +90,7 @@ export function readColumns<Use extends 'snapshot' | 'checkpoint'>(
 
 /** Overwrites a particle that has just been spawned, for a clock at `steps`. */
 export function restoreParticle(particle: Particle, steps: number, state: SavedState, row: number): void {
-  const { position, displacement, roll } = particle;
+  const { position, displacement, accumulated = {} } = particle;
   const [flags, counter] = [state.flags[row]!, state.counter[row]!];
   const ended = hasEnded(flags);
   particle.fate = flags & FLAGS.fate;
@@ -108,12 +114,12 @@ export function restoreParticle(particle: Particle, steps: number, state: SavedS
   particle.turns = state.windings[row]! + state.turnOffset[row]!;
   if (flags & FLAGS.addsAzimuth) particle.turns += azimuthTurns(position.x, position.y);
 
-  const { anchor, goal, arrival, orientation, spin } = state;
+  const { anchor, goal, arrival } = state;
   if (anchor) particle.anchor = new Vec3().load(anchor, row);
   if (goal && arrival?.[row]) particle.goal = { position: new Vec3().load(goal, row), arrival: arrival[row] };
-  if (roll && orientation && spin) {
-    roll.spin.load(spin, row);
-    roll.axis.load(orientation.subarray(4 * row), 0);
-    roll.scalar = orientation[4 * row + 3]!;
+  for (const [name, values] of Object.entries<number[]>(accumulated)) {
+    // A column that a checkpoint leaves out keeps its value for a new life.
+    const saved = (state as object as Partial<Record<string, Reals>>)[name];
+    if (saved) for (const at of values.keys()) values[at] = saved[row * values.length + at]!;
   }
 }

@@ -2,7 +2,7 @@ import { requireRange, type IdRange } from '../core/ranges.ts';
 import { particleCount } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
-import { requireSameStructure } from '../scene/structure.ts';
+import { requireSameStructure } from '../simulation/structure.ts';
 import { Clock, type ClockState } from '../simulation/clock.ts';
 import { FATES, FLYING, type FateCounts } from '../simulation/fates.ts';
 import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/grab.ts';

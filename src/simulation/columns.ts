@@ -27,8 +27,11 @@ export interface ColumnDefinition {
   uses: readonly ColumnUse[];
   /** Makes the column optional. Where it is false, no memory, kernel code or file space is spent on the column. */
   presentIn?: (body: Body, scene: Scene) => boolean;
-  /** Set if an optional column is updated at every step, by `accumulate` in step/records on each backend. */
-  accumulated?: boolean;
+  /**
+   * For an optional column of reals that changes at every step: the name of the files that update it, in
+   * shaders/accumulators/ and src/cpu/accumulators/. Its storage, reading and saving then need no further code.
+   */
+  accumulator?: string;
   /** When a snapshot has NaN for it: while the fate is `flying`, once it is `invalid`, or once that has stopped the particle. */
   missingWhen?: 'flying' | 'invalid' | 'diverged';
   /** How tables write it: under which name and component names, and at which place from the left. */
@@ -119,12 +122,12 @@ const COLUMNS = {
     width: 4,
     uses: [...PUBLIC, ...SAVED],
     presentIn: rolls,
-    accumulated: true,
+    accumulator: 'rolling',
     missingWhen: 'diverged',
     file: { name: 'orientation', components: ['qx', 'qy', 'qz', 'qw'], order: 5 },
   },
   /** A rolling ball's angular velocity, in rad/s. */
-  spin: { type: 'real', width: 3, uses: SAVED, presentIn: rolls, accumulated: true },
+  spin: { type: 'real', width: 3, uses: SAVED, presentIn: rolls, accumulator: 'rolling' },
   /** The bits of FLAGS in saved-state.ts. */
   flags: { type: 'int32', uses: SAVED },
   /** The whole part of the turns. */
@@ -150,6 +153,10 @@ export type Columns<Use extends ColumnUse> = {
   [Name in Exclude<ColumnName<Use>, OptionalName>]: Arrays[Table[Name]['type']];
 } & { [Name in Extract<ColumnName<Use>, OptionalName>]?: Arrays[Table[Name]['type']] };
 
+export type AccumulatedName = {
+  [Name in keyof Table]: Table[Name] extends { accumulator: string } ? Name : never;
+}[keyof Table];
+
 export interface Column<Use extends ColumnUse = ColumnUse> extends ColumnDefinition {
   name: ColumnName<Use>;
   width: number;
@@ -167,6 +174,15 @@ export function columnsFor<Use extends ColumnUse>(use: Use): Column<Use>[] {
 /** The optional columns that a body has. */
 export function optionalColumnsOf(body: Body, scene: Scene): Column[] {
   return ALL_COLUMNS.filter((column) => column.presentIn?.(body, scene));
+}
+
+/** Those of a body's columns that an accumulator updates. */
+export function accumulatedColumnsOf(body: Body, scene: Scene): Column[] {
+  return optionalColumnsOf(body, scene).filter(({ accumulator }) => accumulator);
+}
+
+export function accumulatorsOf(columns: readonly Column[]): string[] {
+  return [...new Set(columns.flatMap(({ accumulator }) => accumulator ?? []))];
 }
 
 export function hasColumn(body: Body, scene: Scene, column: ColumnDefinition): boolean {

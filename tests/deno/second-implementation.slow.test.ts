@@ -49,7 +49,7 @@ test('a distinct value in every member of every binding reads back, under both',
   );
   expect([underDawn.wrong, found.members]).toEqual([[], underDawn]);
   expect(underDawn.probed).toEqual(
-    expect.arrayContaining(['positions[1].position[2]', 'records[1].spin[0]']),
+    expect.arrayContaining(['positions[1].position[2]', 'records[1].accumulated.spin[0]']),
   );
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { bodySchema } from '../../src/scene/bodies/index.ts';
 import { colliderSchema, SHAPES } from '../../src/scene/colliders/index.ts';
+import { accumulatorsOf, columnsFor } from '../../src/simulation/columns.ts';
 import { forceNames } from '../../src/scene/forces/index.ts';
 
 const SOURCES = import.meta.glob('../../{src,shaders}/**/*.{ts,wgsl}', {
@@ -22,6 +23,13 @@ function implementations(folder, declaration) {
 test.each([
   ['force', forceNames(), 'forces/', /^fn (sample|response)\(/m, /^export function create\(/m],
   ['body', typesOf(bodySchema), 'bodies/', /^fn initialState\(/m, /^export function initialState\(/m],
+  [
+    'accumulator',
+    accumulatorsOf([...columnsFor('snapshot'), ...columnsFor('checkpoint')]),
+    'accumulators/',
+    /^fn restart\([^]*^fn update\(/m,
+    /^export function restart\([^]*^export function update\(/m,
+  ],
   [
     'shape',
     SHAPES,

@@ -9,7 +9,7 @@ import { muzzleOf, radiusOf } from '../../scene/bodies/index.ts';
 import { withSettings } from '../../scene/edit.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { samePhysics } from '../../scene/structure.ts';
+import { samePhysics } from '../../simulation/structure.ts';
 import { JobRunner } from '../lab/jobs.ts';
 import { showLines } from '../lab/trails.ts';
 import type { Session } from '../session.ts';

@@ -4,7 +4,7 @@ import { azimuthOf, Vec3 } from '../../cpu/common/vector.ts';
 import { eyeOf, viewProjectionOf } from '../../render/camera.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Mobius } from '../../scene/forces/mobius.ts';
-import { samePhysics } from '../../scene/structure.ts';
+import { samePhysics } from '../../simulation/structure.ts';
 import { byId } from '../ui/dom.ts';
 import type { Session } from '../session.ts';
 

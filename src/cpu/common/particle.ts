@@ -1,6 +1,6 @@
 import { FLYING, PARKING_DISTANCE } from '../../simulation/fates.ts';
+import type { Accumulated } from './accumulator.ts';
 import type { RandomKey } from './random.ts';
-import type { Roll } from './roll.ts';
 import { Vec3 } from './vector.ts';
 
 /** A landing, an escape or a divergence, with the particle's state at that instant. */
@@ -25,7 +25,8 @@ export class Particle implements RandomKey {
   readonly displacement = new Vec3();
   /** Where the particle's tether is tied, if its body may have one. */
   anchor: Vec3 | undefined;
-  roll: Roll | undefined;
+  /** The optional columns that change at every step, if the particle's body has any. */
+  accumulated: Accumulated | undefined;
   /** The particle has a link, and steps with its island. */
   linked = false;
   /** The particle is pinned or grabbed. */

@@ -55,7 +55,7 @@ export class Vec3 {
     return this.set(packed[3 * index]!, packed[3 * index + 1]!, packed[3 * index + 2]!);
   }
 
-  store(packed: Float32Array | Float64Array, index: number): void {
+  store(packed: Float32Array | Float64Array | number[], index: number): void {
     packed[3 * index] = this.x;
     packed[3 * index + 1] = this.y;
     packed[3 * index + 2] = this.z;

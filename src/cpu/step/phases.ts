@@ -7,7 +7,7 @@ import { azimuthOf } from '../common/vector.ts';
 import type { Contact } from '../contact/colliders.ts';
 import { divergence, type StepEnds } from './events.ts';
 import type { ParticleProperties } from './properties.ts';
-import { accumulate, accumulates, extendPath, recordFate } from './records.ts';
+import { extendPath, recordFate } from './records.ts';
 import type { Stepper } from './stepper.ts';
 
 interface StepContext extends StepEnds {
@@ -59,8 +59,7 @@ export function advance(
 
 function finishStep(context: StepContext, particle: Particle): void {
   const contact = resolveContact(context, particle);
-  if (accumulates(particle))
-    accumulate(particle, context.start, contact, context.properties.radius, context.clock.dt);
+  if (particle.accumulated) accumulate(context, particle, contact);
   integratePosition(particle, contact);
   const event = detectEvent(context, particle, contact);
   if (event) handleEvent(context, particle, event);
@@ -101,13 +100,30 @@ function resolveContact(context: StepContext, particle: Particle): Contact {
   // The rest of the island has overwritten the prediction's sample, so contact takes the position-dependent forces anew.
   const { forces, colliders, scene } = stepper;
   forces.time = clock.timeAt(step);
-  if (scene.colliders.length > 0 || accumulates(particle) || awaitsFate(scene, particle))
+  if (scene.colliders.length > 0 || particle.accumulated || awaitsFate(scene, particle))
     forces.sample(position, start);
   else start.azimuth = azimuthOf(position);
   properties.select(particle);
   particle.solved = true;
   if (particle.held) return colliders.withoutContact(displacement);
   return colliders.resolve(position, displacement, properties.radius, start.acceleration, clock.dt);
+}
+
+function accumulate(
+  { stepper, properties, clock, step, start }: StepContext,
+  particle: Particle,
+  contact: Contact,
+): void {
+  const normal = contact.touched ? contact.normal : start.surface?.contactNormal();
+  const sample = {
+    forces: start,
+    shift: contact.shift,
+    normal,
+    material: properties,
+    dt: clock.dt,
+    stepsTaken: step,
+  };
+  stepper.accumulators[particle.bodyIndex]!.update(particle.accumulated!, sample);
 }
 
 function integratePosition(particle: Particle, contact: Contact): void {

@@ -1,37 +1,39 @@
 // What a particle records of its path. shaders/step/records.wgsl is the GPU's twin.
 import type { Body } from '../../scene/bodies/index.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { accumulatedColumnsOf, accumulatorsOf, type Column } from '../../simulation/columns.ts';
 import { INVALID } from '../../simulation/fates.ts';
-import type { ForceSample } from '../common/force.ts';
+import type { Accumulated, Accumulator, StepSample } from '../common/accumulator.ts';
 import type { FateEvent, Particle } from '../common/particle.ts';
-import { Roll } from '../common/roll.ts';
 import { azimuthOf, type Vec3 } from '../common/vector.ts';
-import type { Contact } from '../contact/colliders.ts';
 
-/** Starts the optional columns of a new life, and the records of a first one. */
-export function initRecords(particle: Particle, body: Body): void {
-  if (body.rolls) particle.roll = new Roll();
-  if (particle.life === 0) particle.maxDistance = particle.position.length();
-}
+const ACCUMULATORS = import.meta.glob<Accumulator>('../accumulators/*.ts', { eager: true });
 
-/** Whether `accumulate` has anything to update, and so needs the forces at the step's start. */
-export function accumulates(particle: Particle): boolean {
-  return particle.roll !== undefined;
-}
+/** A body's accumulated columns, and what updates them. */
+export class Accumulators {
+  private readonly columns: Column[];
+  private readonly accumulators: Accumulator[];
 
-/** Updates the optional columns that change at every step. */
-export function accumulate(
-  particle: Particle,
-  start: ForceSample,
-  contact: Contact,
-  radius: number,
-  dt: number,
-): void {
-  particle.roll?.advance(
-    contact.touched ? contact.normal : start.surface?.contactNormal(),
-    contact.shift,
-    radius,
-    dt,
-  );
+  constructor(body: Body, scene: Scene) {
+    this.columns = accumulatedColumnsOf(body, scene);
+    this.accumulators = accumulatorsOf(this.columns).map(
+      (name) => ACCUMULATORS[`../accumulators/${name}.ts`]!,
+    );
+  }
+
+  /** The columns of a new life; undefined if the body has none. */
+  restart(): Accumulated | undefined {
+    if (this.columns.length === 0) return undefined;
+    const columns = Object.fromEntries(
+      this.columns.map(({ name, width }) => [name, Array<number>(width).fill(0)]),
+    ) as Accumulated;
+    for (const accumulator of this.accumulators) accumulator.restart(columns);
+    return columns;
+  }
+
+  update(columns: Accumulated, step: StepSample): void {
+    for (const accumulator of this.accumulators) accumulator.update(columns, step);
+  }
 }
 
 /** Extends the turns and the greatest distance of a first life to a new position. */

@@ -10,7 +10,7 @@ import { ForceField } from '../forces/index.ts';
 import { energy } from './escape.ts';
 import { EventDetector, type StepEnds } from './events.ts';
 import { ParticleProperties } from './properties.ts';
-import { initRecords } from './records.ts';
+import { Accumulators } from './records.ts';
 
 /** A scene's forces and colliders, and what they say about one particle at one instant. phases.ts steps with it. */
 export class Stepper {
@@ -18,6 +18,8 @@ export class Stepper {
   readonly forces: ForceField;
   readonly colliders: ColliderSet;
   readonly events: EventDetector;
+  /** The accumulators of each body. */
+  readonly accumulators: Accumulators[];
   /** Storage that every step reuses. */
   readonly ends: StepEnds = { start: new ForceSample(), end: new ForceSample() };
   private readonly sample = new ForceSample();
@@ -29,6 +31,7 @@ export class Stepper {
     this.forces.time = time;
     this.colliders = new ColliderSet(scene.colliders);
     this.events = new EventDetector(scene);
+    this.accumulators = scene.bodies.map((body) => new Accumulators(body, scene));
   }
 
   propertiesOf(particle: Particle): ParticleProperties {
@@ -44,7 +47,8 @@ export class Stepper {
     if (particle.perturbation) particle.position.add(particle.perturbation);
     particle.inContact = false;
     particle.held = pinsOf(body).has(particle.index);
-    initRecords(particle, body);
+    particle.accumulated = this.accumulators[particle.bodyIndex]!.restart();
+    if (particle.life === 0) particle.maxDistance = particle.position.length();
     if (!particle.held) this.setVelocity(particle, velocity);
     else if (!particle.linked) particle.stop = { step: 0, velocity: new Vec3() };
   }

@@ -4,7 +4,7 @@ import type { Scene } from '../../scene/schema.ts';
 import type { Tuning } from '../device/tuning.ts';
 import { topologyModule } from '../shaders/generated.ts';
 import type { KernelName } from '../shaders/kernels.ts';
-import { u32Constants, type Specialisation } from '../shaders/specialisation.ts';
+import { u32Constants, type ShaderSettings } from '../shaders/specialisation.ts';
 import { constraintLayoutOf } from './layout.ts';
 import { fusedSteps, LARGE_ISLAND, workgroupLayoutOf } from './workgroups.ts';
 
@@ -26,7 +26,7 @@ function arrayLength(entries: number): number {
   return 2 ** Math.ceil(Math.log2(entries));
 }
 
-export function constraintSpecialisation(topology: Topology, scene: Scene, tuning: Tuning): Specialisation {
+export function constraintSpecialisation(topology: Topology, scene: Scene, tuning: Tuning): ShaderSettings {
   const { threads, particlesPerThread } = workgroupLayoutOf(topology, tuning);
   return {
     generated: topologyModule(topology),

@@ -10,10 +10,11 @@ import {
   type Body,
 } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
+import { accumulatedColumnsOf } from '../../simulation/columns.ts';
 import { multiplierBytes } from '../constraints/layout.ts';
 import { fusedSteps, workgroupLayoutOf } from '../constraints/workgroups.ts';
 import type { Tuning } from '../device/tuning.ts';
-import { columnConditions, constraintLayouts, particleLayouts } from '../shaders/storage-layouts.ts';
+import { constraintLayouts, particleLayouts } from '../shaders/storage-layouts.ts';
 
 /** Consecutive particles of one body that fit one partition. */
 export interface PartitionRange extends IdRange {
@@ -25,7 +26,7 @@ export interface PartitionRange extends IdRange {
 /** The bytes that one particle takes in each of its body's buffers. */
 function bufferStrides(scene: Scene, body: Body): number[] {
   const { PositionStatus, Motion, Record, Anchor, ListedStart } = particleLayouts(
-    columnConditions(body, scene),
+    accumulatedColumnsOf(body, scene),
   );
   const topology = topologyOf(body);
   return [

@@ -4,6 +4,7 @@ import { columnsFor, hasColumn } from '../../simulation/columns.ts';
 import { FATES, type FateCounts } from '../../simulation/fates.ts';
 import { emptySnapshot, markMissing, type Snapshot } from '../../simulation/snapshot.ts';
 import { StructArray } from '../device/struct-array.ts';
+import { flattened } from '../shaders/reflect.ts';
 import type { ParticleStore } from './store.ts';
 
 /** The rows of one readback, which take about 4 MiB. */
@@ -43,7 +44,7 @@ export async function readSnapshot(
   const dispatches = [...chunks(range, size)].flatMap((chunk) => store.slotsOf(chunk));
   const reads = dispatches.map((dispatch) => {
     const { partition, firstSlot, count } = dispatch;
-    const layout = partition.kernels.snapshot!.shader.layouts().structs.Row!;
+    const layout = flattened(partition.kernels.snapshot!.shader.layouts().structs.Row!);
     const columns = columnsFor('snapshot').filter((column) =>
       hasColumn(scene.bodies[partition.bodyIndex]!, scene, column),
     );

@@ -3,6 +3,7 @@ import { SHAPES } from '../../scene/colliders/index.ts';
 import type { Topology } from '../../scene/constraints/topology.ts';
 import type { ForceDefinition } from '../../scene/forces/definition.ts';
 import type { ActiveForce } from '../../scene/forces/index.ts';
+import { accumulatorsOf, type Column } from '../../simulation/columns.ts';
 
 /** The sum of exactly the forces that act. A force that brings its own source has it linked in as a module too. */
 export function forceModules(forces: readonly ActiveForce[]): Record<string, string> {
@@ -110,5 +111,28 @@ export function topologyModule({ name }: Topology): Record<string, string> {
     'generated/topology.wgsl': `
       fn workItemsIn(stage: u32) -> u32 { return ${module}::workItemsIn(stage); }
       fn solveWorkItem(stage: u32, item: u32, firstIteration: bool) { ${module}::solveWorkItem(stage, item, firstIteration); }`,
+  };
+}
+
+/** The struct of a body's accumulated columns, and the calls of their accumulators. */
+export function columnModules(columns: readonly Column[]): Record<string, string> {
+  // The linker resolves a member's type even where `@if` drops the member, and WGSL has no empty struct.
+  if (columns.length === 0) return { 'generated/columns.wgsl': 'struct Accumulated { unused: u32 }' };
+  const members = columns.map(({ name, width }) => {
+    const type = width === 1 ? 'f32' : width <= 4 ? `vec${width}f` : `array<f32, ${width}>`;
+    return `${name}: ${type},`;
+  });
+  const chained = (what: string, more = ''): string =>
+    accumulatorsOf(columns).reduce(
+      (inner, name) => `package::accumulators::${name}::${what}(${inner}${more})`,
+      'before',
+    );
+  return {
+    'generated/columns.wgsl': `struct Accumulated { ${members.join(' ')} }`,
+    'generated/accumulators.wgsl': `
+      import package::accumulators::step::StepSample;
+      import package::generated::columns::Accumulated;
+      fn restartAccumulators(before: Accumulated) -> Accumulated { return ${chained('restart')}; }
+      fn updateAccumulators(before: Accumulated, step: StepSample) -> Accumulated { return ${chained('update', ', step')}; }`,
   };
 }

@@ -89,8 +89,9 @@ async function loadKernel(
 ): Promise<Kernel> {
   const { root, groups = [], conditions, slotsPerThread = 1 } = KERNELS[name];
   const shader = await loadShader(gpu, {
-    ...specialisation,
     root,
+    generated: specialisation.generated,
+    constants: specialisation.constants,
     conditions: { ...specialisation.conditions, ...conditions },
   });
   const layouts = bindGroupLayoutsOf(gpu);
@@ -116,7 +117,7 @@ export async function loadKernels(
   const entries = names.map(async (name) => [name, await loadKernel(gpu, name, specialisation)]);
   return {
     kernels: Object.fromEntries(await Promise.all(entries)) as KernelSet['kernels'],
-    layouts: particleLayouts(specialisation.conditions),
+    layouts: particleLayouts(specialisation.accumulated, specialisation.conditions.aims),
     restrained: specialisation.conditions.restrained!,
   };
 }

@@ -1,4 +1,4 @@
-import { makeShaderDataDefinitions, type ShaderDataDefinitions } from 'webgpu-utils';
+import { makeShaderDataDefinitions, type ShaderDataDefinitions, type StructDefinition } from 'webgpu-utils';
 
 const INTEGER_CONSTANT = /\bconst (\w+) = (\d+|0x[\da-f]+)u;/g;
 const STRUCT_OR_BINDING = /\bstruct \w+ \{[^}]*\}|@group\([^;]*;/g;
@@ -18,4 +18,17 @@ export function integerConstants(code: string): Record<string, number> {
   return Object.fromEntries(
     Array.from(code.matchAll(INTEGER_CONSTANT), ([, name, value]) => [name, Number(value)]),
   );
+}
+
+/** The same layout, in which the members of a nested struct stand in its place. */
+export function flattened(layout: StructDefinition): StructDefinition {
+  const fields = Object.entries(layout.fields).flatMap(([name, field]) => {
+    const inner = (field.type as Partial<StructDefinition>).fields;
+    if (!inner) return [[name, field]];
+    return Object.entries(inner).map(([member, { offset, type }]) => [
+      member,
+      { offset: field.offset + offset, type },
+    ]);
+  });
+  return { ...layout, fields: Object.fromEntries(fields) as StructDefinition['fields'] };
 }

@@ -2,22 +2,34 @@ import { isRestrained, type Body } from '../../scene/bodies/index.ts';
 import { CONTACT_PASSES, CONTACT_SKIN } from '../../scene/colliders/index.ts';
 import { activeForces } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
+import { accumulatedColumnsOf, type Column } from '../../simulation/columns.ts';
 import { FINITE_RANGE, PARKING_DISTANCE } from '../../simulation/fates.ts';
 import type { Tuning } from '../device/tuning.ts';
-import { forceModules, shapeModule, slotModule } from './generated.ts';
+import { columnModules, forceModules, shapeModule, slotModule } from './generated.ts';
 import type { ShaderVariant } from './loader.ts';
-import { columnConditions } from './storage-layouts.ts';
+
+export type ShaderSettings = Required<Omit<ShaderVariant, 'root'>>;
 
 /** What a body's kernels are compiled for. Every number stays a uniform, so that a slider never recompiles. */
-export type Specialisation = Required<Omit<ShaderVariant, 'root'>>;
+export interface Specialisation extends ShaderSettings {
+  /** The optional columns that the kernels keep in each particle's record. */
+  accumulated: Column[];
+}
 
 /** The specialisation for a body's free particles in a scene. Constraints and maps add to it with `extended`. */
 export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Specialisation {
   const forces = activeForces(scene.forces);
+  const accumulated = accumulatedColumnsOf(body, scene);
   return {
-    generated: { ...forceModules(forces), ...shapeModule(), ...slotModule(body.type) },
+    accumulated,
+    generated: {
+      ...forceModules(forces),
+      ...columnModules(accumulated),
+      ...shapeModule(),
+      ...slotModule(body.type),
+    },
     conditions: {
-      ...columnConditions(body, scene),
+      accumulates: accumulated.length > 0,
       dependsOnTime: forces.some(({ definition }) => definition.dependsOnTime),
       surface: forces.some(({ definition }) => definition.hasSurface),
       restrained: isRestrained(body),
@@ -44,9 +56,10 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
 
 export function extended(
   base: Specialisation,
-  { generated, conditions, constants }: Partial<Specialisation>,
+  { generated, conditions, constants }: Partial<ShaderSettings>,
 ): Specialisation {
   return {
+    ...base,
     generated: { ...base.generated, ...generated },
     conditions: { ...base.conditions, ...conditions },
     constants: { ...base.constants, ...constants },

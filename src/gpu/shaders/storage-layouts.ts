@@ -1,11 +1,10 @@
 // The layouts of what is stored for each particle and link, read from the shaders without a device.
 import type { StructDefinition } from 'webgpu-utils';
 import { cached } from '../../core/cache.ts';
-import type { Body } from '../../scene/bodies/index.ts';
-import type { Scene } from '../../scene/schema.ts';
-import { optionalColumnsOf } from '../../simulation/columns.ts';
+import type { Column } from '../../simulation/columns.ts';
+import { columnModules } from './generated.ts';
 import { linkShader } from './loader.ts';
-import { integerConstants, reflect } from './reflect.ts';
+import { flattened, integerConstants, reflect } from './reflect.ts';
 
 type Structs<Name extends string> = Record<Name, StructDefinition>;
 
@@ -31,20 +30,20 @@ type ConstraintLayouts = Structs<'ListedLink' | 'Multipliers' | 'Goal'>;
 
 const CACHE = {};
 
-/** The `@if` conditions for a body's optional columns: `hasOrientation` for `orientation`, and so on. */
-export function columnConditions(body: Body, scene: Scene): Record<string, boolean> {
-  const columns = optionalColumnsOf(body, scene);
-  return {
-    ...Object.fromEntries(columns.map(({ name }) => [`has${name[0]!.toUpperCase()}${name.slice(1)}`, true])),
-    accumulates: columns.some(({ accumulated }) => accumulated),
-  };
-}
-
-/** The structs of shaders/common/particle.wgsl. The conditions decide which members a `Record` has. */
-export function particleLayouts(conditions: Record<string, boolean>): ParticleLayouts {
-  return cached(CACHE, JSON.stringify(conditions), () => {
-    const code = linkShader({ root: 'common/particle', conditions });
-    return { ...reflect(code).structs, status: integerConstants(code) } as ParticleLayouts;
+/**
+ * The structs of shaders/common/particle.wgsl. A `Record` has the accumulated columns as members, and with `aims` a
+ * shot's closest approach.
+ */
+export function particleLayouts(accumulated: readonly Column[], aims = false): ParticleLayouts {
+  return cached(CACHE, JSON.stringify([accumulated.map(({ name }) => name), aims]), () => {
+    const conditions = { accumulates: accumulated.length > 0, aims };
+    const code = linkShader({ root: 'common/particle', conditions, generated: columnModules(accumulated) });
+    const { structs } = reflect(code);
+    return {
+      ...structs,
+      Record: flattened(structs.Record!),
+      status: integerConstants(code),
+    } as ParticleLayouts;
   });
 }
 

@@ -1,16 +1,15 @@
 import { InputError } from '../core/errors.ts';
-import { bodySize, definitionOf, isLinked, isRestrained, type Body } from './bodies/index.ts';
-import { activeForces } from './forces/index.ts';
-import type { Scene } from './schema.ts';
+import { bodySize, definitionOf, isLinked, type Body } from '../scene/bodies/index.ts';
+import { activeForces } from '../scene/forces/index.ts';
+import type { Scene } from '../scene/schema.ts';
+import { optionalColumnsOf } from './columns.ts';
 
 function particlesOf(body: Body): unknown[] {
-  return [body.type, bodySize(body), isRestrained(body), body.rolls, definitionOf(body).structure?.(body)];
+  return [body.type, bodySize(body), definitionOf(body).structure?.(body)];
 }
 
-function structureOf(
-  { seed, iterations, forces, colliders, fates, bodies }: Scene,
-  withParticles: boolean,
-): string {
+function structureOf(scene: Scene, withParticles: boolean): string {
+  const { seed, iterations, forces, colliders, fates, bodies } = scene;
   return JSON.stringify([
     seed,
     activeForces(forces).map(({ name, entries, definition, parameters }) => [
@@ -22,6 +21,7 @@ function structureOf(
     fates?.after,
     // Only repeated iterations need memory for the links' multipliers.
     iterations > 1 && bodies.some(isLinked),
+    bodies.map((body) => optionalColumnsOf(body, scene).map(({ name }) => name)),
     withParticles && bodies.map(particlesOf),
   ]);
 }

@@ -1,0 +1,29 @@
+import type { AccumulatedName } from '../../simulation/columns.ts';
+import type { ForceSample } from './force.ts';
+import type { Vec3 } from './vector.ts';
+
+/** One particle's accumulated columns, by name. An accumulator finds its own among them. */
+export type Accumulated = Record<AccumulatedName, number[]>;
+
+/** What an accumulator may know of a step. */
+export interface StepSample {
+  /** The forces and the position at the step's start. For a linked particle they are only those that depend on position. */
+  forces: ForceSample;
+  /** The step's move, in m. */
+  shift: Vec3;
+  /** The normal of the collider or the surface that the particle touches, if any. */
+  normal: Vec3 | undefined;
+  /** The particle's mass in kg and its radius in m. */
+  material: { mass: number; radius: number };
+  /** The time step, in s. */
+  dt: number;
+  /** The number of steps before this one. */
+  stepsTaken: number;
+}
+
+/** The exports of a file in accumulators/, which updates optional columns at every step. */
+export interface Accumulator {
+  /** Sets the columns, which are zero, at the start of each life. */
+  restart(columns: Accumulated): void;
+  update(columns: Accumulated, step: StepSample): void;
+}
