@@ -4,6 +4,7 @@ import { linkShader } from '../../src/gpu/shaders/loader.ts';
 import { reflect } from '../../src/gpu/shaders/reflect.ts';
 import { particleLayouts } from '../../src/gpu/shaders/storage-layouts.ts';
 import { Renderer } from '../../src/render/gpu/renderer.ts';
+import { accumulatedColumnsOf } from '../../src/simulation/columns.ts';
 import { gpu, gpuBackend, sceneOf } from '../support/backends.ts';
 import { offscreen } from '../support/picture.ts';
 
@@ -47,7 +48,7 @@ test('rolling balls look the same whatever else their records hold', async () =>
     simulation.dispose();
     return (await target.read()).data;
   };
-  const usual = particleLayouts({ hasOrientation: true, hasSpin: true }).Record;
+  const usual = particleLayouts(accumulatedColumnsOf(scene.bodies[0], scene)).Record;
   const { orientation } = usual.fields;
   // As if a vector had been added before the orientation, and another after it.
   const wider = {
