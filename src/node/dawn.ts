@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { NoAdapterError, openGpu, type GpuContext } from '../gpu/device/context.ts';
 import { messageOf } from '../core/errors.ts';
+import { NoAdapterError, openGpu, type GpuContext } from '../gpu/device/context.ts';
 import { adapterHint, currentSystem } from './install-hints.ts';
+import { sleepBetweenPolls } from './polling.ts';
 import { findSwiftShader } from './swiftshader.ts';
 
 /**
@@ -13,30 +14,6 @@ const instances = new Map<string | undefined, GPU>();
 
 /** Device files of the Linux, NVIDIA and WSL graphics drivers. */
 const GPU_DEVICE_FILES = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'];
-
-const POLL_SLEEP_MS = 0.2;
-
-/**
- * Makes the thread sleep briefly between Dawn's polls of the queue. Its busy loop would take a core from a software
- * adapter.
- */
-function sleepBetweenPolls(queue: GPUQueue): void {
-  const workDone = queue.onSubmittedWorkDone.bind(queue);
-  const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
-  let pendingWaits = 0;
-  let isSleeping = false;
-  const sleep = (): void => {
-    isSleeping = pendingWaits > 0;
-    if (!isSleeping) return;
-    Atomics.wait(neverSignalled, 0, 0, POLL_SLEEP_MS);
-    setImmediate(sleep);
-  };
-  queue.onSubmittedWorkDone = (): Promise<undefined> => {
-    pendingWaits++;
-    if (!isSleeping) sleep();
-    return workDone().finally(() => pendingWaits--);
-  };
-}
 
 /** Imports Dawn, and defines WebGPU's globals such as `GPUBufferUsage`. */
 export async function loadDawn(): Promise<typeof import('webgpu')> {
@@ -53,7 +30,7 @@ async function openInstance(): Promise<GpuContext> {
   const instance = instances.get(driver) ?? dawn.create([]);
   instances.set(driver, instance);
   const gpu = await openGpu(instance);
-  sleepBetweenPolls(gpu.device.queue);
+  sleepBetweenPolls(gpu.device);
   return gpu;
 }
 
