@@ -1,18 +1,19 @@
 import { messageOf } from '../core/errors.ts';
-import { Address } from './address.ts';
-import { listenToPointers } from './input/camera.ts';
-import { byId } from './ui/dom.ts';
 import { startFrameLoop } from './engine/frame-loop.ts';
-import { grab, listenToClicks } from './input/grab.ts';
-import { listenToKeyPointer } from './input/key-pointer.ts';
-import { attempt, notify } from './ui/notices.ts';
 import { openEngine } from './engine/open-engine.ts';
-import { showReading, showScene } from './ui/readout.ts';
+import { listenToPointers } from './input/camera.ts';
+import { listenToClicks } from './input/click-listener.ts';
+import { tryGrab } from './input/grab.ts';
+import { listenToKeyboardCursor } from './input/keyboard-cursor.ts';
 import { recoverFromFailures } from './recovery.ts';
+import { Router } from './router.ts';
 import { Session } from './session.ts';
+import { byId } from './ui/dom.ts';
+import { notify, reportErrors } from './ui/notices.ts';
+import { showScene, showStatus } from './ui/readout.ts';
 import { connectToolbar } from './ui/toolbar.ts';
 
-function listenToDrops(session: Session, address: Address): void {
+function listenToDrops(session: Session, router: Router): void {
   for (const type of ['dragover', 'dragleave', 'drop'] as const) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer?.types.includes('Files')) return;
@@ -21,7 +22,7 @@ function listenToDrops(session: Session, address: Address): void {
       if (type !== 'drop') return;
       const files = [...event.dataTransfer.files];
       document.querySelector<HTMLDialogElement>('dialog[open]')?.close();
-      attempt(import('./files/open.ts').then(({ openFiles }) => openFiles(session, address, files)));
+      reportErrors(import('./files/open.ts').then(({ openFiles }) => openFiles(session, router, files)));
     });
   }
 }
@@ -29,33 +30,33 @@ function listenToDrops(session: Session, address: Address): void {
 async function start(): Promise<void> {
   const stage = byId('stage');
   const session: Session = new Session(await openEngine((engine, error) => session.fail(engine, error)));
-  const address = new Address(session);
-  const openAddress = (): Promise<void> => address.open(location.hash.slice(1));
-  await openAddress().catch(async (error: unknown) => {
-    await address.open('');
-    notify('problem', `${messageOf(error)}\nThis is the default scene instead.`);
+  const router = new Router(session);
+  const openUrl = (): Promise<void> => router.open(location.hash.slice(1));
+  await openUrl().catch(async (error: unknown) => {
+    await router.open('');
+    notify('problem', `${messageOf(error)}\nThe default scene is shown instead.`);
   });
 
   stage.append(session.engine.element);
   session.addEventListener('change', () => showScene(session));
-  address.addEventListener('open', () => {
+  router.addEventListener('open', () => {
     notify('file');
     if (!session.failure) notify('failure');
   });
-  addEventListener('hashchange', () => attempt(openAddress()));
-  connectToolbar(session, address);
+  addEventListener('hashchange', () => reportErrors(openUrl()));
+  connectToolbar(session, router);
   listenToPointers(
     stage,
-    (move) => attempt(session.moveCamera(move)),
-    (down) => grab(session, stage, down),
+    (move) => reportErrors(session.moveCamera(move)),
+    (down) => tryGrab(session, stage, down),
   );
-  listenToKeyPointer(session, stage, listenToClicks(session, stage));
-  listenToDrops(session, address);
+  listenToKeyboardCursor(session, stage, listenToClicks(session, stage));
+  listenToDrops(session, router);
   recoverFromFailures(session);
   session.setPaused(matchMedia('(prefers-reduced-motion: reduce)').matches);
-  startFrameLoop(session, stage, (reading, rates) => showReading(session, reading, rates));
+  startFrameLoop(session, stage, (status, rates) => showStatus(session, status, rates));
 
-  // The first frame need not wait for Tweakpane.
+  // The panel is loaded last, so that the first frame does not wait for Tweakpane.
   const { Panel } = await import('./ui/panel.ts');
   new Panel(byId('panel'), session).attach();
 }

@@ -6,56 +6,66 @@ import type { Scene } from '../scene/schema.ts';
 import { samePhysics, sameStructure } from '../simulation/structure.ts';
 import { downsized } from '../scene/downsize.ts';
 import type { Camera } from '../scene/view.ts';
-import type { Engine, Handling, ExportContext } from './engine/engine.ts';
+import type { Engine, GrabCommand, ExportContext } from './engine/engine.ts';
+import { SerialQueue } from './serial-queue.ts';
 
-/** What the user has asked for, and its way into the engine. It fires `change` when anything differs, and `failure`. */
+/**
+ * The page's state, and the only route by which user actions reach the engine. It fires `change` after every action,
+ * and `failure` when the engine stops.
+ */
 export class Session extends EventTarget {
   engine: Engine;
   /** Why the engine has stopped, until it is replaced. */
   failure: Error | undefined;
-  /** An export has the simulation, and no frame may touch it. */
-  lent = false;
+  /** True while an export has exclusive use of the simulation, during which the frame loop must not touch it. */
+  isExporting = false;
   /** The scene that is running. */
   scene!: Scene;
   paused = false;
   /** The user has typed a count since the scene was opened. */
-  countChosen = false;
-  /** Single steps that the next frame is to take. */
-  stepsAsked = 0;
-  /** The scene is only passing, such as a replay, and must not replace the user's own in the address. */
-  standsIn = false;
-  /** Grows whenever the particles start again. */
-  run = 0;
-  /** The simulated seconds of this run that frames have shown. */
+  isCountUserSet = false;
+  /** The steps that the Step button has queued for the next frame. */
+  queuedSteps = 0;
+  /** The scene is temporary, such as a replay, and must not replace the user's own in the URL. */
+  isTemporary = false;
+  /** Identifies the run. It is incremented whenever the simulation restarts, so that late results can be dropped. */
+  runId = 0;
+  /** The simulated time of the last frame, in s. */
   time = 0;
-  /** This run's physics has been changed, or a particle moved by hand. */
+  /** The user has changed this run's physics or grabbed a particle, so closed-form solutions no longer apply. */
   disturbed = false;
-  /** By particle id. */
+  /** The tether anchors that the user has dragged, by particle id. */
   readonly movedAnchors = new Map<number, Vector>();
-  /** The bodies whose counts give the shares of a total, which a detour through a tiny total would round away. */
-  private shares: readonly Body[] = [];
-  private queue: Promise<unknown> = Promise.resolve();
+  /**
+   * The bodies with their original counts. A new total is divided in these proportions, which would be lost to rounding
+   * if they were taken from the running scene after a very small total.
+   */
+  private originalBodies: readonly Body[] = [];
+  private readonly queue = new SerialQueue();
 
   constructor(engine: Engine) {
     super();
     this.engine = engine;
   }
 
-  /** Starts a scene, with `count` particles if given. `restore` may put it elsewhere than at its start. */
-  open(scene: Scene, count?: number, restore?: (loan: ExportContext) => Promise<void>): Promise<void> {
-    return this.inTurn(async () => {
-      await this.start(count === undefined ? scene : withCount(scene, count));
-      this.shares = scene.bodies;
-      this.countChosen = false;
+  /** Starts a scene, with `count` particles if given. `restore` can then load a checkpoint into the simulation. */
+  open(scene: Scene, count?: number, restore?: (context: ExportContext) => Promise<void>): Promise<void> {
+    return this.enqueue(async () => {
+      await this.load(count === undefined ? scene : withCount(scene, count));
+      this.originalBodies = scene.bodies;
+      this.isCountUserSet = false;
       if (!restore) return;
       this.disturbed = true;
-      await this.lendNow(restore);
+      await this.runExport(restore);
     });
   }
 
-  /** Numbers apply live; a change of structure starts again. A refused edit changes nothing. */
+  /**
+   * Applies a change of parameters to the running simulation. A change of structure restarts it, and an invalid edit
+   * changes nothing.
+   */
   edit(change: (scene: Scene) => Scene): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const scene = change(this.scene);
       if (
         sameStructure(this.scene, scene) &&
@@ -66,26 +76,26 @@ export class Session extends EventTarget {
         this.scene = scene;
         return;
       }
-      const recounted = particleCount(scene.bodies) !== particleCount(this.scene.bodies);
-      await this.start(scene);
-      if (!recounted) return;
-      this.shares = scene.bodies;
-      this.countChosen = true;
+      const countChanged = particleCount(scene.bodies) !== particleCount(this.scene.bodies);
+      await this.load(scene);
+      if (!countChanged) return;
+      this.originalBodies = scene.bodies;
+      this.isCountUserSet = true;
     });
   }
 
   setCount(total: number): Promise<void> {
-    return this.inTurn(async () => {
-      await this.start(withCount(this.withFullCounts(), total));
-      this.countChosen = true;
+    return this.enqueue(async () => {
+      await this.load(withCount(this.withOriginalCounts(), total));
+      this.isCountUserSet = true;
     });
   }
 
   /** The running scene with the counts that it had before any total was set. */
-  withFullCounts(): Scene {
+  withOriginalCounts(): Scene {
     const bodies = this.scene.bodies.map((body, index) => {
-      const share = this.shares[index]!;
-      return isGenerated(share) ? { ...body, count: share.count } : body;
+      const original = this.originalBodies[index]!;
+      return isGenerated(original) ? { ...body, count: original.count } : body;
     });
     return { ...this.scene, bodies };
   }
@@ -96,88 +106,95 @@ export class Session extends EventTarget {
 
   setPaused(paused: boolean): void {
     this.paused = paused;
-    this.announce();
+    this.notifyChange();
   }
 
   stepOnce(): void {
-    this.stepsAsked++;
+    this.queuedSteps++;
     this.setPaused(true);
   }
 
   reset(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       this.engine.reset();
       this.beginRun();
     });
   }
 
   /** Does nothing once the run in which the particle was grabbed is over. */
-  handle(run: number, handling: Handling): Promise<void> {
-    return this.inTurn(async () => {
-      if (run !== this.run) return;
-      this.engine.handle(handling);
+  applyGrab(runId: number, command: GrabCommand): Promise<void> {
+    return this.enqueue(async () => {
+      if (runId !== this.runId) return;
+      this.engine.applyGrab(command);
       this.disturbed = true;
-      if (handling.verb === 'moveAnchor') this.movedAnchors.set(handling.id, handling.vector);
+      if (command.method === 'moveAnchor') this.movedAnchors.set(command.id, command.vector);
     });
   }
 
-  /** Whatever else is asked for meanwhile waits its turn. The run goes on from where `use` leaves it. */
-  lend(use: (loan: ExportContext) => Promise<void>, tile: number): Promise<void> {
-    return this.inTurn(() => this.lendNow(use, tile));
+  /**
+   * Gives `use` exclusive access to the simulation. Other actions wait, and the run continues from where `use` leaves
+   * it.
+   */
+  withExportContext(use: (context: ExportContext) => Promise<void>, tile: number): Promise<void> {
+    return this.enqueue(() => this.runExport(use, tile));
   }
 
-  /** One failure shows in many places, some of them long after. Only the first counts. */
+  /**
+   * Records that an engine has failed. One failure rejects many calls, some much later, so only the first is reported.
+   */
   fail(engine: Engine, error: unknown): void {
     if (engine !== this.engine || this.failure) return;
     this.failure = new Error(messageOf(error));
     this.dispatchEvent(new Event('failure'));
   }
 
-  /** Starts the scene on another engine, with fewer particles if that is of a slower kind. */
+  /** Restarts the scene on a new engine, with fewer particles if the new one is slower. */
   replaceEngine(open: () => Promise<Engine>): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const old = this.engine;
       old.dispose();
       const engine = await open();
       const scene =
-        engine.fluidCount < old.fluidCount ? downsized(this.scene, engine.fluidCount) : this.scene;
+        engine.interactiveCount < old.interactiveCount
+          ? downsized(this.scene, engine.interactiveCount)
+          : this.scene;
       await engine.load(scene).catch((error: unknown) => {
         engine.dispose();
         throw error;
       });
       old.element.replaceWith(engine.element);
-      this.countChosen &&= scene === this.scene;
+      this.isCountUserSet &&= scene === this.scene;
       Object.assign(this, { engine, scene, failure: undefined });
       this.beginRun();
     });
   }
 
-  /** Resolves once everything asked for so far has been done or refused. */
-  async settled(): Promise<void> {
-    await this.queue;
+  /** Resolves once every action so far has finished or failed. */
+  settled(): Promise<void> {
+    return this.queue.idle();
   }
 
-  private async start(scene: Scene): Promise<void> {
+  private async load(scene: Scene): Promise<void> {
     await this.engine.load(scene);
     this.scene = scene;
     this.beginRun();
   }
 
-  private async lendNow(use: (loan: ExportContext) => Promise<void>, tile?: number): Promise<void> {
-    let moved = false;
-    this.lent = true;
+  private async runExport(use: (context: ExportContext) => Promise<void>, tile?: number): Promise<void> {
+    let stepped = false;
+    this.isExporting = true;
     try {
-      await this.engine.lend(async (loan) => {
-        const { revision } = loan.simulation;
-        await use(loan).finally(() => {
-          moved = loan.simulation.revision !== revision;
-          this.time = loan.simulation.time;
+      await this.engine.withExportContext(async (context) => {
+        const { revision } = context.simulation;
+        await use(context).finally(() => {
+          stepped = context.simulation.revision !== revision;
+          this.time = context.simulation.time;
         });
       }, tile);
     } finally {
-      this.lent = false;
-      // One tile alone has moved on.
-      if (moved && this.scene.view.compare.length > 0) {
+      this.isExporting = false;
+      // The export stepped only one tile of a comparison, so restart them all to keep them in sync.
+      if (stepped && this.scene.view.compare.length > 0) {
         this.engine.reset();
         this.beginRun();
       }
@@ -185,21 +202,19 @@ export class Session extends EventTarget {
   }
 
   private beginRun(): void {
-    this.stepsAsked = 0;
-    this.run++;
+    this.queuedSteps = 0;
+    this.runId++;
     this.time = 0;
     this.disturbed = false;
     this.movedAnchors.clear();
   }
 
-  /** Loading takes time, and an edit made meanwhile must apply to what was loaded. */
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(work).finally(() => this.announce());
-    this.queue = done.catch(() => undefined);
-    return done;
+  /** Actions run one at a time, because an edit made while a scene is loading must apply to the loaded scene. */
+  private enqueue(work: () => Promise<void>): Promise<void> {
+    return this.queue.add(() => work().finally(() => this.notifyChange()));
   }
 
-  private announce(): void {
+  private notifyChange(): void {
     this.dispatchEvent(new Event('change'));
   }
 }

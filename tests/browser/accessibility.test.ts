@@ -30,7 +30,7 @@ test("reduced motion starts paused, and Tab reaches every control, the scene's o
     );
   }
   expect([...new Set(reached)].join('|')).toBe(
-    'The simulation|Against time|Scene|Play|Step|Reset|Copy link|Laboratory|Files|Validate|Parameters|Playback speed (×)|Colour by|' +
+    'The simulation|Plots|Scene|Play|Step|Reset|Copy link|Laboratory|Files|Validate|Parameters|Playback speed (×)|Colour by|' +
       'Uniform gravity|Acceleration (m/s²)|Air drag (off)|Air drag on|View|Forces|Colliders|Bodies, fates and time',
   );
 });
@@ -52,5 +52,5 @@ test('the keyboard alone grabs a particle, moves it and aims a gun', async () =>
 
   const gun = await open(withSettings(builtInScene('artillery'), ['bodies.0.count=10', 'dt=0.1']), PAUSED);
   for (const key of ['Enter', 'Shift+ArrowDown', 'Enter']) await gun.page.locator('#stage').press(key);
-  await expect.poll(() => gun.text('notices'), POLLING).toContain('2 ways there');
+  await expect.poll(() => gun.text('notices'), POLLING).toContain('2 trajectories reach the target');
 });

@@ -16,12 +16,12 @@ test('a click on the ground turns the gun to it and draws both arcs', async () =
   await page.mouse.click(500, 320);
   await expect
     .poll(() => text('notices'), POLLING)
-    .toContain('2 ways there: 10.0 s at 30.0°, 17.3 s at 60.0°');
+    .toContain('2 trajectories reach the target: 10.0 s at 30.0°, 17.3 s at 60.0°');
   expect((await sharedScene()).bodies[0]).toMatchObject({
     azimuthDeg: expect.closeTo(90, 2),
     elevationDeg: expect.closeTo(30, 2),
   });
-  expect(await page.locator('.trails').count()).toBe(1);
+  expect(await page.locator('.trajectories').count()).toBe(1);
   await page.mouse.click(500, 250);
   await expect.poll(() => text('notices'), POLLING).toContain('Out of reach');
 });

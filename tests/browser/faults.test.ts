@@ -49,7 +49,7 @@ test('after a lost device the scene starts again: then paused, and the third tim
   await lose(page);
   await expect
     .poll(() => text('notices'), POLLING)
-    .toMatch(/stopped at t = .*device was lost[^]*back at its start\./);
+    .toMatch(/stopped at t = .*device was lost[^]*has been restarted\./);
   const then = await time();
   await expect.poll(time, POLLING).not.toBe(then);
   expect(await sharedScene()).toEqual(small);
@@ -84,7 +84,7 @@ test.each([
     [],
   ]);
   expect(
-    String(await save('State', { ending: '.csv' }))
+    String(await save('State', { format: '.csv' }))
       .trim()
       .split('\n'),
   ).toHaveLength(1001);

@@ -63,16 +63,16 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await expect.poll(app.time, POLLING).toBeGreaterThan(0);
     const { save, read, close } = filesOf(app);
     const tables = [];
-    for (const ending of ['.npy', '.parquet', '.csv']) {
-      const { body } = await readParticles(ending, new Blob([await save('State', { ending })]));
+    for (const format of ['.npy', '.parquet', '.csv']) {
+      const { body } = await readParticles(format, new Blob([await save('State', { format })]));
       tables.push(Float32Array.from(body.positions.flat()));
     }
     expect([tables[0].length, tables[1], tables[2]]).toEqual([900, tables[0], tables[0]]);
     const { steps, scene, backend } = JSON.parse(await read('orbits-and-escapes.csv.meta.json'));
     expect([steps > 0, scene, backend]).toEqual([true, small, kind.toLowerCase()]);
-    for (const ending of ['.ply', '.vtp'])
-      expect(String(await save('State', { ending }))).toContain(`"steps":${steps},`);
-    expect(String(await save('Strip', { ending: '.ply' }))).toMatch(/element face [1-9]/);
+    for (const format of ['.ply', '.vtp'])
+      expect(String(await save('State', { format }))).toContain(`"steps":${steps},`);
+    expect(String(await save('Strip', { format: '.ply' }))).toMatch(/element face [1-9]/);
     expect(readScene(await save('Scene'))).toEqual(small);
 
     const png = await save('Picture', { width: '701', height: '400' });
@@ -90,11 +90,11 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
   test('snapshots, trajectories and a video run the scene on by fixed steps', async () => {
     const app = await open(glider, PAUSED);
     const { save, names, close } = filesOf(app);
-    const zipped = unzipSync(await save('Snapshots', { ending: '.vtp', seconds: '0.2', every: '10' }));
+    const zipped = unzipSync(await save('Snapshots', { format: '.vtp', seconds: '0.2', every: '10' }));
     const entries = pvdEntries(String(Buffer.from(zipped['a-glider.pvd'])));
     expect(entries.map(({ time }) => time)).toEqual(near([0, 0.1, 0.2]));
     expect(Object.keys(zipped)).toEqual([...entries.map(({ file }) => file), 'a-glider.pvd']);
-    const csv = await save('Trajectories', { ending: '.csv', seconds: '0.1', every: '5' });
+    const csv = await save('Trajectories', { format: '.csv', seconds: '0.1', every: '5' });
     expect([column(csv, 'step'), column(csv, 'x')]).toEqual([[20, 25, 30], near([-3, -2.5, -2])]);
 
     await app.page.getByLabel('From the start').check();
@@ -126,7 +126,7 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
   test('a checkpoint goes on as the run did, and a cut one is refused', async () => {
     const app = await open(small, PAUSED);
     const { save, drop } = filesOf(app);
-    const series = { ending: '.csv', ids: '0-299', seconds: '1', every: '50' };
+    const series = { format: '.csv', ids: '0-299', seconds: '1', every: '50' };
     await save('Trajectories', series);
     const checkpoint = await save('Checkpoint');
     const unbroken = await save('Trajectories', series);
@@ -196,7 +196,7 @@ test('a large export streams to the chosen file, and a cancelled one leaves that
   });
   const { begin, outcome, names } = filesOf(app);
   const size = () => app.page.evaluate(async () => (await (await globalThis.chosen()).getFile()).size);
-  await begin('Trajectories', { ending: '.npy', ids: '0-59999', seconds: '0.18', every: '1' });
+  await begin('Trajectories', { format: '.npy', ids: '0-59999', seconds: '0.18', every: '1' });
   expect(await outcome()).toMatch(/^Saved mine\.npy: 600,000 rows/);
   const whole = await size();
   expect(whole).toBeGreaterThan(600_000 * 40);

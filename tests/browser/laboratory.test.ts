@@ -23,11 +23,13 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await page.locator('[data-value="80"]').click();
     await expect.poll(async () => (await sharedScene()).forces.mobius.gm, POLLING).toBe(80);
 
-    await page.locator('#solve-share').fill('100');
+    await page.locator('#solve-percent').fill('100');
     await click('Solve');
     await expect.poll(() => text('solve-result'), POLLING).toMatch(/at most 100%.*50 to 150/);
     await click('Can I trust it?');
-    await expect.poll(() => text('sweep-trusted'), POLLING).toMatch(/statistics moved.*▼ at \d+, .*flying/);
+    await expect
+      .poll(() => text('sweep-convergence'), POLLING)
+      .toMatch(/statistics moved.*▼ at \d+, .*flying/);
     const [download] = await Promise.all([page.waitForEvent('download'), click('CSV')]);
     expect(readFileSync(await download.path(), 'utf8')).toMatch(/^value,count,.*\n50,\d+00,/);
 
@@ -40,7 +42,7 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     const { page, click, text } = await open(short, PAUSED);
     await click('Laboratory');
     await click('Fate map');
-    await expect.poll(() => text('map-figures'), POLLING).toMatch(/Basin entropy 0\.\d+/);
+    await expect.poll(() => text('map-summary'), POLLING).toMatch(/Basin entropy 0\.\d+/);
     const { x, y, width, height } = await page.locator('#map-area').boundingBox();
     await page.mouse.move(x + 0.4 * width, y + 0.5 * height);
     await page.mouse.down();
@@ -59,13 +61,13 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
       .toMatch(kind === 'GPU' ? /landed after (\d\.\d)\d s on the GPU.*landed after \1/ : /landed after/);
     const inked = (canvas: HTMLCanvasElement) =>
       canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
-    await expect.poll(() => page.locator('.trails').evaluate(inked), POLLING).toBe(true);
+    await expect.poll(() => page.locator('.trajectories').evaluate(inked), POLLING).toBe(true);
     await expect.poll(() => text('flying'), POLLING).toBe('1');
     await page.waitForTimeout(600);
     expect((await decodeShareCode(new URL(page.url()).hash.slice(1))).bodies[0].count).toBe(500);
     await click('Back to the scene');
     await expect.poll(() => text('flying'), POLLING).toBe('500');
-    expect(await page.locator('.trails').count()).toBe(0);
+    expect(await page.locator('.trajectories').count()).toBe(0);
   });
 
   test('the preset compares four fields under one camera', async () => {

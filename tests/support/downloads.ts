@@ -13,7 +13,7 @@ export function filesOf({ page, text }) {
     if (!(await dialog.isVisible())) await page.locator('#open-files').click();
     await dialog.getByRole('radio', { name: kind, exact: true }).check();
     for (const [id, value] of Object.entries(fields))
-      await page.locator(`#files-${id}`)[id === 'ending' ? 'selectOption' : 'fill'](value);
+      await page.locator(`#files-${id}`)[id === 'format' ? 'selectOption' : 'fill'](value);
     await dialog.getByRole('button', { name: 'Save' }).click();
   }
   async function outcome() {

@@ -5,27 +5,27 @@ import type { Size } from '../../render/sizes.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { WorkerClient } from '../worker-client.ts';
-import type { CpuWorkerApi, State } from './cpu-worker.ts';
+import type { CpuWorkerApi, CpuFrame } from './cpu-worker.ts';
 import {
   resize,
   type Engine,
   type ExportContext,
-  type Handling,
-  type Reading,
-  type Sample,
+  type GrabCommand,
+  type EngineStatus,
+  type TimedSnapshot,
 } from './engine.ts';
 
-/** Each particle is painted on the page's own thread, which more than this would freeze. */
-const MOST_PARTICLES = 100_000;
+/** Particles are drawn on the main thread, and more than this would freeze it. */
+const MAX_PARTICLES = 100_000;
 
-/** The f64 reference in a worker, for browsers without WebGPU. */
+/** Runs the f64 CPU backend in a worker, for browsers without WebGPU. */
 export class CpuEngine implements Engine {
   readonly kind = 'cpu';
   readonly adapter = 'CPU, f64';
   readonly element = document.createElement('canvas');
   readonly maxPixels = 2_100_000;
-  readonly fluidCount = 3000;
-  readonly frameWork = 2 ** 17;
+  readonly interactiveCount = 3000;
+  readonly minFrameWork = 2 ** 17;
   busy = false;
   private readonly worker = new WorkerClient<CpuWorkerApi>(
     new Worker(new URL('./cpu-worker.ts', import.meta.url), { type: 'module' }),
@@ -33,8 +33,8 @@ export class CpuEngine implements Engine {
   );
   private readonly onFailure: (error: unknown) => void;
   private scene!: Scene;
-  private readonly painter = new CanvasRenderer(this.element.getContext('2d', { alpha: false })!);
-  private latest!: Promise<State>;
+  private readonly renderer = new CanvasRenderer(this.element.getContext('2d', { alpha: false })!);
+  private latestFrame!: Promise<CpuFrame>;
 
   constructor(onFailure: (error: unknown) => void) {
     this.onFailure = onFailure;
@@ -42,11 +42,11 @@ export class CpuEngine implements Engine {
 
   async load(scene: Scene): Promise<void> {
     const count = particleCount(scene.bodies);
-    if (count > MOST_PARTICLES)
-      throw new InputError(`count: found ${count}; allowed without WebGPU: at most ${MOST_PARTICLES}`);
+    if (count > MAX_PARTICLES)
+      throw new InputError(`count: found ${count}; allowed without WebGPU: at most ${MAX_PARTICLES}`);
     await this.worker.call((cpu) => cpu.load(scene));
     this.scene = scene;
-    this.latest = this.stateAfter(0);
+    this.latestFrame = this.frameAfter(0);
   }
 
   update(scene: Scene): void {
@@ -60,47 +60,49 @@ export class CpuEngine implements Engine {
 
   frame(steps: number, size: Size): void {
     this.busy = true;
-    this.latest = this.stateAfter(steps);
-    this.latest
+    this.latestFrame = this.frameAfter(steps);
+    this.latestFrame
       .then(({ dots, lines, time }) => {
         resize(this.element, size);
-        this.painter.draw(this.scene, { dots, lines }, time);
+        this.renderer.draw(this.scene, { dots, lines }, time);
         this.busy = false;
       })
       .catch(this.onFailure);
   }
 
-  read(): Promise<Reading> {
-    return this.latest;
+  readStatus(): Promise<EngineStatus> {
+    return this.latestFrame;
   }
 
-  sample(): Promise<Sample> {
+  sample(): Promise<TimedSnapshot> {
     return this.worker.call((cpu) => cpu.sample());
   }
 
-  pick(pointer: PickQuery): Promise<PickHit | undefined> {
-    return this.worker.call((cpu) => cpu.pick(pointer));
+  pick(query: PickQuery): Promise<PickHit | undefined> {
+    return this.worker.call((cpu) => cpu.pick(query));
   }
 
-  handle(handling: Handling): void {
-    this.worker.call((cpu) => cpu.handle(handling)).catch(this.onFailure);
+  applyGrab(command: GrabCommand): void {
+    this.worker.call((cpu) => cpu.applyGrab(command)).catch(this.onFailure);
   }
 
-  async lend(use: (loan: ExportContext) => Promise<void>): Promise<void> {
-    const [{ lendCopy }, saved] = await Promise.all([
-      import('../files/cpu-export-context.ts'),
+  async withExportContext(use: (context: ExportContext) => Promise<void>): Promise<void> {
+    const [{ withCpuExportContext }, checkpoint] = await Promise.all([
+      import('./cpu-export-context.ts'),
       this.worker.call((cpu) => cpu.save()),
     ]);
-    await lendCopy(saved, this.element, use, (changed) => this.worker.call((cpu) => cpu.restore(changed)));
+    await withCpuExportContext(checkpoint, this.element, use, (changed) =>
+      this.worker.call((cpu) => cpu.restore(changed)),
+    );
   }
 
-  /** Whoever still waits for an answer gets it first. */
+  /** Lets the pending calls finish before it terminates the worker. */
   dispose(): void {
-    const end = (): void => this.worker.terminate();
-    this.worker.call((cpu) => cpu.idle()).then(end, end);
+    const terminate = (): void => this.worker.terminate();
+    this.worker.call((cpu) => cpu.idle()).then(terminate, terminate);
   }
 
-  private stateAfter(steps: number): Promise<State> {
+  private frameAfter(steps: number): Promise<CpuFrame> {
     return this.worker.call((cpu) => cpu.step(steps));
   }
 }

@@ -5,14 +5,14 @@ import { pickOnCpu } from '../../render/canvas/picker.ts';
 import type { PickQuery } from '../../render/picking.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { SerialQueue } from '../serial-queue.ts';
-import { fromBlob, toBlob } from './cpu-copy.ts';
-import type { Handling, Reading, Sample } from './engine.ts';
+import { fromCheckpoint, toCheckpoint } from './cpu-checkpoint.ts';
+import type { GrabCommand, EngineStatus, TimedSnapshot } from './engine.ts';
 
-export type State = Reading & DrawList;
+export type CpuFrame = EngineStatus & DrawList;
 
 let simulation: CpuSimulation;
 
-async function stateAfter(steps: number): Promise<State> {
+async function frameAfter(steps: number): Promise<CpuFrame> {
   await simulation.step(steps);
   return {
     ...(await simulation.countFates()),
@@ -22,20 +22,24 @@ async function stateAfter(steps: number): Promise<State> {
   };
 }
 
-/** Comlink starts a call as soon as it arrives, so without this one could overtake an earlier call that is waiting. */
+/** Comlink starts a call as soon as it arrives, so without a queue it could overtake an earlier, unfinished call. */
 const queue = new SerialQueue();
 
 const api = {
   load: (scene: Scene) => queue.add(() => void (simulation = new CpuSimulation(scene))),
   update: (scene: Scene) => queue.add(() => simulation.update(scene)),
   reset: () => queue.add(() => simulation.reset()),
-  step: (steps: number) => queue.add(() => stateAfter(steps)),
+  step: (steps: number) => queue.add(() => frameAfter(steps)),
   sample: () =>
-    queue.add(async (): Promise<Sample> => ({ time: simulation.time, snapshot: await simulation.read() })),
+    queue.add(async (): Promise<TimedSnapshot> => ({
+      time: simulation.time,
+      snapshot: await simulation.read(),
+    })),
   pick: (query: PickQuery) => queue.add(() => pickOnCpu(simulation, query)),
-  handle: ({ verb, id, vector, seconds }: Handling) => queue.add(() => simulation[verb](id, vector, seconds)),
-  save: () => queue.add(() => toBlob(simulation)),
-  restore: (checkpoint: Blob) => queue.add(async () => void (simulation = await fromBlob(checkpoint))),
+  applyGrab: ({ method, id, vector, seconds }: GrabCommand) =>
+    queue.add(() => simulation[method](id, vector, seconds)),
+  save: () => queue.add(() => toCheckpoint(simulation)),
+  restore: (checkpoint: Blob) => queue.add(async () => void (simulation = await fromCheckpoint(checkpoint))),
   idle: () => queue.idle(),
 };
 export type CpuWorkerApi = typeof api;

@@ -9,22 +9,23 @@ import type { FateCounts } from '../../simulation/fates.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
 import type { Snapshot } from '../../simulation/snapshot.ts';
 
-export interface Reading extends FateCounts {
+export interface EngineStatus extends FateCounts {
   steps: number;
-  /** s */
+  /** The simulated time, in s. */
   time: number;
 }
 
-export interface Sample {
-  /** s */
+export interface TimedSnapshot {
+  /** The simulated time, in s. */
   time: number;
   snapshot: Snapshot;
 }
 
-/** A call of one of the simulation's methods for moving particles by hand. */
-export interface Handling {
-  verb: 'hold' | 'release' | 'moveAnchor';
+/** A call of one of the simulation's methods for dragging a particle or an anchor. */
+export interface GrabCommand {
+  method: 'hold' | 'release' | 'moveAnchor';
   id: number;
+  /** The position to move to, in m. For `release`, the velocity, in m/s. */
   vector: Vector;
   seconds?: number;
 }
@@ -33,39 +34,42 @@ export interface Handling {
 export interface ExportContext {
   simulation: Simulation;
   backend: Pick<Backend, 'kind' | 'adapter'>;
-  /** With the trails that are on the screen. */
-  picture: (size: Size, watch: TaskOptions) => Promise<Picture>;
-  /** Each call of `shoot` draws a frame, which is valid until the next. */
-  film: (size: Size, use: (shoot: () => Promise<Picture>) => Promise<void>) => Promise<void>;
+  /** Renders a still image, including the trails that are on the screen. */
+  renderStill: (size: Size, options: TaskOptions) => Promise<Picture>;
+  /** Renders a sequence of frames. Each call of `renderFrame` returns an image that is valid until the next call. */
+  renderSequence: (size: Size, use: (renderFrame: () => Promise<Picture>) => Promise<void>) => Promise<void>;
 }
 
-/** What the page runs a scene on: the GPU, or the CPU in a worker. */
+/** Steps and draws a scene for the page, on the GPU or on the CPU in a worker. */
 export interface Engine {
   readonly kind: 'hardware' | 'software' | 'cpu';
   readonly adapter: string;
-  /** Where it draws. */
+  /** The element that the engine draws into. */
   readonly element: HTMLElement;
-  /** A larger picture is drawn smaller and stretched. */
+  /** A view with more pixels than this is rendered at a lower resolution and scaled up. */
   readonly maxPixels: number;
-  /** A built-in scene starts with no more particles than this. */
-  readonly fluidCount: number;
-  /** The particle-steps that a frame can always afford. */
-  readonly frameWork: number;
-  /** True while earlier frames are still under way. */
+  /** The most particles that run at an interactive frame rate. A built-in scene starts with no more. */
+  readonly interactiveCount: number;
+  /** The particle-steps that a frame may always take, however slow the frames are. */
+  readonly minFrameWork: number;
+  /** True while too many earlier frames are unfinished to submit another. */
   readonly busy: boolean;
-  /** Starts a scene. If that fails, the last one goes on. */
+  /** Starts a scene. If that fails, the previous scene keeps running. */
   load(scene: Scene): Promise<void>;
   update(scene: Scene): void;
   reset(): void;
   /** Takes steps and draws, without waiting for either. */
   frame(steps: number, size: Size): void;
-  read(): Promise<Reading>;
-  /** Every particle as it is after the last frame. */
-  sample(): Promise<Sample>;
-  pick(pointer: PickQuery): Promise<PickHit | undefined>;
-  handle(handling: Handling): void;
-  /** No frame may be asked for meanwhile. It rejects if the device was lost, whatever `use` saw. */
-  lend(use: (loan: ExportContext) => Promise<void>, tile?: number): Promise<void>;
+  readStatus(): Promise<EngineStatus>;
+  /** Reads back every particle's state after the last frame. */
+  sample(): Promise<TimedSnapshot>;
+  pick(query: PickQuery): Promise<PickHit | undefined>;
+  applyGrab(command: GrabCommand): void;
+  /**
+   * Gives `use` exclusive access to the simulation: `frame` must not be called meanwhile. It rejects if the device was
+   * lost, even if `use` succeeded.
+   */
+  withExportContext(use: (context: ExportContext) => Promise<void>, tile?: number): Promise<void>;
   dispose(): void;
 }
 

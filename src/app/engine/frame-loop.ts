@@ -1,11 +1,11 @@
 import { maxScaleOf, scaleSize, type Size } from '../../render/sizes.ts';
 import { sceneCost } from '../../scene/cost.ts';
 import type { Session } from '../session.ts';
-import { samplerOf } from '../ui/sampling.ts';
-import type { Engine, Reading } from './engine.ts';
-import { Pacer } from './pacer.ts';
+import { createPlotSampler } from '../ui/plot-sampler.ts';
+import type { Engine, EngineStatus } from './engine.ts';
+import { FramePacer } from './frame-pacer.ts';
 
-const READING_EVERY_MS = 400;
+const STATUS_INTERVAL_MS = 400;
 
 export interface Rates {
   framesPerSecond: number;
@@ -14,7 +14,7 @@ export interface Rates {
   playbackSpeed: number;
 }
 
-function pictureSize({ clientWidth, clientHeight }: HTMLElement, maxPixels: number): Size | undefined {
+function renderSize({ clientWidth, clientHeight }: HTMLElement, maxPixels: number): Size | undefined {
   if (clientWidth === 0 || clientHeight === 0) return undefined;
   const size = { width: clientWidth, height: clientHeight };
   return scaleSize(size, Math.min(devicePixelRatio, maxScaleOf(size, maxPixels)));
@@ -24,74 +24,75 @@ function pictureSize({ clientWidth, clientHeight }: HTMLElement, maxPixels: numb
 export function startFrameLoop(
   session: Session,
   stage: HTMLElement,
-  onReading: (reading: Reading, rates: Rates) => void,
+  onStatus: (status: EngineStatus, rates: Rates) => void,
 ): void {
-  const sample = samplerOf(session);
-  let paced: { engine: Engine; pacer: Pacer } | undefined;
-  let shownRun = -1;
+  const samplePlots = createPlotSampler(session);
+  let paced: { engine: Engine; pacer: FramePacer } | undefined;
+  let shownRunId = -1;
   let stale = true;
   let lastFrameAt = performance.now();
   let frames = 0;
-  let reading = false;
-  let last = { at: -Infinity, frames, time: 0, particleSteps: 0 };
+  let isReadingStatus = false;
+  let last = { readAt: -Infinity, frames, time: 0, particleSteps: 0 };
 
   const markStale = (): boolean => (stale = true);
   session.addEventListener('change', markStale);
   new ResizeObserver(markStale).observe(stage);
 
-  async function takeReading(engine: Engine): Promise<void> {
-    reading = true;
+  async function updateStatus(engine: Engine): Promise<void> {
+    isReadingStatus = true;
     const framesSoFar = frames;
-    const result = await engine.read();
-    const at = performance.now();
-    const perSecond = (change: number): number => (1000 * Math.max(change, 0)) / (at - last.at);
-    onReading(result, {
+    const result = await engine.readStatus();
+    const readAt = performance.now();
+    const perSecond = (change: number): number => (1000 * Math.max(change, 0)) / (readAt - last.readAt);
+    onStatus(result, {
       framesPerSecond: perSecond(framesSoFar - last.frames),
       particleStepsPerSecond: perSecond(result.particleSteps - last.particleSteps),
       playbackSpeed: perSecond(result.time - last.time),
     });
-    last = { ...result, at, frames: framesSoFar };
+    last = { ...result, readAt, frames: framesSoFar };
   }
 
   function frame(engine: Engine, now: number): void {
     const { scene, paused } = session;
     const onFailure = (error: unknown): void => session.fail(engine, error);
-    if (paced?.engine !== engine) paced = { engine, pacer: new Pacer(engine.frameWork) };
-    const size = pictureSize(stage, engine.maxPixels);
+    if (paced?.engine !== engine) paced = { engine, pacer: new FramePacer(engine.minFrameWork) };
+    const size = renderSize(stage, engine.maxPixels);
     if (size && !engine.busy && (stale || !paused)) {
-      const pace = {
+      const pacing = {
         dt: scene.dt,
         playbackSpeed: scene.view.playbackSpeed,
-        count: sceneCost(scene) * Math.max(1, scene.view.compare.length),
+        stepCost: sceneCost(scene) * Math.max(1, scene.view.compare.length),
       };
-      // A run's first frame shows its start.
-      const fresh = shownRun !== session.run;
+      // A run's first frame takes no steps, so that it shows the initial state.
+      const isFirstFrame = shownRunId !== session.runId;
       const steps =
-        session.stepsAsked + (paused || fresh ? 0 : paced.pacer.stepsAfter((now - lastFrameAt) / 1000, pace));
-      shownRun = session.run;
+        session.queuedSteps +
+        (paused || isFirstFrame ? 0 : paced.pacer.stepsAfter((now - lastFrameAt) / 1000, pacing));
+      shownRunId = session.runId;
       session.time += steps * scene.dt;
       engine.frame(steps, size);
-      sample();
+      samplePlots();
       if (!paused && scene.view.repeatAfter > 0 && session.time >= scene.view.repeatAfter) {
         session.time = 0;
         session.reset().catch(onFailure);
       }
-      session.stepsAsked = 0;
+      session.queuedSteps = 0;
       stale = false;
       lastFrameAt = now;
       frames++;
     }
     if (paused) lastFrameAt = now;
-    if (!reading && frames > last.frames && now - last.at > READING_EVERY_MS)
-      takeReading(engine)
+    if (!isReadingStatus && frames > last.frames && now - last.readAt > STATUS_INTERVAL_MS)
+      updateStatus(engine)
         .catch(onFailure)
-        .finally(() => (reading = false));
+        .finally(() => (isReadingStatus = false));
   }
 
   requestAnimationFrame(function tick(now): void {
     requestAnimationFrame(tick);
     try {
-      if (session.lent || session.failure) lastFrameAt = now;
+      if (session.isExporting || session.failure) lastFrameAt = now;
       else frame(session.engine, now);
     } catch (error) {
       session.fail(session.engine, error);

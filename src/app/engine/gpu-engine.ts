@@ -12,9 +12,9 @@ import {
   resize,
   type Engine,
   type ExportContext,
-  type Handling,
-  type Reading,
-  type Sample,
+  type GrabCommand,
+  type EngineStatus,
+  type TimedSnapshot,
 } from './engine.ts';
 
 const FRAME_MS = 1000 / 60;
@@ -24,30 +24,30 @@ export class GpuEngine implements Engine {
   readonly adapter: string;
   readonly element = document.createElement('canvas');
   readonly maxPixels: number;
-  readonly fluidCount: number;
-  readonly frameWork: number;
+  readonly interactiveCount: number;
+  readonly minFrameWork: number;
   private readonly backend: GpuBackend;
   private readonly renderer: Renderer;
   private readonly context: GPUCanvasContext;
-  private readonly mostInFlight: number;
-  private inFlight = 0;
+  private readonly maxFramesInFlight: number;
+  private framesInFlight = 0;
   private simulation!: GpuSimulation;
 
-  /** `sharers` engines have the device's memory between them. */
-  static async create(gpu: GpuContext, sharers: number): Promise<GpuEngine> {
+  /** The device's memory budget is divided equally among `engineCount` engines. */
+  static async create(gpu: GpuContext, engineCount: number): Promise<GpuEngine> {
     const latencyMs = await cached(gpu, 'latency', () => gpu.roundTripMs());
-    return new GpuEngine(gpu, await Renderer.create(gpu), latencyMs, sharers);
+    return new GpuEngine(gpu, await Renderer.create(gpu), latencyMs, engineCount);
   }
 
-  private constructor(gpu: GpuContext, renderer: Renderer, latencyMs: number, sharers: number) {
+  private constructor(gpu: GpuContext, renderer: Renderer, latencyMs: number, engineCount: number) {
     const { device, hardware } = gpu;
     this.kind = hardware ? 'hardware' : 'software';
     this.adapter = gpu.adapter;
     this.maxPixels = hardware ? MAX_PIXELS : 480_000;
-    this.fluidCount = hardware ? Infinity : 20_000;
-    this.frameWork = hardware ? 2 ** 24 : 2 ** 20;
-    this.mostInFlight = 2 + Math.min(Math.floor(latencyMs / FRAME_MS), 8);
-    this.backend = new GpuBackend(gpu, { maxTotalBytes: tuningFor(gpu).maxTotalBytes / sharers });
+    this.interactiveCount = hardware ? Infinity : 20_000;
+    this.minFrameWork = hardware ? 2 ** 24 : 2 ** 20;
+    this.maxFramesInFlight = 2 + Math.min(Math.floor(latencyMs / FRAME_MS), 8);
+    this.backend = new GpuBackend(gpu, { maxTotalBytes: tuningFor(gpu).maxTotalBytes / engineCount });
     this.renderer = renderer;
     this.context = this.element.getContext('webgpu') as GPUCanvasContext;
     this.context.configure({
@@ -58,7 +58,7 @@ export class GpuEngine implements Engine {
   }
 
   get busy(): boolean {
-    return this.inFlight >= this.mostInFlight;
+    return this.framesInFlight >= this.maxFramesInFlight;
   }
 
   async load(scene: Scene): Promise<void> {
@@ -80,27 +80,27 @@ export class GpuEngine implements Engine {
     resize(this.element, size);
     simulation.enqueueSteps(steps);
     this.renderer.draw(this.context.getCurrentTexture(), simulation, simulation.scene.view);
-    this.inFlight++;
-    const landed = (): number => this.inFlight--;
-    this.backend.gpu.device.queue.onSubmittedWorkDone().then(landed, landed);
+    this.framesInFlight++;
+    const onDone = (): number => this.framesInFlight--;
+    this.backend.gpu.device.queue.onSubmittedWorkDone().then(onDone, onDone);
   }
 
-  async sample(): Promise<Sample> {
+  async sample(): Promise<TimedSnapshot> {
     return { time: this.simulation.time, snapshot: await this.simulation.read() };
   }
 
-  pick(pointer: PickQuery): Promise<PickHit | undefined> {
-    return pickOnGpu(this.backend.gpu, this.simulation, pointer);
+  pick(query: PickQuery): Promise<PickHit | undefined> {
+    return pickOnGpu(this.backend.gpu, this.simulation, query);
   }
 
-  handle({ verb, id, vector, seconds }: Handling): void {
-    this.simulation[verb](id, vector, seconds);
+  applyGrab({ method, id, vector, seconds }: GrabCommand): void {
+    this.simulation[method](id, vector, seconds);
   }
 
-  async lend(use: (loan: ExportContext) => Promise<void>): Promise<void> {
-    const { gpuLoan } = await import('../files/gpu-export-context.ts');
+  async withExportContext(use: (context: ExportContext) => Promise<void>): Promise<void> {
+    const { gpuExportContext } = await import('./gpu-export-context.ts');
     try {
-      await use(gpuLoan(this.backend, this.simulation, this.renderer));
+      await use(gpuExportContext(this.backend, this.simulation, this.renderer));
     } finally {
       await this.backend.gpu.idle();
     }
@@ -112,7 +112,7 @@ export class GpuEngine implements Engine {
     this.context.unconfigure();
   }
 
-  async read(): Promise<Reading> {
+  async readStatus(): Promise<EngineStatus> {
     const { steps, time } = this.simulation;
     return { steps, time, ...(await this.simulation.countFates()) };
   }

@@ -4,54 +4,57 @@ import { variantsOf, type Variant } from '../../scene/comparison.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { FATES } from '../../simulation/fates.ts';
 import { textElement } from '../ui/dom.ts';
-import type { Engine, ExportContext, Handling, Reading, Sample } from './engine.ts';
+import type { Engine, ExportContext, GrabCommand, EngineStatus, TimedSnapshot } from './engine.ts';
 
 interface Tile {
   engine: Engine;
   figure: HTMLElement;
   title: HTMLElement;
   counts: HTMLElement;
-  /** The part of a step that it is behind, where its dt is not the scene's. */
-  stepsOwed: number;
+  /** The fraction of a step that is carried to the next frame, for a tile whose dt differs from the scene's. */
+  stepRemainder: number;
 }
 
-export interface EngineSource {
-  /** One of `sharers` that are to run together. */
-  another(sharers: number): Promise<Engine>;
+export interface EngineFactory {
+  /** Creates one of `engineCount` engines that will run side by side. */
+  create(engineCount: number): Promise<Engine>;
   close?(): void;
 }
 
-function tileOf(engine: Engine): Tile {
+function createTile(engine: Engine): Tile {
   const [figure, caption] = [document.createElement('figure'), document.createElement('figcaption')];
   const [title, counts] = [textElement('strong', ''), textElement('span', '')];
   caption.append(title, counts);
   figure.append(engine.element, caption);
-  return { engine, figure, title, counts, stepsOwed: 0 };
+  return { engine, figure, title, counts, stepRemainder: 0 };
 }
 
-/** Runs a scene on one engine, or each of the variants that it compares on an engine of its own, in step. */
+/**
+ * The split view. It runs each variant of a comparison in a tile with its own engine, all at the same simulated time. A
+ * scene without a comparison has one tile.
+ */
 export class SplitEngine implements Engine {
   readonly element = textElement('div', '', 'tiles');
   readonly kind: Engine['kind'];
   readonly adapter: string;
   readonly maxPixels: number;
-  readonly fluidCount: number;
-  readonly frameWork: number;
-  private readonly source: EngineSource;
+  readonly interactiveCount: number;
+  readonly minFrameWork: number;
+  private readonly factory: EngineFactory;
   private tiles: Tile[];
   private scene!: Scene;
   private variants: Variant[] = [];
 
-  constructor(first: Engine, source: EngineSource) {
+  constructor(first: Engine, factory: EngineFactory) {
     ({
       kind: this.kind,
       adapter: this.adapter,
       maxPixels: this.maxPixels,
-      fluidCount: this.fluidCount,
-      frameWork: this.frameWork,
+      interactiveCount: this.interactiveCount,
+      minFrameWork: this.minFrameWork,
     } = first);
-    this.tiles = [tileOf(first)];
-    this.source = source;
+    this.tiles = [createTile(first)];
+    this.factory = factory;
   }
 
   get busy(): boolean {
@@ -63,44 +66,44 @@ export class SplitEngine implements Engine {
     if (variants.length === 1 && this.tiles.length === 1) await this.tiles[0]!.engine.load(scene);
     else await this.replaceTiles(variants);
     [this.scene, this.variants] = [scene, variants];
-    for (const [at, tile] of this.tiles.entries()) tile.title.textContent = variants[at]!.label;
+    for (const [index, tile] of this.tiles.entries()) tile.title.textContent = variants[index]!.label;
     this.element.dataset.tiles = String(variants.length);
     this.element.replaceChildren(...this.tiles.map(({ figure }) => figure));
   }
 
-  /** The old tiles go on until all the new ones have started. */
+  /** The old tiles keep running until all the new ones have loaded, so a failure leaves the view as it was. */
   private async replaceTiles(variants: readonly Variant[]): Promise<void> {
-    let spare: Tile[] = [];
+    let unused: Tile[] = [];
     try {
       for (const { scene } of variants) {
-        spare.push(tileOf(await this.source.another(variants.length)));
-        await spare.at(-1)!.engine.load(scene);
+        unused.push(createTile(await this.factory.create(variants.length)));
+        await unused.at(-1)!.engine.load(scene);
       }
-      [this.tiles, spare] = [spare, this.tiles];
+      [this.tiles, unused] = [unused, this.tiles];
     } finally {
-      for (const { engine } of spare) engine.dispose();
+      for (const { engine } of unused) engine.dispose();
     }
   }
 
   update(scene: Scene): void {
     const variants = variantsOf(scene);
-    for (const [at, { engine }] of this.tiles.entries()) engine.update(variants[at]!.scene);
+    for (const [index, { engine }] of this.tiles.entries()) engine.update(variants[index]!.scene);
     [this.scene, this.variants] = [scene, variants];
   }
 
   reset(): void {
     for (const tile of this.tiles) {
       tile.engine.reset();
-      tile.stepsOwed = 0;
+      tile.stepRemainder = 0;
     }
   }
 
   frame(steps: number, { width }: Size): void {
     const scale = width / this.element.clientWidth;
-    for (const [at, tile] of this.tiles.entries()) {
-      tile.stepsOwed += steps * (this.scene.dt / this.variants[at]!.scene.dt);
-      const taken = Math.round(tile.stepsOwed);
-      tile.stepsOwed -= taken;
+    for (const [index, tile] of this.tiles.entries()) {
+      tile.stepRemainder += steps * (this.scene.dt / this.variants[index]!.scene.dt);
+      const taken = Math.round(tile.stepRemainder);
+      tile.stepRemainder -= taken;
       const pixels = (length: number): number => Math.max(1, Math.round(scale * length));
       tile.engine.frame(Math.max(taken, 0), {
         width: pixels(tile.figure.clientWidth),
@@ -109,48 +112,48 @@ export class SplitEngine implements Engine {
     }
   }
 
-  /** The counts are those of all tiles together. Each tile's own go in its caption. */
-  async read(): Promise<Reading> {
+  /** Returns the counts summed over all tiles, and writes each tile's own into its caption. */
+  async readStatus(): Promise<EngineStatus> {
     const { tiles } = this;
-    const readings = await Promise.all(tiles.map(({ engine }) => engine.read()));
-    const sum = (valueOf: (reading: Reading) => number): number =>
-      readings.reduce((total, each) => total + valueOf(each), 0);
-    for (const [at, { fates }] of readings.entries()) {
+    const statuses = await Promise.all(tiles.map(({ engine }) => engine.readStatus()));
+    const sum = (valueOf: (status: EngineStatus) => number): number =>
+      statuses.reduce((total, each) => total + valueOf(each), 0);
+    for (const [index, { fates }] of statuses.entries()) {
       const count = FATES.reduce((total, fate) => total + fates[fate], 0) || 1;
-      const shares = (['escaped', 'landed'] as const).map(
+      const percentages = (['escaped', 'landed'] as const).map(
         (fate) => `${((100 * fates[fate]) / count).toFixed(1)}% ${fate}`,
       );
-      if (tiles.length > 1) tiles[at]!.counts.textContent = shares.join(', ');
+      if (tiles.length > 1) tiles[index]!.counts.textContent = percentages.join(', ');
     }
     return {
-      ...readings[0]!,
+      ...statuses[0]!,
       fates: Object.fromEntries(
         FATES.map((fate) => [fate, sum(({ fates }) => fates[fate])]),
-      ) as Reading['fates'],
+      ) as EngineStatus['fates'],
       moving: sum(({ moving }) => moving),
       particleSteps: sum(({ particleSteps }) => particleSteps),
     };
   }
 
-  sample(): Promise<Sample> {
+  sample(): Promise<TimedSnapshot> {
     return this.tiles[0]!.engine.sample();
   }
 
-  /** Grabbing in one tile would spoil the comparison. */
-  async pick(pointer: PickQuery): Promise<PickHit | undefined> {
-    return this.variants.length === 1 ? this.tiles[0]!.engine.pick(pointer) : undefined;
+  /** Nothing can be picked in a comparison, since dragging a particle in one tile would make the tiles incomparable. */
+  async pick(query: PickQuery): Promise<PickHit | undefined> {
+    return this.variants.length === 1 ? this.tiles[0]!.engine.pick(query) : undefined;
   }
 
-  handle(handling: Handling): void {
-    this.tiles[0]!.engine.handle(handling);
+  applyGrab(command: GrabCommand): void {
+    this.tiles[0]!.engine.applyGrab(command);
   }
 
-  lend(use: (loan: ExportContext) => Promise<void>, tile = 0): Promise<void> {
-    return (this.tiles[tile] ?? this.tiles[0]!).engine.lend(use);
+  withExportContext(use: (context: ExportContext) => Promise<void>, tile = 0): Promise<void> {
+    return (this.tiles[tile] ?? this.tiles[0]!).engine.withExportContext(use);
   }
 
   dispose(): void {
     for (const { engine } of this.tiles) engine.dispose();
-    this.source.close?.();
+    this.factory.close?.();
   }
 }

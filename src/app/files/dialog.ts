@@ -1,114 +1,80 @@
+import { messageOf } from '../../core/errors.ts';
 import { EXPORT_FORMATS } from '../../io/export.ts';
 import { sceneText } from '../../io/scene-file.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
 import { variantsOf } from '../../scene/comparison.ts';
-import { messageOf } from '../../core/errors.ts';
 import { stepsFor } from '../../simulation/run.ts';
-import type { Address } from '../address.ts';
-import { byId, textElement } from '../ui/dom.ts';
-import { input, numberIn, say } from '../ui/forms.ts';
-import { attempt } from '../ui/notices.ts';
+import { EXPORT_TYPES } from '../export/export-types.ts';
+import { baseNameOf } from '../export/options.ts';
+import { describeBytes, save } from '../export/save.ts';
+import { download } from '../export/sink.ts';
+import type { Router } from '../router.ts';
 import type { Session } from '../session.ts';
-import { stemOf, type Choices } from './choices.ts';
+import { byId, textElement } from '../ui/dom.ts';
+import { input, readNumber, setStatus } from '../ui/forms.ts';
+import { reportErrors } from '../ui/notices.ts';
+import { openFiles, SUPPORTED_EXTENSIONS } from './open.ts';
 import './dialog.css';
 import markup from './dialog.html?raw';
-import type { Plan } from './job.ts';
-import { OPENED_ENDINGS, openFiles } from './open.ts';
-import { planPicture } from './picture.ts';
-import { describeBytes, save } from './save.ts';
-import { download } from './sink.ts';
-import { planCheckpoint, planSnapshots, planState, planStrip, planTrajectories } from './tables.ts';
 
-interface Kind {
-  about: string;
-  /** The scene has none: it needs no simulation, and so can be saved whatever has failed. */
-  plan?: (choices: Choices) => Plan | Promise<Plan>;
-  /** Only the formats that hold a mesh, or only those that do not. */
-  mesh?: boolean;
+/** The default length of snapshots and trajectories: this many samples, over this many seconds of playback. */
+const DEFAULT_SERIES = { samples: 20, seconds: 2 };
+
+function selectedType(): string {
+  return byId('files-types').querySelector<HTMLInputElement>(':checked')!.value;
 }
 
-const KINDS: Record<string, Kind> = {
-  picture: { about: 'The view as a PNG of up to 16,384 pixels a side.', plan: planPicture },
-  video: {
-    about:
-      'Runs the scene on at its playback speed, with the same steps in every frame however long each takes.',
-    plan: async (choices) => (await import('./video.ts')).planVideo(choices),
-  },
-  state: { about: 'Every particle now: its position, velocity, fate and records.', plan: planState },
-  scene: { about: 'The scene and its camera as JSON, for this page or the command line.' },
-  snapshots: {
-    about:
-      'Runs the scene on, and saves its states in one ZIP. With VTP it also holds a PVD series for ParaView.',
-    plan: planSnapshots,
-  },
-  trajectories: {
-    about: 'Runs the scene on, and saves the paths of chosen particles in one table.',
-    plan: planTrajectories,
-    mesh: false,
-  },
-  strip: { about: 'The strip as a mesh, for Blender or ParaView.', plan: planStrip, mesh: true },
-  checkpoint: {
-    about: 'The whole run, to go on with later, here or on the command line.',
-    plan: planCheckpoint,
-  },
-};
-
-/** A series starts with this many samples, over this many seconds of playback. */
-const SERIES = { samples: 20, seconds: 2 };
-
-function chosenKind(): string {
-  return byId('files-kinds').querySelector<HTMLInputElement>(':checked')!.value;
-}
-
-function showKind({ scene }: Session): void {
-  const kind = chosenKind();
-  const { about, mesh, plan } = KINDS[kind]!;
-  byId('files-about').textContent = about;
+function showTypeOptions({ scene }: Session): void {
+  const type = selectedType();
+  const { description, mesh, plan } = EXPORT_TYPES[type]!;
+  byId('files-description').textContent = description;
   for (const label of byId('files').querySelectorAll<HTMLElement>('[data-for]'))
-    label.hidden = !label.dataset.for!.split(' ').includes(kind);
+    label.hidden = !label.dataset.for!.split(' ').includes(type);
   byId('files-setting').hidden = !plan || scene.view.compare.length === 0;
-  const formats = byId<HTMLSelectElement>('files-ending');
-  const endings = Object.keys(EXPORT_FORMATS).filter(
-    (ending) => mesh === undefined || mesh === Boolean(EXPORT_FORMATS[ending]!.mesh),
+  const formats = byId<HTMLSelectElement>('files-format');
+  const extensions = Object.keys(EXPORT_FORMATS).filter(
+    (extension) => mesh === undefined || mesh === Boolean(EXPORT_FORMATS[extension]!.mesh),
   );
   formats.replaceChildren(
-    ...endings.map(
-      (ending) =>
+    ...extensions.map(
+      (extension) =>
         new Option(
-          ending === '.parquet' ? 'Parquet' : ending.slice(1).toUpperCase(),
-          ending,
+          extension === '.parquet' ? 'Parquet' : extension.slice(1).toUpperCase(),
+          extension,
           false,
-          ending === formats.value,
+          extension === formats.value,
         ),
     ),
   );
 }
 
-/** Suggests numbers that suit the scene, in the boxes that the user has left alone. */
-function suggest({ scene }: Session): void {
-  const seconds = SERIES.seconds * scene.view.playbackSpeed;
+/** Sets defaults that suit the scene. Inputs that the user has edited keep their values. */
+function setDefaults({ scene }: Session): void {
+  const seconds = DEFAULT_SERIES.seconds * scene.view.playbackSpeed;
   input('files-seconds').defaultValue = String(seconds);
-  input('files-every').defaultValue = String(Math.max(1, stepsFor(seconds / SERIES.samples, scene.dt)));
+  input('files-every').defaultValue = String(
+    Math.max(1, stepsFor(seconds / DEFAULT_SERIES.samples, scene.dt)),
+  );
   input('files-ids').defaultValue =
     particleCount(scene.bodies) > 1 ? `0-${Math.min(particleCount(scene.bodies), 10) - 1}` : '0';
   byId('files-tile').replaceChildren(...variantsOf(scene).map(({ label }) => new Option(label)));
 }
 
-async function saveChosen(session: Session, signal: AbortSignal): Promise<string> {
+async function saveSelected(session: Session, signal: AbortSignal): Promise<string> {
   const { scene } = session;
-  const { plan } = KINDS[chosenKind()]!;
-  const stem = stemOf(scene);
+  const { plan } = EXPORT_TYPES[selectedType()]!;
+  const baseName = baseNameOf(scene);
   if (!plan) {
-    await download({ name: `${stem}.json`, chunks: [sceneText(scene), '\n'] });
-    return `Saved ${stem}.json.`;
+    await download({ name: `${baseName}.json`, chunks: [sceneText(scene), '\n'] });
+    return `Saved ${baseName}.json.`;
   }
   const variants = variantsOf(scene);
   const tile = Math.min(byId<HTMLSelectElement>('files-tile').selectedIndex, variants.length - 1);
   const planned = await plan({
     scene: variants[tile]!.scene,
-    stem,
-    ending: byId<HTMLSelectElement>('files-ending').value,
-    number: (field) => numberIn(`files-${field}`),
+    baseName,
+    extension: byId<HTMLSelectElement>('files-format').value,
+    number: (field) => readNumber(`files-${field}`),
     text: (field) => input(`files-${field}`).value,
   });
   const fromStart = input('files-from-start');
@@ -117,13 +83,13 @@ async function saveChosen(session: Session, signal: AbortSignal): Promise<string
     tile,
     fromStart: fromStart.checked && !fromStart.parentElement!.hidden,
     signal,
-    onProgress: (share) => (byId<HTMLProgressElement>('files-progress').value = share),
+    onProgress: (fraction) => (byId<HTMLProgressElement>('files-progress').value = fraction),
     onBytes: (bytes) => (byId('files-bytes').textContent = describeBytes(bytes)),
   });
 }
 
 function showBusy(busy: boolean): void {
-  byId<HTMLFieldSetElement>('files-choices').disabled = byId<HTMLButtonElement>('files-open').disabled = busy;
+  byId<HTMLFieldSetElement>('files-options').disabled = byId<HTMLButtonElement>('files-open').disabled = busy;
   byId('files-save').textContent = busy ? 'Cancel' : 'Save';
   byId('files-progress').hidden = !busy;
   byId('files-progress').removeAttribute('value');
@@ -131,41 +97,48 @@ function showBusy(busy: boolean): void {
   byId('files-save').focus();
 }
 
-/** Builds the dialog, and returns what opens it. The scene stands still meanwhile, so every file is of one instant. */
-export function buildFiles(session: Session, address: Address): () => void {
+/**
+ * Builds the dialog, and returns a function that opens it. The scene is paused while it is open, so that files saved
+ * one after another show the same state.
+ */
+export function buildFilesDialog(session: Session, router: Router): () => void {
   const dialog = byId<HTMLDialogElement>('files');
   dialog.innerHTML = markup;
   let running: AbortController | undefined;
   let wasPaused: boolean | undefined;
 
-  for (const [at, value] of Object.keys(KINDS).entries()) {
+  for (const [index, value] of Object.keys(EXPORT_TYPES).entries()) {
     const label = textElement('label', value[0]!.toUpperCase() + value.slice(1));
     label.append(
       Object.assign(document.createElement('input'), {
         type: 'radio',
-        name: 'kind',
+        name: 'type',
         value,
-        checked: at === 0,
+        checked: index === 0,
       }),
     );
-    byId('files-kinds').append(label);
+    byId('files-types').append(label);
   }
-  byId('files-kinds').addEventListener('change', () => {
-    showKind(session);
-    say('files-status', '');
+  byId('files-types').addEventListener('change', () => {
+    showTypeOptions(session);
+    setStatus('files-status', '');
   });
   byId('files-form').addEventListener('submit', (event) => {
     event.preventDefault();
     if (running) return running.abort();
     running = new AbortController();
     showBusy(true);
-    say('files-status', 'Saving…');
-    void saveChosen(session, running.signal)
+    setStatus('files-status', 'Saving…');
+    void saveSelected(session, running.signal)
       .then(
-        (words) => say('files-status', words),
+        (message) => setStatus('files-status', message),
         (error: unknown) => {
           const cancelled = (error as Error).name === 'AbortError';
-          say('files-status', cancelled ? 'Cancelled. Nothing was saved.' : messageOf(error), !cancelled);
+          setStatus(
+            'files-status',
+            cancelled ? 'Cancelled. Nothing was saved.' : messageOf(error),
+            !cancelled,
+          );
         },
       )
       .finally(() => {
@@ -174,17 +147,17 @@ export function buildFiles(session: Session, address: Address): () => void {
       });
   });
 
-  const chooser = Object.assign(input('files-chooser'), { accept: OPENED_ENDINGS.join() });
+  const chooser = Object.assign(input('files-chooser'), { accept: SUPPORTED_EXTENSIONS.join() });
   byId('files-open').addEventListener('click', () => chooser.click());
   chooser.addEventListener('change', () => {
     const files = [...chooser.files!];
     chooser.value = '';
     dialog.close();
-    attempt(openFiles(session, address, files));
+    reportErrors(openFiles(session, router, files));
   });
   byId('files-close').addEventListener('click', () => dialog.close());
   dialog.addEventListener('close', () => {
-    // The event comes late, perhaps after the dialog has opened again.
+    // The `close` event is asynchronous, and may arrive after the dialog has been reopened.
     if (dialog.open) return;
     running?.abort();
     session.setPaused(wasPaused ?? session.paused);
@@ -195,9 +168,9 @@ export function buildFiles(session: Session, address: Address): () => void {
     if (dialog.open) return;
     wasPaused ??= session.paused;
     session.setPaused(true);
-    suggest(session);
-    showKind(session);
-    say('files-status', '');
+    setDefaults(session);
+    showTypeOptions(session);
+    setStatus('files-status', '');
     dialog.showModal();
   };
 }

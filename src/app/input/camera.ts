@@ -1,13 +1,14 @@
 import { orbited, panned, zoomed } from '../../render/camera.ts';
 import type { Camera } from '../../scene/view.ts';
-import type { Grip } from './grab.ts';
+import { SerialQueue } from '../serial-queue.ts';
+import type { Drag } from './grab.ts';
 
-type Grab = (down: PointerEvent) => Promise<Grip | undefined>;
-type Move = (change: (camera: Camera) => Camera) => void;
+type TryGrab = (down: PointerEvent) => Promise<Drag | undefined>;
+type MoveCamera = (change: (camera: Camera) => Camera) => void;
 
-/** For a drag across the picture's shorter side. */
+/** The rotation for a drag across the view's shorter side. */
 const DEGREES_PER_SPAN = 200;
-/** In spans. */
+/** The drag that one arrow key equals, as a fraction of the view's shorter side. */
 const KEY_STEP = 0.025;
 const ZOOM_PER_WHEEL_PIXEL = 0.0012;
 const PIXELS_PER_WHEEL_LINE = 32;
@@ -27,34 +28,34 @@ function dragged(camera: Camera, right: number, down: number, pans: boolean): Ca
     : orbited(camera, -right * DEGREES_PER_SPAN, down * DEGREES_PER_SPAN);
 }
 
-/** One pointer grabs what is under it or else orbits, and pans with Shift or another button. Two fingers pan and pinch. */
-export function listenToPointers(stage: HTMLElement, move: Move, grab: Grab): void {
+/**
+ * One pointer grabs the particle under it, or else orbits; with Shift or another button it pans. Two fingers pan and
+ * pinch.
+ */
+export function listenToPointers(stage: HTMLElement, move: MoveCamera, grab: TryGrab): void {
   const pointers = new Map<number, { x: number; y: number }>();
-  const grips = new Map<number, Grip>();
-  // Finding what is under a pointer takes a moment, and the events after it wait their turn.
-  let queue: Promise<unknown> = Promise.resolve();
-  const inTurn = (
+  const drags = new Map<number, Drag>();
+  // Picking is asynchronous, so later pointer events are queued behind it.
+  const queue = new SerialQueue();
+  const enqueue = (
     type: `pointer${'down' | 'move' | 'up' | 'cancel'}`,
-    handle: (event: PointerEvent) => unknown,
+    listener: (event: PointerEvent) => unknown,
   ): void =>
-    stage.addEventListener(
-      type,
-      (event) => void (queue = queue.then(() => handle(event)).catch(reportError)),
-    );
+    stage.addEventListener(type, (event) => void queue.add(() => listener(event)).catch(reportError));
 
   stage.addEventListener('pointerdown', ({ pointerId }) => stage.setPointerCapture(pointerId));
-  inTurn('pointerdown', async (event) => {
+  enqueue('pointerdown', async (event) => {
     const { pointerId, clientX: x, clientY: y, button, shiftKey } = event;
-    const grip =
-      pointers.size + grips.size === 0 && button === 0 && !shiftKey ? await grab(event) : undefined;
-    if (grip) grips.set(pointerId, grip);
+    const drag =
+      pointers.size + drags.size === 0 && button === 0 && !shiftKey ? await grab(event) : undefined;
+    if (drag) drags.set(pointerId, drag);
     else pointers.set(pointerId, { x, y });
   });
-  inTurn('pointermove', (event) => (grips.get(event.pointerId)?.move ?? moveCamera)(event));
-  for (const ending of ['pointerup', 'pointercancel'] as const) {
-    inTurn(ending, (event) => {
-      grips.get(event.pointerId)?.release(event);
-      for (const known of [grips, pointers]) known.delete(event.pointerId);
+  enqueue('pointermove', (event) => (drags.get(event.pointerId)?.move ?? moveCamera)(event));
+  for (const type of ['pointerup', 'pointercancel'] as const) {
+    enqueue(type, (event) => {
+      drags.get(event.pointerId)?.release(event);
+      for (const known of [drags, pointers]) known.delete(event.pointerId);
     });
   }
 
@@ -84,8 +85,8 @@ export function listenToPointers(stage: HTMLElement, move: Move, grab: Grab): vo
   );
 }
 
-/** Returns whether the key was one of the camera's. */
-export function moveByKey({ key, shiftKey }: KeyboardEvent, move: Move): boolean {
+/** Moves the camera if the key is one of its shortcuts, and returns whether it was. */
+export function moveByKey({ key, shiftKey }: KeyboardEvent, move: MoveCamera): boolean {
   const arrow = ARROWS[key];
   const zoom = ZOOM_KEYS[key];
   if (arrow) move((camera) => dragged(camera, KEY_STEP * arrow[0], KEY_STEP * arrow[1], shiftKey));

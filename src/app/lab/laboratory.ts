@@ -1,14 +1,14 @@
 import { InputError, messageOf } from '../../core/errors.ts';
 import { exitOf } from '../../scene/bodies/index.ts';
 import { builtInScene } from '../../scene/catalogue.ts';
-import type { Address } from '../address.ts';
+import type { Router } from '../router.ts';
 import type { Session } from '../session.ts';
 import { byId } from '../ui/dom.ts';
 import { input } from '../ui/forms.ts';
-import { attempt } from '../ui/notices.ts';
-import { JobRunner } from './jobs.ts';
+import { reportErrors } from '../ui/notices.ts';
+import { JobRunner } from './job-runner.ts';
 import { MapTab } from './map-tab.ts';
-import { Subject } from './subject.ts';
+import { StudiedScene } from './studied-scene.ts';
 import { SweepTab } from './sweep-tab.ts';
 import './laboratory.css';
 import markup from './laboratory.html?raw';
@@ -16,32 +16,34 @@ import markup from './laboratory.html?raw';
 const TABS = ['sweep', 'map', 'compare'] as const;
 type Tab = (typeof TABS)[number];
 
-function connectComparison(subject: Subject, address: Address): void {
-  const boxes = [0, 1, 2, 3].map((at) => input(`compare-${at}`));
-  const { compare } = (subject.scene.view.compare.length > 0 ? subject.scene : builtInScene('compare')).view;
-  for (const [at, entry] of compare.entries()) boxes[at]!.value = entry;
-  const show = async (entries: string[], least: number): Promise<void> => {
-    if (entries.length < least)
-      throw new InputError(`found ${entries.length} settings; allowed: two to four`);
-    await subject.show(subject.keep(), entries);
+function connectComparison(studied: StudiedScene, router: Router): void {
+  const inputs = [0, 1, 2, 3].map((index) => input(`compare-${index}`));
+  const { compare } = (studied.scene.view.compare.length > 0 ? studied.scene : builtInScene('compare')).view;
+  for (const [index, entry] of compare.entries()) inputs[index]!.value = entry;
+  const show = async (entries: string[], min: number): Promise<void> => {
+    if (entries.length < min) throw new InputError(`found ${entries.length} settings; allowed: two to four`);
+    await studied.show(studied.withLiveCount(), entries);
   };
   const report = (work: Promise<void>): void =>
-    void work.then(() => '', messageOf).then((words) => (byId('compare-status').textContent = words));
+    void work.then(() => '', messageOf).then((message) => (byId('compare-status').textContent = message));
   byId('compare-form').addEventListener('submit', (event) => {
     event.preventDefault();
-    report(show(boxes.map(({ value }) => value.trim()).filter(Boolean), 2));
+    report(show(inputs.map(({ value }) => value.trim()).filter(Boolean), 2));
   });
   byId('compare-stop').addEventListener('click', () => report(show([], 0)));
-  byId('compare-preset').addEventListener('click', () => attempt(address.go('compare')));
+  byId('compare-preset').addEventListener('click', () => reportErrors(router.navigate('compare')));
 }
 
-/** Builds the laboratory, and returns what opens and closes it. A tab computes its default when first seen. */
-export function buildLaboratory(session: Session, address: Address): () => void {
+/**
+ * Builds the laboratory's drawer, and returns a function that toggles it. Each tab runs its default job when first
+ * shown.
+ */
+export function buildLaboratory(session: Session, router: Router): () => void {
   const drawer = byId('laboratory');
   drawer.innerHTML = markup;
-  const subject = new Subject(session);
+  const studied = new StudiedScene(session);
   const jobs = new JobRunner(session);
-  const tabs = { sweep: new SweepTab(subject, jobs), map: new MapTab(subject, jobs), compare: undefined };
+  const tabs = { sweep: new SweepTab(studied, jobs), map: new MapTab(studied, jobs), compare: undefined };
   const started = new Set<Tab>();
   let current: Tab = 'sweep';
 
@@ -55,15 +57,15 @@ export function buildLaboratory(session: Session, address: Address): () => void 
     started.add(chosen);
   }
 
-  let offered: unknown[] = [];
+  let lastParts: unknown[] = [];
   function refresh(): void {
     const { bodies, forces, colliders, fates } = session.scene;
     const parts = [bodies, forces, colliders, fates];
-    if (parts.every((part, at) => part === offered[at])) return;
-    offered = parts;
+    if (parts.every((part, index) => part === lastParts[index])) return;
+    lastParts = parts;
     tabs.sweep.refresh();
     tabs.map.refresh();
-    byId('laboratory-hint').hidden = subject.scene.bodies.some((body) => exitOf(body, 0));
+    byId('laboratory-hint').hidden = studied.scene.bodies.some((body) => exitOf(body, 0));
   }
 
   function toggle(): void {
@@ -71,7 +73,7 @@ export function buildLaboratory(session: Session, address: Address): () => void 
     byId('open-laboratory').ariaExpanded = String(!drawer.hidden);
     session.dispatchEvent(new Event('laboratory'));
     if (drawer.hidden) {
-      subject.back();
+      studied.leaveReplay();
       return byId('open-laboratory').focus();
     }
     select(current);
@@ -79,19 +81,19 @@ export function buildLaboratory(session: Session, address: Address): () => void 
   }
 
   refresh();
-  connectComparison(subject, address);
+  connectComparison(studied, router);
   session.addEventListener('change', refresh);
-  address.addEventListener('open', () => {
-    subject.endReplay();
+  router.addEventListener('open', () => {
+    studied.endReplay();
     tabs.sweep.clear();
     tabs.map.clear();
-    offered = [];
+    lastParts = [];
     refresh();
     started.clear();
     if (!drawer.hidden) select(current);
   });
   for (const tab of TABS) byId(`${tab}-tab`).addEventListener('click', () => select(tab));
   byId('laboratory-close').addEventListener('click', toggle);
-  byId('laboratory-jumps').addEventListener('click', () => attempt(address.go('edge-jumps')));
+  byId('laboratory-jumps').addEventListener('click', () => reportErrors(router.navigate('edge-jumps')));
   return toggle;
 }

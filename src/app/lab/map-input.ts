@@ -1,11 +1,11 @@
-/** In shares of the map, from its bottom left. */
-export interface Spot {
+/** A point on the map, from 0 to 1 on each axis, with the origin at the bottom left. */
+export interface MapPoint {
   x: number;
   y: number;
 }
 
 /** A shorter drag, in CSS pixels, is a click. */
-const LEAST_BOX = 8;
+const MIN_ZOOM_BOX = 8;
 const KEY_STEP = 1 / 64;
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -14,53 +14,53 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowDown: [0, -1],
 };
 
-function within(x: number, y: number): Spot {
+function clampToMap(x: number, y: number): MapPoint {
   return { x: Math.min(Math.max(x, 0), 1), y: Math.min(Math.max(y, 0), 1) };
 }
 
-/** A click or Enter chooses a spot, and a drag or + zooms. The arrows move the spot, which `mark` shows. */
+/** A click or Enter selects a point, and a drag or + zooms. The arrows move the point, which `marker` shows. */
 export function listenToMap(
   area: HTMLElement,
-  mark: HTMLElement,
-  { choose, zoom }: { choose: (spot: Spot) => void; zoom: (one: Spot, other: Spot) => void },
+  marker: HTMLElement,
+  { select, zoom }: { select: (point: MapPoint) => void; zoom: (one: MapPoint, other: MapPoint) => void },
 ): void {
-  let spot: Spot = { x: 0.5, y: 0.5 };
+  let point: MapPoint = { x: 0.5, y: 0.5 };
   let dragging = false;
-  const spotOf = ({ clientX, clientY }: PointerEvent): Spot => {
+  const pointOf = ({ clientX, clientY }: PointerEvent): MapPoint => {
     const { left, bottom, width, height } = area.getBoundingClientRect();
-    return within((clientX - left) / width, (bottom - clientY) / height);
+    return clampToMap((clientX - left) / width, (bottom - clientY) / height);
   };
-  const show = (other = spot): void => {
-    const [left, bottom] = [Math.min(spot.x, other.x), Math.min(spot.y, other.y)];
-    const box = { left, bottom, width: Math.abs(other.x - spot.x), height: Math.abs(other.y - spot.y) };
-    for (const [key, share] of Object.entries(box)) mark.style.setProperty(key, `${100 * share}%`);
-    mark.hidden = false;
+  const showMarker = (other = point): void => {
+    const [left, bottom] = [Math.min(point.x, other.x), Math.min(point.y, other.y)];
+    const box = { left, bottom, width: Math.abs(other.x - point.x), height: Math.abs(other.y - point.y) };
+    for (const [key, fraction] of Object.entries(box)) marker.style.setProperty(key, `${100 * fraction}%`);
+    marker.hidden = false;
   };
 
   area.addEventListener('pointerdown', (event) => {
     area.setPointerCapture(event.pointerId);
-    [spot, dragging] = [spotOf(event), true];
-    show();
+    [point, dragging] = [pointOf(event), true];
+    showMarker();
   });
-  area.addEventListener('pointermove', (event) => dragging && show(spotOf(event)));
+  area.addEventListener('pointermove', (event) => dragging && showMarker(pointOf(event)));
   area.addEventListener('pointercancel', () => (dragging = false));
   area.addEventListener('pointerup', (event) => {
     if (!dragging) return;
     dragging = false;
-    const end = spotOf(event);
-    if (Math.min(Math.abs(end.x - spot.x), Math.abs(end.y - spot.y)) * area.clientWidth >= LEAST_BOX)
-      return zoom(spot, end);
-    show();
-    choose(spot);
+    const end = pointOf(event);
+    if (Math.min(Math.abs(end.x - point.x), Math.abs(end.y - point.y)) * area.clientWidth >= MIN_ZOOM_BOX)
+      return zoom(point, end);
+    showMarker();
+    select(point);
   });
   area.addEventListener('keydown', (event) => {
     const [right, up] = ARROWS[event.key] ?? [0, 0];
     if (!(event.key in ARROWS) && !['Enter', '+', '='].includes(event.key)) return;
     event.preventDefault();
-    spot = within(spot.x + KEY_STEP * right, spot.y + KEY_STEP * up);
-    show();
-    if (event.key === 'Enter') choose(spot);
+    point = clampToMap(point.x + KEY_STEP * right, point.y + KEY_STEP * up);
+    showMarker();
+    if (event.key === 'Enter') select(point);
     else if (!(event.key in ARROWS))
-      zoom(within(spot.x - 0.25, spot.y - 0.25), within(spot.x + 0.25, spot.y + 0.25));
+      zoom(clampToMap(point.x - 0.25, point.y - 0.25), clampToMap(point.x + 0.25, point.y + 0.25));
   });
 }

@@ -8,28 +8,33 @@ import { describeSolution, requireTarget, solutionOf } from '../../lab/sweep/sol
 import { planSweep, type SweepPlan, type SweepRow } from '../../lab/sweep/sweep.ts';
 import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
 import { withCount } from '../../scene/edit.ts';
-import { download } from '../files/sink.ts';
+import { download } from '../export/sink.ts';
 import { byId, textElement } from '../ui/dom.ts';
-import { input, numberIn } from '../ui/forms.ts';
-import { attempt } from '../ui/notices.ts';
-import { Activity, downloadCsv, ParameterChoice, showSvg, showTrust } from './controls.ts';
-import type { JobRunner } from './jobs.ts';
-import type { Subject } from './subject.ts';
+import { input, readNumber } from '../ui/forms.ts';
+import { reportErrors } from '../ui/notices.ts';
+import type { JobRunner } from './job-runner.ts';
+import { JobStatus } from './job-status.ts';
+import { ParameterPicker } from './parameter-picker.ts';
+import { downloadCsv, showConvergence, showSvg } from './results.ts';
+import type { StudiedScene } from './studied-scene.ts';
 
-/** A few seconds' work on each kind of adapter. */
-const SIZES = {
+/** The default sweep size for each kind of adapter, which takes a few seconds. */
+const DEFAULT_SIZES = {
   hardware: { values: 41, launches: 40_000 },
   software: { values: 11, launches: 1000 },
   cpu: { values: 11, launches: 100 },
 };
 
-interface Shown extends SweepView {
-  /** The plan's own rows come first, and then those that close in on a target. */
+interface SweepState extends SweepView {
+  /** The rows of the plan's values, followed by those that Solve added by bisection. */
   rows: SweepRow[];
 }
 
-/** Loading a point changes the varied number and nothing else, which leaves the sweep as it is. */
-function identity({ scene, path, values }: SweepPlan): string {
+/**
+ * A key that is equal for sweeps with equal results. It ignores the view and the swept parameter's current value, which
+ * clicking a point of the plot changes.
+ */
+function sweepKey({ scene, path, values }: SweepPlan): string {
   return JSON.stringify([
     { ...withValues(scene, [parameterOf(scene, path).path, values[0]!]), view: null },
     path,
@@ -37,21 +42,21 @@ function identity({ scene, path, values }: SweepPlan): string {
   ]);
 }
 
-function provenanceOfSweep({ plan: { scene, ...plan }, ...origin }: SweepResult): Promise<Provenance> {
-  return provenanceOf(origin, scene, plan);
+function provenanceOfSweep({ plan: { scene, ...plan }, ...source }: SweepResult): Promise<Provenance> {
+  return provenanceOf(source, scene, plan);
 }
 
 export class SweepTab {
-  private readonly subject: Subject;
+  private readonly studied: StudiedScene;
   private readonly jobs: JobRunner;
-  private readonly choice = new ParameterChoice('sweep-path');
-  private readonly activity = new Activity('sweep');
-  private shown: Shown | undefined;
+  private readonly picker = new ParameterPicker('sweep-path');
+  private readonly status = new JobStatus('sweep');
+  private state: SweepState | undefined;
 
-  constructor(subject: Subject, jobs: JobRunner) {
-    this.subject = subject;
+  constructor(studied: StudiedScene, jobs: JobRunner) {
+    this.studied = studied;
     this.jobs = jobs;
-    const { values, launches } = SIZES[subject.session.engine.kind];
+    const { values, launches } = DEFAULT_SIZES[studied.session.engine.kind];
     input('sweep-values').value = String(values);
     input('sweep-launches').value = String(launches);
     byId('sweep-panel').append(
@@ -66,10 +71,10 @@ export class SweepTab {
         action();
       });
     submit('sweep-form', () => this.run());
-    submit('solve-form', () => this.activity.start('Solving…', (watch) => this.solve(watch)));
-    byId('sweep-trust').addEventListener('click', () =>
-      this.activity.start('Repeating at half the step and twice the duration…', (watch) =>
-        this.recheck(watch),
+    submit('solve-form', () => this.status.start('Solving…', (options) => this.solve(options)));
+    byId('sweep-check').addEventListener('click', () =>
+      this.status.start('Repeating at half the step and twice the duration…', (options) =>
+        this.checkConvergence(options),
       ),
     );
     byId('sweep-plot').addEventListener('click', ({ target }) => this.load(target as Element));
@@ -84,98 +89,98 @@ export class SweepTab {
       svg: async (result: SweepResult) =>
         download({
           name: 'sweep.svg',
-          chunks: [svgWithProvenance(sweepFigure(this.shown!), await provenanceOfSweep(result))],
+          chunks: [svgWithProvenance(sweepFigure(this.state!), await provenanceOfSweep(result))],
         }),
     };
-    for (const [ending, write] of Object.entries(files)) {
-      byId(`sweep-${ending}`).addEventListener('click', () => {
-        const { plan, rows } = this.shown!;
-        attempt(
-          write({ ...subject.origin, plan, rows: rows.toSorted((one, other) => one.value - other.value) }),
+    for (const [extension, write] of Object.entries(files)) {
+      byId(`sweep-${extension}`).addEventListener('click', () => {
+        const { plan, rows } = this.state!;
+        reportErrors(
+          write({ ...studied.source, plan, rows: rows.toSorted((one, other) => one.value - other.value) }),
         );
       });
     }
   }
 
-  /** For another scene. */
+  /** Discards the results, after another scene has been opened. */
   clear(): void {
-    this.activity.drop();
-    this.choice.forget();
-    this.shown = undefined;
-    for (const id of ['sweep-plot', 'solve-result', 'sweep-trusted']) byId(id).replaceChildren();
+    this.status.cancelSilently();
+    this.picker.clear();
+    this.state = undefined;
+    for (const id of ['sweep-plot', 'solve-result', 'sweep-convergence']) byId(id).replaceChildren();
     byId('sweep-files').hidden = true;
   }
 
-  /** For a scene that may have changed. */
+  /** Updates the list of parameters, after the scene may have been edited. */
   refresh(): void {
-    this.choice.offer(this.subject.scene, ['thrust.acceleration', 'mobius.gm', 'acceleration.2']);
-    input('sweep-launches').disabled = !this.subject.scene.bodies.some(isGenerated);
+    this.picker.update(this.studied.scene, ['thrust.acceleration', 'mobius.gm', 'acceleration.2']);
+    input('sweep-launches').disabled = !this.studied.scene.bodies.some(isGenerated);
   }
 
   run(): void {
-    this.activity.start('Sweeping…', async (watch) => {
-      const { plan } = await this.swept(watch);
-      return `${plan.values.length} values. Click one to see it fly.`;
+    this.status.start('Sweeping…', async (options) => {
+      const { plan } = await this.runSweep(options);
+      return `${plan.values.length} values. Click one to run it in the live view.`;
     });
   }
 
-  private planned(): SweepPlan {
-    const { scene } = this.subject;
-    const { path, range } = this.choice;
-    const values = evenlySpaced(range.from, range.to, numberIn('sweep-values'));
+  private planFromForm(): SweepPlan {
+    const { scene } = this.studied;
+    const { path, range } = this.picker;
+    const values = evenlySpaced(range.from, range.to, readNumber('sweep-values'));
     return planSweep(
-      scene.bodies.some(isGenerated) ? withCount(scene, numberIn('sweep-launches')) : scene,
+      scene.bodies.some(isGenerated) ? withCount(scene, readNumber('sweep-launches')) : scene,
       path,
       values,
       true,
     );
   }
 
-  /** The sweep that the form asks for. What is already there of it is kept, so a cancelled one goes on. */
-  private async swept(watch: TaskOptions): Promise<Shown> {
-    const plan = this.planned();
-    if (!this.shown || identity(this.shown.plan) !== identity(plan)) {
-      this.shown = { plan, rows: [] };
-      for (const id of ['solve-result', 'sweep-trusted']) byId(id).replaceChildren();
+  /** Runs the sweep that the form describes. Rows that are already computed are kept, so a cancelled sweep resumes. */
+  private async runSweep(options: TaskOptions): Promise<SweepState> {
+    const plan = this.planFromForm();
+    if (!this.state || sweepKey(this.state.plan) !== sweepKey(plan)) {
+      this.state = { plan, rows: [] };
+      for (const id of ['solve-result', 'sweep-convergence']) byId(id).replaceChildren();
       this.draw();
     }
-    const { shown } = this;
-    await this.jobs.run('sweep', [plan, Math.min(shown.rows.length, plan.values.length)], watch, (row) =>
+    const { state } = this;
+    await this.jobs.run('sweep', [plan, Math.min(state.rows.length, plan.values.length)], options, (row) =>
       this.add(row),
     );
-    return shown;
+    return state;
   }
 
-  private async solve(watch: TaskOptions): Promise<string> {
+  private async solve(options: TaskOptions): Promise<string> {
     const target = requireTarget({
-      lostAtMost: numberIn('solve-share') / 100,
+      lostAtMost: readNumber('solve-percent') / 100,
       flyingIsLost: input('solve-flying').checked,
     });
-    const shown = await this.swept(watch);
-    shown.rows.length = shown.plan.values.length;
-    shown.solution = undefined;
+    const state = await this.runSweep(options);
+    state.rows.length = state.plan.values.length;
+    state.solution = undefined;
     byId('solve-result').replaceChildren();
-    await this.jobs.run('bisectCrossings', [shown.plan, shown.rows, target], watch, (row) => this.add(row));
-    shown.solution = solutionOf(shown.rows, target);
-    const name = parameterOf(shown.plan.scene, shown.plan.path).label;
+    await this.jobs.run('bisectCrossings', [state.plan, state.rows, target], options, (row) => this.add(row));
+    state.solution = solutionOf(state.rows, target);
+    const name = parameterOf(state.plan.scene, state.plan.path).label;
     byId('solve-result').replaceChildren(
-      ...describeSolution(shown.solution, name).map((line) => textElement('p', line)),
+      ...describeSolution(state.solution, name).map((line) => textElement('p', line)),
     );
     byId<HTMLSelectElement>('sweep-panel').value = 'fates';
     this.draw();
-    const found = shown.solution.ranges.length > 0;
+    const found = state.solution.ranges.length > 0;
     byId('solve-result').className = found ? 'findings good' : 'findings problem';
-    return found ? 'Solved. The green bands qualify.' : 'No value qualifies.';
+    return found ? 'Solved. The values in the green bands meet the target.' : 'No value meets the target.';
   }
 
-  private async recheck(watch: TaskOptions): Promise<string> {
-    const shown = await this.swept(watch);
-    await this.jobs.run('checkSweepConvergence', [shown.plan, shown.rows], watch, (checks) => {
-      shown.flaggedValues = checks
+  private async checkConvergence(options: TaskOptions): Promise<string> {
+    const state = await this.runSweep(options);
+    await this.jobs.run('checkSweepConvergence', [state.plan, state.rows], options, (checks) => {
+      state.flaggedValues = checks
         .filter(({ rechecks }) => rechecks.some(({ moved }) => moved))
         .map(({ value }) => value);
-      showTrust(
-        'sweep-trusted',
+      showConvergence(
+        'sweep-convergence',
         checks.map(({ value, rechecks }) => ({ label: `at ${value}, `, rechecks })),
       );
     });
@@ -184,35 +189,35 @@ export class SweepTab {
   }
 
   private add(row: SweepRow): void {
-    this.shown!.rows.push(row);
+    this.state!.rows.push(row);
     this.draw();
   }
 
   private load(element: Element): void {
     const value = element.getAttribute('data-value');
     if (value === null) return;
-    const { plan } = this.shown!;
+    const { plan } = this.state!;
     const { path, label } = parameterOf(plan.scene, plan.path);
-    const kept = this.subject.keep();
-    const scene = withValues(kept.scene, [path, Number(value)]);
+    const current = this.studied.withLiveCount();
+    const scene = withValues(current.scene, [path, Number(value)]);
     const asSwept = scene.bodies.some(isGenerated)
       ? withCount(scene, particleCount(plan.scene.bodies))
       : scene;
     const note =
-      identity({ ...plan, scene: asSwept }) === identity(plan)
+      sweepKey({ ...plan, scene: asSwept }) === sweepKey(plan)
         ? ''
         : ' The scene has changed since this sweep: run it again.';
-    attempt(this.subject.show({ ...kept, scene }));
-    this.activity.say(`${label} = ${value} is in the live view.${note}`);
+    reportErrors(this.studied.show({ ...current, scene }));
+    this.status.setStatus(`${label} = ${value} is in the live view.${note}`);
   }
 
   private draw(): void {
     const plot = byId('sweep-plot');
-    if (!this.shown || plot.clientWidth === 0) return;
+    if (!this.state || plot.clientWidth === 0) return;
     showSvg(
       plot,
       sweepPanel(
-        this.shown,
+        this.state,
         byId<HTMLSelectElement>('sweep-panel').value as Panel,
         plot.clientWidth,
         plot.clientHeight,
@@ -220,7 +225,7 @@ export class SweepTab {
     );
     for (const target of plot.querySelectorAll<SVGElement>('[data-value]'))
       Object.assign(target, { tabIndex: 0, role: 'button' });
-    // A file of some of the values would pass for the whole sweep.
-    byId('sweep-files').hidden = this.shown.rows.length < this.shown.plan.values.length;
+    // Downloads are offered only for a finished sweep, since a partial file could be mistaken for a complete one.
+    byId('sweep-files').hidden = this.state.rows.length < this.state.plan.values.length;
   }
 }

@@ -15,43 +15,47 @@ import type { Backend } from '../../simulation/backend.ts';
 import type { Outcomes } from '../../simulation/outcomes.ts';
 import { statisticsOf, type EnsembleStatistics } from '../../simulation/statistics.ts';
 
-/** About what one submission takes at the sizes below. */
+/** The approximate duration of one GPU submission, at the sizes that `openBackend` sets. */
 const SUBMISSION_MS = 40;
 const PROGRESS_EVERY_MS = 150;
 
-export interface MapNews {
+export interface MapUpdate {
   stride: number;
   outcomes: Outcomes;
-  /** Once the map is whole. */
-  figures?: { basins: BasinMetrics; tally: EnsembleStatistics };
+  /** Present only in the last update, when the map has its full resolution. */
+  summary?: { basins: BasinMetrics; statistics: EnsembleStatistics };
 }
 
-async function* mapWithFigures(backend: Backend, plan: MapPlan, watch: TaskOptions): AsyncGenerator<MapNews> {
-  for await (const news of runMapProgressively(backend, plan, watch)) {
-    const { stride, outcomes } = news;
-    if (stride > 1) yield news;
+async function* mapWithSummary(
+  backend: Backend,
+  plan: MapPlan,
+  options: TaskOptions,
+): AsyncGenerator<MapUpdate> {
+  for await (const update of runMapProgressively(backend, plan, options)) {
+    const { stride, outcomes } = update;
+    if (stride > 1) yield update;
     else
       yield {
-        ...news,
-        figures: {
+        ...update,
+        summary: {
           basins: basinMetricsOf(outcomes.fate, plan.size),
-          tally: statisticsOf(outcomes, plan.scene.bodies[0]!, 0),
+          statistics: statisticsOf(outcomes, plan.scene.bodies[0]!, 0),
         },
       };
   }
 }
 
-/** Each takes a backend, its own arguments and a watch, and gives one result or a stream of them. */
+/** Each job takes a backend, its own arguments and task options, and returns one result or yields several. */
 const JOBS = {
-  sweep: (backend: Backend, plan: SweepPlan, first: number, watch: TaskOptions) =>
-    sweep(backend, plan, watch, { first }),
+  sweep: (backend: Backend, plan: SweepPlan, first: number, options: TaskOptions) =>
+    sweep(backend, plan, options, { first }),
   bisectCrossings,
   checkSweepConvergence,
-  map: mapWithFigures,
+  map: mapWithSummary,
   checkMapConvergence,
   replay,
-  aim: async (backend: Backend, scene: Scene, shot: AimProblem, watch: TaskOptions) =>
-    (await aim(backend, scene, shot, watch)).map((hit) => ({
+  aim: async (backend: Backend, scene: Scene, shot: AimProblem, options: TaskOptions) =>
+    (await aim(backend, scene, shot, options)).map((hit) => ({
       ...hit,
       points: trajectoryOf(scene, shot, hit),
     })),
@@ -64,14 +68,14 @@ export interface JobCallbacks {
   onResult(id: number, result: unknown): void;
 }
 
-/** Forgotten once it fails, so that the next job opens another. */
-let opened: Promise<Backend> | undefined;
+/** The GPU backend. It is cleared when its device fails, so that the next job opens a new one. */
+let cachedBackend: Promise<Backend> | undefined;
 
-/** Short submissions let the page's frames in between. */
+/** Submissions are kept short, so that the page's own frames reach the GPU between them. */
 async function openBackend(): Promise<Backend> {
   const gpu = await openGpu(navigator.gpu);
   void gpu.failed.then(() => {
-    opened = undefined;
+    cachedBackend = undefined;
     gpu.device.destroy();
   });
   return new GpuBackend(gpu, {
@@ -82,9 +86,9 @@ async function openBackend(): Promise<Backend> {
 
 async function gpuBackend(): Promise<Backend> {
   try {
-    return await (opened ??= openBackend());
+    return await (cachedBackend ??= openBackend());
   } catch (error) {
-    opened = undefined;
+    cachedBackend = undefined;
     throw error;
   }
 }

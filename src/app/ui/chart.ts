@@ -1,28 +1,33 @@
 import UPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 
-const INK = '#a9b3cc';
+const AXIS_COLOUR = '#a9b3cc';
 const GRID = { stroke: 'rgb(150 170 230 / 14%)', width: 1 };
 const FONT = '11px system-ui, sans-serif';
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
-/** Rounding in a conserved quantity must not fill the chart, so the range is at least this share of the values. */
-const LEAST_SPAN = 0.2;
+/**
+ * The y range is at least this fraction of the values, so that round-off in a conserved quantity does not fill the
+ * chart.
+ */
+const MIN_RELATIVE_SPAN = 0.2;
 
-function rangeOf(least: number | null, most: number | null): UPlot.Range.MinMax {
-  const [low, high] = [least ?? 0, most ?? 0];
-  const half = 0.55 * Math.max(high - low, LEAST_SPAN * Math.max(Math.abs(low), Math.abs(high))) || 1;
+function rangeOf(min: number | null, max: number | null): UPlot.Range.MinMax {
+  const [low, high] = [min ?? 0, max ?? 0];
+  const half = 0.55 * Math.max(high - low, MIN_RELATIVE_SPAN * Math.max(Math.abs(low), Math.abs(high))) || 1;
   return [(low + high) / 2 - half, (low + high) / 2 + half];
 }
 
-/** Lines against time that fill their container: one in each colour, then a dashed white one over each. */
+/**
+ * A time-series chart that fills its container. It has a solid line for each colour, and a dashed white line over each.
+ */
 export class Chart {
   private readonly plot: UPlot;
   private readonly observer: ResizeObserver;
 
-  /** `leastSeconds` keeps the time axis still at first. */
-  constructor(container: HTMLElement, colours: readonly string[], leastSeconds: number) {
-    const axis: UPlot.Axis = { stroke: INK, font: FONT, grid: GRID, ticks: { show: false }, gap: 3 };
+  /** The time axis spans at least `minSeconds`, so that it does not rescale while the first samples arrive. */
+  constructor(container: HTMLElement, colours: readonly string[], minSeconds: number) {
+    const axis: UPlot.Axis = { stroke: AXIS_COLOUR, font: FONT, grid: GRID, ticks: { show: false }, gap: 3 };
     const line = { points: { show: false } };
     const size = (): { width: number; height: number } => ({
       width: container.clientWidth,
@@ -35,8 +40,8 @@ export class Chart {
         legend: { show: false },
         cursor: { show: false },
         scales: {
-          x: { time: false, range: (_, first, last) => [first ?? 0, Math.max(last ?? 0, leastSeconds)] },
-          y: { range: (_, least, most) => rangeOf(least, most) },
+          x: { time: false, range: (_, first, last) => [first ?? 0, Math.max(last ?? 0, minSeconds)] },
+          y: { range: (_, min, max) => rangeOf(min, max) },
         },
         axes: [
           { ...axis, size: 18, space: 44, values: (_, ticks) => ticks.map((tick) => `${tick} s`) },

@@ -2,27 +2,27 @@ import { SliderInputBindingApi, type BindingParams, type FolderApi } from 'tweak
 import type { Vector } from '../../scene/fields.ts';
 import type { FieldSchema } from '../../scene/json-schema.ts';
 
-/** Shows the scene's present value without reporting it as an edit. */
+/** Updates a control to the scene's current value, without reporting that as an edit. */
 export type Refresh = () => void;
 
-export interface Field<Value> {
-  outline: FieldSchema;
+export interface FieldBinding<Value> {
+  schema: FieldSchema;
   read: () => Value;
-  /** Takes the value as `--set` would. */
+  /** Sets the field from text, in the syntax of the command line's `--set`. */
   write: (text: string) => void;
 }
 
 /** Tweakpane edits a copy, so that its rounding and clamping never reach the scene. */
 function addControl<Value>(
   folder: FolderApi,
-  { outline, read, write }: Field<Value>,
+  { schema, read, write }: FieldBinding<Value>,
   parameters: BindingParams,
   toText: (value: Value) => string,
 ): { binding: ReturnType<FolderApi['addBinding']>; refresh: Refresh } {
   const copy = { value: read() };
-  const label = outline.unit ? `${outline.title} (${outline.unit})` : outline.title;
+  const label = schema.unit ? `${schema.title} (${schema.unit})` : schema.title;
   const binding = folder.addBinding(copy, 'value', { ...parameters, label });
-  binding.element.title = outline.description ?? '';
+  binding.element.title = schema.description ?? '';
   for (const input of binding.element.querySelectorAll('input, select, [tabindex]'))
     input.ariaLabel = label ?? null;
 
@@ -31,9 +31,9 @@ function addControl<Value>(
   const refresh = (): void => {
     refreshing = true;
     copy.value = read();
-    if (binding instanceof SliderInputBindingApi && outline.slider) {
-      binding.min = Math.min(outline.slider[0], Number(copy.value));
-      binding.max = Math.max(outline.slider[1], Number(copy.value));
+    if (binding instanceof SliderInputBindingApi && schema.slider) {
+      binding.min = Math.min(schema.slider[0], Number(copy.value));
+      binding.max = Math.max(schema.slider[1], Number(copy.value));
     }
     binding.refresh();
     refreshing = false;
@@ -43,15 +43,15 @@ function addControl<Value>(
 }
 
 /**
- * Typed text goes straight to the schema: Tweakpane would clamp it to the slider, or drop it in silence.
- * `take` returns what the box shows until the scene has changed.
+ * Intercepts typed text, so that the schema validates it. Tweakpane would clamp it to the slider or silently drop it.
+ * `accept` returns the text to show until the scene has changed.
  */
-function onTyped(row: HTMLElement, take: (text: string, box: number) => string): void {
-  const boxes = [...row.querySelectorAll('input')];
+function onTyped(row: HTMLElement, accept: (text: string, inputIndex: number) => string): void {
+  const inputs = [...row.querySelectorAll('input')];
   const listener = (event: Event): void => {
     event.stopPropagation();
     const input = event.target as HTMLInputElement;
-    input.value = take(input.value.trim(), boxes.indexOf(input));
+    input.value = accept(input.value.trim(), inputs.indexOf(input));
   };
   row.addEventListener('change', listener, { capture: true });
 }
@@ -60,44 +60,44 @@ function sixDigits(value: number): string {
   return String(Number(value.toPrecision(6)));
 }
 
-export function addNumber(folder: FolderApi, field: Field<number>): Refresh {
-  const whole = field.outline.type === 'integer';
-  const [min, max] = field.outline.slider ?? [];
-  const format = whole ? (value: number): string => Math.round(value).toLocaleString('en') : sixDigits;
+export function addNumber(folder: FolderApi, field: FieldBinding<number>): Refresh {
+  const isInteger = field.schema.type === 'integer';
+  const [min, max] = field.schema.slider ?? [];
+  const format = isInteger ? (value: number): string => Math.round(value).toLocaleString('en') : sixDigits;
   const keyScale =
-    whole || min === undefined || max === undefined ? 1 : 10 ** Math.floor(Math.log10((max - min) / 30));
+    isInteger || min === undefined || max === undefined ? 1 : 10 ** Math.floor(Math.log10((max - min) / 30));
   const { binding, refresh } = addControl(
     folder,
     field,
     { min, max, format, keyScale, pointerScale: keyScale / 10 },
     (value) =>
-      whole
+      isInteger
         ? String(Math.round(value))
         : String(Number((Math.round((100 * value) / keyScale) * (keyScale / 100)).toPrecision(10))),
   );
 
   onTyped(binding.element, (typed) => {
-    field.write(whole && /^\d{1,3}([,\s]\d{3})+$/.test(typed) ? typed.replaceAll(/\D/g, '') : typed);
+    field.write(isInteger && /^\d{1,3}([,\s]\d{3})+$/.test(typed) ? typed.replaceAll(/\D/g, '') : typed);
     return format(field.read());
   });
   return refresh;
 }
 
-export function addChoice(folder: FolderApi, field: Field<string>): Refresh {
-  const options = field.outline.enum!.map((value) => ({ text: value, value }));
+export function addDropdown(folder: FolderApi, field: FieldBinding<string>): Refresh {
+  const options = field.schema.enum!.map((value) => ({ text: value, value }));
   return addControl(folder, field, { options }, String).refresh;
 }
 
-export function addSwitch(folder: FolderApi, field: Field<boolean>): Refresh {
+export function addCheckbox(folder: FolderApi, field: FieldBinding<boolean>): Refresh {
   return addControl(folder, field, {}, String).refresh;
 }
 
-export function addVector(folder: FolderApi, { outline, read, write }: Field<Vector>): Refresh {
+export function addVector(folder: FolderApi, { schema, read, write }: FieldBinding<Vector>): Refresh {
   const asPoint = (): Record<'x' | 'y' | 'z', number> => {
     const [x, y, z] = read();
     return { x, y, z };
   };
-  const field = { outline, read: asPoint, write };
+  const field = { schema, read: asPoint, write };
   const { binding, refresh } = addControl(
     folder,
     field,
@@ -115,12 +115,15 @@ export function addVector(folder: FolderApi, { outline, read, write }: Field<Vec
   return refresh;
 }
 
-/** A list of options as one switch for each. */
-export function addOptions(folder: FolderApi, { outline, read, write }: Field<string[]>): Refresh[] {
-  const options = (outline.items as FieldSchema).enum!;
+/** Adds a checkbox for each option of a field that holds a list of them. */
+export function addCheckboxList(
+  folder: FolderApi,
+  { schema, read, write }: FieldBinding<string[]>,
+): Refresh[] {
+  const options = (schema.items as FieldSchema).enum!;
   return options.map((option) =>
-    addSwitch(folder, {
-      outline: { title: option, description: outline.description },
+    addCheckbox(folder, {
+      schema: { title: option, description: schema.description },
       read: () => read().includes(option),
       write: (on) =>
         write(

@@ -1,14 +1,14 @@
-export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
-  return document.getElementById(id) as Kind;
+export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
+  return document.getElementById(id) as Type;
 }
 
-/** Text always enters the page as text, because a scene's name may come from a stranger's link. */
+/** Sets text and never HTML, because a scene's name may come from an untrusted link. */
 export function textElement(tag: string, text: string, className = ''): HTMLElement {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-/** Leaves unchanged text alone, since every change repaints the page over the canvas. */
-export function show(id: string, text: string): void {
+/** Skips unchanged text, since every change makes the browser repaint the overlay above the canvas. */
+export function setText(id: string, text: string): void {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
@@ -18,5 +18,5 @@ export function legendItem(label: string, colour: string): HTMLElement {
   return item;
 }
 
-/** Matches while the panel and the plots can be open beside the scene. */
-export const roomy = matchMedia('(min-width: 1000px) and (min-height: 600px)');
+/** Matches when the window is large enough for the panel and the plots to be open beside the scene. */
+export const largeWindow = matchMedia('(min-width: 1000px) and (min-height: 600px)');

@@ -7,7 +7,7 @@ export function input(id: string): HTMLInputElement {
   return byId<HTMLInputElement>(id);
 }
 
-export function numberIn(id: string): number {
+export function readNumber(id: string): number {
   const { value, ariaLabel, labels } = input(id);
   const number = parseNumber(
     /^\d{1,3}(,\d{3})+$/.test(value) ? value.replaceAll(',', '') : value.replace(/%\s*$/, ''),
@@ -18,7 +18,7 @@ export function numberIn(id: string): number {
   );
 }
 
-/** Fills a status line. */
-export function say(id: string, words: string, isProblem = false): void {
-  Object.assign(byId(id), { textContent: words, className: isProblem ? 'status problem' : 'status' });
+/** Sets a status line's text, and styles it as an error or not. */
+export function setStatus(id: string, message: string, isProblem = false): void {
+  Object.assign(byId(id), { textContent: message, className: isProblem ? 'status problem' : 'status' });
 }

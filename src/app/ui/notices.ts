@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
 import { byId, textElement } from './dom.ts';
 
-/** A topic shows at most one notice, and doubles as its CSS class. */
+/** Each topic shows at most one notice. Its name is also the notice's CSS class. */
 export type Topic =
   | 'adapter'
   | 'software'
@@ -15,7 +15,7 @@ export type Topic =
 
 const shown = new Map<Topic, HTMLElement>();
 
-/** Empty text clears the topic. */
+/** Shows a notice in place of the topic's last one. Empty text only removes that. */
 export function notify(topic: Topic, text = ''): void {
   if (shown.get(topic)?.textContent === text) return;
   shown.get(topic)?.remove();
@@ -25,7 +25,7 @@ export function notify(topic: Topic, text = ''): void {
   const dismiss = Object.assign(document.createElement('button'), { ariaLabel: 'Dismiss' });
   dismiss.addEventListener('click', () => {
     notice.hidden = true;
-    // The adapter's notice and warnings come again with every change. The others answer what the user does.
+    // These two topics are sent again on every change, so their text is remembered to keep them dismissed.
     if (topic !== 'software' && topic !== 'warning') notify(topic);
     byId('stage').focus();
   });
@@ -33,8 +33,8 @@ export function notify(topic: Topic, text = ''): void {
   shown.set(topic, byId('notices').appendChild(notice));
 }
 
-/** For what the user just asked for: shows why it failed, or clears the last such message. */
-export function attempt(work: Promise<unknown>): void {
+/** Shows the error if a user action fails, and clears the last such error if it succeeds. */
+export function reportErrors(work: Promise<unknown>): void {
   work.then(
     () => notify('problem'),
     (error: unknown) => notify('problem', messageOf(error)),

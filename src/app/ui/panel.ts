@@ -7,29 +7,29 @@ import { schemaAt, valueAt, type FieldSchema, type Path } from '../../scene/json
 import type { Scene } from '../../scene/schema.ts';
 import type { Session } from '../session.ts';
 import {
-  addChoice,
+  addDropdown,
   addNumber,
-  addOptions,
-  addSwitch,
+  addCheckboxList,
+  addCheckbox,
   addVector,
-  type Field,
+  type FieldBinding,
   type Refresh,
 } from './controls.ts';
-import { byId, roomy } from './dom.ts';
-import { attempt } from './notices.ts';
+import { byId, largeWindow } from './dom.ts';
+import { reportErrors } from './notices.ts';
 
 /** More folders than this would make the panel slow and no more useful. */
-const MOST_BODIES_SHOWN = 32;
+const MAX_ENTRIES_SHOWN = 32;
 
-const FIRST_OF_VIEW = ['playbackSpeed', 'colorBy'];
+const TOP_LEVEL_VIEW_FIELDS = ['playbackSpeed', 'colorBy'];
 
-/** A section that can be switched off. */
+/** Whether the section at this path can be switched off. */
 function isOptional(path: Path): boolean {
   return path.length === 2 ? path[0] === 'forces' : path.join() === 'fates';
 }
 
-/** Of a list, such as the bodies. */
-interface Entry {
+/** An entry of one of the scene's lists, such as a body or a collider. */
+interface ListEntry {
   name?: string;
   type?: string;
 }
@@ -39,21 +39,21 @@ function titleOf(scene: Scene, path: Path): string {
   const { title = '' } = schemaAt(scene, path)!;
   if (valueAt(scene, path) === undefined) return `${title} (off)`;
   if (typeof path.at(-1) !== 'number') return title;
-  const { name, type } = valueAt(scene, path) as Entry;
+  const { name, type } = valueAt(scene, path) as ListEntry;
   if (name && name.toLowerCase() !== title.toLowerCase()) return `${title}: ${name}`;
-  const alike = (valueAt(scene, path.slice(0, -1)) as Entry[]).filter((other) => other.type === type);
-  return alike.length > 1 ? `${title} ${path.at(-1)}` : title;
+  const sameType = (valueAt(scene, path.slice(0, -1)) as ListEntry[]).filter((other) => other.type === type);
+  return sameType.length > 1 ? `${title} ${path.at(-1)}` : title;
 }
 
-/** What decides which controls there are. */
-/** The names of the fields that an object has, and those of its nested objects. Lists of numbers are passed over. */
+/** The field names of an object and of its nested objects. Arrays of numbers are skipped. */
 function fieldNamesOf(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return null;
   if (!Array.isArray(value)) return Object.entries(value).map(([key, child]) => [key, fieldNamesOf(child)]);
   return typeof value[0] === 'object' && !Array.isArray(value[0]) ? value.map(fieldNamesOf) : null;
 }
 
-function layoutOf({ forces, colliders, fates, bodies, view }: Scene): string {
+/** A key that changes whenever the panel needs different controls. */
+function layoutKey({ forces, colliders, fates, bodies, view }: Scene): string {
   return JSON.stringify([
     view.controls,
     forceNames().filter((name) => name in forces),
@@ -64,7 +64,7 @@ function layoutOf({ forces, colliders, fates, bodies, view }: Scene): string {
       body.type,
       body.name,
       typeof body.mass,
-      // A number that is left out has only its switch.
+      // An optional number has a slider only while it is set, so which fields are present affects the layout.
       fieldNamesOf(body),
     ]),
   ]);
@@ -84,41 +84,45 @@ function featuredIn(scene: Scene): Path[] {
   return present.length > 0 || !force ? present : [['forces', force]];
 }
 
-/** Every control comes from the scene schema, with its title, unit, range and tooltip. */
+/** The parameter panel. Every control is generated from the scene schema, with its title, unit, range and tooltip. */
 export class Panel {
   private readonly session: Session;
   private readonly pane: Pane;
   /** The folders that the user has opened or closed. */
   private readonly openFolders = new Map<string, boolean>();
-  /** What a section held, for when it is switched on again. */
+  /** The JSON of each section that was switched off, which is restored when it is switched on again. */
   private readonly switchedOff = new Map<string, string>();
   private refreshes: Refresh[] = [];
   private layout = '';
-  private compares = false;
+  private isComparison = false;
 
   constructor(container: HTMLElement, session: Session) {
     this.session = session;
-    this.pane = new Pane({ container, title: 'Parameters', expanded: roomy.matches });
+    this.pane = new Pane({ container, title: 'Parameters', expanded: largeWindow.matches });
   }
 
   attach(): void {
-    this.session.addEventListener('change', () => this.show());
-    this.session.addEventListener('laboratory', () => this.fold());
-    roomy.addEventListener('change', () => this.fold());
-    this.show();
+    this.session.addEventListener('change', () => this.update());
+    this.session.addEventListener('laboratory', () => this.updateExpanded());
+    largeWindow.addEventListener('change', () => this.updateExpanded());
+    this.update();
   }
 
-  /** It is open wherever it would not cover the scene, or a tile of a comparison. */
-  private fold(): void {
+  /**
+   * Collapses the panel where it would cover the scene: in a small window, in a comparison, or beside the laboratory.
+   */
+  private updateExpanded(): void {
     this.pane.expanded =
-      roomy.matches && this.session.scene.view.compare.length === 0 && byId('laboratory').hidden === true;
+      largeWindow.matches &&
+      this.session.scene.view.compare.length === 0 &&
+      byId('laboratory').hidden === true;
   }
 
-  private show(): void {
-    const compares = this.session.scene.view.compare.length > 0;
-    if (compares !== this.compares) this.fold();
-    this.compares = compares;
-    const layout = layoutOf(this.session.scene);
+  private update(): void {
+    const isComparison = this.session.scene.view.compare.length > 0;
+    if (isComparison !== this.isComparison) this.updateExpanded();
+    this.isComparison = isComparison;
+    const layout = layoutKey(this.session.scene);
     if (layout === this.layout) {
       for (const refresh of this.refreshes) refresh();
       return;
@@ -126,13 +130,13 @@ export class Panel {
     this.layout = layout;
     const focused = this.pane.element.querySelector(':focus')?.ariaLabel;
     for (const child of this.pane.children) {
-      // One that is only disposed of goes on listening to the pane, and is never freed.
+      // A child that is disposed of without being removed keeps its listener on the pane, and leaks.
       this.pane.remove(child);
       child.dispose();
     }
     const { scene } = this.session;
     this.refreshes = scene.bodies.some(isGenerated) ? [this.addTotalCount()] : [];
-    for (const key of FIRST_OF_VIEW) this.addField(this.pane, ['view', key]);
+    for (const key of TOP_LEVEL_VIEW_FIELDS) this.addField(this.pane, ['view', key]);
     this.addFeatured();
 
     this.addSection(this.pane, ['view']);
@@ -159,17 +163,17 @@ export class Panel {
       await session.setCount(Number(text));
     };
     return addNumber(this.pane, {
-      outline: {
+      schema: {
         type: 'integer',
         title: 'Particles',
-        description: 'The total, shared among the generated bodies. Starts again.',
+        description: 'The total, divided among the generated bodies. Changing it restarts the scene.',
       },
       read: () => particleCount(session.scene.bodies),
-      write: (text) => attempt(setCount(text)),
+      write: (text) => reportErrors(setCount(text)),
     });
   }
 
-  /** The fields of one section share a folder. */
+  /** Adds the controls that `view.controls` names, with one folder for each section. */
   private addFeatured(): void {
     const { scene } = this.session;
     const folders = new Map<string, FolderApi>();
@@ -200,8 +204,8 @@ export class Panel {
     const advanced = present() && type !== 'array' ? this.addFields(folder, path) : undefined;
     if (!isOptional(path)) return;
     this.refreshes.push(
-      addSwitch(advanced ?? folder, {
-        outline: { title: `${title} on`, description },
+      addCheckbox(advanced ?? folder, {
+        schema: { title: `${title} on`, description },
         read: present,
         write: (on) => {
           const key = path.join('.');
@@ -216,7 +220,7 @@ export class Panel {
   }
 
   private addEntries(folder: FolderApi, path: Path): void {
-    for (const index of (valueAt(this.session.scene, path) as unknown[]).slice(0, MOST_BODIES_SHOWN).keys())
+    for (const index of (valueAt(this.session.scene, path) as unknown[]).slice(0, MAX_ENTRIES_SHOWN).keys())
       this.addSection(folder, [...path, index]);
   }
 
@@ -224,26 +228,26 @@ export class Panel {
   private addFields(folder: FolderApi, path: Path): FolderApi | undefined {
     const { scene } = this.session;
     const keys = Object.keys(schemaAt(scene, path)!.properties!).filter(
-      (key) => path[0] !== 'view' || !FIRST_OF_VIEW.includes(key),
+      (key) => path[0] !== 'view' || !TOP_LEVEL_VIEW_FIELDS.includes(key),
     );
     const fields = keys.map((key) => [key, schemaAt(scene, [...path, key])!] as const);
-    for (const [key, outline] of fields) if (!outline.advanced) this.addField(folder, [...path, key]);
-    if (!fields.some(([, outline]) => outline.advanced)) return undefined;
+    for (const [key, schema] of fields) if (!schema.advanced) this.addField(folder, [...path, key]);
+    if (!fields.some(([, schema]) => schema.advanced)) return undefined;
     const advanced = this.addFolder(folder, [...path, 'more'].join('.'), 'More');
-    for (const [key, outline] of fields) if (outline.advanced) this.addField(advanced, [...path, key]);
+    for (const [key, schema] of fields) if (schema.advanced) this.addField(advanced, [...path, key]);
     return advanced;
   }
 
-  private addOptionalNumber(folder: FolderApi, path: Path, outline: FieldSchema): void {
+  private addOptionalNumber(folder: FolderApi, path: Path, schema: FieldSchema): void {
     const key = path.join('.');
     const value = (): unknown => valueAt(this.session.scene, path);
     const toggle = (on: string): void => {
       if (value() !== undefined) this.switchedOff.set(key, JSON.stringify(value()));
-      this.set(path, on === 'true' ? (this.switchedOff.get(key) ?? String(outline.slider![1] / 10)) : 'null');
+      this.set(path, on === 'true' ? (this.switchedOff.get(key) ?? String(schema.slider![1] / 10)) : 'null');
     };
     this.refreshes.push(
-      addSwitch(folder, {
-        outline: { ...outline, title: outline.toggle, unit: undefined },
+      addCheckbox(folder, {
+        schema: { ...schema, title: schema.toggle, unit: undefined },
         read: () => value() !== undefined,
         write: toggle,
       }),
@@ -252,26 +256,26 @@ export class Panel {
 
   /** Constants, text and lists of points get no control. */
   private addField(folder: FolderApi, path: Path): void {
-    const outline = schemaAt(this.session.scene, path)!;
-    const field = <Value>(): Field<Value> => ({
-      outline,
+    const schema = schemaAt(this.session.scene, path)!;
+    const field = <Value>(): FieldBinding<Value> => ({
+      schema,
       read: () => valueAt(this.session.scene, path) as Value,
       write: (text) => this.set(path, text),
     });
     const value = valueAt(this.session.scene, path);
-    if (outline.toggle) this.addOptionalNumber(folder, path, outline);
-    if (outline.const !== undefined || value === undefined) return;
-    if (path[0] === 'bodies' && outline.properties) this.addSection(folder, path);
-    if (outline.items && outline.items.properties) this.addEntries(folder, path);
-    if (outline.type === 'number' || outline.type === 'integer')
+    if (schema.toggle) this.addOptionalNumber(folder, path, schema);
+    if (schema.const !== undefined || value === undefined) return;
+    if (path[0] === 'bodies' && schema.properties) this.addSection(folder, path);
+    if (schema.items && schema.items.properties) this.addEntries(folder, path);
+    if (schema.type === 'number' || schema.type === 'integer')
       this.refreshes.push(addNumber(folder, field()));
-    else if (outline.type === 'boolean') this.refreshes.push(addSwitch(folder, field()));
-    else if (outline.enum) this.refreshes.push(addChoice(folder, field()));
-    else if (outline.prefixItems) this.refreshes.push(addVector(folder, field()));
-    else if (outline.items && outline.items.enum) this.refreshes.push(...addOptions(folder, field()));
+    else if (schema.type === 'boolean') this.refreshes.push(addCheckbox(folder, field()));
+    else if (schema.enum) this.refreshes.push(addDropdown(folder, field()));
+    else if (schema.prefixItems) this.refreshes.push(addVector(folder, field()));
+    else if (schema.items && schema.items.enum) this.refreshes.push(...addCheckboxList(folder, field()));
   }
 
   private set(path: Path, text: string): void {
-    attempt(this.session.edit((scene) => withSettings(scene, [`${path.join('.')}=${text}`])));
+    reportErrors(this.session.edit((scene) => withSettings(scene, [`${path.join('.')}=${text}`])));
   }
 }

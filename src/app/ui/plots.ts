@@ -2,48 +2,48 @@ import { probesOf, type ProbeSample, type Probe } from '../../lab/probes.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { Chart } from './chart.ts';
 import { byId, legendItem } from './dom.ts';
-import type { Sample } from '../engine/engine.ts';
+import type { TimedSnapshot } from '../engine/engine.ts';
 import type { Session } from '../session.ts';
 
 /** From Paul Tol's schemes: distinct under colour blindness, and dark enough to show a white line. */
 const COLOURS = ['#0077bb', '#ee7733', '#009988', '#ee3377', '#33bbee', '#ccbb44', '#aa4499', '#999999'];
 /** The plots scroll after this much playing, in real seconds. */
 const WINDOW_SECONDS = 10;
-const MOST_ROWS = 3000;
+const MAX_ROWS = 3000;
 
 interface Row {
   time: number;
-  /** Each track as simulated, then each track's closed form. */
+  /** The simulated value of each probe, followed by the closed-form value of each. */
   points: (ProbeSample | undefined)[];
 }
 
-/** Position and energy against time, for a small scene. */
+/** Plots of position and energy over time, for a scene with few particles. */
 export class Plots {
   private readonly session: Session;
   private charts: Chart[] = [];
-  private tracks: Probe[] = [];
+  private probes: Probe[] = [];
   private rows: Row[] = [];
-  private built: { scene: Scene; run: number } | undefined;
+  private built: { scene: Scene; runId: number } | undefined;
 
   constructor(session: Session) {
     this.session = session;
   }
 
-  add({ time, snapshot }: Sample): void {
-    const { scene, run, disturbed, movedAnchors } = this.session;
+  add({ time, snapshot }: TimedSnapshot): void {
+    const { scene, runId, disturbed, movedAnchors } = this.session;
     const { plot, playbackSpeed, repeatAfter } = scene.view;
-    if (this.built?.run !== run) this.rows = [];
-    if (this.built?.run !== run || this.built.scene !== scene) this.build(scene, run);
+    if (this.built?.runId !== runId) this.rows = [];
+    if (this.built?.runId !== runId || this.built.scene !== scene) this.build(scene, runId);
     if (plot === 'off') return;
 
-    const { tracks } = this;
+    const { probes } = this;
     const points = [
-      ...tracks.map((track) => track.measure(snapshot, movedAnchors)),
-      ...tracks.map((track) => (disturbed ? undefined : track.predict(time))),
+      ...probes.map((probe) => probe.measure(snapshot, movedAnchors)),
+      ...probes.map((probe) => (disturbed ? undefined : probe.predict(time))),
     ];
     const since = repeatAfter > 0 ? 0 : time - WINDOW_SECONDS * playbackSpeed;
     this.rows = [...this.rows.filter((row) => row.time >= since && row.time < time), { time, points }].slice(
-      -MOST_ROWS,
+      -MAX_ROWS,
     );
 
     const times = this.rows.map((row) => row.time);
@@ -62,18 +62,18 @@ export class Plots {
       times,
       linesOf(({ energy }) => energy),
     );
-    byId('closed-form').hidden = !this.rows.some((row) => row.points.slice(tracks.length).some(Boolean));
+    byId('closed-form').hidden = !this.rows.some((row) => row.points.slice(probes.length).some(Boolean));
   }
 
-  private build(scene: Scene, run: number): void {
+  private build(scene: Scene, runId: number): void {
     const before = this.built;
-    this.built = { scene, run };
-    // A closed form that has ended must not begin again when the camera moves.
-    if (before?.run !== run || this.session.disturbed) this.tracks = probesOf(scene, COLOURS.length);
+    this.built = { scene, runId };
+    // A change of camera alone keeps the probes, since new ones would restart a closed form that has ended.
+    if (before?.runId !== runId || this.session.disturbed) this.probes = probesOf(scene, COLOURS.length);
 
     const { plot, playbackSpeed, repeatAfter } = scene.view;
     const seconds = repeatAfter || WINDOW_SECONDS * playbackSpeed;
-    const labels = this.tracks.map(({ label }) => label);
+    const labels = this.probes.map(({ label }) => label);
     const layout = JSON.stringify([labels, seconds, plot]);
     if (byId('plots').dataset.layout === layout) return;
     byId('plots').dataset.layout = layout;

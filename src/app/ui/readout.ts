@@ -2,26 +2,26 @@ import { legendOf } from '../../render/palettes.ts';
 import { exitOf, isGenerated, particleCount } from '../../scene/bodies/index.ts';
 import { sceneWarnings } from '../../scene/warnings.ts';
 import { FATES } from '../../simulation/fates.ts';
-import type { Reading } from '../engine/engine.ts';
+import type { EngineStatus } from '../engine/engine.ts';
 import type { Rates } from '../engine/frame-loop.ts';
 import type { Session } from '../session.ts';
-import { byId, legendItem, show } from './dom.ts';
+import { byId, legendItem, setText } from './dom.ts';
 import { notify } from './notices.ts';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
 export function showScene({ scene, engine, paused }: Session): void {
-  show('scene-name', scene.name ?? 'Untitled scene');
-  show('scene-description', scene.description ?? '');
-  show('adapter', engine.adapter);
+  setText('scene-name', scene.name ?? 'Untitled scene');
+  setText('scene-description', scene.description ?? '');
+  setText('adapter', engine.adapter);
   if (engine.kind === 'software') {
-    const words = `On this software adapter, clouds start with ${engine.fluidCount.toLocaleString('en')} particles. Type any count under Particles.`;
-    notify('software', scene.bodies.some(isGenerated) && particleCount(scene.bodies) > 1 ? words : '');
+    const message = `On this software adapter, clouds start with ${engine.interactiveCount.toLocaleString('en')} particles. Type any count under Particles.`;
+    notify('software', scene.bodies.some(isGenerated) && particleCount(scene.bodies) > 1 ? message : '');
   }
   notify('warning', sceneWarnings(scene).join('\n'));
   if (paused) {
-    show('frame-rate', 'paused');
-    show('step-rate', '');
+    setText('frame-rate', 'paused');
+    setText('step-rate', '');
   }
 
   const someLackExits = scene.bodies.some((body) => !exitOf(body, 0));
@@ -33,18 +33,22 @@ export function showScene({ scene, engine, paused }: Session): void {
   legend.replaceChildren(...entries.map(({ label, colour }) => legendItem(label + unit, colour)));
 }
 
-export function showReading({ scene, paused }: Session, { fates, steps, time }: Reading, rates: Rates): void {
-  for (const fate of FATES) show(fate, fates[fate].toLocaleString('en'));
+export function showStatus(
+  { scene, paused }: Session,
+  { fates, steps, time }: EngineStatus,
+  rates: Rates,
+): void {
+  for (const fate of FATES) setText(fate, fates[fate].toLocaleString('en'));
   // Without fates, nothing lands or escapes.
   byId('fates').hidden = !scene.fates && fates.invalid === 0;
   byId('invalid').parentElement!.hidden = fates.invalid === 0;
-  show('time', `t = ${time.toFixed(paused ? 3 : 1)} s`);
+  setText('time', `t = ${time.toFixed(paused ? 3 : 1)} s`);
   byId('time').title = `Step ${steps} of ${particleCount(scene.bodies).toLocaleString('en')} particles`;
   if (paused) return;
   const lagging = rates.playbackSpeed > 0 && rates.playbackSpeed < 0.8 * scene.view.playbackSpeed;
-  show(
+  setText(
     'frame-rate',
     `${Math.round(rates.framesPerSecond)} fps${lagging ? `, ${rates.playbackSpeed.toPrecision(2)}×` : ''}`,
   );
-  show('step-rate', `${compact.format(Math.round(rates.particleStepsPerSecond))} steps/s`);
+  setText('step-rate', `${compact.format(Math.round(rates.particleStepsPerSecond))} steps/s`);
 }

@@ -6,61 +6,66 @@ import type { Scene } from '../../scene/schema.ts';
 import { FATES } from '../../simulation/fates.ts';
 import type { Session } from '../session.ts';
 import { byId } from '../ui/dom.ts';
-import { attempt } from '../ui/notices.ts';
-import { showLines } from './trails.ts';
+import { reportErrors } from '../ui/notices.ts';
+import { showTrajectories } from './trajectory-overlay.ts';
 
-/** A scene with its full counts, and the total that the live view ran it with. */
-export interface Kept {
+/** A scene with its original particle counts, and the total that the live view runs it with. */
+export interface SceneWithCount {
   scene: Scene;
   count: number;
 }
 
-/** The scene under study. It is the live one, except while a single flight is replayed in its place. */
-export class Subject {
+/**
+ * The scene that the laboratory studies. It is the live view's scene, and is set aside while that view replays a
+ * flight.
+ */
+export class StudiedScene {
   readonly session: Session;
-  private aside: Kept | undefined;
-  private trails: AbortController | undefined;
+  private beforeReplay: SceneWithCount | undefined;
+  private overlay: AbortController | undefined;
 
   constructor(session: Session) {
     this.session = session;
-    byId('map-back').addEventListener('click', () => this.back());
+    byId('map-back').addEventListener('click', () => this.leaveReplay());
   }
 
-  get origin(): ResultSource {
+  get source(): ResultSource {
     const { kind, adapter } = this.session.engine;
     return { backend: kind === 'cpu' ? 'cpu' : 'gpu', adapter };
   }
 
   get scene(): Scene {
-    return this.keep().scene;
+    return this.withLiveCount().scene;
   }
 
-  keep(): Kept {
+  withLiveCount(): SceneWithCount {
     const { session } = this;
-    return this.aside ?? { scene: session.withFullCounts(), count: particleCount(session.scene.bodies) };
+    return (
+      this.beforeReplay ?? { scene: session.withOriginalCounts(), count: particleCount(session.scene.bodies) }
+    );
   }
 
-  /** Starts a scene in the live view, alone. */
-  async show({ scene, count }: Kept, compare: string[] = []): Promise<void> {
+  /** Starts a scene in the live view, as a comparison if `compare` lists settings. It ends any replay. */
+  async show({ scene, count }: SceneWithCount, compare: string[] = []): Promise<void> {
     const { camera } = this.scene.name === scene.name ? this.scene.view : scene.view;
     await this.session.open({ ...scene, view: { ...scene.view, camera, compare } }, count);
     this.endReplay();
   }
 
-  /** Gives the live view back, if a replay has it. */
-  back(): void {
-    if (this.aside) attempt(this.show(this.aside));
+  /** Returns the live view to the studied scene, if it is showing a replay. */
+  leaveReplay(): void {
+    if (this.beforeReplay) reportErrors(this.show(this.beforeReplay));
   }
 
   async replay(flight: Replay): Promise<void> {
-    this.aside = this.keep();
-    this.session.standsIn = true;
+    this.beforeReplay = this.withLiveCount();
+    this.session.isTemporary = true;
     byId('map-back').hidden = false;
     const description = "The flight of one pixel of the map, with the f64 reference's path dashed over it.";
     const scene = { ...flight.scene, description };
     await this.session.open(scene);
-    this.trails?.abort();
-    this.trails = new AbortController();
+    this.overlay?.abort();
+    this.overlay = new AbortController();
     const { found, reference, interval } = flight;
     const { cool, third, warm, fourth } = PALETTES[scene.view.palette];
     const lines = [
@@ -79,13 +84,13 @@ export class Subject {
         dash: [6, 6],
       },
     ];
-    showLines(this.session, lines, this.trails.signal);
+    showTrajectories(this.session, lines, this.overlay.signal);
   }
 
   endReplay(): void {
-    this.aside = undefined;
-    this.session.standsIn = false;
-    this.trails?.abort();
+    this.beforeReplay = undefined;
+    this.session.isTemporary = false;
+    this.overlay?.abort();
     byId('map-back').hidden = true;
     byId('map-replay').textContent = '';
   }

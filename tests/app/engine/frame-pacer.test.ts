@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { Pacer } from '../../../src/app/engine/pacer.ts';
+import { FramePacer } from '../../../src/app/engine/frame-pacer.ts';
 import { builtInScene } from '../../../src/scene/catalogue.ts';
 import { withCount } from '../../../src/scene/edit.ts';
 import { stateHash } from '../../../src/simulation/hash.ts';
 import { gpuBackend } from '../../support/backends.ts';
 
-const pace = { dt: 0.004, playbackSpeed: 1, count: 1000 };
+const pace = { dt: 0.004, playbackSpeed: 1, stepCost: 1000 };
 
 test.each([30, 60, 144])('a display at %d Hz plays in real time', (hertz) => {
-  const pacer = new Pacer(2 ** 24);
+  const pacer = new FramePacer(2 ** 24);
   const steps = Array.from({ length: 10 * hertz }, () => pacer.stepsAfter(1 / hertz, pace));
   expect(Math.abs(steps.reduce((sum, taken) => sum + taken) - 2500)).toBeLessThanOrEqual(1);
 });
@@ -22,7 +22,7 @@ test('display rate and playback speed never change a trajectory', async () => {
     [144, 0.1],
     [144, 10],
   ]) {
-    const pacer = new Pacer(2 ** 24);
+    const pacer = new FramePacer(2 ** 24);
     simulation.reset();
     while (simulation.steps < 700) {
       simulation.enqueueSteps(
@@ -35,12 +35,12 @@ test('display rate and playback speed never change a trajectory', async () => {
 });
 
 test('a gap of 600 s is not made up', () => {
-  const pacer = new Pacer(2 ** 24);
+  const pacer = new FramePacer(2 ** 24);
   expect([600, 0.016].map((seconds) => pacer.stepsAfter(seconds, pace))).toEqual([62, 4]);
 });
 
 test('work per frame grows while frames are quick, and falls back when they are not', () => {
-  const pacer = new Pacer(10_000);
+  const pacer = new FramePacer(10_000);
   const after = (frames, seconds) =>
     Array.from({ length: frames }, () => pacer.stepsAfter(seconds, { ...pace, playbackSpeed: 24 })).at(-1);
   expect([after(1, 1 / 60), after(100, 1 / 60), after(100, 0.2)]).toEqual([

@@ -3,19 +3,19 @@ import type { ExportedFile } from '../../io/export.ts';
 import type { FileChunk } from '../../io/write/table.ts';
 import { InputError } from '../../core/errors.ts';
 
-/** The format's offsets have 32 bits. */
-const MOST_BYTES = 4e9;
+/** ZIP's offsets have 32 bits. */
+const MAX_BYTES = 4e9;
 
-/** Stores the files as they come, without compression, which gains little on floats. */
+/** Streams the files into a ZIP without compression, which would gain little on floats. */
 export async function* zipChunks(files: AsyncIterable<ExportedFile>): AsyncGenerator<FileChunk> {
   const ready: FileChunk[] = [];
   let bytes = 0;
   const zip = new Zip((error, chunk) => {
     if (error) throw error;
     bytes += chunk.length;
-    if (bytes > MOST_BYTES)
+    if (bytes > MAX_BYTES)
       throw new InputError(
-        'Snapshots: found over 4 GB; allowed: at most that in one ZIP, or any size from the command line',
+        'Snapshots: found over 4 GB; allowed: at most 4 GB in one ZIP, or any size from the command line',
       );
     ready.push(chunk as Uint8Array<ArrayBuffer>);
   });

@@ -1,23 +1,23 @@
 import type { ExportedFile } from '../../io/export.ts';
 import type { FileChunk } from '../../io/write/table.ts';
 
-/** Where a file goes. Nothing of it shows under its name before `commit`. */
+/** The destination of a file. The file does not appear before `commit`. */
 export interface Sink {
-  /** At the end, unless a position in bytes is given. */
+  /** Appends the chunk, or writes it at `position`, in bytes. */
   write(chunk: FileChunk, position?: number): Promise<void>;
   commit(): Promise<void>;
   discard(): Promise<void>;
   readonly name: string;
 }
 
-type Picker = (options: {
+type SaveFilePicker = (options: {
   suggestedName: string;
 }) => Promise<FileSystemFileHandle & { remove?(): Promise<void> }>;
 
-/** The browser reads a download's URL some time after the click. */
-const URL_LIFE_MS = 60_000;
+/** How long a download's object URL is kept, since the browser reads it some time after the click. */
+const URL_LIFETIME_MS = 60_000;
 
-/** Gathers a Blob, which the browser keeps outside the page's heap, and then downloads it. */
+/** Collects the file in a Blob, which the browser keeps outside the JavaScript heap, and then downloads it. */
 export function downloadSink(name: string): Sink {
   let parts: Blob[] = [];
   let size = 0;
@@ -34,21 +34,24 @@ export function downloadSink(name: string): Sink {
     },
     async commit(): Promise<void> {
       const file = new Blob(parts);
-      // A browser that has run out of room for Blobs says so only when one is read.
+      // A browser that has run out of Blob storage reports it only when a Blob is read.
       await file.slice(-1).arrayBuffer();
       const href = URL.createObjectURL(file);
       Object.assign(document.createElement('a'), { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MS);
+      setTimeout(() => URL.revokeObjectURL(href), URL_LIFETIME_MS);
     },
     discard: async () => void (parts = []),
   };
 }
 
-/** Asks where, and writes straight to disk, if the browser can. It rejects with an AbortError if the user declines. */
+/**
+ * Shows a save dialog and streams to disk, or downloads if the browser cannot. It rejects with an AbortError if the
+ * user cancels the dialog.
+ */
 export async function streamingSink(name: string): Promise<Sink> {
-  const { showSaveFilePicker } = globalThis as { showSaveFilePicker?: Picker };
+  const { showSaveFilePicker } = globalThis as { showSaveFilePicker?: SaveFilePicker };
   const handle = await showSaveFilePicker?.({ suggestedName: name }).catch((error: unknown) => {
-    // A frame of another site may not ask.
+    // A cross-origin iframe may not show the dialog.
     if ((error as Error).name !== 'SecurityError') throw error;
   });
   if (!handle) return downloadSink(name);

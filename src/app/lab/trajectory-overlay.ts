@@ -8,52 +8,56 @@ import { samePhysics } from '../../simulation/structure.ts';
 import { byId } from '../ui/dom.ts';
 import type { Session } from '../session.ts';
 
-/** Of the strip's half width, between the points tested on a line of sight. */
-const SIGHT_STEP = 0.4;
-const OPACITY = { ahead: 0.22, hidden: 0.3, flown: 1 };
+/** The distance between the points tested on a line of sight, as a fraction of the strip's half width. */
+const OCCLUSION_STEP = 0.4;
+const OPACITY = { future: 0.22, hidden: 0.3, visible: 1 };
 
 /** Whether the line from a point to the eye passes through the strip. */
 function isBehindStrip(mobius: Mobius, point: Vector, eye: Vector): boolean {
   const start = new Vec3(...point);
-  const way = new Vec3(...eye).add(start, -1);
-  const length = way.length();
-  const nearest = -start.dot(way.scale(1 / length));
-  const reach = Math.sqrt((mobius.radius + mobius.halfWidth) ** 2 - start.dot(start) + nearest ** 2);
-  const [place, normal, here] = [new StripCoordinates(), new Vec3(), new Vec3()];
-  const step = Math.max(SIGHT_STEP * mobius.halfWidth, reach / 64);
+  const direction = new Vec3(...eye).add(start, -1);
+  const length = direction.length();
+  const nearest = -start.dot(direction.scale(1 / length));
+  const halfChord = Math.sqrt((mobius.radius + mobius.halfWidth) ** 2 - start.dot(start) + nearest ** 2);
+  const [coordinates, normal, position] = [new StripCoordinates(), new Vec3(), new Vec3()];
+  const step = Math.max(OCCLUSION_STEP * mobius.halfWidth, halfChord / 64);
   let height = 0;
-  for (let along = Math.max(0, nearest - reach); along < Math.min(length, nearest + reach); along += step) {
-    place.locate(mobius, here.copy(start).add(way, along), azimuthOf(here));
-    if (place.inside && height * place.height * normal.dot(place.normal) < 0) return true;
-    height = place.height;
-    normal.copy(place.normal);
+  for (
+    let along = Math.max(0, nearest - halfChord);
+    along < Math.min(length, nearest + halfChord);
+    along += step
+  ) {
+    coordinates.locate(mobius, position.copy(start).add(direction, along), azimuthOf(position));
+    if (coordinates.inside && height * coordinates.height * normal.dot(coordinates.normal) < 0) return true;
+    height = coordinates.height;
+    normal.copy(coordinates.normal);
   }
   return false;
 }
 
-export interface Line {
+export interface TrajectoryLine {
   points: Vector[];
-  /** s between the points. The line is bright up to the present; with 0, all of it is. */
+  /** The time between two points, in s. The line is bright up to the current time, or all along if this is 0. */
   interval: number;
   strokeStyle: string;
   lineWidth: number;
   dash: number[];
 }
 
-/** Draws lines over the live view, until the signal is given or the scene's physics changes. */
-export function showLines(
+/** Draws trajectories over the live view, until the signal aborts or the scene's physics changes. */
+export function showTrajectories(
   session: Session,
-  lines: readonly Line[],
+  lines: readonly TrajectoryLine[],
   signal: AbortSignal,
   onOutdated?: () => void,
 ): void {
   const { scene } = session;
-  const canvas = Object.assign(document.createElement('canvas'), { className: 'trails' });
+  const canvas = Object.assign(document.createElement('canvas'), { className: 'trajectories' });
   const context = canvas.getContext('2d')!;
   byId('stage').append(canvas);
-  let seen = { key: '', spots: [] as { x: number; y: number; hidden: boolean }[][], time: -1 };
+  let cache = { key: '', projected: [] as { x: number; y: number; hidden: boolean }[][], time: -1 };
 
-  function look(width: number, height: number): (typeof seen)['spots'] {
+  function project(width: number, height: number): (typeof cache)['projected'] {
     const { camera } = session.scene.view;
     const [viewProjection, eye, { mobius }] = [
       viewProjectionOf(camera, width / height),
@@ -82,23 +86,24 @@ export function showLines(
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
     const key = JSON.stringify([width, height, session.scene.view.camera]);
     const time = lines.some(({ interval }) => interval > 0) ? session.time : 0;
-    if (key === seen.key && time === seen.time) return;
-    seen = { key, time, spots: key === seen.key ? seen.spots : look(width, height) };
+    if (key === cache.key && time === cache.time) return;
+    cache = { key, time, projected: key === cache.key ? cache.projected : project(width, height) };
     Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     context.scale(devicePixelRatio, devicePixelRatio);
 
-    for (const [which, spots] of seen.spots.entries()) {
-      const { interval, strokeStyle, lineWidth, dash } = lines[which]!;
-      const partOf = (at: number): string =>
-        at * interval > time ? 'ahead' : spots[at]!.hidden ? 'hidden' : 'flown';
+    for (const [lineIndex, projected] of cache.projected.entries()) {
+      const { interval, strokeStyle, lineWidth, dash } = lines[lineIndex]!;
+      const styleOf = (index: number): string =>
+        index * interval > time ? 'future' : projected[index]!.hidden ? 'hidden' : 'visible';
       context.setLineDash(dash);
-      for (const [part, globalAlpha] of Object.entries(OPACITY)) {
+      for (const [style, globalAlpha] of Object.entries(OPACITY)) {
         Object.assign(context, { strokeStyle, lineWidth, globalAlpha, lineJoin: 'round' });
         context.beginPath();
-        for (let at = 1; at < spots.length; at++) {
-          if (partOf(at) !== part) continue;
-          if (at === 1 || partOf(at - 1) !== part) context.moveTo(spots[at - 1]!.x, spots[at - 1]!.y);
-          context.lineTo(spots[at]!.x, spots[at]!.y);
+        for (let index = 1; index < projected.length; index++) {
+          if (styleOf(index) !== style) continue;
+          if (index === 1 || styleOf(index - 1) !== style)
+            context.moveTo(projected[index - 1]!.x, projected[index - 1]!.y);
+          context.lineTo(projected[index]!.x, projected[index]!.y);
         }
         context.stroke();
       }

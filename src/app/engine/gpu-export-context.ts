@@ -4,24 +4,28 @@ import { OffscreenTarget } from '../../render/gpu/offscreen-target.ts';
 import { renderPicture } from '../../render/gpu/picture.ts';
 import type { Renderer } from '../../render/gpu/renderer.ts';
 import { maxScaleOf, scaleSize } from '../../render/sizes.ts';
-import type { ExportContext } from '../engine/engine.ts';
+import type { ExportContext } from './engine.ts';
 
-/** `live` is the renderer on the screen, whose trails a picture takes over. */
-export function gpuLoan(backend: GpuBackend, simulation: GpuSimulation, live: Renderer): ExportContext {
+/** `live` is the on-screen renderer, from which a still image copies its trails. */
+export function gpuExportContext(
+  backend: GpuBackend,
+  simulation: GpuSimulation,
+  live: Renderer,
+): ExportContext {
   const { gpu } = backend;
   return {
     simulation,
     backend,
-    picture: (size, { signal, onProgress }) =>
+    renderStill: (size, { signal, onProgress }) =>
       renderPicture(gpu, simulation, size, { signal, onProgress, trailSource: live }),
-    film(size, use): Promise<void> {
-      const room = Math.min(1, maxScaleOf(size));
+    renderSequence(size, use): Promise<void> {
+      const scale = Math.min(1, maxScaleOf(size));
       const picture = { ...size, data: new Uint8Array(4 * size.width * size.height) };
-      return OffscreenTarget.use(gpu, scaleSize(size, room), (film) =>
+      return OffscreenTarget.use(gpu, scaleSize(size, scale), (target) =>
         use(async () => {
-          await film.draw(simulation, simulation.scene.view);
-          if (room < 1) return renderPicture(gpu, simulation, size, { trailSource: film.renderer });
-          await film.copyTo(picture);
+          await target.draw(simulation, simulation.scene.view);
+          if (scale < 1) return renderPicture(gpu, simulation, size, { trailSource: target.renderer });
+          await target.copyTo(picture);
           return picture;
         }),
       );

@@ -3,14 +3,14 @@ import type { Session } from '../session.ts';
 import { WorkerClient } from '../worker-client.ts';
 import type { JobCallbacks, Jobs, LabWorkerApi } from './worker.ts';
 
-type Parts<Job extends keyof Jobs> =
-  Required<Parameters<Jobs[Job]>> extends [unknown, ...infer Own, TaskOptions]
-    ? Own
-    : [Parameters<Jobs[Job]>[1]];
-type ResultOf<Job extends keyof Jobs> =
-  ReturnType<Jobs[Job]> extends AsyncGenerator<infer Each> ? Each : Awaited<ReturnType<Jobs[Job]>>;
+type JobArguments<Name extends keyof Jobs> =
+  Required<Parameters<Jobs[Name]>> extends [unknown, ...infer Arguments, TaskOptions]
+    ? Arguments
+    : [Parameters<Jobs[Name]>[1]];
+type ResultOf<Name extends keyof Jobs> =
+  ReturnType<Jobs[Name]> extends AsyncGenerator<infer Yielded> ? Yielded : Awaited<ReturnType<Jobs[Name]>>;
 
-/** Runs the laboratory's work in a worker with a device of its own, so that the page stays responsive. */
+/** Runs the laboratory's jobs in a worker with its own GPU device, so that the page stays responsive. */
 export class JobRunner {
   private readonly running = new Map<
     number,
@@ -32,11 +32,11 @@ export class JobRunner {
   }
 
   /** An abort rejects at once, without waiting for the worker, and neither callback is called after it. */
-  run<Job extends keyof Jobs>(
-    job: Job,
-    args: Parts<Job>,
+  run<Name extends keyof Jobs>(
+    job: Name,
+    args: JobArguments<Name>,
     { signal, onProgress }: TaskOptions,
-    onResult: (result: ResultOf<Job>) => void,
+    onResult: (result: ResultOf<Name>) => void,
   ): Promise<void> {
     const id = ++this.lastId;
     return new Promise<void>((resolve, reject) => {

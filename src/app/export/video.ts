@@ -12,24 +12,24 @@ import { escapedJson } from '../../io/provenance.ts';
 import { InputError } from '../../core/errors.ts';
 import { stepsFor } from '../../simulation/run.ts';
 import { byId } from '../ui/dom.ts';
-import { requireWithin, type Choices } from './choices.ts';
-import { instants, provenanceNow, type Plan, type Written } from './job.ts';
+import { requireWithin, type ExportOptions } from './options.ts';
+import { stepThrough, currentProvenance, type ExportPlan, type ExportResult } from './job.ts';
 import { imageOf } from './picture.ts';
 
-const MOST = { side: 4096, seconds: 3600, rate: 120 };
-/** A minute of 1080p at 30 frames a second. */
+const LIMITS = { side: 4096, seconds: 3600, rate: 120 };
+/** A video of more pixels than this, a minute of 1080p at 30 fps, is streamed to disk. */
 const LARGE_PIXELS = 1920 * 1080 * 30 * 60;
-/** A cloud is fine grain, which a lower quality turns to mush. */
+/** A particle cloud is mostly fine detail, which a lower bitrate blurs away. */
 const quality = QUALITY_VERY_HIGH;
 
-/** Each frame is a fixed number of steps after the last, however long it takes to make. */
-export async function planVideo({ scene, stem, number }: Choices): Promise<Plan> {
-  const width = requireWithin('Width', number('width'), 16, MOST.side, true);
-  const height = requireWithin('Height', number('height'), 16, MOST.side, true);
+/** Frames are a fixed number of steps apart, however long each takes to render. */
+export async function planVideo({ scene, baseName, number }: ExportOptions): Promise<ExportPlan> {
+  const width = requireWithin('Width', number('width'), 16, LIMITS.side, true);
+  const height = requireWithin('Height', number('height'), 16, LIMITS.side, true);
   if (width % 2 || height % 2)
     throw new InputError(`size: found ${width} × ${height}; allowed in a video: even numbers`);
-  const rate = requireWithin('Frames a second', number('rate'), 1, MOST.rate, true);
-  const frames = Math.max(1, Math.round(rate * requireWithin('Length', number('length'), 0, MOST.seconds)));
+  const rate = requireWithin('Frames a second', number('rate'), 1, LIMITS.rate, true);
+  const frames = Math.max(1, Math.round(rate * requireWithin('Length', number('length'), 0, LIMITS.seconds)));
   const { playbackSpeed, repeatAfter } = scene.view;
   const stepsPerFrame = Math.max(1, stepsFor(playbackSpeed / rate, scene.dt));
   const codec = await getFirstEncodableVideoCodec(['avc', 'vp9', 'av1', 'vp8'], { width, height, quality });
@@ -37,29 +37,29 @@ export async function planVideo({ scene, stem, number }: Choices): Promise<Plan>
   const format = codec === 'avc' ? new Mp4OutputFormat() : new WebMOutputFormat();
 
   return {
-    name: stem + format.fileExtension,
+    name: baseName + format.fileExtension,
     large: frames * width * height > LARGE_PIXELS,
-    async run(job): Promise<Written> {
+    async run(job): Promise<ExportResult> {
       const { simulation } = job;
       const canvas = Object.assign(byId<HTMLCanvasElement>('files-preview'), {
         width,
         height,
         hidden: false,
       });
-      // The muxer closes its stream even when cancelled, so it never gets the file's own.
+      // The muxer closes its stream even when it is cancelled, which would commit a partial file. So it gets a wrapper.
       const stream = new WritableStream<StreamTargetChunk>({
         write: ({ data, position }) => job.write(data, position),
       });
       const output = new Output({ format, target: new StreamTarget(stream, { chunked: true }) });
       const source = new CanvasSource(canvas, { codec, quality });
       output.addVideoTrack(source, { frameRate: rate });
-      output.setMetadataTags({ comment: escapedJson(await provenanceNow(job, { stepsPerFrame })) });
+      output.setMetadataTags({ comment: escapedJson(await currentProvenance(job, { stepsPerFrame })) });
       try {
         await output.start();
-        await job.film({ width, height }, async (shoot) => {
-          for await (const frame of instants(job, frames, stepsPerFrame)) {
+        await job.renderSequence({ width, height }, async (renderFrame) => {
+          for await (const frame of stepThrough(job, frames, stepsPerFrame)) {
             if (repeatAfter > 0 && simulation.time >= repeatAfter) simulation.reset();
-            canvas.getContext('2d', { alpha: false })!.putImageData(imageOf(await shoot()), 0, 0);
+            canvas.getContext('2d', { alpha: false })!.putImageData(imageOf(await renderFrame()), 0, 0);
             await source.add(frame / rate, 1 / rate);
           }
         });
