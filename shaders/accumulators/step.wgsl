@@ -2,6 +2,7 @@
 // `Accumulated`, which is generated from src/simulation/columns.ts. Each accumulator's module has two functions:
 //   fn restart(before: Accumulated) -> Accumulated                      at the start of each life
 //   fn update(before: Accumulated, step: StepSample) -> Accumulated     at each step
+// `restart` must set every one of its columns. A step in which a fate stops the particle is counted whole.
 import package::common::force_sample::ForceSample;
 import package::common::particle::Material;
 

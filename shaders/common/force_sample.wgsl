@@ -19,7 +19,7 @@ struct ForceSample {
 // Verlet knows a velocity only once it knows the acceleration: the velocity is base + leadTime × acceleration.
 struct VelocityPredictor {
   base: vec3f, // m/s
-  leadTime: f32, // s; half a step in flight, and 0 where the velocity is given
+  leadTime: f32, // s; half a step while stepping, and 0 where the velocity is given
 }
 
 fn addSamples(a: ForceSample, b: ForceSample) -> ForceSample {

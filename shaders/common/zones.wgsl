@@ -22,7 +22,7 @@ const ALL_ZONES = REMEMBERED_ZONES | ESCAPING | OUT_OF_RANGE | HIT_COLLIDER;
 struct Segment {
   end: vec3f,
   // The move from the start to the end.
-  displacement: vec3f,
+  shift: vec3f,
   startZone: u32,
   endZone: u32,
 }

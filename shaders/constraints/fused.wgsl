@@ -3,7 +3,7 @@
 import constants::{FUSED_WORKGROUP_SIZE, PARTICLES_PER_THREAD};
 import package::constraints::arguments::args;
 import package::constraints::bindings::solver;
-import package::constraints::thread_particles::passThroughMemory;
+import package::constraints::thread_particles::runPassThroughMemory;
 import package::generated::topology::{workItemsIn, solveWorkItem};
 
 @compute @workgroup_size(FUSED_WORKGROUP_SIZE)
@@ -12,7 +12,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
   var stepsSolved = 0u;
   loop {
     for (var firstSlot = PARTICLES_PER_THREAD * thread; firstSlot < args.count; firstSlot += PARTICLES_PER_THREAD * FUSED_WORKGROUP_SIZE) {
-      passThroughMemory(firstSlot, stepsSolved);
+      runPassThroughMemory(firstSlot, stepsSolved);
     }
     if (stepsSolved == args.steps) { break; }
     storageBarrier();

@@ -7,7 +7,7 @@ import package::common::particle::{PositionStatus, LINKED, hasFlag};
 import package::constraints::arguments::args;
 import package::constraints::xpbd::{endpoints, loadEndpoint};
 import package::step::linked::{PassContext, LinkedParticle, PendingEvents, PassResult};
-import package::step::linked::{passParticle, handleEvents, statusWithColour};
+import package::step::linked::{runParticlePass, handleEvents, statusWithColour};
 
 var<private> statuses: array<u32, PARTICLES_PER_THREAD>;
 var<private> maxDistancesSquared: array<i32, PARTICLES_PER_THREAD>;
@@ -42,14 +42,14 @@ fn storeParticles(firstSlot: u32) {
 }
 
 // The pass that follows the solving of links for this many of the batch's steps.
-fn passAfter(stepsSolved: u32) -> PassContext {
+fn passAfterSteps(stepsSolved: u32) -> PassContext {
   return PassContext(sharedWorld, partitionInfo.material, args.firstStep + stepsSolved, stepsSolved > 0u, stepsSolved < args.steps);
 }
 
 @if(!runsBothBranches)
-fn passParticles(thisPass: PassContext, firstSlot: u32) {
+fn runPass(thisPass: PassContext, firstSlot: u32) {
   for (var each = 0u; each < PARTICLES_PER_THREAD; each++) {
-    let passed = passParticle(thisPass, firstSlot + each, particleAt(each));
+    let passed = runParticlePass(thisPass, firstSlot + each, particleAt(each));
     setParticle(each, passed.particle);
     if (passed.pending.needed) { setParticle(each, handleEvents(thisPass, firstSlot + each, passed)); }
   }
@@ -60,10 +60,10 @@ fn passParticles(thisPass: PassContext, firstSlot: u32) {
 // Where both sides of every branch are executed, a copy of handleEvents for each particle would always be paid for.
 // So there is one copy here, in a loop over the particles that need it.
 @if(runsBothBranches)
-fn passParticles(thisPass: PassContext, firstSlot: u32) {
+fn runPass(thisPass: PassContext, firstSlot: u32) {
   var waiting = 0u;
   for (var each = 0u; each < PARTICLES_PER_THREAD; each++) {
-    let passed = passParticle(thisPass, firstSlot + each, particleAt(each));
+    let passed = runParticlePass(thisPass, firstSlot + each, particleAt(each));
     setParticle(each, passed.particle);
     pendingEvents[each] = passed.pending;
     waiting |= select(0u, 1u << each, passed.pending.needed);
@@ -84,10 +84,10 @@ fn colourParticles(thisPass: PassContext, firstSlot: u32) {
 }
 
 // One pass that loads and stores its particles.
-fn passThroughMemory(firstSlot: u32, stepsSolved: u32) {
-  let thisPass = passAfter(stepsSolved);
+fn runPassThroughMemory(firstSlot: u32, stepsSolved: u32) {
+  let thisPass = passAfterSteps(stepsSolved);
   loadParticles(firstSlot, args.count);
-  passParticles(thisPass, firstSlot);
+  runPass(thisPass, firstSlot);
   if (!thisPass.begins) { colourParticles(thisPass, firstSlot); }
   storeParticles(firstSlot);
 }

@@ -49,7 +49,9 @@ struct Projection {
   multipliers: Multipliers,
 }
 
-// One Gauss-Seidel update of a link. `mask` is 1, or 0 for a link that does not exist, which spares the caller a branch.
+const UNMASKED = 1.0;
+
+// One Gauss-Seidel update of a link. `mask` is UNMASKED, or 0 for a link that does not exist, which spares the caller a branch.
 fn project(a: Endpoint, b: Endpoint, params: ConstraintParams, before: Multipliers, mask: f32) -> Projection {
   // Between two pins nothing moves, and any inverse mass that is not 0 will do.
   let scaleSum = a.inverseMassScale + b.inverseMassScale;
@@ -87,7 +89,7 @@ fn solveLocal(a: u32, b: u32, params: ConstraintParams, before: Multipliers, mas
 fn solveLink(slotA: u32, slotB: u32, params: ConstraintParams, link: u32, firstIteration: bool) {
   endpoints[0] = loadEndpoint(slotA);
   endpoints[1] = loadEndpoint(slotB);
-  storeMultipliers(link, solveLocal(0u, 1u, params, loadMultipliers(link, firstIteration), 1.0));
+  storeMultipliers(link, solveLocal(0u, 1u, params, loadMultipliers(link, firstIteration), UNMASKED));
   storeEndpoint(slotA, endpoints[0]);
   storeEndpoint(slotB, endpoints[1]);
 }

@@ -11,7 +11,7 @@ struct Arguments {
 
 @group(0) @binding(9) var<uniform> args: Arguments;
 
-// The bits of floats that are not negative sort as integers. The minimum is kept inverted, so that a zeroed buffer
+// Non-negative floats order like their bit patterns. The minimum is kept inverted, so that a zeroed buffer
 // is an empty histogram.
 struct Histogram {
   invertedMinimum: atomic<u32>,

@@ -31,7 +31,7 @@ fn locate(strip: Strip, position: vec3f) -> StripCoordinates {
 // The fraction of a step at which the particle landed on the strip, or −1. It lands when it is both inside the torus
 // and below the contact height, or when it has passed right through the strip.
 fn stripLanding(strip: Strip, segment: Segment) -> f32 {
-  let start = segment.end - segment.displacement;
+  let start = segment.end - segment.shift;
   let before = locate(strip, start);
   // Completing a lap changes the sign of h too, without crossing the strip.
   let lapped = branchCutCrossing(start, segment.end, hasFlag(segment.startZone, NEGATIVE_X)) != 0;
@@ -42,7 +42,7 @@ fn stripLanding(strip: Strip, segment: Segment) -> f32 {
   // The point that must be inside the torus is the step's end if that touches, and otherwise where h = 0.
   let touching = hasFlag(segment.endZone, ON_SURFACE);
   let tested = select(zeroCrossing(-heightBefore, -heightAfter), 1.0, touching);
-  let withinWall = strip.halfWidth - length(locate(strip, start + tested * segment.displacement).offset);
+  let withinWall = strip.halfWidth - length(locate(strip, start + tested * segment.shift).offset);
 
   let reachesGround = zeroCrossing(strip.contactHeight - heightBefore, strip.contactHeight - heightAfter);
   let entersTorus = tested * zeroCrossing(strip.halfWidth - length(before.offset), withinWall);

@@ -3,7 +3,7 @@ import constants::WORKGROUP_SIZE;
 import package::common::bindings::{atStep, sharedWorld, positions, motions};
 import package::common::particle::{STOPPED, hasFlag};
 import package::common::verlet::{velocityFrom, displacementFrom};
-import package::step::properties::{propertiesOf, forcesInFlight, isConstrained};
+import package::step::properties::{propertiesOf, forcesFromDisplacement, isConstrained};
 
 struct Arguments {
   firstSlot: u32,
@@ -25,7 +25,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     motions[slot].displacement = displacement * (args.newDt / sharedWorld.dt);
     return;
   }
-  let forces = forcesInFlight(atStep(sharedWorld, args.stepsTaken), propertiesOf(slot), stored.position, displacement);
+  let forces = forcesFromDisplacement(atStep(sharedWorld, args.stepsTaken), propertiesOf(slot), stored.position, displacement);
   let velocity = velocityFrom(forces, displacement, sharedWorld.dt);
   motions[slot].displacement = displacementFrom(forces, velocity, args.newDt);
 }

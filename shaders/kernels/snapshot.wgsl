@@ -2,7 +2,7 @@
 import constants::WORKGROUP_SIZE;
 import package::common::bindings::{atStep, sharedWorld, partitionInfo, positions, motions, records};
 import package::common::particle::{FATE_BITS, STOPPED, UNBOUND, HELD, LINKED, hasFlag};
-import package::step::properties::{propertiesOf, forcesInFlight, isConstrained, reportedVelocity};
+import package::step::properties::{propertiesOf, forcesFromDisplacement, isConstrained, reportedVelocity};
 import package::step::records::turnsOf;
 
 struct Arguments {
@@ -39,7 +39,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let record = records[slot];
   let stopped = hasFlag(stored.status, STOPPED);
   let linked = hasFlag(stored.status, LINKED);
-  let forces = forcesInFlight(atStep(sharedWorld, args.stepsTaken), propertiesOf(slot), stored.position, motion.displacement);
+  let forces = forcesFromDisplacement(atStep(sharedWorld, args.stepsTaken), propertiesOf(slot), stored.position, motion.displacement);
   // A holdBack of 1 freezes a particle, though links can still move it.
   let frozen = (partitionInfo.material.holdBackFactor == 0.0) & !(linked & (args.stepsTaken > 0u));
   let constrained = isConstrained(stored.status, args.stepsTaken);

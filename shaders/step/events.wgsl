@@ -26,11 +26,11 @@ fn findOutcome(context: StepContext, end: StepEnd, segment: Segment, result: Ste
     let world = atStep(context.world, end.stepsTaken - 1u);
     outcome = landingOrEscape(world, context.properties, end, segment);
     @if(colliders)
-    if (result.impact <= outcome.fraction) {
+    if (result.impactFraction <= outcome.fraction) {
       // The particle lands on a collider first, somewhere along the move that it would have made without one.
       let start = segment.end - result.shift;
       let forces = forcesAtStart(world, context.properties, start, result.predicted);
-      outcome = outcomeAt(world, forces, start, result.predicted, LANDED, result.impact);
+      outcome = outcomeAt(world, forces, start, result.predicted, LANDED, result.impactFraction);
     }
   }
   if (hasFlag(segment.endZone, OUT_OF_RANGE)) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f()); }
@@ -39,11 +39,11 @@ fn findOutcome(context: StepContext, end: StepEnd, segment: Segment, result: Ste
 
 // `world` is that at the step's start.
 fn landingOrEscape(world: World, properties: ParticleProperties, end: StepEnd, segment: Segment) -> Outcome {
-  let start = segment.end - segment.displacement;
-  let forces = forcesAtStart(world, properties, start, segment.displacement);
+  let start = segment.end - segment.shift;
+  let forces = forcesAtStart(world, properties, start, segment.shift);
 
   // A particle escapes when the last of the three conditions comes true.
-  let startVelocity = outcomeAt(world, forces, start, segment.displacement, FLYING, 0.0).velocity;
+  let startVelocity = outcomeAt(world, forces, start, segment.shift, FLYING, 0.0).velocity;
   let before = escapeConditions(world, start, startVelocity, forces);
   let after = escapeConditions(world, segment.end, end.velocity, end.forces);
   var fraction = max(zeroCrossing(before.x, after.x), max(zeroCrossing(before.y, after.y), zeroCrossing(before.z, after.z)));
@@ -54,7 +54,7 @@ fn landingOrEscape(world: World, properties: ParticleProperties, end: StepEnd, s
     fate = select(fate, LANDED, landing >= 0.0);
     fraction = select(fraction, landing, landing >= 0.0);
   }
-  var outcome = outcomeAt(world, forces, start, segment.displacement, fate, select(fraction, 1.0, fate == FLYING));
+  var outcome = outcomeAt(world, forces, start, segment.shift, fate, select(fraction, 1.0, fate == FLYING));
   // Without a fate the position must be the step's exact end, since crossings of the branch cut are counted from it.
   outcome.position = select(outcome.position, segment.end, fate == FLYING);
   return outcome;
@@ -64,8 +64,8 @@ fn forcesAtStart(world: World, properties: ParticleProperties, start: vec3f, dis
   return forcesOn(world, properties, start, VelocityPredictor(displacement * (1.0 / world.dt), 0.0));
 }
 
-// The state at a fraction of a step that moves by `displacement` from `start`. d/dt is the velocity at mid-step. It is
-// carried to that instant by the forces at the step's start, since those at its end may include the surface's reaction.
+// The state at a fraction of a step that moves by `displacement` from `start`. displacement / dt is the velocity at
+// mid-step. It is carried to that instant by the forces at the step's start, since those at its end may include the surface's reaction.
 fn outcomeAt(world: World, forces: ForceSample, start: vec3f, displacement: vec3f, fate: u32, fraction: f32) -> Outcome {
   let midStep = displacement * (1.0 / world.dt);
   let velocity = midStep + ((fraction - 0.5) * world.dt) * (forces.acceleration - forces.dragRate * midStep);

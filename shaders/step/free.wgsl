@@ -1,5 +1,9 @@
-// Takes a free particle, which is one without links, through many steps of phases.wgsl in registers.
-import constants::SKIPS_UNTAKEN_BRANCHES;
+// Advances a free particle, which is one without links, by a batch of steps. It reads the particle's buffers once,
+// runs the phases of phases.wgsl in registers, and writes the buffers once.
+//
+// Each step works out the particle's zone: a bit mask of the conditions that bear on its fate, such as touching the
+// surface (see common/zones.wgsl). While the zone stays the same, the fast path takes step after step. An event, which
+// is a change of zone or the end of the batch, leads to the slow path.
 import package::common::bindings::{atStep, positions, motions, records};
 import package::common::particle::{PositionStatus, Motion, FLYING, INVALID, hasFlag, isFlying};
 import package::common::particle::{FATE_BITS, STOPPED, EXIT_BITS, IN_CONTACT, LINKED};
@@ -9,24 +13,31 @@ import package::generated::slot::worldOf;
 import package::step::escape::colourBits;
 import package::step::events::{StepEnd, findOutcome};
 import package::step::phases::{StepStart, beginStep, finishStep};
-import package::step::properties::{propertiesOf, forcesInFlight};
+import package::step::properties::{propertiesOf, forcesFromDisplacement};
 import package::step::records::{withOutcome, withNewLife};
 import package::step::spawn::spawn;
-import package::step::types::{StepContext, LocalParticle, withoutContact};
+import package::step::types::{StepContext, LocalParticle, StepResult, withoutContact};
 
-// Stands in for the last zone while there is no step to compare with: at first, and just after an event.
+// Zones use the low six bits, which leaves these two free.
+// NO_ZONE stands for the previous zone while there is no step to compare with: at first, and just after an event.
 const NO_ZONE = 0x40u;
-// An event bit beside those of the zones: the last step is done.
-const FINISHED = 0x80u;
+// BATCH_DONE is set in the event mask when the batch has no steps left.
+const BATCH_DONE = 0x80u;
 
-// The zone bits whose change matters. Once a particle has its fate and cannot respawn, it can only turn invalid.
+// A free particle that takes steps at all always moves and collides, since one that is held counts as stopped.
+const MOVES = true;
+const COLLIDES = true;
+const NOT_HELD = false;
+
+// The zone bits that count as events. Once a particle has its fate and cannot respawn, only overflow is left to detect.
 fn watchedZones(status: u32) -> u32 {
   @if(respawns) return ALL_ZONES;
   @else return select(OUT_OF_RANGE, ALL_ZONES, isFlying(status));
 }
 
-// Steps the particle in a slot from the step count `firstStep` to `lastStep`. With no steps, it only sets the colour bits.
-fn stepFreeParticle(slot: u32, firstStep: u32, lastStep: u32) {
+// Steps the particle in a slot from the step count `firstStep` to `endStep`. A batch of no steps still refreshes the
+// speed and energy bits of the status word, which drawing colours by.
+fn stepFreeParticle(slot: u32, firstStep: u32, endStep: u32) {
   let stored = positions[slot];
   if (hasFlag(stored.status, STOPPED | LINKED)) { return; }
 
@@ -34,53 +45,60 @@ fn stepFreeParticle(slot: u32, firstStep: u32, lastStep: u32) {
   var context = StepContext(worldOf(slot), propertiesOf(slot), slot);
   let dt = context.world.dt;
   var particle = LocalParticle(stored.position, motion.displacement, stored.status);
-  var payload = motion.payload; // The life number, until a fate stops the particle.
+  var lifeOrStopStep = motion.payload; // The number of its life or, once it has stopped, its step count.
   var record = records[slot];
-  // The bits of floats that are not negative sort as integers, and an integer max need not handle NaN.
+  // Non-negative floats order like their bit patterns, and an integer max is cheaper, as it need not handle NaN.
   var maxDistanceSquared = bitcast<i32>(record.maxDistanceSquared);
   var stepsTaken = firstStep;
-  var lastZone = NO_ZONE;
-  var last = withoutContact(motion.displacement);
+  var previousZone = NO_ZONE;
+  var previous: StepResult = withoutContact(motion.displacement);
 
-  // Every step takes its forces from the one call of beginStep, so its rounding cannot depend on where a dispatch ends.
+  // Keep beginStep to one call site: two inlined copies could round differently, and the result would then depend on
+  // the size of the batches.
   loop {
     let watched = watchedZones(particle.status);
     var eventMask: u32;
 
-    // The fast path. Any bound will do for this loop: having one spares it the guard that compilers add to endless loops.
+    // The fast path. The bound only avoids the counter that compilers add to loops without one. On reaching it, the
+    // outer loop enters this one again.
     for (var round = 0; round < 4096; round++) {
-      let prediction = beginStep(context, stepsTaken, particle, last);
-      eventMask = select((prediction.zone ^ lastZone) & watched, 0u, lastZone == NO_ZONE)
-        | select(0u, FINISHED, stepsTaken == lastStep);
+      let prediction = beginStep(context, stepsTaken, particle, previous);
+      // The prediction has the zone of the present position, which is where the previous step ended.
+      eventMask = select((prediction.zone ^ previousZone) & watched, 0u, previousZone == NO_ZONE)
+        | select(0u, BATCH_DONE, stepsTaken == endStep);
       if (eventMask != 0u) { break; }
 
       maxDistanceSquared = max(maxDistanceSquared, bitcast<i32>(dot(particle.position, particle.position)));
       particle.displacement = prediction.displacement;
       let acceleration = prediction.forces.acceleration - particle.displacement * (prediction.forces.dragRate / dt);
-      let finished = finishStep(context, StepStart(stepsTaken, prediction.forces, acceleration, true, true), particle, record);
-      particle = finished.particle;
-      record = finished.record;
-      last = finished.result;
+      let stepped = finishStep(context, StepStart(stepsTaken, prediction.forces, acceleration, MOVES, COLLIDES), particle, record);
+      particle = stepped.particle;
+      record = stepped.record;
+      previous = stepped.result;
       stepsTaken++;
-      lastZone = prediction.zone & REMEMBERED_ZONES;
-      // On a GPU, returning to the outer loop at every step keeps neighbouring threads converged. SwiftShader would
-      // then execute the whole slow path at every step, so it stays in this loop until there is an event.
-      if (SKIPS_UNTAKEN_BRANCHES) { break; }
+      // The bits that are not remembered count as an event whenever they are set.
+      previousZone = prediction.zone & REMEMBERED_ZONES;
+      // On a GPU, returning to the outer loop at every step keeps neighbouring threads converged.
+      // SwiftShader runs both sides of every branch, and would pay for the slow path at every step. So it has this
+      // inner loop to stay in until there is an event.
+      @if(!runsBothBranches) break;
     }
     if (eventMask == 0u) { continue; }
 
-    // The slow path: the last step changed zone, or was the last.
-    let forces = forcesInFlight(atStep(context.world, stepsTaken), context.properties, particle.position, particle.displacement);
+    // The slow path: the previous step changed zone, or the batch is done. These forces move nothing. They only give the
+    // velocity to report, which on a collider is displacement / dt, so that a particle at rest reports none.
+    let forces = forcesFromDisplacement(atStep(context.world, stepsTaken), context.properties, particle.position, particle.displacement);
     var velocity = velocityFrom(forces, particle.displacement, dt);
     @if(colliders) if (hasFlag(particle.status, IN_CONTACT)) { velocity = particle.displacement * (1.0 / dt); }
 
-    if (eventMask != FINISHED) {
-      let segment = Segment(particle.position, last.shift, lastZone, lastZone ^ eventMask);
-      let outcome = findOutcome(context, StepEnd(stepsTaken, forces, velocity, false), segment, last);
-      lastZone = NO_ZONE;
+    if (eventMask != BATCH_DONE) {
+      let zone = previousZone ^ eventMask;
+      let segment = Segment(particle.position, previous.shift, previousZone, zone);
+      let outcome = findOutcome(context, StepEnd(stepsTaken, forces, velocity, NOT_HELD), segment, previous);
+      previousZone = NO_ZONE;
 
-      // Only the first life is recorded. If that goes on after its fate, it can still turn out invalid.
-      if (isFlying(particle.status) | ((outcome.fate == INVALID) & (payload == 0u))) {
+      // Only the first life is recorded. If it continues after its fate and then overflows, the fate becomes invalid.
+      if (isFlying(particle.status) | ((outcome.fate == INVALID) & (lifeOrStopStep == 0u))) {
         record.maxDistanceSquared = bitcast<f32>(maxDistanceSquared);
         record = withOutcome(record, context.world, stepsTaken, segment, outcome);
         particle.status = (particle.status & ~FATE_BITS) | outcome.fate;
@@ -88,10 +106,11 @@ fn stepFreeParticle(slot: u32, firstStep: u32, lastStep: u32) {
 
       @if(respawns)
       if (outcome.fate != FLYING) {
-        let next = spawn(atStep(context.world, stepsTaken), slot, payload + 1u);
+        let next = spawn(atStep(context.world, stepsTaken), slot, lifeOrStopStep + 1u);
         particle = LocalParticle(next.stored.position, next.motion.displacement, (particle.status & FATE_BITS) | next.stored.status);
-        payload = next.motion.payload;
+        lifeOrStopStep = next.motion.payload;
         record = withNewLife(record);
+        // A new life has a new anchor for its tether.
         @if(restrained) context.properties = propertiesOf(slot);
       }
       @else {
@@ -101,13 +120,13 @@ fn stepFreeParticle(slot: u32, firstStep: u32, lastStep: u32) {
           // A stopped particle stores its final velocity and step count in place of its displacement and life.
           velocity = outcome.velocity;
           particle = LocalParticle(outcome.position, velocity, particle.status | STOPPED);
-          payload = stepsTaken;
+          lifeOrStopStep = stepsTaken;
         }
       }
     }
 
-    // If the last step also held an event, the loop comes round once more to get here.
-    if ((eventMask == FINISHED) | hasFlag(particle.status, STOPPED)) {
+    // If a change of zone coincides with the batch's end, the next iteration sees BATCH_DONE alone and leaves here.
+    if ((eventMask == BATCH_DONE) | hasFlag(particle.status, STOPPED)) {
       particle.status = (particle.status & (FATE_BITS | STOPPED | EXIT_BITS | IN_CONTACT)) | colourBits(context.world, velocity, forces);
       break;
     }
@@ -117,6 +136,6 @@ fn stepFreeParticle(slot: u32, firstStep: u32, lastStep: u32) {
     record.maxDistanceSquared = max(bitcast<f32>(maxDistanceSquared), dot(particle.position, particle.position));
   }
   positions[slot] = PositionStatus(particle.position, particle.status);
-  motions[slot] = Motion(particle.displacement, payload);
+  motions[slot] = Motion(particle.displacement, lifeOrStopStep);
   records[slot] = record;
 }

@@ -13,7 +13,7 @@ import package::generated::forces::sampleForces;
 import package::step::escape::colourBits;
 import package::step::events::{StepEnd, findOutcome};
 import package::step::phases::{StepStart, beginStep, finishStep};
-import package::step::properties::{propertiesFrom, forcesInFlight, isConstrained, reportedVelocity};
+import package::step::properties::{propertiesFrom, forcesFromDisplacement, isConstrained, reportedVelocity};
 import package::step::records::withOutcome;
 import package::step::types::{StepContext, LocalParticle, StepResult};
 
@@ -33,7 +33,7 @@ struct PassContext {
 struct LinkedParticle {
   endpoint: Endpoint,
   status: u32,
-  // The bits of an f32 that is not negative, which sort as an integer.
+  // The bit pattern of a non-negative f32, which orders like the float.
   maxDistanceSquared: i32,
 }
 
@@ -57,7 +57,7 @@ fn stepContextOf(thisPass: PassContext, slot: u32) -> StepContext {
 }
 
 // The fast path. Zone changes and held particles go to handleEvents, so that threads do not diverge here.
-fn passParticle(thisPass: PassContext, slot: u32, before: LinkedParticle) -> PassResult {
+fn runParticlePass(thisPass: PassContext, slot: u32, before: LinkedParticle) -> PassResult {
   let context = stepContextOf(thisPass, slot);
   let alive = (before.status & (LINKED | STOPPED)) == LINKED;
   let held = hasFlag(before.status, HELD);
@@ -106,7 +106,7 @@ fn handleEvents(thisPass: PassContext, slot: u32, passed: PassResult) -> LinkedP
     let context = stepContextOf(thisPass, slot);
     @if(colliders) let displacement = pending.displacement;
     @else let displacement = pending.result.shift;
-    let forces = forcesInFlight(atStep(thisPass.world, thisPass.stepsTaken), context.properties, position, displacement);
+    let forces = forcesFromDisplacement(atStep(thisPass.world, thisPass.stepsTaken), context.properties, position, displacement);
     let end = StepEnd(thisPass.stepsTaken, forces, velocityFrom(forces, displacement, thisPass.world.dt), held);
     let segment = Segment(position, pending.result.shift, lastZone, pending.zone);
     let outcome = findOutcome(context, end, segment, pending.result);
@@ -114,6 +114,7 @@ fn handleEvents(thisPass: PassContext, slot: u32, passed: PassResult) -> LinkedP
     // The record's greatest distance is left alone, since the registers hold a newer one.
     let record = withOutcome(records[slot], thisPass.world, thisPass.stepsTaken, segment, outcome);
     records[slot].fateTime = record.fateTime;
+    // A diverged particle has no turns to report, so this member keeps the step count at which it stopped.
     records[slot].windings = select(record.windings, i32(thisPass.stepsTaken), diverged);
     records[slot].turnOffset = record.turnOffset;
     particle.maxDistanceSquared = max(particle.maxDistanceSquared, bitcast<i32>(dot(outcome.position, outcome.position)));
@@ -140,7 +141,7 @@ fn stepTowardGoal(slot: u32, position: vec3f, stepsTaken: u32) -> vec3f {
 fn statusWithColour(thisPass: PassContext, slot: u32, particle: LinkedParticle) -> u32 {
   let world = atStep(thisPass.world, thisPass.stepsTaken);
   let endpoint = particle.endpoint;
-  let forces = forcesInFlight(world, propertiesFrom(thisPass.material, slot), endpoint.position, endpoint.displacement);
+  let forces = forcesFromDisplacement(world, propertiesFrom(thisPass.material, slot), endpoint.position, endpoint.displacement);
   let velocity = reportedVelocity(forces, endpoint.displacement, world.dt, isConstrained(particle.status, thisPass.stepsTaken));
   return particle.status | select(colourBits(world, velocity, forces), 0u, hasFlag(particle.status, STOPPED));
 }

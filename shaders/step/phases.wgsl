@@ -1,12 +1,12 @@
 // The step, for free and linked particles alike. Its phases are, in order:
 //
-//   beginStep     forcesInFlight        sum the forces at the particle's position
-//                 zoneOf                find its zone; if that changed, the last step goes to events.wgsl
-//                 predictDisplacement   Verlet: work out the move that the forces alone would give
+//   beginStep     forcesFromDisplacement  sum the forces at the particle's position
+//                 zoneOf                  find its zone; if that changed, events.wgsl examines the previous step
+//                 predictDisplacement     Verlet: work out the move that the forces alone would give
 //   (links)       constraints/ corrects the displacements of linked particles
-//   finishStep    resolveContact        correct the move for colliders
-//                 accumulate            update the optional columns, such as a ball's orientation
-//                 (integrate)           add the move to the position
+//   finishStep    resolveContact          correct the move for colliders
+//                 accumulate              update the optional columns, such as a ball's orientation
+//                 (integrate)             add the move to the position
 //
 // free.wgsl and linked.wgsl decide where the particle is kept in between, and what becomes of it after a fate.
 import constants::FINITE_RANGE;
@@ -18,23 +18,25 @@ import package::common::verlet::deltaDisplacement;
 import package::common::zones::{NEGATIVE_X, ESCAPING, OUT_OF_RANGE, HIT_COLLIDER};
 import package::contact::resolve::{resolveContact, NO_IMPACT};
 import package::step::escape::isUnbound;
-import package::step::properties::forcesInFlight;
+import package::step::properties::forcesFromDisplacement;
 import package::step::records::accumulate;
 import package::step::types::{StepContext, LocalParticle, StepResult, withoutContact};
 
 struct Prediction {
+  // The forces and the zone are those at the particle's present position.
   forces: ForceSample,
   zone: u32,
+  // The next step's move, before links and colliders correct it.
   displacement: vec3f,
 }
 
-// `stepsTaken` counts the steps before this one, and `last` is the result of the one before.
-fn beginStep(context: StepContext, stepsTaken: u32, particle: LocalParticle, last: StepResult) -> Prediction {
+// `stepsTaken` counts the steps before this one, and `previous` is the result of the one before.
+fn beginStep(context: StepContext, stepsTaken: u32, particle: LocalParticle, previous: StepResult) -> Prediction {
   let world = atStep(context.world, stepsTaken);
-  let forces = forcesInFlight(world, context.properties, particle.position, particle.displacement);
+  let forces = forcesFromDisplacement(world, context.properties, particle.position, particle.displacement);
   let delta = deltaDisplacement(forces, particle.displacement, world.dt);
   var zone = zoneOf(world, forces, particle.position, particle.displacement + 0.5 * delta);
-  @if(colliders && fates) zone |= select(0u, HIT_COLLIDER, last.impact < NO_IMPACT);
+  @if(colliders && fates) zone |= select(0u, HIT_COLLIDER, previous.impactFraction < NO_IMPACT);
   return Prediction(forces, zone, predictDisplacement(context.properties.material, forces, particle.displacement, delta, world.dt));
 }
 
@@ -89,7 +91,7 @@ fn finishStep(context: StepContext, start: StepStart, before: LocalParticle, rec
     let contact = resolveContact(context.slot, before.position, before.displacement, material.radius, start.acceleration, context.world.dt);
     result.shift = contact.shift;
     // Arriving on a collider from one that the particle already touches is no impact.
-    result.impact = select(contact.impact, NO_IMPACT, hasFlag(before.status, IN_CONTACT));
+    result.impactFraction = select(contact.impactFraction, NO_IMPACT, hasFlag(before.status, IN_CONTACT));
     particle.displacement = contact.displacement;
     particle.status = (before.status & ~IN_CONTACT) | select(0u, IN_CONTACT, contact.touched);
     normal = select(normal, contact.normal, contact.touched);

@@ -35,12 +35,12 @@ fn forcesOn(world: World, properties: ParticleProperties, position: vec3f, veloc
   return addResponses(world.forces, forces, velocity, material.inverseMass);
 }
 
-// The forces on a particle in flight, whose velocity is known only through its last displacement.
-fn forcesInFlight(world: World, properties: ParticleProperties, position: vec3f, displacement: vec3f) -> ForceSample {
+// The forces on a moving particle, whose velocity is known only through its last displacement.
+fn forcesFromDisplacement(world: World, properties: ParticleProperties, position: vec3f, displacement: vec3f) -> ForceSample {
   return forcesOn(world, properties, position, VelocityPredictor(displacement * (1.0 / world.dt), 0.5 * world.dt));
 }
 
-// True where a collider, a link or a grab also accelerates the particle, so that its velocity is taken as d/dt.
+// True where a collider, a link or a grab also accelerates the particle, so that its velocity is displacement / dt.
 fn isConstrained(status: u32, stepsTaken: u32) -> bool {
   return (status & (IN_CONTACT | HELD | select(0u, LINKED, stepsTaken > 0u))) != 0u;
 }

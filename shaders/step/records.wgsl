@@ -46,7 +46,7 @@ fn approached(before: Record, start: vec3f, shift: vec3f, stepsTaken: u32, dt: f
 // Records a step of a first life that changed zone. `stepsTaken` includes that step.
 fn withOutcome(before: Record, world: World, stepsTaken: u32, segment: Segment, outcome: Outcome) -> Record {
   var record = before;
-  let start = segment.end - segment.displacement;
+  let start = segment.end - segment.shift;
   record.windings += branchCutCrossing(start, outcome.position, hasFlag(segment.startZone, NEGATIVE_X));
   if (outcome.fate != FLYING) {
     record.fateTime = world.epochTime + (f32(stepsTaken - 1u - world.epochStep) + outcome.fraction) * world.dt;

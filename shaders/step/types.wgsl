@@ -22,7 +22,7 @@ struct StepResult {
   shift: vec3f,
   // The move that it would have made without colliders, and the fraction of the step at which it hit one.
   @if(colliders) predicted: vec3f,
-  @if(colliders) impact: f32,
+  @if(colliders) impactFraction: f32,
 }
 
 // The fate that a step holds, with the particle's state at that instant. Without one, the fate is FLYING.

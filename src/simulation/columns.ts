@@ -34,7 +34,7 @@ export interface ColumnDefinition {
   accumulator?: string;
   /** When a snapshot has NaN for it: while the fate is `flying`, once it is `invalid`, or once that has stopped the particle. */
   missingWhen?: 'flying' | 'invalid' | 'diverged';
-  /** How tables write it: under which name and component names, and at which place from the left. */
+  /** How tables write it: under which name and component names, and where: columns go in rising `order`. */
   file?: {
     name: string;
     components?: readonly string[];

@@ -40,7 +40,7 @@ function freeStepTolerance(stepper: Stepper, particle: Particle): StepTolerance 
   const positionError =
     backwardError(scene, position) + (properties.anchor ? backwardError(scene, properties.anchor) : 0);
   const stepFrom = (point: Vec3): Contact => {
-    const start = properties.forcesInFlight(point, displacement);
+    const start = properties.forcesFromDisplacement(point, displacement);
     return stepper.collideFree(
       start,
       properties.predict(new Vec3().copy(displacement), start),
@@ -58,7 +58,7 @@ function freeStepTolerance(stepper: Stepper, particle: Particle): StepTolerance 
   );
 
   // Wind or a tether may cancel the field's acceleration but not its rounding error, so their magnitudes are added.
-  const { acceleration, dragRate } = properties.forcesInFlight(position, displacement);
+  const { acceleration, dragRate } = properties.forcesFromDisplacement(position, displacement);
   const fieldAcceleration = stepper.forces.sample(position).acceleration;
   const forceStep =
     (fieldAcceleration.length() + separation(acceleration, fieldAcceleration)) * dt * dt +

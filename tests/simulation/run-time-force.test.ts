@@ -34,7 +34,7 @@ const WELL = {
     fn landing(well: Parameters, segment: Segment) -> f32 {
       let depth = well.level - segment.end.z;
       let arrives = (segment.endZone & ~segment.startZone & ON_SURFACE) != 0u;
-      return select(-1.0, zeroCrossing(depth + segment.displacement.z, depth), arrives);
+      return select(-1.0, zeroCrossing(depth + segment.shift.z, depth), arrives);
     }`,
 };
 

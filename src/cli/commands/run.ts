@@ -171,7 +171,11 @@ export const runCommand = new Command('run')
       parseNonNegative,
     ),
   )
-  .addOption(new Option('--steps <N>', 'the number of steps').argParser(parseWholeNumber).conflicts('time'))
+  .addOption(
+    new Option('--steps <N>', 'the number of steps, counted from the first run with --resume')
+      .argParser(parseWholeNumber)
+      .conflicts('time'),
+  )
   .addOption(countOption())
   .option(
     '--particles <FILE>',

@@ -25,5 +25,6 @@ export interface StepSample {
 export interface Accumulator {
   /** Sets the columns, which are zero, at the start of each life. */
   restart(columns: Accumulated): void;
+  /** A step in which a fate stops the particle is counted whole. */
   update(columns: Accumulated, step: StepSample): void;
 }

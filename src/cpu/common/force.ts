@@ -51,7 +51,7 @@ export class ForceSample {
 export interface VelocityPredictor {
   /** A velocity from `leadTime` earlier, in m/s. */
   base: Vec3;
-  /** Half a step in flight, and 0 where the velocity is given; in s. */
+  /** Half a step while stepping, and 0 where the velocity is given; in s. */
   leadTime: number;
 }
 

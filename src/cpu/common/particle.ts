@@ -51,7 +51,7 @@ export class Particle implements RandomKey {
     this.index = index;
   }
 
-  /** True where the forces are not the whole acceleration, so that the velocity is taken as d/dt. */
+  /** True where the forces are not the whole acceleration, so that the velocity is displacement / dt. */
   get constrained(): boolean {
     return this.inContact || this.solved || this.held;
   }

@@ -4,7 +4,7 @@ import type { Placement, SignedDistance } from './shape.ts';
 
 const SHAPES = import.meta.glob<SignedDistance>('./shapes/*.ts', { eager: true, import: 'signedDistance' });
 
-/** A step after contact. `shift` and `displacement` differ, so that a bounce keeps its speed and leaving an overlap adds none. */
+/** One step's motion, corrected for contact. `shift` and `displacement` differ, so that a push out of an overlap adds no speed. */
 export class Contact {
   /** The move that the step would have made without colliders, in m. */
   readonly predicted = new Vec3();
@@ -16,11 +16,11 @@ export class Contact {
   /** The normal of the surface that was touched last in this step. */
   readonly normal = new Vec3();
   /** The fraction of the step at which the particle first reached a surface from outside. */
-  impact = Infinity;
+  impactFraction = Infinity;
 }
 
-/** Like a slow bounce, a slow rocking between two surfaces comes to rest, and only the motion along their crease stays. */
-function settleInCrease(
+/** In a groove between two surfaces, slow motion across the groove comes to rest. */
+function settleInGroove(
   { normal: other, shift, displacement }: Contact,
   normal: Vec3,
   fractionLeft: number,
@@ -84,7 +84,7 @@ class SolidCollider {
     const normalSpeed = displacement.dot(normal) / dt;
     if (normalShift >= overlap && normalSpeed >= 0) return false;
 
-    // d/dt is the velocity at mid-step, so speeds are carried from there to the impact and back.
+    // displacement / dt is the velocity at mid-step, so speeds are carried from there to the impact and back.
     const normalAcceleration = acceleration.dot(normal);
     const sinceMidStep = (fraction - 0.5) * dt;
     const timeLeft = (1 - fraction) * dt;
@@ -105,10 +105,10 @@ class SolidCollider {
         : Math.min((kineticFriction * normalImpulse) / slideSpeed, 1);
     shift.add(normal, overlap + rise - (1 - fraction) * normalShift).add(scratch, -braked * (1 - fraction));
     displacement.add(normal, normalImpulse * dt).add(scratch, -braked);
-    if (contact.touched) settleInCrease(contact, normal, 1 - fraction, 2 * acceleration.length() * dt * dt);
+    if (contact.touched) settleInGroove(contact, normal, 1 - fraction, 2 * acceleration.length() * dt * dt);
     contact.normal.copy(normal);
     contact.touched = true;
-    if (startGap > skin) contact.impact = Math.min(contact.impact, fraction);
+    if (startGap > skin) contact.impactFraction = Math.min(contact.impactFraction, fraction);
     return true;
   }
 }
@@ -128,7 +128,7 @@ export class ColliderSet {
     contact.shift.copy(displacement);
     contact.displacement.copy(displacement);
     contact.touched = false;
-    contact.impact = Infinity;
+    contact.impactFraction = Infinity;
     return contact;
   }
 

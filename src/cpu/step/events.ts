@@ -38,10 +38,11 @@ export class EventDetector {
   ): FateEvent | undefined {
     const { fates, dt } = this.scene;
     if (!fates) return undefined;
-    const { predicted, shift, displacement, impact } = contact;
+    const { predicted, shift, displacement, impactFraction } = contact;
 
     const landing = start.surface?.landing(end.surface!);
-    if (impact <= (landing ?? 1)) return this.eventAt(LANDED, impact, start, properties, predicted);
+    if (impactFraction <= (landing ?? 1))
+      return this.eventAt(LANDED, impactFraction, start, properties, predicted);
     if (landing !== undefined) return this.eventAt(LANDED, landing, start, properties, shift);
 
     if (!this.canEscape || end.position.length() <= fates.escapeRadius) return undefined;
@@ -53,7 +54,7 @@ export class EventDetector {
   }
 
   /**
-   * d/dt is the velocity at mid-step. It is carried to the event by the acceleration at the step's start, since that
+   * displacement / dt is the velocity at mid-step. It is carried to the event by the acceleration at the step's start, since that
    * at its end may include the surface's reaction.
    */
   private eventAt(

@@ -87,7 +87,7 @@ function predictDisplacement(context: StepContext, particle: Particle): void {
     context.end = start;
   } else {
     stepper.forces.time = clock.timeAt(step);
-    properties.select(particle).forcesInFlight(position, displacement, context.start);
+    properties.select(particle).forcesFromDisplacement(position, displacement, context.start);
   }
   properties.predict(displacement, context.start);
 }
@@ -128,7 +128,7 @@ function accumulate(
 
 function integratePosition(particle: Particle, contact: Contact): void {
   // Arriving on a collider from one that the particle already touches is no impact.
-  if (particle.inContact) contact.impact = Infinity;
+  if (particle.inContact) contact.impactFraction = Infinity;
   particle.inContact = contact.touched;
   particle.position.add(contact.shift);
   particle.displacement.copy(contact.displacement);
@@ -143,7 +143,7 @@ function detectEvent(context: StepContext, particle: Particle, contact: Contact)
   const { position, displacement, linked } = particle;
   const awaits = awaitsFate(stepper.scene, particle);
   stepper.forces.time = clock.timeAt(step + 1);
-  if (awaits || !linked) properties.forcesInFlight(position, displacement, end);
+  if (awaits || !linked) properties.forcesFromDisplacement(position, displacement, end);
   else end.azimuth = azimuthOf(position);
   context.endIsCurrent = !linked;
   return divergence(position) ?? (awaits ? stepper.events.findFate(context, properties, contact) : undefined);

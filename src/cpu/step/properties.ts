@@ -50,8 +50,8 @@ export class ParticleProperties {
     return sample;
   }
 
-  /** The forces on a particle in flight, whose velocity is known only through its last displacement. */
-  forcesInFlight(position: Vec3, displacement: Vec3, sample = new ForceSample()): ForceSample {
+  /** The forces on a moving particle, whose velocity is known only through its last displacement. */
+  forcesFromDisplacement(position: Vec3, displacement: Vec3, sample = new ForceSample()): ForceSample {
     this.predictor.base.copy(displacement).scale(1 / this.dt);
     return this.forcesOn(position, this.predictor, sample);
   }

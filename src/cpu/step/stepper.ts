@@ -75,7 +75,7 @@ export class Stepper {
     if (particle.constrained) return velocity.add(displacement, 1 / this.scene.dt);
     return velocityFrom(
       displacement,
-      properties.forcesInFlight(position, displacement, this.sample),
+      properties.forcesFromDisplacement(position, displacement, this.sample),
       this.scene.dt,
       velocity,
     );

@@ -197,6 +197,7 @@ export class ConstraintSolver {
       passIndex,
     });
     const stageKernel = (this.undamped && kernels.undampedStagePass) || kernels.stagePass!;
+    // A stage's pass index is twice the stage, plus 1 in a step's first iteration, when multipliers start from 0.
     const stages = Array.from({ length: this.iterations }, (_, iteration) =>
       this.layout.stages.map(({ workItems }, stage) =>
         dispatchOf(stageKernel, workItems * this.islands, 2 * stage + Number(iteration === 0)),

@@ -26,8 +26,8 @@ export interface Tuning {
   maxBindingBytes: number;
   /** The memory budget. A software adapter's memory is the host's, where running out kills the process without an error. */
   maxTotalBytes: number;
-  /** False where both sides of a branch are executed for every thread, as in SwiftShader. */
-  skipsUntakenBranches: boolean;
+  /** True where both sides of a branch are executed for every thread, as in SwiftShader. */
+  runsBothBranches: boolean;
 }
 
 export function tuningFor({ device: { limits }, hardware, adapter }: GpuContext): Tuning {
@@ -45,7 +45,7 @@ export function tuningFor({ device: { limits }, hardware, adapter }: GpuContext)
     maxWorkgroups: limits.maxComputeWorkgroupsPerDimension,
     maxBindingBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
     maxTotalBytes: hardware ? Infinity : 2 ** 32,
-    skipsUntakenBranches: !swiftShader,
+    runsBothBranches: swiftShader,
   };
 }
 

@@ -65,7 +65,8 @@ export function shapeModule(): Record<string, string> {
 
 /**
  * The scene's numbers and the initial state for the particle in a slot. All slots share the uniforms, except in a map,
- * where `overrides` has a WGSL expression for each member that differs, such as `world.forces.mobius.gm`.
+ * where `overrides` has a WGSL expression for each member that differs, such as `world.forces.mobius.gm`. The expressions
+ * read `table`, which takes the binding of the body's own data. A map's lone free particle has no such data.
  */
 export function slotModule(
   bodyType: string,

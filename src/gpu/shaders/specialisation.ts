@@ -33,7 +33,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       dependsOnTime: forces.some(({ definition }) => definition.dependsOnTime),
       surface: forces.some(({ definition }) => definition.hasSurface),
       restrained: isRestrained(body),
-      runsBothBranches: !tuning.skipsUntakenBranches,
+      runsBothBranches: tuning.runsBothBranches,
       colliders: scene.colliders.length > 0,
       fates: scene.fates !== undefined,
       stopsAtFate: scene.fates?.after === 'stop',
@@ -49,7 +49,6 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       CONTACT_SKIN,
       FINITE_RANGE: FINITE_RANGE.toExponential(),
       PARKING_DISTANCE: PARKING_DISTANCE.toExponential(),
-      SKIPS_UNTAKEN_BRANCHES: String(tuning.skipsUntakenBranches),
     },
   };
 }

@@ -45,8 +45,8 @@ export const DRAW_CONSTANTS = {
 export async function loadDrawShaders(gpu: GpuContext): Promise<DrawShaders> {
   // A software adapter runs a few threads to completion before it starts the next few. A workgroup of just that many
   // threads therefore reads memory sequentially.
-  const { fusedWorkgroupSize, skipsUntakenBranches } = tuningFor(gpu);
-  const conditions = { runsBothBranches: !skipsUntakenBranches };
+  const { fusedWorkgroupSize, runsBothBranches } = tuningFor(gpu);
+  const conditions = { runsBothBranches };
   const numbers = { ...DRAW_CONSTANTS, WORKGROUP_SIZE: fusedWorkgroupSize };
   const constants = Object.fromEntries(Object.entries(numbers).map(([name, value]) => [name, `${value}u`]));
   const generated = shapeModule();

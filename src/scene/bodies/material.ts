@@ -67,5 +67,8 @@ export const particleRadius = quantity(
 );
 
 /** The fields that only a restrained body's step applies. */
-export type Restraints = Omit<z.output<z.ZodObject<typeof material>>, 'mass' | 'rolls'>;
+export type Restraints = Pick<
+  z.output<z.ZodObject<typeof material>>,
+  'stepDamping' | 'holdBack' | 'elasticity'
+>;
 export const NO_RESTRAINTS: Restraints = { stepDamping: 0, holdBack: 0, elasticity: 0 };
