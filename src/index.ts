@@ -58,8 +58,8 @@ export async function sweep(
   const handle = await openBackend(options);
   try {
     const rows: SweepRow[] = [];
-    for await (const { value, tally } of sweepRows(handle.backend, plan, { signal, onProgress }))
-      rows.push({ value, ...summaryByExit(tally) });
+    for await (const { value, statistics } of sweepRows(handle.backend, plan, { signal, onProgress }))
+      rows.push({ value, ...summaryByExit(statistics) });
     onProgress?.(1);
     return rows;
   } finally {

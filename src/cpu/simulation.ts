@@ -130,13 +130,13 @@ export class CpuSimulation implements Simulation {
   }
 
   async countFates(): Promise<FateCounts> {
-    const census = { fates: { flying: 0, landed: 0, escaped: 0, invalid: 0 }, moving: 0, particleSteps: 0 };
+    const counts = { fates: { flying: 0, landed: 0, escaped: 0, invalid: 0 }, moving: 0, particleSteps: 0 };
     for (const { fate, stop } of this.particles) {
-      census.fates[FATES[fate]!]++;
-      if (!stop) census.moving++;
-      census.particleSteps += stop?.step ?? this.steps;
+      counts.fates[FATES[fate]!]++;
+      if (!stop) counts.moving++;
+      counts.particleSteps += stop?.step ?? this.steps;
     }
-    return census;
+    return counts;
   }
 
   async read(range: IdRange = { firstId: 0, count: this.count }): Promise<Snapshot> {

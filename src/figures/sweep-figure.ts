@@ -67,7 +67,7 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
       colour: '#ff7ad9',
       estimateOf: (statistics: EnsembleStatistics) => inPercent(lostFraction(statistics, solution!)),
     };
-    const anyInvalid = rows.some(({ tally }) => summarize(overall(tally)).fates.invalid > 0);
+    const anyInvalid = rows.some(({ statistics }) => summarize(overall(statistics)).fates.invalid > 0);
     return [...fates.slice(0, anyInvalid ? 4 : 3), ...(solution?.flyingIsLost ? [lost] : [])];
   }
   const estimate = (group: GroupStatistics): Estimate | undefined => {
@@ -76,7 +76,7 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
     const spread = summary[panel satisfies Measure];
     return spread ? { value: spread.median, low: spread.p10, high: spread.p90 } : undefined;
   };
-  const exits = exitsIn(rows.map(({ tally }) => tally));
+  const exits = exitsIn(rows.map(({ statistics }) => statistics));
   if (exits.length === 0)
     return [
       { label: 'all flights', colour: warm, estimateOf: (statistics) => estimate(overall(statistics)) },
@@ -143,11 +143,11 @@ function lossTargetMarks(box: Box, x: Axis, y: Axis, { ranges, lostAtMost }: Sol
 /** An invisible rectangle with a tooltip over each value, which the page makes clickable. */
 function hitAreas(box: Box, x: Axis, rows: readonly SweepRow[]): string[] {
   const centres = rows.map(({ value }) => xOf(box, x, value));
-  return rows.map(({ value, tally }, index) => {
+  return rows.map(({ value, statistics }, index) => {
     const [left, right] = [-1, 1].map(
       (side) => (centres[index]! + (centres[index + side] ?? centres[index]! + 16 * side)) / 2,
     ) as [number, number];
-    const { shares } = summarize(overall(tally));
+    const { shares } = summarize(overall(statistics));
     const summary = `${value}: ${FATES.slice(0, 3)
       .map((fate) => `${percent(shares[fate].value)} ${fate}`)
       .join(', ')}`;
@@ -169,8 +169,8 @@ function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }
   const box = { left: left + 50, top: top + 26, width: width - 66, height: height - 92 };
   const series = seriesOf(view, panel).map((each) => ({
     ...each,
-    points: rows.flatMap(({ value: at, tally }) => {
-      const estimate = each.estimateOf(tally);
+    points: rows.flatMap(({ value: at, statistics }) => {
+      const estimate = each.estimateOf(statistics);
       return estimate ? [{ at, ...estimate }] : [];
     }),
   }));
@@ -206,10 +206,10 @@ export function sweepPanel(view: SweepView, panel: Panel, width: number, height:
 /** All the panels under a title, for a file. */
 export function sweepFigure(view: SweepView): string {
   const [width, height, heading] = [480, 290, 40];
-  const hasExits = exitsIn(view.rows.map(({ tally }) => tally)).length > 1;
+  const hasExits = exitsIn(view.rows.map(({ statistics }) => statistics)).length > 1;
   const panels = (Object.keys(PANELS) as Panel[]).filter((panel) => panel !== 'exits' || hasExits);
   const { name = 'Sweep', duration, dt } = view.plan.scene;
-  const launches = view.rows[0] ? summarize(overall(view.rows[0].tally)).count : 0;
+  const launches = view.rows[0] ? summarize(overall(view.rows[0].statistics)).count : 0;
   const constants = Object.entries({ duration, dt }).filter(([key]) => key !== view.plan.path);
   const title = `${name}: ${launches.toLocaleString('en')} ${launches === 1 ? 'launch' : 'launches'} a value, ${constants.map(([key, value]) => `${key} ${Number(value.toPrecision(4))} s`).join(', ')}`;
   const [fullWidth, fullHeight] = [2 * width + 16, heading + Math.ceil(panels.length / 2) * height + 8];

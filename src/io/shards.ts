@@ -90,16 +90,16 @@ function requireOneOfEach(shards: readonly ShardFile[]): void {
 function mergeSweeps(parts: readonly SweepResult[]): Pick<SweepResult, 'plan' | 'rows'> {
   const { plan } = parts[0]!;
   const rows = plan.values.map((value, valueIndex) => {
-    const tally = mergeStatistics(parts.map((part) => part.rows[valueIndex]!.tally));
+    const statistics = mergeStatistics(parts.map((part) => part.rows[valueIndex]!.statistics));
     const [found, expected] = [
-      overall(tally).fates.reduce((sum, count) => sum + count),
+      overall(statistics).fates.reduce((sum, count) => sum + count),
       particleCount(sceneAtValue(plan, value).bodies),
     ];
     if (found !== expected)
       throw new InputError(
         `found ${found} flights at the value ${value} where there should be ${expected}, so a shard is damaged`,
       );
-    return { value, tally };
+    return { value, statistics };
   });
   return { plan, rows };
 }

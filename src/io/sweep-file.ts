@@ -49,8 +49,8 @@ export function sweepDocument(
     ...resultHeader(SWEEP_FORMAT, { backend, adapter }),
     shard,
     ...plan,
-    rows: rows.map(({ value, tally }) =>
-      withRawStatistics ? { value, tally } : { value, ...summaryByExit(tally) },
+    rows: rows.map(({ value, statistics }) =>
+      withRawStatistics ? { value, tally: statistics } : { value, ...summaryByExit(statistics) },
     ),
   };
 }
@@ -83,9 +83,9 @@ function csvCellsOf(summary: SummaryStatistics, prefix: string): CsvCell[] {
 
 /** A sweep's CSV. No cell holds text from a scene, so nothing needs quoting. */
 export function sweepCsv(result: SweepResult): string {
-  const exits = exitsIn(result.rows.map(({ tally }) => tally));
-  const table = result.rows.map(({ value, tally }): CsvCell[] => {
-    const summary = summaryByExit(tally, exits);
+  const exits = exitsIn(result.rows.map(({ statistics }) => statistics));
+  const table = result.rows.map(({ value, statistics }): CsvCell[] => {
+    const summary = summaryByExit(statistics, exits);
     const byExit = exits.flatMap((exit) => csvCellsOf(summary.exits[exit]!, `${exit.replace('-', '_')}_`));
     return [['value', value], ...csvCellsOf(summary, ''), ...byExit];
   });
@@ -108,7 +108,11 @@ const sweepSchema = z.object({
   ...resultHeaderFields,
   path: z.string(),
   values: z.array(z.number()),
-  rows: z.array(z.object({ value: z.number(), tally: z.partialRecord(z.enum(EXIT_GROUPS), group) })),
+  rows: z.array(
+    z
+      .object({ value: z.number(), tally: z.partialRecord(z.enum(EXIT_GROUPS), group) })
+      .transform(({ value, tally }) => ({ value, statistics: tally })),
+  ),
 });
 
 /** Reads a sweep's JSON that has raw statistics. An interrupted sweep lacks its last rows. */

@@ -49,7 +49,7 @@ function answerInRounds() {
 test('eight values of a sweep wait for no more round trips than one, and give the rows that each gives alone', async () => {
   const [plan, alone] = [planOf(8), []];
   for (const value of plan.values)
-    alone.push({ value, tally: await runEnsemble(gpuBackend, sceneAtValue(plan, value)) });
+    alone.push({ value, statistics: await runEnsemble(gpuBackend, sceneAtValue(plan, value)) });
   const roundTrips = answerInRounds();
   const forOne = await roundTrips(() => rowsOf(gpuBackend, planOf(1)));
   const forEight = await roundTrips(async () => expect(await rowsOf(gpuBackend, plan)).toEqual(alone));

@@ -114,7 +114,7 @@ test.each(['t.csv', 't.npy', 't.parquet'])('a damaged %s is read as numbers or r
 });
 
 test('a damaged shard is merged or refused', async () => {
-  const rows = [{ value: 100, tally: await runEnsemble(cpuBackend, scene) }];
+  const rows = [{ value: 100, statistics: await runEnsemble(cpuBackend, scene) }];
   const sweep = { ...origin, plan: planSweep(scene, 'forces.mobius.gm', [100]), rows };
   const [x, y] = ['azimuthDeg', 'headingDeg'].map((path) => ({ path, from: 0, to: 9 }));
   const plan = planMap(scene, x, y, 3);

@@ -30,8 +30,8 @@ test('a sweep gives the reference fractions of the running jump, within the inte
   const plan = planSweep(only('running-jump', 3000), 'forces.mobius.gm', Object.keys(reference).map(Number));
   const rows = await all(sweep(gpuBackend, plan));
   expect(rows).toHaveLength(5);
-  for (const { value, tally } of rows) {
-    const { escaped, flying } = summarize(overall(tally)).shares;
+  for (const { value, statistics } of rows) {
+    const { escaped, flying } = summarize(overall(statistics)).shares;
     for (const [at, { value: fraction, low, high }] of [escaped, flying].entries())
       expect(Math.abs(fraction - reference[value][at] / 100)).toBeLessThan(high - low);
   }

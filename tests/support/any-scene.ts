@@ -1,6 +1,6 @@
 // Random scenes generated from the JSON Schema, so that a new field is covered with no change here.
 import fc from 'fast-check';
-import { needsStrip } from '../../src/scene/bodies/index.ts';
+import { definitionOf } from '../../src/scene/bodies/index.ts';
 import { InputError } from '../../src/core/errors.ts';
 import { sceneJsonSchema } from '../../src/scene/json-schema.ts';
 import { parseScene } from '../../src/scene/parse.ts';
@@ -53,7 +53,9 @@ function anyOf(field, key: string, extreme: boolean) {
 }
 
 function accepted(document) {
-  const strip = document.bodies.some(needsStrip) ? { mobius: {} } : {};
+  const strip = document.bodies.some((body) => definitionOf(body).requires?.force === 'mobius')
+    ? { mobius: {} }
+    : {};
   try {
     return parseScene({ ...document, forces: { ...strip, ...document.forces } });
   } catch (error) {

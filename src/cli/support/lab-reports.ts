@@ -64,7 +64,7 @@ export function statisticsTable(
 export function sweepTable({ plan, rows }: SweepResult): string {
   return statisticsTable(
     plan.path,
-    rows.map(({ value, tally }) => ({ label: String(value), statistics: tally })),
+    rows.map(({ value, statistics }) => ({ label: String(value), statistics })),
   );
 }
 

@@ -67,9 +67,9 @@ function runsOf(flags: readonly boolean[]): [first: number, last: number][] {
 }
 
 export function solutionOf(unordered: readonly SweepRow[], target: LossTarget): Solution {
-  const rows = sortedByValue(unordered).map(({ value, tally }) => ({
+  const rows = sortedByValue(unordered).map(({ value, statistics }) => ({
     value,
-    lost: lostFraction(tally, target),
+    lost: lostFraction(statistics, target),
   }));
   const ranges = runsOf(rows.map(({ lost }) => lost.value <= target.lostAtMost)).map(([first, last]) => {
     const inside = rows.slice(first, last + 1);
@@ -100,7 +100,8 @@ export async function* bisectCrossings(
   options: TaskOptions = {},
 ): AsyncGenerator<SweepRow> {
   const { isInteger } = parameterOf(plan.scene, plan.path);
-  const qualifies = ({ tally }: SweepRow): boolean => lostFraction(tally, target).value <= target.lostAtMost;
+  const qualifies = ({ statistics }: SweepRow): boolean =>
+    lostFraction(statistics, target).value <= target.lostAtMost;
   const rows = sortedByValue(swept);
   const brackets = rows
     .slice(1)
@@ -117,7 +118,7 @@ export async function* bisectCrossings(
         done / (brackets.length * BISECTIONS),
         (done + 1) / (brackets.length * BISECTIONS),
       );
-      const row = { value, tally: await runEnsemble(backend, sceneAtValue(plan, value), roundOptions) };
+      const row = { value, statistics: await runEnsemble(backend, sceneAtValue(plan, value), roundOptions) };
       ends[qualifies(row) === qualifies(ends[0]!) ? 0 : 1] = row;
       yield row;
     }

@@ -19,8 +19,7 @@ export interface SweepPlan {
 
 export interface SweepRow {
   value: number;
-  /** The ensemble's statistics at this value. Shard and progress files store them under this key. */
-  tally: EnsembleStatistics;
+  statistics: EnsembleStatistics;
 }
 
 export function sceneAtValue({ scene, path }: Pick<SweepPlan, 'scene' | 'path'>, value: number): Scene {
@@ -56,7 +55,7 @@ export async function* sweep(
 ): AsyncGenerator<SweepRow> {
   const jobs = plan.values.slice(first).map((value, at) => async (jobOptions: TaskOptions) => ({
     value,
-    tally: await runEnsemble(backend, sceneAtValue(plan, value), jobOptions, shard, first + at),
+    statistics: await runEnsemble(backend, sceneAtValue(plan, value), jobOptions, shard, first + at),
   }));
   yield* runConcurrently(jobs, await concurrencyFor(backend, plan), options);
 }
@@ -68,10 +67,10 @@ export async function checkSweepConvergence(
   rows: readonly SweepRow[],
   options: TaskOptions = {},
 ): Promise<{ value: number; rechecks: ConvergenceCheck[] }[]> {
-  const jobs = rows.map(({ value, tally }) => async (jobOptions: TaskOptions) => ({
+  const jobs = rows.map(({ value, statistics }) => async (jobOptions: TaskOptions) => ({
     value,
     rechecks: checkConvergence(
-      tally,
+      statistics,
       await runEnsemble(backend, refinedScene(sceneAtValue(plan, value)), jobOptions),
     ),
   }));

@@ -11,8 +11,8 @@ const smallStrip = { radius: 0.02, halfWidth: 0.005, targetHeight: 0, contactHei
 
 async function swept(backend, scene, path: string, values: number[]) {
   const figures = [];
-  for await (const { tally } of sweep(backend, planSweep(scene, path, values)))
-    figures.push(summarize(overall(tally)));
+  for await (const { statistics } of sweep(backend, planSweep(scene, path, values)))
+    figures.push(summarize(overall(statistics)));
   return figures;
 }
 
