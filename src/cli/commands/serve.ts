@@ -4,7 +4,6 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { Command, Option } from 'commander';
-import sirv from 'sirv';
 import { InputError } from '../../core/errors.ts';
 import { parseWholeNumber } from '../support/options.ts';
 import { print, printStderr } from '../support/output.ts';
@@ -17,6 +16,7 @@ async function serve({ port }: { port: number }): Promise<void> {
   const folder = fileURLToPath(new URL(APP_FOLDER, import.meta.url));
   if (!existsSync(folder)) throw new Error('The app is not built. Run: npm run build');
 
+  const { default: sirv } = await import('sirv');
   // sirv lists the folder once, at the start, and serves only those files.
   const server = createServer(sirv(folder, { etag: true })).listen(port, '127.0.0.1');
   await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {

@@ -1,5 +1,4 @@
 import { InvalidArgumentError } from 'commander';
-import { PNG } from 'pngjs';
 import type { GpuBackend } from '../../gpu/backend.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { renderPicture, type PictureOptions } from '../../render/gpu/picture.ts';
@@ -29,6 +28,7 @@ export async function picturePng(
     size,
     options,
   );
+  const { PNG } = await import('pngjs');
   const png = Object.assign(new PNG(), size, {
     data: Buffer.from(data.buffer, data.byteOffset, data.length),
   });

@@ -158,7 +158,7 @@ export class ConstraintSolver {
         this.partition.bind(pass, fused ? this.workgroups.kernel : 'particlePass', { ...slots, ...batch });
         pass.setBindGroup(1, this.bindGroup);
         for (const { kernel, workgroups, passIndex } of dispatches) {
-          pass.setPipeline(kernel.pipeline);
+          pass.setPipeline(kernel.pipeline());
           pass.setBindGroup(2, this.passIndices, [PASS_INDEX_STRIDE * passIndex]);
           pass.dispatchWorkgroups(workgroups);
         }

@@ -93,7 +93,7 @@ export class ParticleStore {
     if (output) pass.setBindGroup(1, output.bindGroup);
     for (const { partition, firstSlot, count } of dispatches) {
       const { pipeline, slotsPerThread } = partition.kernels[name]!;
-      pass.setPipeline(pipeline);
+      pass.setPipeline(pipeline());
       partition.bind(pass, name, argumentsFor({ firstSlot, count }));
       pass.dispatchWorkgroups(Math.ceil(count / (this.tuning.workgroupSize * slotsPerThread)));
     }

@@ -41,6 +41,8 @@ interface KernelSource {
   conditions?: Record<string, boolean>;
   /** The slots that each thread should cover, if more than one. */
   slotsPerThread?: number;
+  /** Set for a kernel that most runs never dispatch. Its pipeline is created at its first use. */
+  lazy?: boolean;
 }
 
 const CONSTRAINT_GROUPS: KernelSource['groups'] = ['constraints', 'passIndex'];
@@ -49,7 +51,7 @@ const KERNELS: Record<KernelName, KernelSource> = {
   spawn: { root: 'kernels/spawn' },
   step: { root: 'kernels/step' },
   rescale: { root: 'kernels/rescale' },
-  grab: { root: 'kernels/grab' },
+  grab: { root: 'kernels/grab', lazy: true },
   snapshot: { root: 'kernels/snapshot', groups: ['output'] },
   countFates: { root: 'kernels/count_fates', groups: ['output'], slotsPerThread: 64 },
   fusedRopes: { root: 'constraints/fused_ropes', groups: CONSTRAINT_GROUPS },
@@ -69,7 +71,7 @@ const KERNELS: Record<KernelName, KernelSource> = {
 
 export interface Kernel<Name extends KernelName = KernelName> {
   shader: Shader;
-  pipeline: GPUComputePipeline;
+  pipeline: () => GPUComputePipeline;
   slotsPerThread: number;
   encodeArguments(values: KernelArguments[Name]): ArrayBuffer;
 }
@@ -87,7 +89,7 @@ async function loadKernel(
   name: KernelName,
   specialisation: Specialisation,
 ): Promise<Kernel> {
-  const { root, groups = [], conditions, slotsPerThread = 1 } = KERNELS[name];
+  const { root, groups = [], conditions, slotsPerThread = 1, lazy } = KERNELS[name];
   const shader = await loadShader(gpu, {
     root,
     generated: specialisation.generated,
@@ -98,9 +100,13 @@ async function loadKernel(
   const layout = gpu.device.createPipelineLayout({
     bindGroupLayouts: [layouts.particles, ...groups.map((group) => layouts[group])],
   });
+  const { label, module } = shader;
+  const ready = lazy ? undefined : await computePipeline(gpu, shader, layout);
   return {
     shader,
-    pipeline: await computePipeline(gpu, shader, layout),
+    pipeline: () =>
+      ready ??
+      cached(module, 'lazy', () => gpu.device.createComputePipeline({ label, layout, compute: { module } })),
     slotsPerThread,
     encodeArguments: (values) =>
       cached(shader, 'arguments', () => structEncoder(`args of ${root}`, shader.layouts().uniforms.args!))(
