@@ -5,10 +5,10 @@ import { promisify } from 'node:util';
 import { build } from 'vite';
 import { beforeAll, expect, test } from 'vitest';
 import { describeFinding } from '../../src/validate/report.ts';
-import { standardSuite } from '../../src/validate/suite.ts';
 import { gpu } from '../support/backends.ts';
 import { probeMembers } from './members.ts';
 import { installDeno } from './runtime/install.ts';
+import { shortSuite } from './suite.ts';
 import { tour } from './tour.ts';
 
 let found;
@@ -27,10 +27,10 @@ beforeAll(async () => {
   found = JSON.parse(stdout);
 }, 900_000);
 
-test('the standard suite passes', () => {
+test('the kernels of the standard suite agree with the reference', () => {
   const { findings } = found.report;
   expect(findings.filter(({ passed }) => !passed).map(describeFinding)).toEqual([]);
-  expect(findings).toHaveLength(standardSuite().flatMap(({ checks }) => checks).length);
+  expect(findings).toHaveLength(shortSuite().flatMap(({ checks }) => checks).length);
 });
 
 test('every shader with an entry point has been compiled', () => {

@@ -30,6 +30,8 @@ const SOFTWARE_WEBGPU = [
   '--use-vulkan=swiftshader',
   '--use-webgpu-adapter=swiftshader',
   '--use-angle=swiftshader',
+  // Otherwise SwiftShader compiles shaders for the page's text and panels too, a fifth of the cost of opening it.
+  '--disable-gpu-rasterization',
 ];
 
 export function launchBrowser({ webgpu }: { webgpu: boolean }) {

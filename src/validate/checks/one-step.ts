@@ -59,23 +59,28 @@ async function stopsAreConfirmed(simulation: Simulation): Promise<boolean> {
   return (await readRows(reference)).every((row) => row.stopped);
 }
 
-export const oneStep: Check = {
-  name: 'one step',
-  run: (backend, scene) =>
-    withSimulation(backend, downsized(scene, PARTICLES), async (simulation) => {
-      const deviations: Deviation[] = [];
-      const nearDiscontinuity = new Set<Deviation>();
-      for (const steps of COMPARED_STEPS) {
-        await runSteps(simulation, steps - simulation.steps);
-        deviations.push(...(await compareStep(simulation, nearDiscontinuity)));
-      }
-      if (deviations.length === 0 && (await stopsAreConfirmed(simulation)))
-        return notApplicable('every particle is pinned or meets its fate within a step');
-      return judge(
-        deviations,
-        (deviation) => nearDiscontinuity.has(deviation),
-        EXCUSABLE_FRACTION,
-        'steps from identical state',
-      );
-    }),
-};
+/** Compares one step from identical state, after each of these step counts. */
+export function oneStepAfter(stepCounts: readonly number[]): Check {
+  return {
+    name: 'one step',
+    run: (backend, scene) =>
+      withSimulation(backend, downsized(scene, PARTICLES), async (simulation) => {
+        const deviations: Deviation[] = [];
+        const nearDiscontinuity = new Set<Deviation>();
+        for (const steps of stepCounts) {
+          await runSteps(simulation, steps - simulation.steps);
+          deviations.push(...(await compareStep(simulation, nearDiscontinuity)));
+        }
+        if (deviations.length === 0 && (await stopsAreConfirmed(simulation)))
+          return notApplicable('every particle is pinned or meets its fate within a step');
+        return judge(
+          deviations,
+          (deviation) => nearDiscontinuity.has(deviation),
+          EXCUSABLE_FRACTION,
+          'steps from identical state',
+        );
+      }),
+  };
+}
+
+export const oneStep = oneStepAfter(COMPARED_STEPS);

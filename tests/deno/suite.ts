@@ -1,0 +1,26 @@
+import { isGenerated } from '../../src/scene/bodies/index.ts';
+import { bookkeeping } from '../../src/validate/checks/bookkeeping.ts';
+import { ensembleStatistics, fateMap } from '../../src/validate/checks/laboratory.ts';
+import { oneStep, oneStepAfter } from '../../src/validate/checks/one-step.ts';
+import { shortFlights } from '../../src/validate/checks/short-flights.ts';
+import { standardSuite } from '../../src/validate/suite.ts';
+
+const thinned = (body) =>
+  isGenerated(body) && body.count < 10_000 ? { ...body, count: Math.ceil(body.count / 8) } : body;
+
+function shortened(check) {
+  if (check === oneStep) return [oneStepAfter([0, 300]), shortFlights(300)];
+  return [bookkeeping, ensembleStatistics, fateMap].includes(check) ? [check] : [];
+}
+
+/**
+ * The standard suite's kernels, on fewer particles and steps. Deno adds another shader compiler and another
+ * implementation of the API, which a short run tests as well as a long one.
+ */
+export function shortSuite() {
+  return standardSuite().map(({ name, scene, checks }) => ({
+    name,
+    scene: { ...scene, bodies: scene.bodies.map(thinned) },
+    checks: checks.flatMap(shortened),
+  }));
+}
