@@ -79,7 +79,7 @@ struct FinishedStep {
   result: StepResult,
 }
 
-// Takes a particle whose displacement has been predicted, and corrected by its links if it has any.
+// The end of a step. `before` holds the predicted displacement, already corrected by the links of a linked particle.
 fn finishStep(context: StepContext, start: StepStart, before: LocalParticle, record: Record) -> FinishedStep {
   let material = context.properties.material;
   var particle = before;
