@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { gpuBackend, gpu } from '../support/backends.ts';
 import { HEIGHT, requireSameSpot, requireSameSpread, WIDTH } from '../../bench/workloads/drawing.ts';
 import { checkRopeTrajectories, checkSoftSprings } from '../../bench/workloads/links.ts';
@@ -9,6 +9,10 @@ import { halftwistSolver, threeSolver } from '../../bench/workloads/stretch.ts';
 import { requireSameFates } from '../../bench/workloads/sweeping.ts';
 import { threeRenderer } from '../../bench/peers/three-renderer.ts';
 import { threeStepper } from '../../bench/peers/three-steps.ts';
+
+// The peer's renderer replaces these globals. They are restored, since the worker goes on to other files.
+for (const name of ['self', 'navigator']) vi.stubGlobal(name, globalThis[name]);
+afterAll(() => void vi.unstubAllGlobals());
 
 const context = { backend: gpuBackend, three: await threeRenderer(gpu.device), count: 0 };
 const WRONG = /no speeds are given/;
