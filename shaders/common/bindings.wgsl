@@ -18,6 +18,7 @@ struct World {
   // The scene's flights.accuracy.
   stepAccuracy: f32,
   @align(16) forces: Forces,
+  @if(events) @align(16) events: package::generated::events::Parameters,
 }
 
 // What a kernel needs to know of its partition. Drawing reads it too.

@@ -11,6 +11,8 @@ struct ForceSample {
   quadraticDrag: f32, // 1/m
   wind: vec3f, // m/s
   potential: f32, // m²/s²
+  // The potential of uniform gravity and of a tether, which counts toward the energy but not toward escape.
+  localPotential: f32,
   // The long-range attraction alone, in m/s². A cloud's circular speed is measured against it.
   attraction: vec3f,
   // These two limit the step (see step/resolution.wgsl). For a mass at range r they are |gm|/r³ in 1/s², and 1/r² in 1/m².
@@ -27,7 +29,8 @@ struct ForceSample {
   frameVelocity: vec3f,
 }
 
-// A time in steps of the scene's dt, since dt last changed. Only an adaptive flight has a fraction, of any size or sign.
+// A time in steps of the scene's dt, since dt last changed. A fixed step's own time has no fraction, which may otherwise have
+// any size or sign.
 struct Instant {
   steps: u32,
   fraction: f32,
@@ -39,6 +42,16 @@ struct VelocityPredictor {
   leadTime: f32, // s; half a step while stepping, and 0 where the velocity is given
 }
 
+fn potentialOf(forces: ForceSample) -> f32 {
+  return forces.potential + forces.externalPotential + forces.localPotential;
+}
+
+// The energy per unit mass in the inertial frame, in m²/s².
+fn energyOf(forces: ForceSample, velocity: vec3f) -> f32 {
+  let inertial = velocity + forces.frameVelocity;
+  return 0.5 * dot(inertial, inertial) + potentialOf(forces);
+}
+
 fn addSamples(a: ForceSample, b: ForceSample) -> ForceSample {
   return ForceSample(
     a.acceleration + b.acceleration,
@@ -47,6 +60,7 @@ fn addSamples(a: ForceSample, b: ForceSample) -> ForceSample {
     a.quadraticDrag + b.quadraticDrag,
     a.wind + b.wind,
     a.potential + b.potential,
+    a.localPotential + b.localPotential,
     a.attraction + b.attraction,
     greater(a.fieldRate, b.fieldRate),
     greater(a.inverseRangeSquared, b.inverseRangeSquared),

@@ -28,6 +28,8 @@ struct Record {
   // crossings of the azimuth's branch cut. A linked particle that is invalid keeps its step count in `windings`.
   windings: i32,
   turnOffset: f32,
+  // The scene's event that was the fate, counted from 1, or 0.
+  @if(events) event: u32,
   // The body's optional columns (see accumulators/step.wgsl). Unlike the rest, they belong to the present life.
   @if(accumulates) accumulated: package::generated::columns::Accumulated,
   // In extended precision, the low parts of the position and the displacement (see compensated.wgsl). They too belong
@@ -113,6 +115,8 @@ const ROUNDING_LOSS = 0x8000u;
 const ACCURACY_BITS = STEP_TOO_LONG | ROUNDING_LOSS;
 // The upper half of the f32 speed², which is enough to colour by.
 const SPEED_BITS = 0xffff0000u;
+// A copy from formulas/paint.wgsl has its colour's channel times this in those bits.
+const CHANNEL_UNIT = 0x1p28f;
 
 fn hasFlag(status: u32, flag: u32) -> bool {
   return (status & flag) != 0u;

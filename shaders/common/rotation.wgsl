@@ -15,6 +15,6 @@ fn turnsAfter(rotation: Rotation, time: Instant) -> f32 {
   let steps = time.steps;
   let whole = (u32(rotation.turnPerStep.x) << 16u) | u32(rotation.turnPerStep.y);
   let turns = rotation.firstTurn + f32(bitcast<i32>(steps * whole + u32(f32(steps) * rotation.turnPerStep.z))) * 0x1p-32f;
-  @if(adaptive) return turns + time.fraction * rotation.stepTurns;
+  @if(adaptive || events || observes) return turns + time.fraction * rotation.stepTurns;
   @else return turns;
 }

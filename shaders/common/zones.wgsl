@@ -12,10 +12,16 @@ const ESCAPING = 8u;
 const OUT_OF_RANGE = 16u;
 // The last step reached a collider from outside.
 const HIT_COLLIDER = 32u;
+// The first of the scene's events whose condition holds, counted from 1.
+const EVENT_SHIFT = 8u;
+const EVENT_BITS = 0x1f00u;
+// The formula of a Poincaré section is at least 0.
+const ABOVE_SECTION = 0x2000u;
 
 // Only these bits are kept for the next step to compare with. The others count as a change whenever they are set.
-const REMEMBERED_ZONES = NEGATIVE_X | BEHIND_SURFACE | ON_SURFACE;
-const ALL_ZONES = REMEMBERED_ZONES | ESCAPING | OUT_OF_RANGE | HIT_COLLIDER;
+@if(section) const REMEMBERED_ZONES = NEGATIVE_X | BEHIND_SURFACE | ON_SURFACE | ABOVE_SECTION;
+@else const REMEMBERED_ZONES = NEGATIVE_X | BEHIND_SURFACE | ON_SURFACE;
+const ALL_ZONES = REMEMBERED_ZONES | ESCAPING | OUT_OF_RANGE | HIT_COLLIDER | EVENT_BITS;
 
 // The path of a step that changed zone. Go by its zones and not by its coordinates: the start is recovered by
 // subtraction, and rounding could put it on the wrong side of a boundary.

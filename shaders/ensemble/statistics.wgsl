@@ -1,17 +1,10 @@
 // Reduces flights to counts and histograms for each exit. src/simulation/statistics.ts describes them.
-import constants::{WORKGROUP_SIZE, BIN_COUNT, BIN_SHIFT, DIVERGED_TIME};
+import constants::{WORKGROUP_SIZE, BIN_SHIFT, DIVERGED_TIME, MAX_EVENTS};
 import package::common::bindings::{positions, records};
 import package::common::particle::{FLYING, LANDED, INVALID, FATE_BITS, EXIT_BITS, EXIT_SHIFT, STEP_TOO_LONG, ROUNDING_LOSS, hasFlag};
 import package::ensemble::copies::{args, originalOf};
+import package::ensemble::histogram::Histogram;
 import package::step::records::turnsOf;
-
-// Non-negative floats order like their bit patterns. The minimum is kept inverted, so that a zeroed buffer
-// is an empty histogram. A bin is the leading bits of a float.
-struct Histogram {
-  invertedMinimum: atomic<u32>,
-  maximum: atomic<u32>,
-  bins: array<atomic<u32>, BIN_COUNT>,
-}
 
 // `measures` is in the order of MEASURES on the host.
 struct GroupStatistics {
@@ -20,6 +13,7 @@ struct GroupStatistics {
   roundingLoss: atomic<u32>,
   transitions: array<atomic<u32>, 16>,
   diverged: atomic<u32>,
+  events: array<atomic<u32>, MAX_EVENTS>,
   measures: array<Histogram, 4>,
 }
 
@@ -54,6 +48,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   atomicAdd(&groups[group].fates[fate], 1u);
+  @if(events) if (record.event != 0u) { atomicAdd(&groups[group].events[record.event - 1u], 1u); }
   if (hasFlag(stored.status, STEP_TOO_LONG)) { atomicAdd(&groups[group].stepTooLong, 1u); }
   if (hasFlag(stored.status, ROUNDING_LOSS)) { atomicAdd(&groups[group].roundingLoss, 1u); }
   if (fate == INVALID) { return; }

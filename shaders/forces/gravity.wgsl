@@ -8,5 +8,6 @@ struct Parameters {
 fn sample(gravity: Parameters, position: vec3f, time: Instant) -> ForceSample {
   var result: ForceSample;
   result.acceleration = gravity.acceleration;
+  result.localPotential = -dot(gravity.acceleration, position);
   return result;
 }

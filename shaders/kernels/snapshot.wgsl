@@ -1,8 +1,8 @@
 // Unpacks a range of particles into the columns of a snapshot, for the host to read.
 import constants::WORKGROUP_SIZE;
-import package::common::bindings::{atStep, sharedWorld, partitionInfo, positions, motions, records};
+import package::common::bindings::{positions, motions, records};
 import package::common::particle::{FATE_BITS, STOPPED, UNBOUND, HELD, LINKED, STEP_TOO_LONG, ROUNDING_LOSS, hasFlag};
-import package::step::properties::{propertiesOf, forcesFromDisplacement, linksHaveActed, isConstrained, reportedVelocity};
+import package::step::observe::observe;
 import package::step::records::turnsOf;
 
 struct Arguments {
@@ -27,6 +27,10 @@ struct Row {
   unbound: u32,
   stepTooLong: u32,
   roundingLoss: u32,
+  @if(events) event: u32,
+  @if(recordsEnergy) energy: f32,
+  @if(recordsEnergy) energyError: f32,
+  @if(recordsLyapunov) lyapunov: f32,
   @if(accumulates) accumulated: package::generated::columns::Accumulated,
 }
 
@@ -41,19 +45,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let record = records[slot];
   let stopped = hasFlag(stored.status, STOPPED);
   let linked = hasFlag(stored.status, LINKED);
-  let world = atStep(sharedWorld, args.stepsTaken);
-  let forces = forcesFromDisplacement(world, propertiesOf(slot), stored.position, motion.displacement);
-  // A holdBack of 1 freezes a particle, though links can still move it.
-  let frozen = (partitionInfo.material.holdBackFactor == 0.0) & !(linked & linksHaveActed(args.stepsTaken));
-  let constrained = isConstrained(stored.status, args.stepsTaken);
-  @if(direct) let displacement = package::step::kick::velocityDisplacement(world, package::constraints::endpoint::loadEndpoint(slot), stored.status, args.stepsTaken);
-  @else let displacement = motion.displacement;
-  let velocity = select(reportedVelocity(forces, displacement, sharedWorld.dt, constrained), vec3f(), frozen);
+  let state = observe(slot, args.stepsTaken);
 
   var row: Row;
   row.position = stored.position;
   row.fate = stored.status & FATE_BITS;
-  row.velocity = select(velocity, motion.displacement, stopped);
+  row.velocity = state.velocity;
   row.life = select(motion.payload, 0u, linked | ((stored.status & (STOPPED | HELD)) == STOPPED));
   row.displacement = select(motion.displacement, vec3f(), stopped);
   row.stopped = u32(stopped);
@@ -63,6 +60,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   row.unbound = u32(hasFlag(stored.status, UNBOUND));
   row.stepTooLong = u32(hasFlag(stored.status, STEP_TOO_LONG));
   row.roundingLoss = u32(hasFlag(stored.status, ROUNDING_LOSS));
+  @if(events) row.event = record.event;
+  @if(recordsEnergy) row.energy = state.energy;
+  @if(recordsEnergy) row.energyError = state.energy - record.accumulated.startEnergy;
+  @if(recordsLyapunov) row.lyapunov = package::lyapunov::exponent::exponentOf(record.accumulated);
   @if(accumulates) row.accumulated = record.accumulated;
   rows[thread.x] = row;
 }

@@ -19,6 +19,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let spawned = spawn(worldOf(slot), slot, 0u);
   positions[slot] = spawned.stored;
   motions[slot] = spawned.motion;
-  records[slot] = firstRecord(spawned.stored.position);
+  records[slot] = firstRecord(spawned.stored.position, spawned.energy);
   @if(compensated) records[slot].positionLow = spawned.positionLow;
 }

@@ -22,7 +22,7 @@ struct StepEnd {
 }
 
 fn findOutcome(context: StepContext, end: StepEnd, segment: Segment, result: StepResult) -> Outcome {
-  var outcome = Outcome(FLYING, 1.0, segment.end, end.velocity);
+  var outcome = Outcome(FLYING, 1.0, segment.end, end.velocity, 0u);
   @if(fates)
   if (!end.held) {
     let world = atStep(context.world, end.stepsTaken - 1u);
@@ -33,8 +33,9 @@ fn findOutcome(context: StepContext, end: StepEnd, segment: Segment, result: Ste
     if (result.impact.fraction <= select(1.0, outcome.fraction, outcome.fate == LANDED)) {
       outcome = impactOrEscape(world, forces, start, result.impact);
     }
+    @if(events) outcome = package::formulas::events::withEvent(context, end, segment, outcome);
   }
-  if (hasFlag(segment.endZone, OUT_OF_RANGE)) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f()); }
+  if (hasFlag(segment.endZone, OUT_OF_RANGE)) { outcome = Outcome(INVALID, 1.0, vec3f(), vec3f(), 0u); }
   return outcome;
 }
 
@@ -67,8 +68,8 @@ fn impactOrEscape(world: World, forces: ForceSample, start: vec3f, impact: Impac
   let after = escapeConditions(world, position, velocity, forcesThere);
   let escapes = (after.x > 0.0) & (after.y > 0.0) & isUnbound(world, impact.velocity, forcesThere);
   let part = escapeFraction(escapeConditions(world, start, startVelocity, forces), after);
-  if (escapes) { return Outcome(ESCAPED, part * impact.fraction, start + part * impact.shift, mix(startVelocity, velocity, part)); }
-  return Outcome(LANDED, impact.fraction, position, velocity);
+  if (escapes) { return Outcome(ESCAPED, part * impact.fraction, start + part * impact.shift, mix(startVelocity, velocity, part), 0u); }
+  return Outcome(LANDED, impact.fraction, position, velocity, 0u);
 }
 
 // A particle escapes when the last of the three conditions comes true.
@@ -81,5 +82,5 @@ fn escapeFraction(before: vec3f, after: vec3f) -> f32 {
 fn outcomeAt(world: World, forces: ForceSample, start: vec3f, displacement: vec3f, fate: u32, fraction: f32) -> Outcome {
   let midStep = displacement * (1.0 / world.dt);
   let velocity = midStep + ((fraction - 0.5) * world.dt) * meanAcceleration(forces, displacement, world.dt);
-  return Outcome(fate, fraction, start + fraction * displacement, velocity);
+  return Outcome(fate, fraction, start + fraction * displacement, velocity, 0u);
 }

@@ -9,7 +9,7 @@ import package::common::force_sample::ForceSample;
 import package::common::particle::{PositionStatus, Record, FLYING, INVALID, hasFlag, isFlying};
 import package::common::particle::{FATE_BITS, STOPPED, EXIT_BITS, IN_CONTACT, LINKED, DEFERRED, ACCURACY_BITS};
 import package::common::verlet::velocityFrom;
-import package::common::zones::{Segment, OUT_OF_RANGE, REMEMBERED_ZONES, ALL_ZONES};
+import package::common::zones::{Segment, OUT_OF_RANGE, ABOVE_SECTION, REMEMBERED_ZONES, ALL_ZONES};
 import package::contact::surfaces::clearanceOf;
 import package::generated::slot::worldOf;
 import package::step::escape::colourBits;
@@ -22,7 +22,7 @@ import package::step::resolution::resolutionBits;
 import package::step::spawn::spawn;
 import package::step::types::{StepContext, LocalParticle, StepResult, withoutContact};
 
-// Zones use the low six bits, which leaves these two free.
+// No zone uses these two bits.
 // NO_ZONE stands for the previous zone while there is no step to compare with: at first, and just after an event.
 const NO_ZONE = 0x40u;
 // BATCH_DONE is set in the event mask when the batch has no steps left.
@@ -32,10 +32,10 @@ const BATCH_DONE = 0x80u;
 const MOVES = true;
 const NOT_HELD = false;
 
-// The zone bits that count as events. Once a particle has its fate and cannot respawn, only overflow is left to detect.
+// The zone bits that count as events. Once a particle has its fate and cannot respawn, only overflow and a section are left.
 fn watchedZones(status: u32) -> u32 {
   @if(respawns) return ALL_ZONES;
-  @else return select(OUT_OF_RANGE, ALL_ZONES, isFlying(status));
+  @else return select(OUT_OF_RANGE | ABOVE_SECTION, ALL_ZONES, isFlying(status));
 }
 
 // What a batch keeps of a particle in registers.
@@ -205,7 +205,9 @@ fn stepFreeParticle(slot: u32, firstStep: u32, endStep: u32) {
     velocity = velocityOfFree(free.particle, forces, context.world.dt);
     if (exit.eventMask != BATCH_DONE) {
       let segment = Segment(free.particle.position, free.previous.shift, free.previousZone, free.previousZone ^ exit.eventMask);
-      let outcome = findOutcome(context, StepEnd(free.stepsTaken, forces, velocity, NOT_HELD), segment, free.previous);
+      let end = StepEnd(free.stepsTaken, forces, velocity, NOT_HELD);
+      let outcome = findOutcome(context, end, segment, free.previous);
+      @if(section) package::formulas::section::recordCrossing(context, end, segment, outcome);
       free.previousZone = NO_ZONE;
 
       // Only the first life is recorded. If it continues after its fate and then overflows, the fate becomes invalid.
@@ -222,7 +224,7 @@ fn stepFreeParticle(slot: u32, firstStep: u32, endStep: u32) {
         let status = (free.particle.status & (FATE_BITS | ACCURACY_BITS)) | next.stored.status;
         free.particle = LocalParticle(next.stored.position, next.motion.displacement, status);
         payload = next.motion.payload;
-        free.record = withNewLife(free.record);
+        free.record = withNewLife(free.record, next.energy);
         @if(colliders) free.clearance = 0.0;
         // A new life has a new anchor for its tether.
         @if(restrained) context.properties = propertiesOf(slot);

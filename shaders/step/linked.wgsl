@@ -172,6 +172,7 @@ fn handleEvents(thisPass: PassContext, slot: u32, passed: PassResult) -> LinkedP
     // The record's greatest distance is left alone, since the registers hold a newer one.
     let record = withOutcome(records[slot], thisPass.world, thisPass.stepsTaken, segment, outcome);
     records[slot].fateTime = record.fateTime;
+    @if(events) records[slot].event = record.event;
     // A diverged particle has no turns to report, so this member keeps the step count at which it stopped.
     records[slot].windings = select(record.windings, i32(thisPass.stepsTaken), diverged);
     records[slot].turnOffset = record.turnOffset;

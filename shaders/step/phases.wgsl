@@ -14,13 +14,14 @@ import constants::FINITE_RANGE;
 import package::accumulators::step::StepSample;
 import package::common::bindings::{World, atStep};
 import package::common::compensated::compensatedSum;
-import package::common::force_sample::ForceSample;
+import package::common::force_sample::{ForceSample, energyOf};
 import package::common::particle::{Material, Record, IN_CONTACT, LINKED, STEP_TOO_LONG, hasFlag};
 import package::common::verlet::{deltaDisplacement, meanAcceleration, velocityFrom};
 import package::common::zones::{NEGATIVE_X, ESCAPING, OUT_OF_RANGE, HIT_COLLIDER};
 import package::contact::resolve::{FreePath, ballOn, resolveContact, NO_IMPACT};
 import package::contact::surfaces::listCandidates;
 import package::step::escape::isUnbound;
+import package::step::observe::ObservedState;
 import package::step::properties::forcesFromDisplacement;
 import package::step::records::accumulate;
 import package::step::types::{StepContext, LocalParticle, StepResult, withoutContact};
@@ -44,6 +45,7 @@ fn beginStep(context: StepContext, stepsTaken: u32, particle: LocalParticle, pre
   @if(fluidDrag) let velocityStep = velocityFrom(forces, particle.displacement, world.dt) * world.dt;
   @else let velocityStep = particle.displacement + 0.5 * delta;
   var zone = zoneOf(world, forces, particle.position, velocityStep);
+  @if(section) zone |= package::formulas::section::sectionZone(stateOf(world, forces, particle.position, velocityStep));
   @if(colliders && fates) zone |= select(0u, HIT_COLLIDER, previous.impact.fraction < NO_IMPACT);
   return predictionFrom(context, forces, zone, particle.displacement, delta);
 }
@@ -66,7 +68,13 @@ fn zoneOf(world: World, forces: ForceSample, position: vec3f, velocityStep: vec3
     let leaving = (distanceSquared > world.escapeRadiusSquared) & (dot(position, velocityStep) > 0.0);
     zone |= forces.zone | select(0u, ESCAPING, leaving & isUnbound(world, velocityStep, forces));
   }
+  @if(events) zone |= package::formulas::events::eventZone(world, stateOf(world, forces, position, velocityStep));
   return zone;
+}
+
+fn stateOf(world: World, forces: ForceSample, position: vec3f, velocityStep: vec3f) -> ObservedState {
+  let velocity = velocityStep * (1.0 / world.dt);
+  return ObservedState(position, velocity, energyOf(forces, velocity), world.forces.time);
 }
 
 // `delta` is the deltaDisplacement of `displacement`. Per-step damping changes the drag, so it needs its own.
@@ -132,11 +140,12 @@ fn finishStep(context: StepContext, start: StepStart, before: LocalParticle, rec
   var particle = before;
   var result = withoutContact(select(vec3f(), start.shift, start.moves));
   var normal = start.forces.surfaceNormal;
+  var touched = false;
 
   @if(colliders)
   if (start.collides) {
     let contact = resolveContact(context.slot, material.radius, freePathOf(start, before, context.world.dt));
-    let touched = any(contact.normal != vec3f());
+    touched = any(contact.normal != vec3f());
     result = StepResult(contact.shift, contact.impact);
     // Arriving on a collider from one that the particle already rests on is no landing.
     result.impact.fraction = select(contact.impact.fraction, NO_IMPACT, hasFlag(before.status, IN_CONTACT));
@@ -151,7 +160,8 @@ fn finishStep(context: StepContext, start: StepStart, before: LocalParticle, rec
     normal = select(normal, contact.normal, touched);
   }
 
-  let sample = StepSample(before.position, result.shift, normal, start.forces, material, context.world.dt, start.stepsTaken);
+  let velocity = velocityFrom(start.forces, start.lastDisplacement, context.world.dt);
+  let sample = StepSample(context, before.position, velocity, result.shift, normal, touched, start.forces, start.stepsTaken);
   var accumulated = accumulate(record, sample);
   @if(compensated) {
     let sum = compensatedSum(particle.position, record.positionLow, result.shift, context.world.opaqueZero);

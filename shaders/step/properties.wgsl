@@ -31,7 +31,11 @@ fn propertiesOf(slot: u32) -> ParticleProperties {
 fn forcesOn(world: World, properties: ParticleProperties, position: vec3f, velocity: VelocityPredictor) -> ForceSample {
   let material = properties.material;
   var forces = sampleForces(world.forces, position);
-  @if(restrained) forces.acceleration += (material.elasticity * material.inverseMass) * (properties.anchor - position);
+  @if(restrained) {
+    let toAnchor = properties.anchor - position;
+    forces.acceleration += (material.elasticity * material.inverseMass) * toAnchor;
+    forces.localPotential += 0.5 * (material.elasticity * material.inverseMass) * dot(toAnchor, toAnchor);
+  }
   return addResponses(world.forces, position, forces, velocity, material.inverseMass);
 }
 

@@ -7,8 +7,8 @@ import package::common::zones::{Segment, NEGATIVE_X};
 import package::generated::accumulators::{restartAccumulators, updateAccumulators};
 import package::step::types::Outcome;
 
-// The record of a first life that starts at `position`.
-fn firstRecord(position: vec3f) -> Record {
+// The record of a first life that starts at `position`, with this energy.
+fn firstRecord(position: vec3f, energy: f32) -> Record {
   var record: Record;
   record.maxDistanceSquared = dot(position, position);
   record.turnOffset = -azimuthTurns(position);
@@ -16,13 +16,13 @@ fn firstRecord(position: vec3f) -> Record {
   @if(adaptive) record.stepLength = 1.0;
   @if(adaptive) record.span = 1.0;
   @if(adaptive) record.leastEnergy = 1e38;
-  return withNewLife(record);
+  return withNewLife(record, energy);
 }
 
 // Restarts the members that belong to the present life.
-fn withNewLife(before: Record) -> Record {
+fn withNewLife(before: Record, energy: f32) -> Record {
   var record = before;
-  @if(accumulates) record.accumulated = restartAccumulators(record.accumulated);
+  @if(accumulates) record.accumulated = restartAccumulators(record.accumulated, energy);
   return withoutLowParts(record);
 }
 
@@ -38,7 +38,7 @@ fn withoutLowParts(before: Record) -> Record {
 fn accumulate(before: Record, step: StepSample) -> Record {
   var record = before;
   @if(accumulates) record.accumulated = updateAccumulators(record.accumulated, step);
-  @if(aims) record = approached(record, step.position, step.shift, step.stepsTaken, step.dt);
+  @if(aims) record = approached(record, step.position, step.shift, step.stepsTaken, step.context.world.dt);
   return record;
 }
 
@@ -65,6 +65,7 @@ fn withOutcome(before: Record, world: World, stepsTaken: u32, segment: Segment, 
     record.fateTime = world.epochTime + (f32(stepsTaken - 1u - world.epochStep) + outcome.fraction) * world.dt;
     record.maxDistanceSquared = max(record.maxDistanceSquared, dot(outcome.position, outcome.position));
     record.turnOffset += azimuthTurns(outcome.position);
+    @if(events) record.event = outcome.event;
   }
   return record;
 }

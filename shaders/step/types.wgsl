@@ -30,6 +30,8 @@ struct Outcome {
   fraction: f32,
   position: vec3f,
   velocity: vec3f,
+  // The scene's event that the fate is due to, counted from 1, or 0.
+  event: u32,
 }
 
 fn withoutContact(displacement: vec3f) -> StepResult {

@@ -76,7 +76,7 @@ export class Session extends EventTarget {
         sameStructure(this.scene, scene) &&
         scene.view.compare.join('\n') === this.scene.view.compare.join('\n')
       ) {
-        this.engine.update(scene);
+        await this.engine.update(scene);
         this.disturbed ||= !samePhysics(this.scene, scene);
         this.scene = scene;
         return;

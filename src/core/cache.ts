@@ -7,3 +7,14 @@ export function cached<Value>(owner: object, key: string, make: () => Value): Va
   if (!cache.has(key)) cache.set(key, make());
   return cache.get(key) as Value;
 }
+
+/** A cache of the values of the last few keys. */
+export function recentCache<Value>(size = 8): (key: string, make: () => Value) => Value {
+  const values = new Map<string, Value>();
+  return (key, make) => {
+    const value = values.get(key) ?? make();
+    values.delete(key);
+    if (values.set(key, value).size > size) values.delete(values.keys().next().value!);
+    return value;
+  };
+}

@@ -19,6 +19,7 @@ import {
 import { EXIT_GROUPS, exitGroupOf } from '../simulation/statistics.ts';
 import type { Particle } from './common/particle.ts';
 import { Vec3 } from './common/vector.ts';
+import { exponentOf } from './lyapunov/exponent.ts';
 import type { Stepper } from './step/stepper.ts';
 
 type Reader = (particle: Particle, stepper: Stepper) => number | Vec3 | readonly number[] | undefined;
@@ -66,6 +67,11 @@ const READERS: Record<Exclude<ColumnName, AccumulatedName>, Reader> = {
   arrival: ({ goal }) => goal?.arrival,
   positionLow: () => undefined,
   displacementLow: () => undefined,
+  event: ({ event }) => event,
+  energy: (particle, stepper) => stepper.observe(particle).energy,
+  energyError: (particle, stepper) =>
+    stepper.observe(particle).energy - particle.accumulated!.startEnergy[0]!,
+  lyapunov: ({ accumulated }) => (accumulated?.tangent ? exponentOf(accumulated) : undefined),
 };
 
 /** Fills each of a use's columns that `target` has, with a row for each particle. */
@@ -116,6 +122,7 @@ export function restoreParticle(particle: Particle, clock: ClockState, state: Sa
     if (!particle.linked) position.set(NaN, NaN, NaN);
   }
   particle.fateTime = particle.fate === FLYING ? NaN : state.fateTime[row]!;
+  particle.event = state.event?.[row] ?? 0;
   particle.maxDistance = Math.sqrt(state.maxDistanceSquared[row]!);
   particle.turns = state.windings[row]! + state.turnOffset[row]!;
   if (flags & FLAGS.addsAzimuth) particle.turns += azimuthTurns(position.x, position.y);

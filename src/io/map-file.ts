@@ -1,18 +1,22 @@
 import * as z from 'zod';
 import { chunks } from '../core/ranges.ts';
-import { basinMetricsOf } from '../lab/map/basins.ts';
+import { basinMetricsOf, basinsOf } from '../lab/map/basins.ts';
 import { cellsOf, mapStatistics, mapWarnings } from '../lab/map/map.ts';
 import { planMap, valueAlong, type MapPlan } from '../lab/map/plan.ts';
 import { UNSHARDED } from '../lab/shard.ts';
-import { summarize, overall } from '../lab/statistics.ts';
+import { eventShares, summarize, overall } from '../lab/statistics.ts';
+import { isIndex } from '../scene/bodies/common.ts';
+import { eventsOf } from '../scene/fates.ts';
 import { longList } from '../scene/long-list.ts';
 import { parseScene } from '../scene/parse.ts';
+import type { Scene } from '../scene/schema.ts';
 import { FATES, type Fate } from '../simulation/fates.ts';
 import {
   ACCURACY_FLAGS,
   emptyOutcomes,
   OUTCOME_COLUMNS,
-  OUTCOME_KEYS,
+  optionalOutcomesOf,
+  outcomeEntries,
   UNCHECKED,
   type AccuracyFlag,
   type Outcomes,
@@ -34,13 +38,17 @@ const FLAG_HEADINGS: Record<AccuracyFlag, string> = {
   stepTooLong: 'step_too_long',
   roundingLoss: 'rounding_loss',
 };
-const FLAGGED_CSV_HEADER = [MAP_CSV_HEADER, ...ACCURACY_FLAGS.map((flag) => FLAG_HEADINGS[flag])].join();
 const CELLS_PER_CHUNK = 16_384;
 
 export interface MapResult extends ResultSource {
   plan: MapPlan;
   /** One outcome per cell, in order. A shard has only its own cells. */
   outcomes: Outcomes;
+}
+
+function csvHeader(scene: Scene, flags: readonly AccuracyFlag[]): string {
+  const optional = optionalOutcomesOf(scene).map(({ file }) => file!.name);
+  return [MAP_CSV_HEADER, ...optional, ...flags.map((flag) => FLAG_HEADINGS[flag])].join();
 }
 
 /** A map's JSON without the grid. Of the statistics, a shard has only the accuracy counts. */
@@ -53,7 +61,11 @@ export function mapSummary({ backend, adapter, shard, plan, outcomes }: MapResul
     ...plan,
     ...(shard
       ? { stepTooLong: summary.stepTooLong, roundingLoss: summary.roundingLoss }
-      : { ...summary, ...basinMetricsOf(outcomes.fate, plan.size) }),
+      : {
+          ...summary,
+          ...eventShares(overall(statistics), plan.scene),
+          ...basinMetricsOf(basinsOf(plan, outcomes), plan.size),
+        }),
     warnings: mapWarnings(plan, outcomes, statistics, shard),
   };
 }
@@ -73,9 +85,12 @@ function formatReal(value: number, missing: string): string {
 
 export function* mapJson(result: MapResult): Generator<string> {
   yield `${JSON.stringify(mapSummary(result)).slice(0, -1)},"grid":{`;
-  const columns = [...OUTCOME_COLUMNS.map(({ name }) => name), ...flagsToWrite(result.outcomes)];
+  const columns = [
+    ...[...OUTCOME_COLUMNS, ...optionalOutcomesOf(result.plan.scene)].map(({ name }) => name),
+    ...flagsToWrite(result.outcomes),
+  ];
   for (const [index, column] of columns.entries()) {
-    const [values, format] = [result.outcomes[column], column in FLAG_HEADINGS ? formatFlag : formatReal];
+    const [values, format] = [result.outcomes[column]!, column in FLAG_HEADINGS ? formatFlag : formatReal];
     yield `${index === 0 ? '' : ','}\n"${column}":[`;
     for (const { firstId, count } of chunks({ firstId: 0, count: values.length }, CELLS_PER_CHUNK))
       yield (
@@ -95,14 +110,20 @@ export function* mapCsv(result: MapResult): Generator<string> {
     Array.from({ length: size }, (_, index) => valueAlong(axis, size, index)),
   );
   const flags = flagsToWrite(outcomes);
-  yield `${flags.length > 0 ? FLAGGED_CSV_HEADER : MAP_CSV_HEADER}\n`;
+  const optional = optionalOutcomesOf(plan.scene).map(({ name, file }) => ({
+    name,
+    labels: file!.labels?.(plan.scene),
+  }));
+  yield `${csvHeader(plan.scene, flags)}\n`;
   for (const { firstId, count } of chunks({ firstId: 0, count: cells.length }, CELLS_PER_CHUNK)) {
     let lines = '';
     for (let index = firstId; index < firstId + count; index++) {
       const [column, row] = [cells[index]! % size, Math.floor(cells[index]! / size)];
-      const realCells = REAL_COLUMNS.map((name) => formatReal(outcomes[name][index]!, ''));
+      const cellsAfterFate = REAL_COLUMNS.map((name) => formatReal(outcomes[name]![index]!, ''));
+      for (const { name, labels } of optional)
+        cellsAfterFate.push(labels?.[outcomes[name]![index]!] ?? formatReal(outcomes[name]![index]!, ''));
       const flagCells = flags.map((flag) => `,${formatFlag(outcomes[flag][index]!, '')}`);
-      lines += `${column},${row},${xs![column]},${ys![row]},${FATES[outcomes.fate[index]!]},${realCells.join()}${flagCells.join('')}\n`;
+      lines += `${column},${row},${xs![column]},${ys![row]},${FATES[outcomes.fate[index]!]},${cellsAfterFate.join()}${flagCells.join('')}\n`;
     }
     yield lines;
   }
@@ -113,14 +134,20 @@ type GridColumns = Record<string, unknown[]>;
 
 /** Parses the lines of a shard's CSV into the `grid` that its JSON form would have. */
 export function gridOfCsv(lines: readonly string[], document: unknown): GridColumns {
-  const { size, shard = UNSHARDED } = parseResult(
-    z.object({ size: z.int(), shard: resultHeaderFields.shard }),
-    document,
+  const {
+    size,
+    shard = UNSHARDED,
+    scene: stored,
+  } = parseResult(z.object({ size: z.int(), shard: resultHeaderFields.shard, scene: z.unknown() }), document);
+  const scene = parseScene(stored);
+  const hasFlags = lines[0] === csvHeader(scene, ACCURACY_FLAGS);
+  if (lines[0] !== csvHeader(scene, []) && !hasFlags)
+    throw new Error(`found a damaged result: its first line is not ${csvHeader(scene, [])}`);
+  const optional = optionalOutcomesOf(scene);
+  const labels = new Map<string, readonly string[] | undefined>(
+    optional.map(({ name, file }) => [name, file!.labels?.(scene)]),
   );
-  const hasFlags = lines[0] === FLAGGED_CSV_HEADER;
-  if (lines[0] !== MAP_CSV_HEADER && !hasFlags)
-    throw new Error(`found a damaged result: its first line is not ${MAP_CSV_HEADER}`);
-  const numberColumns = [...REAL_COLUMNS, ...(hasFlags ? ACCURACY_FLAGS : [])];
+  const numberColumns = [...REAL_COLUMNS, ...labels.keys(), ...(hasFlags ? ACCURACY_FLAGS : [])];
   const grid: GridColumns = Object.fromEntries(['fate', ...numberColumns].map((name) => [name, []]));
   for (const [index, line] of lines.slice(1).entries()) {
     const [cellColumn, cellRow, , , fate, ...numberCells] = line.split(',');
@@ -130,8 +157,10 @@ export function gridOfCsv(lines: readonly string[], document: unknown): GridColu
     )
       throw new Error(`found a damaged result, in line ${index + 2}`);
     grid.fate!.push(FATES.indexOf(fate as Fate));
-    for (const [column, cell] of numberCells.entries())
-      grid[numberColumns[column]!]!.push(cell === '' ? null : Number(cell));
+    for (const [column, name] of numberColumns.entries()) {
+      const cell = numberCells[column]!;
+      grid[name]!.push(labels.get(name)?.indexOf(cell) ?? (cell === '' ? null : Number(cell)));
+    }
   }
   return grid;
 }
@@ -150,9 +179,11 @@ const mapSchema = z.object({
   grid: z.object({
     stepTooLong: flagList,
     roundingLoss: flagList,
+    event: longList(z.int().min(0), isIndex).optional(),
+    lyapunov: reals.optional(),
     fate: longList(z.int().min(0).lt(FATES.length), isFate),
     ...(Object.fromEntries(REAL_COLUMNS.map((name) => [name, reals])) as Record<
-      Exclude<keyof Outcomes, 'fate' | AccuracyFlag>,
+      Exclude<keyof Outcomes, 'fate' | 'event' | 'lyapunov' | AccuracyFlag>,
       typeof reals
     >),
   }),
@@ -161,15 +192,16 @@ const mapSchema = z.object({
 export function readMap(document: unknown): MapResult {
   const { backend, adapter, shard, scene, x, y, size, stepTooLong, grid } = parseResult(mapSchema, document);
   const plan = planMap(parseScene(scene), x, y, size);
-  const outcomes = emptyOutcomes(cellsOf(size, shard ?? UNSHARDED).length);
-  for (const column of OUTCOME_KEYS) {
+  const outcomes = emptyOutcomes(cellsOf(size, shard ?? UNSHARDED).length, plan.scene);
+  if (grid.event?.some((event) => event > eventsOf(plan.scene).length))
+    throw new Error('found a damaged result, at grid.event');
+  for (const [column, filled] of outcomeEntries(outcomes)) {
     const values = grid[column];
-    if (!values) outcomes[column].fill(stepTooLong === undefined ? UNCHECKED : 0);
-    else if (values.length === outcomes.fate.length)
-      outcomes[column].set(values.map((value) => value ?? NaN));
+    if (!values && column in FLAG_HEADINGS) filled.fill(stepTooLong === undefined ? UNCHECKED : 0);
+    else if (values?.length === filled.length) filled.set(values.map((value) => value ?? NaN));
     else
       throw new Error(
-        `found a damaged result: ${values.length} flights where there should be ${outcomes.fate.length}`,
+        `found a damaged result: ${values?.length ?? 0} flights where there should be ${outcomes.fate.length}`,
       );
   }
   return { backend, adapter, shard, plan, outcomes };

@@ -106,7 +106,7 @@ function mergeSweeps(parts: readonly SweepResult[]): Pick<SweepResult, 'plan' | 
 
 function mergeMaps(parts: readonly MapResult[]): Pick<MapResult, 'plan' | 'outcomes'> {
   const { plan } = parts[0]!;
-  const outcomes = emptyOutcomes(plan.size ** 2);
+  const outcomes = emptyOutcomes(plan.size ** 2, plan.scene);
   for (const part of parts) {
     const cells = cellsOf(plan.size, part.shard!);
     scatter(part.outcomes, outcomes, (row) => cells[row]!);

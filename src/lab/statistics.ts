@@ -1,3 +1,5 @@
+import { eventNamesOf } from '../scene/fates.ts';
+import type { Scene } from '../scene/schema.ts';
 import { FATES, type Fate } from '../simulation/fates.ts';
 import { quantileBin, sampleCount, type Histogram } from '../simulation/histogram.ts';
 import { ACCURACY_FLAGS } from '../simulation/outcomes.ts';
@@ -77,6 +79,8 @@ export interface GroupSummary extends Record<Measure, Quantiles | null> {
 }
 
 export interface SummaryStatistics extends GroupSummary {
+  /** The count and the fraction of the flights that each event has ended, by its name. Only a scene with events has it. */
+  events?: Record<string, Estimate & { count: number }>;
   /**
    * The fates whose fractions depend on rounding by more than their confidence intervals allow for. Null as for
    * `stepTooLong`.
@@ -104,6 +108,17 @@ export function summarize(group: GroupStatistics): GroupSummary {
     shares: byKey(FATES, (_, fate) => wilson(fates[fate]!, count)),
     ...byKey(MEASURES, (measure) => (measures[measure] ? quantilesOf(measures[measure]) : null)),
     ...byKey(ACCURACY_FLAGS, (flag) => (unchecked > 0 ? null : group[flag])),
+  };
+}
+
+export function eventShares(group: GroupStatistics, scene: Scene): Pick<SummaryStatistics, 'events'> {
+  const names = eventNamesOf(scene);
+  if (names.length === 0) return {};
+  return {
+    events: byKey(names, (_, index) => {
+      const count = group.events?.[index + 1] ?? 0;
+      return { count, ...wilson(count, flightCount(group)) };
+    }),
   };
 }
 

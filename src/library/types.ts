@@ -73,6 +73,13 @@ export interface Particles {
   maxDistance: Reals;
   /** Revolutions about the Z axis, positive anticlockwise as seen from +Z. */
   turns: Reals;
+  /** Which of `fates.events` ended the flight, counted from 1, or 0 for none. Present only if the scene has events. */
+  event?: Uint32Array;
+  /** The energy per unit mass, and its change since the present life began, in m²/s². Present with the record `energy`. */
+  energy?: Reals;
+  energyError?: Reals;
+  /** The largest finite-time Lyapunov exponent of the present life, in 1/s. Present with the record `lyapunov`. */
+  lyapunov?: Reals;
 }
 
 /** A GPU buffer of positions. Particle `firstId + i` has its x, y and z as three f32 at byte `offset + i * stride`. */

@@ -1,5 +1,5 @@
 import { EXITS } from '../scene/bodies/exits.ts';
-import type { View } from '../scene/view.ts';
+import { colourRangeOf, type View } from '../scene/view.ts';
 
 interface Palette {
   cool: string;
@@ -39,14 +39,20 @@ export const PALETTES: Record<View['palette'], Palette> = {
   },
 };
 
+const NO_VALUE_COLOUR = '#77709c';
+
 export interface LegendEntry {
   /** It is empty for a colour that means nothing. */
   label: string;
   colour: string;
 }
 
+/** The cloud has these colours for events, and further events take them in turn. Then comes the one for no value. */
+export const NO_VALUE_CHANNEL = 4;
+
 /** One entry for each colour channel, in the order of `channelOf` in shaders/draw/common/channel.wgsl. */
-export function legendOf({ colorBy, palette, topSpeed, topStrain }: View): LegendEntry[] {
+export function legendOf(view: View, eventNames: readonly string[] = []): LegendEntry[] {
+  const { colorBy, palette, topSpeed, topStrain } = view;
   const { cool, warm, third, fourth, neutral, ramp } = PALETTES[palette];
   const entries = (labels: readonly string[], colours: readonly string[]): LegendEntry[] =>
     labels.map((label, channel) => ({ label, colour: colours[channel]! }));
@@ -61,6 +67,21 @@ export function legendOf({ colorBy, palette, topSpeed, topStrain }: View): Legen
       return entries(['flying', 'landed', 'escaped'], [cool, third, warm]);
     case 'exit':
       return entries([...EXITS, 'no exit'], [third, fourth, cool, warm, neutral]);
+    case 'event': {
+      const colours = [cool, warm, third, fourth];
+      const labels = colours.map((_, channel) =>
+        eventNames.filter((_name, at) => at % NO_VALUE_CHANNEL === channel).join(', '),
+      );
+      return entries([...labels, 'no event'], [...colours, NO_VALUE_COLOUR]);
+    }
+    case 'lyapunov':
+    case 'formula': {
+      const [from, to] = colourRangeOf(view);
+      const labels = ramp.map((_, stop) =>
+        String(Number((from + ((to - from) * stop) / (ramp.length - 1)).toPrecision(3))).replace('-', '−'),
+      );
+      return entries([...labels, ''], [...ramp, NO_VALUE_COLOUR]);
+    }
     case 'speed':
       return entries(
         ramp.map((_, stop) => String(Number(((topSpeed * stop) / (ramp.length - 1)).toPrecision(3)))),

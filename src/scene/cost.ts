@@ -1,10 +1,13 @@
 import { bodySize, isLinked, linkCount, type Body } from './bodies/index.ts';
+import { eventConditionsOf } from './fates.ts';
 import { activeForces } from './forces/index.ts';
-import type { Scene } from './schema.ts';
+import { hasRecord, type Scene } from './schema.ts';
 
 /** These costs are in free steps. A linked particle is loaded and stored at every step, and so are the ends of every link. */
 const LINKED_PARTICLE_COST = 4;
 const LINK_COST = 3;
+/** The Lyapunov exponent multiplies the cost of a step by about this. */
+const LYAPUNOV_FACTOR = 5;
 
 /** The number of entries in the forces that are lists, such as attractors. */
 export function forceEntries({ forces }: Scene): number {
@@ -16,8 +19,13 @@ export function stepCost(scene: Scene): number {
   const forces = activeForces(scene.forces).map(
     ({ definition, entries }) => entries * (definition.cost ?? 0),
   );
-  const cost = forces.reduce((sum, each) => sum + each, 1 + 3 * scene.colliders.length);
-  return scene.precision === 'extended' ? 1.5 * cost : cost;
+  const cost = forces.reduce(
+    (sum, each) => sum + each,
+    1 + 3 * scene.colliders.length + (eventConditionsOf(scene)?.cost ?? 0),
+  );
+  return (
+    cost * (scene.precision === 'extended' ? 1.5 : 1) * (hasRecord(scene, 'lyapunov') ? LYAPUNOV_FACTOR : 1)
+  );
 }
 
 /** A rough cost of one step of a body, in steps of a free particle without colliders. */

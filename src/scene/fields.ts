@@ -13,6 +13,8 @@ export interface FieldInfo {
   toggle?: string;
   /** The panel keeps the field in a closed folder. */
   advanced?: boolean;
+  /** The field holds a formula, or three. */
+  formula?: boolean;
 }
 
 interface Bounds {

@@ -12,6 +12,9 @@ export const LIMITS = {
   bodies: 4096,
   colliders: 64,
   attractors: 64,
+  events: 16,
+  /** The parameters of a formula body that are drawn at random. Each takes one of a life's sets of random numbers. */
+  drawnParameters: 12,
   formulaCharacters: 1000,
   formulaDepth: 100,
   formulaParameters: 32,

@@ -9,34 +9,23 @@ import {
   type Body,
 } from './bodies/index.ts';
 import { colliderSchema, MAX_COLLIDERS } from './colliders/index.ts';
-import { choice, integer, quantity } from './fields.ts';
+import { eventConditionsOf, fatesSchema } from './fates.ts';
+import { integer, quantity } from './fields.ts';
 import { flightsSchema } from './flights.ts';
 import { activeForces, forcesSchema, type Forces } from './forces/index.ts';
+import { compiles } from './formula/fields.ts';
 import { LIMITS } from './limits.ts';
-import { viewSchema } from './view.ts';
+import { requireDrawable, viewSchema } from './view.ts';
 import * as z from 'zod';
 
-const fatesSchema = z
-  .strictObject({
-    escapeRadius: quantity(
-      200,
-      { min: 0 },
-      {
-        title: 'Escape radius',
-        unit: 'm',
-        slider: [50, 600],
-        description: 'Beyond it, a particle that moves outward with positive energy has escaped.',
-      },
-    ),
-    after: choice(['stop', 'continue', 'respawn'], {
-      title: 'Afterwards',
-      description: 'What a particle without links does once it has landed or escaped.',
-    }),
-  })
-  .meta({
-    title: 'Fates',
-    description: 'Turns on the detection of landings and escapes. Without it, nothing lands or escapes.',
-  });
+export const RECORDS = ['energy', 'lyapunov'] as const;
+
+export function hasRecord(
+  { records }: { records?: readonly string[] | undefined },
+  name: (typeof RECORDS)[number],
+): boolean {
+  return records?.includes(name) ?? false;
+}
 
 /** Refuses what is wrong only in combination. */
 function refuseConflicts(
@@ -156,9 +145,17 @@ const sceneSchemaWith = (forces: ReturnType<typeof forcesSchema>) =>
       }),
       fates: fatesSchema.optional(),
       flights: flightsSchema.optional(),
+      records: z.array(z.enum(RECORDS)).max(RECORDS.length).optional().meta({
+        title: 'Records',
+        default: [],
+        description:
+          "Further columns of a state: each particle's `energy` per unit mass with its change since the start, and its finite-time `lyapunov` exponent.",
+      }),
       view: viewSchema.prefault({}),
     })
-    .superRefine(refuseConflicts);
+    .superRefine(refuseConflicts)
+    .superRefine(compiles(eventConditionsOf))
+    .superRefine(compiles(requireDrawable));
 
 /** The schema of a scene, with the forces that are registered at present. */
 export function sceneSchema(): ReturnType<typeof sceneSchemaWith> {

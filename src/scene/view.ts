@@ -1,5 +1,11 @@
 import * as z from 'zod';
-import { choice, quantity, vector } from './fields.ts';
+import { choice, optionalQuantity, quantity, vector } from './fields.ts';
+import type { Forces } from './forces/index.ts';
+import { FieldError } from './formula/fields.ts';
+import { observablesOf, type Observables } from './formula/observable.ts';
+
+/** A scene stores these fields only if they are set, so that one without them is stored as format version 1 began. */
+export const VIEW_DEFAULTS = { colorFormula: 'energy', colorFrom: 0, colorTo: 1 };
 
 const cameraSchema = z
   .strictObject({
@@ -46,10 +52,37 @@ export const viewSchema = z
         description: 'Simulated seconds per real second. It never changes a trajectory.',
       },
     ),
-    colorBy: choice(['energy', 'fate', 'speed', 'exit', 'strain', 'orbit', 'plain'], {
-      title: 'Colour by',
+    colorBy: choice(
+      ['energy', 'fate', 'speed', 'exit', 'strain', 'orbit', 'plain', 'event', 'lyapunov', 'formula'],
+      {
+        title: 'Colour by',
+        description:
+          "What a particle's colour shows: whether its energy lets it escape, its fate, its speed, its exit, the strain of its links, what it orbits under a Sun, the event that ended its flight, its Lyapunov exponent or `colorFormula`. With `plain` it shows nothing, and cloth is drawn as gingham.",
+      },
+    ),
+    colorFormula: z.string().optional().meta({
+      title: 'Colour formula',
+      formula: true,
+      default: VIEW_DEFAULTS.colorFormula,
+      description: "The formula of a particle's state that `formula` colours by.",
+    }),
+    colorFrom: optionalQuantity(
+      {},
+      { title: 'Scale from', description: 'The start of the scale for `formula` and `lyapunov`.' },
+    ).meta({ default: VIEW_DEFAULTS.colorFrom }),
+    colorTo: optionalQuantity({}, { title: 'Scale to', description: 'The end of that scale.' }).meta({
+      default: VIEW_DEFAULTS.colorTo,
+    }),
+    endedAtStart: z.boolean().optional().meta({
+      title: 'Ended at start',
+      default: false,
       description:
-        "What a particle's colour shows: whether its energy lets it escape, its fate, its speed, its exit, the strain of its links, or what it orbits under a Sun. With `plain` it shows nothing, and cloth is drawn as gingham.",
+        'Draws each particle whose flight has ended where it started, which paints the basins of the fates.',
+    }),
+    typicalFlights: z.boolean().optional().meta({
+      title: 'Typical flights',
+      default: false,
+      description: 'Draws the whole path of a median flight for each exit and fate.',
     }),
     palette: choice(['glacier', 'okabe-ito', 'tol'], {
       title: 'Palette',
@@ -141,9 +174,44 @@ export const viewSchema = z
         description:
           'The PATHs that the panel shows first; without any, it shows the first force. One that names nothing is left out.',
       }),
+    section: z.array(z.string()).length(3).optional().meta({
+      title: 'Section',
+      description:
+        "The laboratory's first Poincaré section: the formula that rises through zero, and those of its two axes.",
+    }),
     camera: cameraSchema.prefault({}),
   })
   .meta({ title: 'View', description: 'How the page shows the scene. Nothing here affects the physics.' });
 
 export type View = z.output<typeof viewSchema>;
 export type Camera = View['camera'];
+
+export function colourFormulaOf({ view, forces }: { view: View; forces: Forces }): Observables {
+  return observablesOf([view.colorFormula ?? VIEW_DEFAULTS.colorFormula], forces, () => [
+    'view',
+    'colorFormula',
+  ]);
+}
+
+export function colourRangeOf({
+  colorFrom = VIEW_DEFAULTS.colorFrom,
+  colorTo = VIEW_DEFAULTS.colorTo,
+}: View): [number, number] {
+  return [colorFrom, colorTo];
+}
+
+export function requireDrawable(scene: { view: View; forces: Forces; records?: string[] | undefined }): void {
+  const { view, records } = scene;
+  const [from, to] = colourRangeOf(view);
+  if (view.colorBy === 'formula') colourFormulaOf(scene);
+  if (from === to)
+    throw new FieldError(
+      ['view', 'colorTo'],
+      `found ${to}, where the scale starts; allowed: any other number`,
+    );
+  if (view.colorBy === 'lyapunov' && !records?.includes('lyapunov'))
+    throw new FieldError(
+      ['view', 'colorBy'],
+      'found "lyapunov"; allowed: only in a scene whose records include "lyapunov"',
+    );
+}

@@ -1,7 +1,8 @@
 // The table of per-particle columns. Snapshots, checkpoints, the state hash, the library and every file take their
 // columns from it, and each backend supplies the values by the column's name.
 import { isLinked, isRestrained, type Body } from '../scene/bodies/index.ts';
-import type { Scene } from '../scene/schema.ts';
+import { eventNamesOf, eventsOf } from '../scene/fates.ts';
+import { hasRecord, type Scene } from '../scene/schema.ts';
 import { FATES } from './fates.ts';
 
 /** Real numbers, in the backend's own precision. */
@@ -34,22 +35,29 @@ export interface ColumnDefinition {
   accumulator?: string;
   /** When a snapshot has NaN for it: while the fate is `flying`, once it is `invalid`, or once that has stopped the particle. */
   missingWhen?: 'flying' | 'invalid' | 'diverged';
+  /** Set if a shader may write NO_VALUE, which the host turns into NaN. */
+  mayLackValue?: boolean;
   /** How tables write it: under which name and component names, and where: columns go in rising `order`. */
   file?: {
     name: string;
     components?: readonly string[];
     /** The values are indices into these. */
-    labels?: readonly string[];
+    labels?(scene: Scene): readonly string[];
     order: number;
     /** Leaves it out of a state, though not of trajectories, in a scene where it says nothing. */
     onlyIn?(scene: Scene): boolean;
   };
 }
 
+/** It stands for NaN in a shader. */
+export const NO_VALUE = 2 ** 127;
+
 const PUBLIC = ['snapshot', 'hash', 'library'] as const;
 const SAVED = ['checkpoint'] as const;
 const rolls = (body: Body): boolean => body.rolls;
 const isExtended = (_: Body, scene: Scene): boolean => scene.precision === 'extended';
+const hasEnergy = (_: Body, scene: Scene): boolean => hasRecord(scene, 'energy');
+const hasLyapunov = (body: Body, scene: Scene): boolean => hasRecord(scene, 'lyapunov') && !isLinked(body);
 
 /**
  * The hash and checkpoint format 1 depend on this order, and on which columns a stored scene has. So a new column goes
@@ -90,7 +98,11 @@ const COLUMNS = {
   stepTooLong: { type: 'uint8', uses: ['snapshot'] },
   roundingLoss: { type: 'uint8', uses: ['snapshot'] },
   /** An index into FATES. */
-  fate: { type: 'uint8', uses: [...PUBLIC, 'outcome'], file: { name: 'fate', labels: FATES, order: 3 } },
+  fate: {
+    type: 'uint8',
+    uses: [...PUBLIC, 'outcome'],
+    file: { name: 'fate', labels: () => FATES, order: 3 },
+  },
   /** The time of the fate, in s. */
   fateTime: {
     type: 'real',
@@ -143,6 +155,41 @@ const COLUMNS = {
   /** What rounding has left out of `position` and `motion`, in m. It is 0 from the CPU. */
   positionLow: { type: 'real', width: 3, uses: SAVED, presentIn: isExtended },
   displacementLow: { type: 'real', width: 3, uses: SAVED, presentIn: isExtended },
+  /** The event that ended the first life, counted from 1, or 0. */
+  event: {
+    type: 'uint32',
+    uses: [...PUBLIC, ...SAVED, 'outcome'],
+    presentIn: (_, scene) => eventsOf(scene).length > 0,
+    file: { name: 'event', labels: (scene) => ['', ...eventNamesOf(scene)], order: 12 },
+  },
+  /** The energy per unit mass, and its change since the present life began, in m²/s². */
+  energy: {
+    type: 'real',
+    uses: PUBLIC,
+    presentIn: hasEnergy,
+    missingWhen: 'diverged',
+    file: { name: 'energy', order: 13 },
+  },
+  energyError: {
+    type: 'real',
+    uses: PUBLIC,
+    presentIn: hasEnergy,
+    missingWhen: 'diverged',
+    file: { name: 'energy_error', order: 14 },
+  },
+  startEnergy: { type: 'real', uses: SAVED, presentIn: hasEnergy, accumulator: 'energy' },
+  /** The largest finite-time Lyapunov exponent of the present life, in 1/s. */
+  lyapunov: {
+    type: 'real',
+    uses: [...PUBLIC, 'outcome'],
+    presentIn: hasLyapunov,
+    missingWhen: 'diverged',
+    mayLackValue: true,
+    file: { name: 'lyapunov', order: 15 },
+  },
+  /** shaders/accumulators/tangent.wgsl describes these two. */
+  tangent: { type: 'real', width: 36, uses: SAVED, presentIn: hasLyapunov, accumulator: 'tangent' },
+  tangentScale: { type: 'real', width: 4, uses: SAVED, presentIn: hasLyapunov, accumulator: 'tangent' },
 } as const satisfies Record<string, ColumnDefinition>;
 
 type Table = typeof COLUMNS;

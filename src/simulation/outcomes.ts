@@ -1,4 +1,5 @@
-import { allocateColumns, columnsFor, type Columns } from './columns.ts';
+import type { Scene } from '../scene/schema.ts';
+import { allocateColumns, columnsFor, type Column, type Columns } from './columns.ts';
 
 /** The flags of accuracy/limits.ts, by the names of their columns. */
 export const ACCURACY_FLAGS = ['stepTooLong', 'roundingLoss'] as const;
@@ -10,18 +11,29 @@ export const UNCHECKED = 2;
 export type Outcomes = Columns<'outcome'> & Record<AccuracyFlag, Uint8Array<ArrayBuffer>>;
 
 /** The columns that every map's file has. */
-export const OUTCOME_COLUMNS = columnsFor('outcome');
-export const OUTCOME_KEYS = [...OUTCOME_COLUMNS.map(({ name }) => name), ...ACCURACY_FLAGS];
+export const OUTCOME_COLUMNS = columnsFor('outcome').filter(({ presentIn }) => !presentIn);
 
-export function emptyOutcomes(count: number): Outcomes {
+/** The further columns of the flights of a scene's first body. */
+export function optionalOutcomesOf(scene: Scene): Column<'outcome'>[] {
+  return columnsFor('outcome').filter(({ presentIn }) => presentIn?.(scene.bodies[0]!, scene));
+}
+
+export function emptyOutcomes(count: number, scene: Scene): Outcomes {
   const flags = { stepTooLong: new Uint8Array(count), roundingLoss: new Uint8Array(count) };
-  return { ...allocateColumns(OUTCOME_COLUMNS, count, 32), ...flags };
+  return { ...allocateColumns([...OUTCOME_COLUMNS, ...optionalOutcomesOf(scene)], count, 32), ...flags };
+}
+
+/** Each column of outcomes from `emptyOutcomes`, with its name. */
+export function outcomeEntries(
+  outcomes: Outcomes,
+): [keyof Outcomes, NonNullable<Outcomes[keyof Outcomes]>][] {
+  return Object.entries(outcomes) as ReturnType<typeof outcomeEntries>;
 }
 
 /** Copies each row of `source` to the row of `destination` that `rowOf` gives. */
 export function scatter(source: Outcomes, destination: Outcomes, rowOf: (row: number) => number): void {
-  for (const name of OUTCOME_KEYS) {
-    const [from, to] = [source[name], destination[name]];
+  for (const [name, to] of outcomeEntries(destination)) {
+    const from = source[name]!;
     for (let row = 0; row < from.length; row++) to[rowOf(row)] = from[row]!;
   }
 }

@@ -1,6 +1,6 @@
 import type { IdRange } from '../core/ranges.ts';
 import type { Scene } from '../scene/schema.ts';
-import { allocateColumns, columnsFor, hasColumn, type Columns, type Precision } from './columns.ts';
+import { allocateColumns, columnsFor, hasColumn, NO_VALUE, type Columns, type Precision } from './columns.ts';
 import { FLYING, INVALID } from './fates.ts';
 
 /** Consecutive particles at one instant. */
@@ -17,7 +17,7 @@ export function emptySnapshot({ firstId, count }: IdRange, precision: Precision,
 /** Writes NaN where a filled snapshot has no value. The host does this, since a shader cannot be trusted to write NaN. */
 export function markMissing(snapshot: Snapshot): Snapshot {
   const { fate, stopped, count } = snapshot;
-  for (const { name, width, missingWhen } of columnsFor('snapshot')) {
+  for (const { name, width, missingWhen, mayLackValue } of columnsFor('snapshot')) {
     const values = snapshot[name];
     if (!values || !missingWhen) continue;
     const [missingFate, onlyIfStopped] = [
@@ -25,6 +25,7 @@ export function markMissing(snapshot: Snapshot): Snapshot {
       missingWhen === 'diverged',
     ];
     for (let row = 0; row < count; row++) {
+      if (mayLackValue && values[row] === NO_VALUE) values[row] = NaN;
       if (fate[row] !== missingFate || (onlyIfStopped && !stopped[row])) continue;
       for (let at = width * row; at < width * (row + 1); at++) values[at] = NaN;
     }

@@ -31,6 +31,8 @@ export interface PerturbationCounts {
 export interface GroupStatistics extends Record<AccuracyFlag, number> {
   /** The count of each fate, in the order of FATES. */
   fates: number[];
+  /** The flights that each event has ended, by its number. An event without any is left out, and so is an empty list. */
+  events?: Record<number, number> | undefined;
   measures: Partial<Record<Measure, Histogram>>;
   perturbation: PerturbationCounts;
   /** The flights from shards that hold neither accuracy flags nor perturbation counts. */
@@ -55,6 +57,10 @@ export function flightCount({ fates }: Pick<GroupStatistics, 'fates'>): number {
   return fates.reduce((sum, count) => sum + count);
 }
 
+export function countEvent(group: GroupStatistics, event: number, flights: number): void {
+  if (event > 0 && flights > 0) (group.events ??= {})[event] = (group.events[event] ?? 0) + flights;
+}
+
 export function mergeGroups(groups: readonly GroupStatistics[]): GroupStatistics {
   const sum = emptyGroup();
   for (const group of groups) {
@@ -62,6 +68,8 @@ export function mergeGroups(groups: readonly GroupStatistics[]): GroupStatistics
     for (const key of [...ACCURACY_FLAGS, 'unchecked'] as const) sum[key] += group[key];
     for (const [at, count] of group.perturbation.transitions.entries())
       sum.perturbation.transitions[at]! += count;
+    for (const [event, flights] of Object.entries(group.events ?? {}))
+      countEvent(sum, Number(event), flights);
     sum.perturbation.diverged += group.perturbation.diverged;
   }
   for (const measure of MEASURES)
@@ -89,6 +97,7 @@ export function statisticsOf(outcomes: Outcomes, body: Body, firstIndex: number)
       group.measures[measure] = addSample(group.measures[measure], value);
     };
     group.fates[code]!++;
+    countEvent(group, outcomes.event?.[row] ?? 0, 1);
     if (outcomes.stepTooLong[row] === UNCHECKED) group.unchecked++;
     else for (const flag of ACCURACY_FLAGS) group[flag] += outcomes[flag][row]!;
     if (code === INVALID) continue;

@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { bodySize, definitionOf, isLinked, type Body } from '../scene/bodies/index.ts';
+import { eventConditionsOf, eventsOf } from '../scene/fates.ts';
 import { activeForces } from '../scene/forces/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import { optionalColumnsOf } from './columns.ts';
@@ -19,6 +20,8 @@ function structureOf(scene: Scene, withParticles: boolean): string {
     ]),
     colliders.length,
     fates?.after,
+    eventConditionsOf(scene)?.wgsl,
+    eventsOf(scene).map(({ fate }) => fate),
     // Only repeated iterations need memory for the links' multipliers.
     iterations > 1 && bodies.some(isLinked),
     scene.linkSolver === 'direct' && bodies.some(isLinked),
@@ -46,6 +49,6 @@ export function samePhysics(one: Scene, other: Scene): boolean {
 export function requireSameStructure(running: Scene, next: Scene): void {
   if (sameStructure(running, next)) return;
   throw new InputError(
-    'A running simulation cannot change its seed, its precision, its link solver, its particles and their links, which forces, colliders and restraints act, a formula, whether links take more than one iteration, or what follows a fate. Create a new one.',
+    'A running simulation cannot change its seed, its precision, its link solver, its particles and their links, which forces, colliders and restraints act, a formula, its events or records, whether links take more than one iteration, or what follows a fate. Create a new one.',
   );
 }

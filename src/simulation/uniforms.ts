@@ -1,7 +1,9 @@
 // The values of the uniforms that belong to no single force, body or collider. Those are in their definitions.
 import { inverseMassOf, radiusOf, type Body } from '../scene/bodies/index.ts';
+import { eventConditionsOf } from '../scene/fates.ts';
 import { LARGEST_NUMBER } from '../scene/fields.ts';
 import { allowsEscape, forceContextOf, forceUniforms } from '../scene/forces/index.ts';
+import { parametersOf } from '../scene/formula/observable.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { UniformValues } from '../scene/uniform-values.ts';
 import type { ClockState } from './clock.ts';
@@ -11,7 +13,9 @@ export function worldUniforms(
   { dt, seed, fates, flights, forces }: Scene,
   { epochStep, epochTime }: ClockState,
 ): UniformValues {
+  const events = eventConditionsOf({ fates, forces })?.uniforms(parametersOf(forces), { dt, epochTime });
   return {
+    ...(events && { events }),
     dt,
     seed,
     epochStep,

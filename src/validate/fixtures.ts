@@ -145,6 +145,17 @@ export const EVERY_FUNCTION = {
   parameters: { k: 0.7 },
 };
 
+/** It starts around the default strip, and a part of its starts is undefined at the first draw. */
+export const BY_FORMULA: SceneInput['bodies'][number] = {
+  type: 'formula',
+  count: 60,
+  position: ['(20 + 8*cos(b))*cos(a)', '(20 + 8*cos(b))*sin(a)', '8*sin(b)'],
+  velocity: ['sqrt(2*(E - potential))', 'y/r', '-z/3'],
+  parameters: { a: 0, b: 0, E: -2 },
+  uniformSpread: { a: 3, b: 3 },
+  normalSpread: { E: 9 },
+};
+
 /** From 8,192 particles on, a cloth without damping has kernels of its own. */
 export const LARGE_CLOTH: SceneInput['bodies'][number] = {
   type: 'cloth',

@@ -18,7 +18,7 @@ const RANGES_PER_PARTITION = 8;
 const VECTOR_COLUMNS = ['position', 'velocity', 'displacement'] as const;
 const BOOLEAN_COLUMNS = ['stopped', 'unbound'] as const;
 
-type Value<Name extends ColumnName<'snapshot'>> = undefined extends Snapshot[Name]
+type Value<Name extends ColumnName<'snapshot'>> = Name extends 'orientation'
   ? number[]
   : Name extends (typeof VECTOR_COLUMNS)[number]
     ? Vec3
@@ -26,7 +26,7 @@ type Value<Name extends ColumnName<'snapshot'>> = undefined extends Snapshot[Nam
       ? boolean
       : number;
 
-/** One particle's value in each column of a snapshot. An optional column gives a list, empty if the scene lacks it. */
+/** One particle's value in each column of a snapshot. If the scene lacks a column, that is NaN or an empty list. */
 export type ParticleRow = { id: number } & { [Name in ColumnName<'snapshot'>]: Value<Name> };
 
 function readerOf(
@@ -34,8 +34,8 @@ function readerOf(
   { name, width, presentIn }: Column<'snapshot'>,
 ): (row: number) => unknown {
   const values = snapshot[name];
-  if (!values) return () => [];
-  if (presentIn) return (row) => [...values.subarray(width * row, width * (row + 1))];
+  if (!values) return () => (width > 1 ? [] : NaN);
+  if (presentIn && width > 1) return (row) => [...values.subarray(width * row, width * (row + 1))];
   if (VECTOR_COLUMNS.some((each) => each === name)) return (row) => new Vec3().load(values, row);
   if (BOOLEAN_COLUMNS.some((each) => each === name)) return (row) => values[row] === 1;
   return (row) => values[row];

@@ -17,6 +17,7 @@ import { oneStep, oneStepAfter } from './checks/one-step.ts';
 import { repeatability } from './checks/repeatability.ts';
 import { shortFlights } from './checks/short-flights.ts';
 import {
+  BY_FORMULA,
   COLLIDERS,
   EVERY_FUNCTION,
   everyBody,
@@ -164,6 +165,21 @@ export function standardSuite(): ValidationCase[] {
         bodies: [{ type: 'cloud', count: 100, shape: 'shell', radius: 3, thickness: 2, scatterDeg: 60 }],
       }),
       checks: [oneStepAfter([0, 100])],
+    },
+    {
+      name: 'starts, events and records by formula',
+      scene: sceneOf({
+        records: ['energy', 'lyapunov'],
+        forces: { mobius: {}, custom: { potential: 'abs(z)/9', acceleration: ['vy/5', '-vx/5', 0] } },
+        bodies: [BY_FORMULA],
+        fates: {
+          events: [
+            { name: 'high', when: 'z > 9 + sin(t)' },
+            { name: 'inner', when: 'r < 13', fate: 'landed' },
+          ],
+        },
+      }),
+      checks: [shortFlights(SHORT_STEPS)],
     },
     ...(['stop', 'continue'] as const).map((after) => ({
       name: `colliders, ${after}`,

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { uniforms } from '../../src/cpu/common/random.ts';
 import { basinMetricsOf } from '../../src/lab/map/basins.ts';
 import { summarize, percent, quantile, wilson } from '../../src/lab/statistics.ts';
+import { builtInScene } from '../../src/scene/catalogue.ts';
 import { emptyOutcomes } from '../../src/simulation/outcomes.ts';
 import { statisticsOf } from '../../src/simulation/statistics.ts';
 
@@ -29,7 +30,13 @@ test('quantiles are within a bin of the true ones, and count only the flights th
   const times = Float32Array.from({ length: 3000 }, (_, at) => 300 ** random(at));
   const fate = Uint8Array.from(times, (_, at) => at % 4);
   const { other } = statisticsOf(
-    { ...emptyOutcomes(3000), fate, fateTime: times, maxDistance: times, turns: times.map((time) => -time) },
+    {
+      ...emptyOutcomes(3000, builtInScene('throw')),
+      fate,
+      fateTime: times,
+      maxDistance: times,
+      turns: times.map((time) => -time),
+    },
     { type: 'cloud' },
     0,
   );
@@ -55,8 +62,11 @@ test('quantiles hold from the least f32 to the greatest, for turns of either sig
     at < 100 ? 0 : 2 ** (277 * random(at) - 149),
   );
   const turns = values.map((value, at) => (at % 2 ? value : -value));
-  const histogram = statisticsOf({ ...emptyOutcomes(4000), turns }, { type: 'cloud' }, 0).other.measures
-    .turns;
+  const histogram = statisticsOf(
+    { ...emptyOutcomes(4000, builtInScene('throw')), turns },
+    { type: 'cloud' },
+    0,
+  ).other.measures.turns;
   for (const [rank, exact] of [...values.toSorted().entries()].filter(([at]) => at % 37 === 0))
     expect(Math.abs(quantile(histogram, (rank + 0.5) / 4000) - exact)).toBeLessThanOrEqual(exact / 64);
 });

@@ -40,7 +40,20 @@ function customForce(field, extreme: boolean) {
   );
 }
 
+/** The fields that hold formulas, or names that those use. */
+const FORMULA_FIELDS = {
+  position: fc.constantFrom([0, 0, 3], ['a', '2*b', 'a*b'], ['25*cos(a)', '25*sin(a)', 'b']),
+  velocity: fc.constantFrom([0, 0, 0], ['-y/9', 'x/9', 'sqrt(b)'], [1, 'sqrt(abs(potential))', 0]),
+  parameters: fc.constant({ a: 1, b: 0.5 }),
+  uniformSpread: fc.constant({ a: 3 }),
+  normalSpread: fc.constant({ b: 1 }),
+  when: fc.constantFrom('x > 3', 'vz < -1 && t > 0.05', 'energy > 40'),
+  colorFormula: fc.constantFrom('vx', 'energy'),
+};
+
 function anyOf(field, key: string, extreme: boolean) {
+  if (field.formula || field.additionalProperties) return FORMULA_FIELDS[key];
+  if (key === 'name' && !field.maxLength) return fc.constantFrom('north', 'the south', 'west-2');
   if (key === 'custom') return customForce(field, extreme);
   const within = (part, name = key) => anyOf(part, name, extreme);
   const forms = field.oneOf ?? field.anyOf?.map((form) => ({ ...form, slider: field.slider }));
@@ -64,7 +77,7 @@ function anyOf(field, key: string, extreme: boolean) {
     });
   }
   const fields = Object.entries(field.properties).map(([name, part]) => [name, within(part, name)]);
-  const sizes = Object.keys(field.properties).filter((name) => name in SIZES);
+  const sizes = Object.keys(field.properties).filter((name) => name in SIZES || name === 'parameters');
   return fc.record(Object.fromEntries(fields), {
     requiredKeys: [...(field.required ?? []), ...sizes],
     noNullPrototype: true,

@@ -1,6 +1,6 @@
 // Maps a particle or a link to a channel, which is an index into the legend's colours. On a colour ramp the index has a
 // fractional part, which blends two neighbouring channels.
-import package::common::particle::{FATE_BITS, UNBOUND, DETACHED, EXIT_BITS, EXIT_SHIFT, SPEED_BITS};
+import package::common::particle::{FATE_BITS, UNBOUND, DETACHED, EXIT_BITS, EXIT_SHIFT, SPEED_BITS, CHANNEL_UNIT};
 import package::draw::common::frame::frame;
 
 // Indices into COLOUR_MODES in src/render/gpu/renderer.ts. The one that is left, 3, colours by exit.
@@ -10,13 +10,15 @@ const BY_SPEED = 2u;
 const BY_STRAIN = 4u;
 const BY_ORBIT = 5u;
 const PLAIN = 6u;
+// From this one on, the particles are painted.
+const BY_EVENT = 7u;
 // A ramp has the channels 0 to 3. Stopping just short of 3 leaves a next channel to blend with.
 const LAST_CHANNEL = 2.997;
 
 override COLOUR_BY = BY_ENERGY;
 
 fn blendsChannels() -> bool {
-  return COLOUR_BY == BY_SPEED || COLOUR_BY == BY_STRAIN;
+  return COLOUR_BY == BY_SPEED || COLOUR_BY == BY_STRAIN || COLOUR_BY > BY_EVENT;
 }
 
 fn isPlain() -> bool {
@@ -26,6 +28,7 @@ fn isPlain() -> bool {
 // The strain ramp runs from −topStrain/2 to topStrain, so a link at its rest length is at channel 1.
 fn channelOf(status: u32, strain: f32) -> f32 {
   if (isPlain()) { return 0.0; }
+  if (COLOUR_BY >= BY_EVENT) { return f32(i32(status & SPEED_BITS)) * (1.0 / CHANNEL_UNIT); }
   if (COLOUR_BY == BY_ENERGY) { return select(0.0, 1.0, (status & UNBOUND) != 0u); }
   if (COLOUR_BY == BY_ORBIT) { return select(0.0, select(1.0, 2.0, (status & UNBOUND) != 0u), (status & DETACHED) != 0u); }
   if (COLOUR_BY == BY_FATE) { return f32(status & FATE_BITS); }

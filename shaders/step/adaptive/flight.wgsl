@@ -90,7 +90,8 @@ fn stepFlight(slot: u32, firstChoice: u32, endChoice: u32, lastStep: u32) {
     @if(colliders && runsBothBranches) var deferred = PendingStep();
     for (var round = 0; round < 4096; round++) {
       let forces = forcesAt(scene, flight);
-      var zone = zoneOf(scene.world, forces, flight.particle.position, velocityOf(flight, accelerationOf(flight, forces, dt), dt) * dt);
+      let world = contextOfStep(scene, flight.record.time, 0.0, 1.0).world;
+      var zone = zoneOf(world, forces, flight.particle.position, velocityOf(flight, accelerationOf(flight, forces, dt), dt) * dt);
       @if(colliders) zone |= select(0u, HIT_COLLIDER, flight.previous.impact.fraction < NO_IMPACT);
       eventMask = select(zone ^ previousZone, 0u, previousZone == NO_ZONE)
         | select(0u, BATCH_DONE, (choices == endChoice) | (timeLeft(flight.record, lastStep) < MIN_STEP_LENGTH));

@@ -28,8 +28,10 @@ fn limitAhead(world: World, material: Material, forces: ForceSample, heading: He
   var rateSquared = heading.acceleration * inverseSqrt(rangeSquared + 1e-30) + dragRate * dragRate;
   @if(fluidDrag) rateSquared += forces.quadraticDrag * heading.acceleration;
   @if(restrained) rateSquared += material.elasticity * material.inverseMass;
-  let toEscape = timeToSphere(heading.position, world.escapeRadiusSquared, heading.velocity, heading.acceleration);
-  return stricter(StepLimit(rateSquared, toEscape), stepLimitOfForces(world.forces, heading));
+  // An event's condition may come true anywhere.
+  @if(events) let toFate = 0.0;
+  @else let toFate = timeToSphere(heading.position, world.escapeRadiusSquared, heading.velocity, heading.acceleration);
+  return stricter(StepLimit(rateSquared, toFate), stepLimitOfForces(world.forces, heading));
 }
 
 // `last` has the choice before. No close pass gets a step under `shortest`, and the flight ends in `timeLeft`.

@@ -57,7 +57,8 @@ export interface Engine {
   readonly busy: boolean;
   /** Starts a scene. If that fails, the previous scene keeps running. */
   load(scene: Scene): Promise<void>;
-  update(scene: Scene): void;
+  /** The old scene keeps running while a new view's kernel compiles. */
+  update(scene: Scene): Promise<void> | void;
   reset(): void;
   /** Takes steps and draws, without waiting for either. */
   frame(steps: number, size: Size): void;

@@ -4,6 +4,7 @@ import type { GpuContext } from '../../gpu/device/context.ts';
 import { stepRateOf } from '../../gpu/device/speed.ts';
 import { tuningFor } from '../../gpu/device/tuning.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
+import { preparePainting } from '../../render/gpu/painting.ts';
 import { pickOnGpu } from '../../render/gpu/picker.ts';
 import { Renderer } from '../../render/gpu/renderer.ts';
 import type { PickHit, PickQuery } from '../../render/picking.ts';
@@ -75,11 +76,16 @@ export class GpuEngine implements Engine {
 
   async load(scene: Scene): Promise<void> {
     const next = await this.backend.create(scene);
+    await preparePainting(this.backend.gpu, next, scene).catch((error: unknown) => {
+      next.dispose();
+      throw error;
+    });
     (this.simulation as GpuSimulation | undefined)?.dispose();
     this.simulation = next;
   }
 
-  update(scene: Scene): void {
+  async update(scene: Scene): Promise<void> {
+    await preparePainting(this.backend.gpu, this.simulation, scene);
     this.simulation.update(scene);
   }
 

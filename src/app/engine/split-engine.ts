@@ -86,9 +86,9 @@ export class SplitEngine implements Engine {
     }
   }
 
-  update(scene: Scene): void {
+  async update(scene: Scene): Promise<void> {
     const variants = variantsOf(scene);
-    for (const [index, { engine }] of this.tiles.entries()) engine.update(variants[index]!.scene);
+    for (const [index, { engine }] of this.tiles.entries()) await engine.update(variants[index]!.scene);
     [this.scene, this.variants] = [scene, variants];
   }
 

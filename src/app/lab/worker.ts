@@ -6,7 +6,7 @@ import { openGpu } from '../../gpu/device/context.ts';
 import { stepRateOf } from '../../gpu/device/speed.ts';
 import { tuningForRate } from '../../gpu/device/tuning.ts';
 import { aim, trajectoryOf, type AimProblem } from '../../lab/aim/aim.ts';
-import { basinMetricsOf, type BasinMetrics } from '../../lab/map/basins.ts';
+import { basinMetricsOf, basinsOf, type BasinMetrics } from '../../lab/map/basins.ts';
 import { checkMapConvergence, mapStatistics, runMapProgressively } from '../../lab/map/map.ts';
 import type { MapPlan } from '../../lab/map/plan.ts';
 import { replay } from '../../lab/map/replay.ts';
@@ -40,7 +40,7 @@ async function* mapWithSummary(
       yield {
         ...update,
         summary: {
-          basins: basinMetricsOf(outcomes.fate, plan.size),
+          basins: basinMetricsOf(basinsOf(plan, outcomes), plan.size),
           statistics: mapStatistics(plan, outcomes),
         },
       };

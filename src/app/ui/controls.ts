@@ -156,7 +156,10 @@ export function addCheckboxList(
   const options = (schema.items as FieldSchema).enum!;
   return options.map((option) =>
     addCheckbox(folder, {
-      schema: { title: option, description: schema.description },
+      schema: {
+        title: schema.title === 'Records' ? `Record ${option}` : option,
+        description: schema.description,
+      },
       read: () => read().includes(option),
       write: (on) =>
         write(

@@ -1,52 +1,64 @@
 import type { FolderApi } from 'tweakpane';
 import { parseNumber, withSettings } from '../../scene/edit.ts';
-import type { Custom } from '../../scene/forces/custom.ts';
-import { schemaAt } from '../../scene/json-schema.ts';
+import { schemaAt, valueAt, type FieldSchema, type Path } from '../../scene/json-schema.ts';
 import type { Session } from '../session.ts';
 import { addText, type Refresh } from './controls.ts';
 import { reportErrors } from './notices.ts';
 
-/** `k = 1, w = 1/3` as JSON. What is no number stays text, for the schema to refuse by name. */
-function parametersAsJson(text: string): string {
+/** `k = 1, w = 1/3` as an object. What is no number stays text, for the schema to refuse by name. */
+function parseNamedNumbers(text: string): object {
   const entries = text.split(/[,;]/).flatMap((entry) => {
     const [name = '', value = ''] = entry.split(/=(.*)/).map((part) => part.trim());
     const number = parseNumber(value);
     return name || value ? [[name, Number.isFinite(number) ? number : value]] : [];
   });
-  return JSON.stringify(Object.fromEntries(entries));
+  return Object.fromEntries(entries) as object;
 }
 
-/** The rows of text of `forces.custom`: its formulas, and the list of its parameters. */
-export function addFormulaControls(folder: FolderApi, session: Session): Refresh[] {
-  const addRow = (
-    field: keyof Custom,
-    title: string,
-    key: string,
-    read: (force: Custom) => string,
-    toValue: (text: string) => string = (text) => JSON.stringify(text || '0'),
-  ): Refresh =>
+function textOf(value: unknown): string {
+  if (!(value instanceof Object)) return String(value);
+  return Object.entries(value)
+    .map((entry) => entry.join(' = '))
+    .join(', ');
+}
+
+/** The rows of text for a field: a formula, three of them, an event's name or a list of named numbers. */
+export function addTextRows(folder: FolderApi, session: Session, path: Path): Refresh[] {
+  const schema = schemaAt(session.scene, path)!;
+  const addRow = (rowPath: Path, { title, description, default: initial = '' }: FieldSchema): Refresh =>
     addText(folder, {
-      schema: { title, description: schemaAt(session.scene, ['forces', 'custom', field])!.description },
-      read: () => (session.scene.forces.custom ? read(session.scene.forces.custom) : ''),
+      schema: { title, description },
+      read: () => textOf(valueAt(session.scene, rowPath) ?? initial),
       write(text) {
+        const value = schema.additionalProperties ? parseNamedNumbers(text) : text || '0';
+        // Typing a colour's formula would otherwise change nothing in the picture.
+        const more = rowPath.at(-1) === 'colorFormula' ? ['view.colorBy=formula'] : [];
         const edited = session.edit((scene) =>
-          withSettings(scene, [`forces.custom.${key}=${toValue(text)}`]),
+          withSettings(scene, [`${rowPath.join('.')}=${JSON.stringify(value)}`, ...more]),
         );
         reportErrors(edited);
         return edited;
       },
     });
-  const listOf = ({ parameters }: Custom): string =>
-    Object.entries(parameters)
-      .map((entry) => entry.join(' = '))
-      .join(', ');
-  return [
-    addRow('potential', 'Potential', 'potential', ({ potential }) => potential),
-    ...['x', 'y', 'z'].map((axis, index) =>
-      addRow('acceleration', `Acceleration ${axis}`, `acceleration.${index}`, ({ acceleration }) =>
-        String(acceleration[index]),
-      ),
+  if (!schema.prefixItems) return [addRow(path, schema)];
+  return ['x', 'y', 'z'].map((axis, index) =>
+    addRow([...path, index], { ...schema, title: `${schema.title} ${axis}` }),
+  );
+}
+
+/** Adds a button that appends an event, or that removes the one at `index`. */
+export function addEventButton(folder: FolderApi, session: Session, index?: number): void {
+  folder.addButton({ title: index === undefined ? 'Add an event' : 'Remove this event' }).on('click', () =>
+    reportErrors(
+      session.edit((scene) => {
+        const { events = [], escapeRadius } = scene.fates!;
+        let number = 1;
+        while (events.some(({ name }) => name === `event ${number}`)) number++;
+        const added = { name: `event ${number}`, when: `z > ${escapeRadius / 2}` };
+        return withSettings(scene, [
+          `fates.events=${JSON.stringify(index === undefined ? [...events, added] : events.toSpliced(index, 1))}`,
+        ]);
+      }),
     ),
-    addRow('parameters', 'Parameters', 'parameters', listOf, parametersAsJson),
-  ];
+  );
 }

@@ -2,6 +2,7 @@ import { Pane, type FolderApi } from 'tweakpane';
 import { InputError } from '../../core/errors.ts';
 import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
 import { resolvePath, withSettings } from '../../scene/edit.ts';
+import { eventNamesOf } from '../../scene/fates.ts';
 import { activeForces, forceNames } from '../../scene/forces/index.ts';
 import { schemaAt, valueAt, type FieldSchema, type Path } from '../../scene/json-schema.ts';
 import type { Scene } from '../../scene/schema.ts';
@@ -16,7 +17,7 @@ import {
   type Refresh,
 } from './controls.ts';
 import { byId, largeWindow } from './dom.ts';
-import { addFormulaControls } from './formula-controls.ts';
+import { addEventButton, addTextRows } from './formula-controls.ts';
 import { reportErrors } from './notices.ts';
 
 /** More folders than this would make the panel slow and no more useful. */
@@ -61,7 +62,7 @@ function layoutKey({ forces, colliders, fates, bodies, view }: Scene): string {
     activeForces(forces).map(({ name, entries }) => [name, entries]),
     Object.keys(forces.custom?.parameters ?? {}),
     colliders.map(({ type }) => type),
-    fates !== undefined,
+    fates && eventNamesOf({ fates }),
     bodies.map((body) => [
       body.type,
       body.name,
@@ -182,7 +183,7 @@ export class Panel {
     const folders = new Map<string, FolderApi>();
     for (const path of featuredIn(scene)) {
       const isSection = isOptional(path) || schemaAt(scene, path)!.properties !== undefined;
-      const owner = isSection ? path : path.slice(0, -1);
+      const owner = isSection ? path : path.slice(0, path.at(-2) === 'parameters' ? -2 : -1);
       const key = `featured.${owner.join('.')}`;
       if (!folders.has(key)) folders.set(key, this.addFolder(this.pane, key, titleOf(scene, owner), true));
       if (isSection) this.fillSection(folders.get(key)!, path);
@@ -230,15 +231,12 @@ export class Panel {
   /** Returns the folder of advanced fields, if there are any. */
   private addFields(folder: FolderApi, path: Path): FolderApi | undefined {
     const { scene } = this.session;
-    if (path.join('.') === 'forces.custom') {
-      this.refreshes.push(...addFormulaControls(folder, this.session));
-      return this.addFields(folder, [...path, 'parameters']);
-    }
     const keys = Object.keys(schemaAt(scene, path)!.properties!).filter(
       (key) => path[0] !== 'view' || !TOP_LEVEL_VIEW_FIELDS.includes(key),
     );
     const fields = keys.map((key) => [key, schemaAt(scene, [...path, key])!] as const);
     for (const [key, schema] of fields) if (!schema.advanced) this.addField(folder, [...path, key]);
+    if (path[0] === 'fates') addEventButton(folder, this.session, path[2] as number | undefined);
     if (!fields.some(([, schema]) => schema.advanced)) return undefined;
     const advanced = this.addFolder(folder, [...path, 'more'].join('.'), 'More');
     for (const [key, schema] of fields) if (schema.advanced) this.addField(advanced, [...path, key]);
@@ -261,11 +259,11 @@ export class Panel {
     );
   }
 
-  /** Constants, text and lists of points get no control. */
+  /** Constants, prose and lists of points get no control. */
   private addField(folder: FolderApi, path: Path): void {
     const schema = schemaAt(this.session.scene, path)!;
-    // An optional choice, such as the precision, shows its default while the scene leaves it out.
-    const read = (): unknown => valueAt(this.session.scene, path) ?? (schema.enum && schema.default);
+    // An optional field, such as the precision, shows its default while the scene leaves it out.
+    const read = (): unknown => valueAt(this.session.scene, path) ?? schema.default;
     const field = <Value>(): FieldBinding<Value> => ({
       schema,
       read: () => read() as Value,
@@ -273,6 +271,11 @@ export class Panel {
     });
     if (schema.toggle) this.addOptionalNumber(folder, path, schema);
     if (schema.const !== undefined || read() === undefined) return;
+    if (schema.formula || schema.additionalProperties || (path[0] === 'fates' && path[3] === 'name')) {
+      this.refreshes.push(...addTextRows(folder, this.session, path));
+      if (path.at(-1) === 'parameters') this.addFields(folder, path);
+      return;
+    }
     if (path[0] === 'bodies' && schema.properties) this.addSection(folder, path);
     if (schema.items && schema.items.properties) this.addEntries(folder, path);
     if (schema.type === 'number' || schema.type === 'integer')
@@ -284,6 +287,14 @@ export class Panel {
   }
 
   private set(path: Path, text: string): void {
-    reportErrors(this.session.edit((scene) => withSettings(scene, [`${path.join('.')}=${text}`])));
+    const settingsFor = ({ records = [], view }: Scene): string[] => {
+      // Colouring by the Lyapunov exponent needs its record, so the one control switches the other.
+      const setting = `${path.join('.')}=${text}`;
+      if (setting === 'view.colorBy=lyapunov')
+        return [setting, `records=${[...new Set([...records, 'lyapunov'])].join()}`];
+      const losesColours = path[0] === 'records' && view.colorBy === 'lyapunov' && !text.includes('lyapunov');
+      return losesColours ? [setting, 'view.colorBy=fate'] : [setting];
+    };
+    reportErrors(this.session.edit((scene) => withSettings(scene, settingsFor(scene))));
   }
 }

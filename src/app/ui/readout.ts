@@ -1,5 +1,6 @@
 import { legendOf } from '../../render/palettes.ts';
 import { exitOf, isGenerated, particleCount } from '../../scene/bodies/index.ts';
+import { eventNamesOf } from '../../scene/fates.ts';
 import { diagnoseScene } from '../../scene/warnings/index.ts';
 import { FATES } from '../../simulation/fates.ts';
 import type { EngineStatus } from '../engine/engine.ts';
@@ -10,6 +11,7 @@ import { notify } from './notices.ts';
 import { showWarnings } from './warnings.ts';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const UNITS: Record<string, string> = { speed: ' m/s', lyapunov: '/s' };
 
 export function showScene(session: Session): void {
   const { scene, engine, paused } = session;
@@ -27,8 +29,10 @@ export function showScene(session: Session): void {
   }
 
   const someLackExits = scene.bodies.some((body) => !exitOf(body, 0));
-  const unit = scene.view.colorBy === 'speed' ? ' m/s' : '';
-  const entries = legendOf(scene.view).filter(({ label }) => label && (label !== 'no exit' || someLackExits));
+  const unit = UNITS[scene.view.colorBy] ?? '';
+  const entries = legendOf(scene.view, eventNamesOf(scene)).filter(
+    ({ label }) => label && (label !== 'no exit' || someLackExits),
+  );
   const legend = byId('legend');
   if (legend.dataset.entries === JSON.stringify(entries)) return;
   legend.dataset.entries = JSON.stringify(entries);

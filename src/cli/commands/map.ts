@@ -55,7 +55,7 @@ async function map(source: string, options: MapOptions): Promise<void> {
   requireOutputs(out, MAP_EXTENSIONS, shard !== undefined);
 
   await withNamedBackend(options, async (backend) => {
-    const outcomes = emptyOutcomes(cellsOf(plan.size, shard ?? UNSHARDED).length);
+    const outcomes = emptyOutcomes(cellsOf(plan.size, shard ?? UNSHARDED).length, plan.scene);
     const result = { ...resultSourceOf(backend, shard), plan, outcomes };
     let check: TrustCheck | undefined;
     let isComplete = false;

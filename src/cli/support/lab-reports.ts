@@ -3,7 +3,7 @@ import { formatTable } from '../../core/text-table.ts';
 import type { MapResult } from '../../io/map-file.ts';
 import type { SweepResult } from '../../io/sweep-file.ts';
 import { describeTrust, type TrustCheck } from '../../lab/convergence.ts';
-import { basinMetricsOf, describeBasins } from '../../lab/map/basins.ts';
+import { basinMetricsOf, basinsOf, describeBasins } from '../../lab/map/basins.ts';
 import { mapStatistics, mapWarnings } from '../../lab/map/map.ts';
 import { describeFixedLaunch } from '../../lab/map/plan.ts';
 import { roundingSensitiveFates } from '../../lab/rounding-sensitivity.ts';
@@ -87,7 +87,10 @@ export function mapTable({ plan, outcomes, shard }: MapResult): string {
   const table = statisticsTable('map', [
     { label: `${size} × ${size}`, statistics: mapStatistics(plan, outcomes) },
   ]);
-  const notes = [describeFixedLaunch(plan), shard ? '' : describeBasins(basinMetricsOf(outcomes.fate, size))];
+  const notes = [
+    describeFixedLaunch(plan),
+    shard ? '' : describeBasins(basinMetricsOf(basinsOf(plan, outcomes), size)),
+  ];
   return [table, ...notes.filter(Boolean).map((note) => `${note}.`)].join('\n');
 }
 

@@ -5,7 +5,7 @@ import type { MapResult } from '../../io/map-file.ts';
 import { mapPieces, runMapPieces } from '../../lab/map/map.ts';
 import type { IdRange } from '../../core/ranges.ts';
 import type { Backend } from '../../simulation/backend.ts';
-import { OUTCOME_KEYS, type Outcomes } from '../../simulation/outcomes.ts';
+import { outcomeEntries, type Outcomes } from '../../simulation/outcomes.ts';
 import { writeError } from './output-file.ts';
 import { printStderr } from './output.ts';
 import { progressPath } from './progress-file.ts';
@@ -17,8 +17,8 @@ const digestOf = (bytes: Uint8Array): Buffer => createHash('sha256').update(byte
 
 /** Views of the bytes of each column within a piece. */
 function columnBytes(outcomes: Outcomes, { firstId, count }: IdRange): Uint8Array[] {
-  return OUTCOME_KEYS.map((name) => {
-    const { buffer, byteOffset, byteLength } = outcomes[name].subarray(firstId, firstId + count);
+  return outcomeEntries(outcomes).map(([, values]) => {
+    const { buffer, byteOffset, byteLength } = values.subarray(firstId, firstId + count);
     return new Uint8Array(buffer, byteOffset, byteLength);
   });
 }

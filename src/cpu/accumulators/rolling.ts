@@ -7,13 +7,13 @@ export function restart({ orientation }: Accumulated): void {
 }
 
 /** On a surface the ball rolls without slipping. In the air it keeps its spin. */
-export function update(ball: Accumulated, { normal, shift, material, dt }: StepSample): void {
+export function update(ball: Accumulated, { normal, shift, properties, dt }: StepSample): void {
   const spin = new Vec3().load(ball.spin, 0);
   if (normal)
     spin
       .copy(normal)
       .cross(shift)
-      .scale(1 / (material.radius * dt))
+      .scale(1 / (properties.radius * dt))
       .store(ball.spin, 0);
   const rate = spin.length();
   if (!(rate > 0)) return;

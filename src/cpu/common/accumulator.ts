@@ -1,4 +1,5 @@
 import type { AccumulatedName } from '../../simulation/columns.ts';
+import type { ParticleProperties } from '../step/properties.ts';
 import type { ForceSample } from './force.ts';
 import type { Vec3 } from './vector.ts';
 
@@ -13,18 +14,21 @@ export interface StepSample {
   shift: Vec3;
   /** The normal of the collider or the surface that the particle touches, if any. */
   normal: Vec3 | undefined;
-  /** The particle's mass in kg and its radius in m. */
-  material: { mass: number; radius: number };
+  touchesCollider: boolean;
+  stopsAtFate: boolean;
+  /** A free particle's move in the step before, in m. */
+  lastDisplacement: Vec3;
+  properties: ParticleProperties;
   /** The time step, in s. */
   dt: number;
-  /** The number of steps before this one. */
-  stepsTaken: number;
+  /** The time at the step's start, in s. */
+  time: number;
 }
 
 /** The exports of a file in accumulators/, which updates optional columns at every step. */
 export interface Accumulator {
-  /** Sets the columns, which are zero, at the start of each life. */
-  restart(columns: Accumulated): void;
+  /** Sets the columns, which are zero, at the start of each life, which has this energy per unit mass. */
+  restart(columns: Accumulated, energy: number): void;
   /** A step in which a fate stops the particle is counted whole. */
   update(columns: Accumulated, step: StepSample): void;
 }

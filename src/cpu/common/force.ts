@@ -26,6 +26,8 @@ export class ForceSample {
   readonly wind = new Vec3();
   /** The potential of the forces that stay with the frame, in m²/s². */
   potential = 0;
+  /** The potential of uniform gravity and of a tether, which counts toward the energy but not toward escape. */
+  localPotential = 0;
   /** The long-range attraction alone, in m/s². A cloud's circular speed is measured against it. */
   readonly attraction = new Vec3();
   /** The greatest |gm|/r³ in 1/s², and the greatest 1/r² in 1/m², among the masses at ranges r. They limit the step. */
@@ -48,6 +50,7 @@ export class ForceSample {
     this.attraction.set(0, 0, 0);
     this.dragRate = 0;
     this.potential = 0;
+    this.localPotential = 0;
     this.fieldRate = 0;
     this.inverseRangeSquared = 0;
     this.tidalAcceleration.set(0, 0, 0);
@@ -81,6 +84,8 @@ export interface Force {
   respond?(sample: ForceSample, velocity: VelocityPredictor, mass: number, time: number): void;
   /** Adds this force's jumps, and the rate at which it changes, to an adaptive flight's limit. */
   stepLimit?(limit: StepLimit, sample: ForceSample, heading: Heading): void;
+  /** The switching functions at a point, which change sign where the force jumps. Their signs agree with those at `near`, a close point. */
+  switches?(position: Vec3, time: number, near: Vec3): number[];
   /** The distance from a sampled point to the nearest place where this force changes abruptly, in m. */
   distanceToDiscontinuity?(sample: ForceSample): number;
 }

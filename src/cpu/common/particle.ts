@@ -10,6 +10,8 @@ export interface FateEvent {
   fraction: number;
   position: Vec3;
   velocity: Vec3;
+  /** The scene's event that the fate is due to, counted from 1. */
+  event?: number;
 }
 
 /** A collider's tangent plane, by which the coming displacement along `normal` is at least `least`, in m. */
@@ -58,6 +60,8 @@ export class Particle implements RandomKey {
 
   fate: number = FLYING;
   fateTime = NaN;
+  /** The scene's event that was the fate, counted from 1, or 0. */
+  event = 0;
   maxDistance = 0;
   turns = 0;
 

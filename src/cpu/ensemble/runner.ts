@@ -83,7 +83,7 @@ export const cpuEnsembleRunner: EnsembleRunner = {
   },
 
   async outcomes(grid, cells, options) {
-    const outcomes = emptyOutcomes(cells.length);
+    const outcomes = emptyOutcomes(cells.length, grid.sceneAt(0, 0));
     const yieldIfBusy = yieldPoint(options);
     for (const [row, cell] of cells.entries()) {
       await yieldIfBusy(row / cells.length);

@@ -15,6 +15,7 @@ export function create(custom: Custom): Force {
   ]);
   const potential = dualEvaluatorOf(program.potential, named);
   const components = program.acceleration.map((each) => dualEvaluatorOf(each, named));
+  const switches = program.switches.map((each) => dualEvaluatorOf(each, named));
   const valueOf = (name: string): number => named.get(name)![0]!;
   const [acceleration, velocity, residual] = [new Vec3(), new Vec3(), new Vec3()];
 
@@ -51,6 +52,10 @@ export function create(custom: Custom): Force {
           (program.velocityIterations > 0 ? 0 : components[index]!()[0]!) - energy[index + 1]!;
       if (addIfDefined(sample, 0, energy[0])) sample.potential += energy[0]!;
       sample.attraction.add(acceleration);
+    },
+    switches(position, time): number[] {
+      moveTo(position, time);
+      return switches.map((evaluate) => evaluate()[0]!);
     },
     stepLimit: (limit) => limit.jumpIn(0),
   };

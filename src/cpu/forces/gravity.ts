@@ -7,6 +7,7 @@ export function create(gravity: Gravity): Force {
   return {
     addTo(sample): void {
       sample.acceleration.add(acceleration);
+      sample.localPotential -= acceleration.dot(sample.position);
     },
   };
 }

@@ -69,6 +69,10 @@ export class ForceField {
     for (const force of this.forces) force.stepLimit?.(limit, sample, heading);
   }
 
+  switches(position: Vec3, time: number, near: Vec3): number[] {
+    return this.forces.flatMap((force) => force.switches?.(position, time, near) ?? []);
+  }
+
   distanceToDiscontinuity(position: Vec3): number {
     const sample = this.sample(position);
     return Math.min(...this.forces.map((force) => force.distanceToDiscontinuity?.(sample) ?? Infinity));

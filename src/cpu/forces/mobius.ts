@@ -1,6 +1,6 @@
 import type { Mobius } from '../../scene/forces/mobius.ts';
 import type { Force } from '../common/force.ts';
-import { Vec3 } from '../common/vector.ts';
+import { azimuthOf, Vec3 } from '../common/vector.ts';
 import { StripCoordinates } from './strip.ts';
 
 export function create(mobius: Mobius): Force {
@@ -9,6 +9,7 @@ export function create(mobius: Mobius): Force {
   const up = new Vec3();
   const toTarget = new Vec3();
   const meridian = new Vec3();
+  const [here, nearby] = [new StripCoordinates(), new StripCoordinates()];
 
   return {
     addTo(sample): void {
@@ -68,6 +69,12 @@ export function create(mobius: Mobius): Force {
       const gap = Math.abs(height) - (inside ? contactHeight : 0);
       limit.jumpAcross(gap, -Math.sign(height) * climb, inMeridian + twist);
       limit.rateSquared += spin ** 2 + (inside ? (climb / halfWidth) ** 2 : 0);
+    },
+
+    switches(position, _time, near): number[] {
+      here.locate(mobius, position, azimuthOf(position));
+      const height = here.height * Math.sign(here.normal.dot(nearby.setAzimuth(azimuthOf(near)).normal));
+      return [halfWidth - here.distance, height, Math.abs(height) - contactHeight];
     },
 
     distanceToDiscontinuity({ surface, position }): number {

@@ -2,11 +2,16 @@ import type { ForceSample } from '../common/force.ts';
 import type { Vec3 } from '../common/vector.ts';
 import { zeroCrossing } from '../common/zero-crossing.ts';
 
-/** The energy per unit mass, in the inertial frame. */
+/** The energy per unit mass that decides escape, in the inertial frame. */
 export function energy({ potential, externalPotential, frameVelocity }: ForceSample, velocity: Vec3): number {
   const speedSquared =
     velocity.dot(velocity) + 2 * velocity.dot(frameVelocity) + frameVelocity.dot(frameVelocity);
   return speedSquared / 2 + potential + externalPotential;
+}
+
+/** The energy per unit mass that a user sees, which also has the potential of uniform gravity and of a tether. */
+export function wholeEnergy(sample: ForceSample, velocity: Vec3): number {
+  return energy(sample, velocity) + sample.localPotential;
 }
 
 /** A particle has escaped once all three are positive: it is beyond the radius, moving outward, and unbound. */

@@ -1,12 +1,15 @@
+import { eventConditionsOf, eventsOf } from '../../scene/fates.ts';
 import { allowsEscape } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { ESCAPED, FINITE_RANGE, FLYING, INVALID, LANDED } from '../../simulation/fates.ts';
+import { ESCAPED, FATES, FINITE_RANGE, FLYING, INVALID, LANDED } from '../../simulation/fates.ts';
 import type { ForceSample } from '../common/force.ts';
 import type { FateEvent } from '../common/particle.ts';
 import { Vec3 } from '../common/vector.ts';
 import { meanAcceleration, velocityFrom, type StepSize } from '../common/verlet.ts';
 import type { Contact, Impact } from '../contact/colliders.ts';
-import { escapeFraction, isLeaving } from './escape.ts';
+import { observerOf, type ObservedState } from '../formula/evaluate.ts';
+import { bisect } from '../formula/path.ts';
+import { escapeFraction, isLeaving, wholeEnergy } from './escape.ts';
 import type { ParticleProperties } from './properties.ts';
 
 export function divergence(position: Vec3): FateEvent | undefined {
@@ -20,20 +23,61 @@ export interface StepEnds {
   end: ForceSample;
 }
 
-/** Finds a landing or an escape within a step, and interpolates its time, position and velocity. */
+/** Finds a landing, an escape or one of the scene's events within a step, and interpolates its time, position and velocity. */
 export class EventDetector {
   readonly canEscape: boolean;
   private readonly scene: Scene;
   private readonly step: StepSize;
   private readonly velocity = new Vec3();
+  private readonly conditions: ((state: ObservedState) => number[]) | undefined;
 
   constructor(scene: Scene, step: StepSize) {
     this.scene = scene;
     this.step = step;
     this.canEscape = allowsEscape(scene.forces);
+    const conditions = eventConditionsOf(scene);
+    this.conditions = conditions && observerOf(conditions, scene.forces);
   }
 
-  findFate(
+  /** One of the scene's events takes the place of a landing or an escape if its condition holds by then. */
+  findFate(ends: StepEnds, properties: ParticleProperties, contact: Contact): FateEvent | undefined {
+    const { conditions } = this;
+    const other = this.landingOrEscape(ends, properties, contact);
+    if (!conditions) return other;
+    const { dt } = this.step;
+    const startTime = properties.forces.time - dt;
+    const eventIn = (state: ObservedState): number => conditions(state).findIndex(Boolean) + 1;
+    const { position, velocity, fraction } = other ?? {
+      position: ends.end.position,
+      velocity: velocityFrom(contact.displacement, ends.end, dt, new Vec3()),
+      fraction: 1,
+    };
+    const energy = wholeEnergy(other ? properties.forcesAStepAgo(position, velocity) : ends.end, velocity);
+    const last = { position, velocity, energy, time: startTime + fraction * dt };
+    if (eventIn(last) === 0) return other;
+
+    const acceleration = meanAcceleration(contact.shift, ends.start, dt, new Vec3());
+    const startVelocity = other
+      ? new Vec3().copy(velocity).add(acceleration, -fraction * dt)
+      : this.eventAt(FLYING, 0, ends.start, properties, contact.shift).velocity;
+    const first = {
+      position: ends.start.position,
+      velocity: startVelocity,
+      energy: wholeEnergy(ends.start, startVelocity),
+      time: startTime,
+    };
+    const found = bisect(first, last, (state) => eventIn(state) > 0);
+    const event = eventIn(found);
+    return {
+      fate: FATES.indexOf(eventsOf(this.scene)[event - 1]!.fate),
+      fraction: (found.time - startTime) / dt,
+      position: new Vec3().copy(found.position),
+      velocity: found.velocity,
+      event,
+    };
+  }
+
+  private landingOrEscape(
     { start, end }: StepEnds,
     properties: ParticleProperties,
     contact: Contact,

@@ -174,9 +174,12 @@ function accumulate(
     forces: start,
     shift: contact.shift,
     normal,
-    material: properties,
+    touchesCollider: contact.normal !== undefined,
+    stopsAtFate: stepper.scene.fates?.after === 'stop',
+    lastDisplacement: particle.displacement,
+    properties,
     dt: clock.dt,
-    stepsTaken: step,
+    time: clock.timeAt(step),
   };
   stepper.accumulators[particle.bodyIndex]!.update(particle.accumulated!, sample);
 }

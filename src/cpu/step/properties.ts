@@ -15,8 +15,8 @@ export class ParticleProperties {
   anchor: Vec3 | undefined;
   mass = NaN;
   readonly radius: number;
+  readonly forces: ForceField;
   private readonly body: Body;
-  private readonly forces: ForceField;
   private readonly step: StepSize;
   private readonly predictor: VelocityPredictor;
 
@@ -75,7 +75,10 @@ export class ParticleProperties {
   private forcesOn(position: Vec3, velocity: VelocityPredictor, sample: ForceSample): ForceSample {
     const { acceleration } = this.forces.sample(position, sample);
     const rate = this.restraints.elasticity / this.mass;
-    if (this.anchor) acceleration.add(position, -rate).add(this.anchor, rate);
+    if (this.anchor) {
+      acceleration.add(position, -rate).add(this.anchor, rate);
+      sample.localPotential += (rate * position.distanceTo(this.anchor) ** 2) / 2;
+    }
     return this.forces.addResponses(sample, velocity, this.mass);
   }
 }

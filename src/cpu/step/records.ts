@@ -21,13 +21,13 @@ export class Accumulators {
     );
   }
 
-  /** The columns of a new life; undefined if the body has none. */
-  restart(): Accumulated | undefined {
+  /** The columns of a new life; undefined if the body has none. `energy` gives the life's energy per unit mass. */
+  restart(energy: () => number): Accumulated | undefined {
     if (this.columns.length === 0) return undefined;
     const columns = Object.fromEntries(
       this.columns.map(({ name, width }) => [name, Array<number>(width).fill(0)]),
     ) as Accumulated;
-    for (const accumulator of this.accumulators) accumulator.restart(columns);
+    for (const accumulator of this.accumulators) accumulator.restart(columns, energy());
     return columns;
   }
 
@@ -50,11 +50,12 @@ export function extendPath(
 
 export function recordFate(
   particle: Particle,
-  { fate, position }: FateEvent,
+  { fate, position, event = 0 }: FateEvent,
   time: number,
   azimuthBefore: number,
 ): void {
   particle.fate = fate;
   particle.fateTime = time;
+  particle.event = event;
   if (fate !== INVALID) extendPath(particle, azimuthBefore, position);
 }

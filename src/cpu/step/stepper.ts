@@ -8,7 +8,8 @@ import { displacementFrom, meanAcceleration, velocityFrom, type StepSize } from 
 import { ColliderSet, type Contact } from '../contact/colliders.ts';
 import { withoutBlockedPush } from '../contact/obstacle.ts';
 import { ForceField } from '../forces/index.ts';
-import { energy } from './escape.ts';
+import type { ObservedState } from '../formula/evaluate.ts';
+import { energy, wholeEnergy } from './escape.ts';
 import { EventDetector, type StepEnds } from './events.ts';
 import { ParticleProperties } from './properties.ts';
 import { Accumulators } from './records.ts';
@@ -55,7 +56,10 @@ export class Stepper {
     if (particle.perturbation) particle.position.add(particle.perturbation);
     particle.inContact = false;
     particle.held = pinsOf(body).has(particle.index);
-    particle.accumulated = this.accumulators[particle.bodyIndex]!.restart();
+    particle.accumulated = this.accumulators[particle.bodyIndex]!.restart(() => {
+      const moving = particle.held ? new Vec3() : velocity;
+      return wholeEnergy(this.propertiesOf(particle).forcesAtVelocity(particle.position, moving), moving);
+    });
     if (particle.life === 0) particle.maxDistance = particle.position.length();
     if (!particle.held) this.setVelocity(particle, velocity);
     else if (!particle.linked) particle.stop = { step: 0, velocity: new Vec3() };
@@ -88,6 +92,15 @@ export class Stepper {
       this.step.dt,
       velocity,
     );
+  }
+
+  /** A particle that a fate has stopped keeps the state of that instant. */
+  observe(particle: Particle): ObservedState {
+    const [{ position, stop, held }, velocity, now] = [particle, this.velocityOf(particle), this.forces.time];
+    const time = (this.forces.time = stop && !held ? particle.fateTime : now);
+    const forces = this.propertiesOf(particle).forcesAtVelocity(position, velocity, this.sample);
+    this.forces.time = now;
+    return { position, velocity, energy: wholeEnergy(forces, velocity), time };
   }
 
   /** The distance to the nearest place where the field changes abruptly or a fate is decided, in m. */

@@ -6,6 +6,8 @@ export interface BindGroupLayouts {
   particles: GPUBindGroupLayout;
   /** Group 1 of a kernel that has one more storage buffer, such as a result to read back. */
   output: GPUBindGroupLayout;
+  /** The same with a uniform, for the parameters of a formula. */
+  formulaOutput: GPUBindGroupLayout;
   /** Groups 1 and 2 of the constraint kernels. */
   constraints: GPUBindGroupLayout;
   passIndex: GPUBindGroupLayout;
@@ -31,6 +33,7 @@ export function bindGroupLayoutsOf({ device }: GpuContext): BindGroupLayouts {
       'uniform',
     ),
     output: layoutOf('storage'),
+    formulaOutput: layoutOf('storage', 'uniform'),
     constraints: layoutOf('uniform', 'read-only-storage', 'storage', 'read-only-storage'),
     passIndex: device.createBindGroupLayout({
       entries: [{ binding: 0, visibility, buffer: { hasDynamicOffset: true } }],

@@ -1,9 +1,10 @@
-import { particleCount } from '../../scene/bodies/index.ts';
+import { definitionOf, particleCount } from '../../scene/bodies/index.ts';
 import { CONTACT_LIMITS } from '../../scene/colliders/index.ts';
 import { forceEntries, stepCost } from '../../scene/cost.ts';
+import { eventsOf } from '../../scene/fates.ts';
 import { MAX_DRAG_SUBSTEPS } from '../../scene/forces/drag.ts';
 import { hasFluid } from '../../scene/forces/index.ts';
-import type { Scene } from '../../scene/schema.ts';
+import { hasRecord, type Scene } from '../../scene/schema.ts';
 import type { GpuContext } from './context.ts';
 
 /** How work is divided for an adapter. No setting but `runLength` changes the order of the arithmetic. */
@@ -85,10 +86,23 @@ function contactLoops(colliders: number): number {
   return MAX_IMPACTS * perImpact + (SEPARATION_ITERATIONS * 8 + 1) * colliders;
 }
 
+/** The instant of an event or of a section's crossing is found to 2 to the minus this of a step. */
+export const BISECTIONS = 20;
+
 /** The most loop iterations in one particle's step, without the substeps of a free particle in a fluid. */
 export function loopsPerStep(scene: Scene): number {
-  // A linked particle may sample the forces four times.
-  return 4 + 4 * forceEntries(scene) + contactLoops(scene.colliders.length);
+  const { fates, bodies, colliders } = scene;
+  // Only a particle that respawns can have an event, or draw a start, at every step.
+  const attempts = Math.max(0, ...bodies.map((body) => definitionOf(body).maxAttempts ?? 0));
+  const respawning = attempts * (1 + forceEntries(scene)) + (eventsOf(scene).length > 0 ? BISECTIONS : 0);
+  // A linked particle may sample the forces four times, and the Lyapunov exponent twice more.
+  const samples = hasRecord(scene, 'lyapunov') ? 6 : 4;
+  return (
+    4 +
+    samples * forceEntries(scene) +
+    contactLoops(colliders.length) +
+    (fates?.after === 'respawn' ? respawning : 0)
+  );
 }
 
 /** With fewer particles, a second kernel costs more to submit than the fast path saves. */
@@ -96,6 +110,8 @@ const MIN_FAST_PATH_PARTICLES = 1024;
 
 function maxFastPathSteps(tuning: Tuning, scene: Scene): number {
   if (!tuning.runsBothBranches || tuning.maxFastPathSteps === 0) return 0;
+  // A second kernel with the tangent map would take longer to compile than it saves.
+  if (hasRecord(scene, 'lyapunov')) return 0;
   // The fast path alone does not measure the colliders at every step, which outweighs any repeated steps.
   if (scene.colliders.length > 0) return Infinity;
   return particleCount(scene.bodies) < MIN_FAST_PATH_PARTICLES ? 0 : tuning.maxFastPathSteps;
@@ -109,6 +125,8 @@ export function tuningForScene(tuning: Tuning, scene: Scene): Tuning {
   return {
     ...tuning,
     submissionWork: Math.ceil(tuning.submissionWork / (stepCost(scene) + contactCost)),
+    // The tangent map takes four times the memory of the rest of a particle.
+    flightsPerBatch: Math.ceil(tuning.flightsPerBatch / (hasRecord(scene, 'lyapunov') ? 4 : 1)),
     // Each of a thread's particles gets its own unrolled copy of the code for contact, which is long.
     particlesPerThread: Math.min(tuning.particlesPerThread, scene.colliders.length > 0 ? 1 : Infinity),
     maxFastPathSteps: maxFastPathSteps(tuning, scene),

@@ -1,9 +1,11 @@
 import type { StructDefinition, StructDefinitions } from 'webgpu-utils';
 import { floatFromBits } from '../../core/float-bits.ts';
+import { LIMITS } from '../../scene/limits.ts';
 import type { ClosestApproach } from '../../simulation/ensemble.ts';
 import { FATES } from '../../simulation/fates.ts';
 import { binOf, type Histogram } from '../../simulation/histogram.ts';
 import {
+  countEvent,
   EXIT_GROUPS,
   flightCount,
   MEASURES,
@@ -65,6 +67,8 @@ function decodeStatistics(bytes: ArrayBuffer, structs: StructDefinitions): Ensem
       },
       unchecked: 0,
     };
+    for (const [at, flights] of words('events', LIMITS.events).entries())
+      countEvent(statistics[group], at + 1, flights);
   }
   return statistics;
 }
@@ -94,4 +98,18 @@ export function readClosestApproaches(store: ParticleStore): Promise<ClosestAppr
       time: approaches.floats[approaches.at(slot, 'time')]!,
     }));
   });
+}
+
+/** The store's partitions must have the kernel `energyErrors`. */
+export async function readEnergyErrors(
+  store: ParticleStore,
+  stepsTaken: number,
+): Promise<Histogram | undefined> {
+  const layout = store.partitions[0]?.kernels.energyErrors!.shader.layouts().structs.Histogram;
+  if (!layout) return undefined;
+  return store.readbacks.read(
+    layout.size,
+    (output) => store.submitAll('energyErrors', (slots) => ({ ...slots, stepsTaken }), { output }),
+    (bytes) => decodeHistogram(memberReader(bytes, 0, layout)),
+  );
 }

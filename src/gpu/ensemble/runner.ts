@@ -3,6 +3,7 @@ import { chunks, type IdRange } from '../../core/ranges.ts';
 import { subtask, type TaskOptions } from '../../core/task.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { CHOICE_BUDGETS, isAdaptive, STEP_RULES, STEPS_PER_CHOICE } from '../../scene/flights.ts';
+import { LIMITS } from '../../scene/limits.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { hasDeepWell } from '../../simulation/accuracy/close-pass.ts';
 import { DEPTH_LIMITS } from '../../simulation/accuracy/limits.ts';
@@ -106,7 +107,7 @@ export class GpuEnsembleRunner implements EnsembleRunner {
   async statistics(scene: Scene, all: Launches, options: TaskOptions): Promise<EnsembleStatistics> {
     let statistics: EnsembleStatistics = {};
     // A batch has fewer flights, so that their copies fit it too.
-    const size = Math.ceil(this.tuning.flightsPerBatch / (1 + 1 / (all.sampleStride ?? Infinity)));
+    const size = Math.ceil(this.batchSize(scene) / (1 + 1 / (all.sampleStride ?? Infinity)));
     for (const [chunk, chunkOptions] of this.batchesOf(all.count, options, size)) {
       const launches = { ...all, firstIndex: all.firstIndex + chunk.firstId, count: chunk.count };
       const part = await this.run(
@@ -126,8 +127,13 @@ export class GpuEnsembleRunner implements EnsembleRunner {
   async outcomes(grid: SceneGrid, cells: Uint32Array, options: TaskOptions): Promise<Outcomes> {
     const variation = cached(grid, 'variation', () => variationOf(grid));
     if (!variation) return this.outcomesByRow(grid, cells, options);
-    const outcomes = emptyOutcomes(cells.length);
-    for (const [{ firstId, count }, chunkOptions] of this.batchesOf(cells.length, options)) {
+    const scene = grid.sceneAt(0, 0);
+    const outcomes = emptyOutcomes(cells.length, scene);
+    for (const [{ firstId, count }, chunkOptions] of this.batchesOf(
+      cells.length,
+      options,
+      this.batchSize(scene),
+    )) {
       const batch = gridBatch(grid, variation, cells.subarray(firstId, firstId + count));
       const read = async (store: ParticleStore): Promise<void> => {
         for (const range of chunks({ firstId: 0, count }, OUTCOMES_PER_READ))
@@ -170,12 +176,12 @@ export class GpuEnsembleRunner implements EnsembleRunner {
     );
   }
 
+  private batchSize(scene: Scene): number {
+    return tuningForScene(this.tuning, scene).flightsPerBatch;
+  }
+
   /** Divides `count` flights into batches, each with its part of the progress. */
-  private *batchesOf(
-    count: number,
-    options: TaskOptions,
-    size = this.tuning.flightsPerBatch,
-  ): Generator<[IdRange, TaskOptions]> {
+  private *batchesOf(count: number, options: TaskOptions, size: number): Generator<[IdRange, TaskOptions]> {
     for (const chunk of chunks({ firstId: 0, count }, size))
       yield [chunk, subtask(options, chunk.firstId / count, (chunk.firstId + chunk.count) / count)];
   }
@@ -183,7 +189,7 @@ export class GpuEnsembleRunner implements EnsembleRunner {
   /** A uniform that depends on both of a map's axes depends on only one along a row, so such a map runs row by row. */
   private async outcomesByRow(grid: SceneGrid, cells: Uint32Array, options: TaskOptions): Promise<Outcomes> {
     const { columns, rows } = grid;
-    const outcomes = emptyOutcomes(cells.length);
+    const outcomes = emptyOutcomes(cells.length, grid.sceneAt(0, 0));
     const indicesByRow = Array.from({ length: rows }, (): number[] => []);
     for (const [index, cell] of cells.entries()) indicesByRow[Math.floor(cell / columns)]!.push(index);
     for (const [row, indices] of indicesByRow.entries()) {
@@ -222,6 +228,7 @@ export class GpuEnsembleRunner implements EnsembleRunner {
       constants: {
         ...u32Constants({
           ...GPU_BINS,
+          MAX_EVENTS: LIMITS.events,
           SAMPLE_BLOCK,
           PERTURBATION_DRAW,
           ...CHOICE_BUDGETS,

@@ -22,6 +22,10 @@ export class Partition implements IdRange {
   readonly bodyIndex: number;
   readonly kernels: KernelSet['kernels'];
   readonly layouts: ParticleLayouts;
+  /** What the kernels were compiled for. One that few runs need is added later. */
+  readonly specialisation: KernelSet['specialisation'];
+  /** A copy of `positions` that drawing takes in their place, while the view needs one. */
+  painted: GPUBuffer | undefined;
   /** The arrays of shaders/common/bindings.wgsl. `anchors` has one unused entry unless the body is restrained. */
   readonly positions: GPUBuffer;
   readonly motions: GPUBuffer;
@@ -47,6 +51,7 @@ export class Partition implements IdRange {
     this.firstIndex = plan.firstIndex;
     this.kernels = kernels;
     this.layouts = layouts;
+    this.specialisation = plan.specialisation;
 
     const { STORAGE, UNIFORM, COPY_SRC, COPY_DST, VERTEX } = GPUBufferUsage;
     const storage = (label: string, size: number, more = 0): GPUBuffer =>
@@ -107,5 +112,6 @@ export class Partition implements IdRange {
     const { positions, motions, records, anchors, info, parameters, data, args } = this;
     for (const buffer of [positions, motions, records, anchors, info.buffer, parameters.buffer, data, args])
       buffer.destroy();
+    this.painted?.destroy();
   }
 }

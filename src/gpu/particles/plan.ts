@@ -9,6 +9,7 @@ import {
   topologyOf,
   type Body,
 } from '../../scene/bodies/index.ts';
+import { eventsOf } from '../../scene/fates.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { accumulatedColumnsOf } from '../../simulation/columns.ts';
 import { listedBytes, workBytes } from '../constraints/memory.ts';
@@ -32,6 +33,7 @@ function bufferStrides(scene: Scene, body: Body): number[] {
       compensated: scene.precision === 'extended',
       direct: topology && scene.linkSolver === 'direct',
       colliders: scene.colliders.length > 0,
+      events: eventsOf(scene).length > 0,
     },
   );
   return [

@@ -55,6 +55,29 @@ export function forceModules(forces: readonly ActiveForce[]): Record<string, str
   return modules;
 }
 
+/** The sum of the forces' Jacobians, and the search for their jumps, as in shaders/lyapunov/linearisation.wgsl. */
+export function linearisationModule(forces: readonly ActiveForce[]): Record<string, string> {
+  const calls = (what: string, rest: string, among = forces): string[] =>
+    among.map(
+      ({ name, definition }) =>
+        `package::${definition.wgsl ? '' : 'lyapunov::'}forces::${name}::${what}(forces.${name}, ${rest})`,
+    );
+  const joined = (join: string, terms: string[], none: string): string =>
+    terms.length > 0 ? terms.reduce((a, b) => `${join}(${a}, ${b})`) : none;
+  const jumping = forces.filter(({ definition }) => definition.jumps);
+  return {
+    'generated/linearisation.wgsl': `
+      import package::generated::forces::Forces;
+      import package::lyapunov::linearisation::{Jacobian, Chord, Crossing, addJacobians, firstOf};
+      fn jacobianOfForces(forces: Forces, position: vec3f, velocity: vec3f, inverseMass: f32) -> Jacobian {
+        return ${joined('addJacobians', calls('jacobian', 'position, velocity, inverseMass, forces.time'), 'Jacobian()')};
+      }
+      fn crossingOfForces(forces: Forces, chord: Chord) -> Crossing {
+        return ${joined('firstOf', calls('crossing', 'chord', jumping), 'Crossing()')};
+      }`,
+  };
+}
+
 /** Picks a collider's shape by its tag. The tag is a uniform, so a collider can change its type while the scene runs. */
 export function shapeModule(): Record<string, string> {
   const dispatch = (call: string): string =>
@@ -130,7 +153,7 @@ export function columnModules(columns: readonly Column[]): Record<string, string
     const type = width === 1 ? 'f32' : width <= 4 ? `vec${width}f` : `array<f32, ${width}>`;
     return `${name}: ${type},`;
   });
-  const chained = (what: string, more = ''): string =>
+  const chained = (what: string, more: string): string =>
     accumulatorsOf(columns).reduce(
       (inner, name) => `package::accumulators::${name}::${what}(${inner}${more})`,
       'before',
@@ -140,7 +163,7 @@ export function columnModules(columns: readonly Column[]): Record<string, string
     'generated/accumulators.wgsl': `
       import package::accumulators::step::StepSample;
       import package::generated::columns::Accumulated;
-      fn restartAccumulators(before: Accumulated) -> Accumulated { return ${chained('restart')}; }
+      fn restartAccumulators(before: Accumulated, energy: f32) -> Accumulated { return ${chained('restart', ', energy')}; }
       fn updateAccumulators(before: Accumulated, step: StepSample) -> Accumulated { return ${chained('update', ', step')}; }`,
   };
 }

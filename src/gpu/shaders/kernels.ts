@@ -40,6 +40,9 @@ export interface KernelArguments {
   approach: Slots;
   perturb: Slots & Copies;
   statistics: Slots & Copies;
+  energyErrors: Slots & { stepsTaken: number };
+  sectionStep: KernelArguments['step'];
+  paint: Slots & { stepsTaken: number; rampStart: number; inverseRange: number };
 }
 export type KernelName = keyof KernelArguments;
 
@@ -57,6 +60,8 @@ interface KernelSource {
 }
 
 const CONSTRAINT_GROUPS: KernelSource['groups'] = ['constraints', 'passIndex'];
+/** For a kernel that looks at a state between two steps. */
+const OBSERVES = { observes: true };
 
 export const KERNELS: Record<KernelName, KernelSource> = {
   spawn: { root: 'kernels/spawn' },
@@ -64,7 +69,7 @@ export const KERNELS: Record<KernelName, KernelSource> = {
   fastStep: { root: 'kernels/fast_step' },
   rescale: { root: 'kernels/rescale' },
   grab: { root: 'kernels/grab', lazy: true },
-  snapshot: { root: 'kernels/snapshot', groups: ['output'] },
+  snapshot: { root: 'kernels/snapshot', groups: ['output'], conditions: OBSERVES },
   countFates: { root: 'kernels/count_fates', groups: ['output'], slotsPerThread: 64 },
   checkRounding: { root: 'kernels/check_rounding' },
   fusedRopes: { root: 'constraints/fused_ropes', groups: CONSTRAINT_GROUPS },
@@ -95,6 +100,13 @@ export const KERNELS: Record<KernelName, KernelSource> = {
   approach: { root: 'ensemble/approach', groups: ['output'] },
   perturb: { root: 'ensemble/perturb' },
   statistics: { root: 'ensemble/statistics', groups: ['output'] },
+  energyErrors: { root: 'ensemble/energy_errors', groups: ['output'], conditions: OBSERVES },
+  sectionStep: {
+    root: 'kernels/step',
+    groups: ['formulaOutput'],
+    conditions: { ...OBSERVES, section: true },
+  },
+  paint: { root: 'formulas/paint', groups: ['formulaOutput'], conditions: OBSERVES },
 };
 
 export interface Kernel<Name extends KernelName = KernelName> {
@@ -110,13 +122,15 @@ export interface KernelSet {
   layouts: ParticleLayouts;
   /** Whether the kernels read an anchor for each particle. */
   restrained: boolean;
+  specialisation: Specialisation;
 }
 
-async function loadKernel(
+export async function loadKernel<Name extends KernelName>(
   gpu: GpuContext,
-  name: KernelName,
+  name: Name,
   specialisation: Specialisation,
-): Promise<Kernel> {
+): Promise<Kernel<Name>> {
+  if (specialisation.usesFormulas) await import('./formula-files.ts');
   const { root, groups = [], conditions, slotsPerThread = 1, lazy } = KERNELS[name];
   const shader = await loadShader(gpu, {
     root,
@@ -157,5 +171,6 @@ export async function loadKernels(
     kernels: Object.fromEntries(await Promise.all(entries)) as KernelSet['kernels'],
     layouts: particleLayouts(specialisation.accumulated, specialisation.conditions),
     restrained: specialisation.conditions.restrained!,
+    specialisation,
   };
 }

@@ -21,7 +21,7 @@ export function addShaderFiles(sources: Record<string, string>): void {
   files.push(new RecordResolver(Object.fromEntries(entries), PARSING));
 }
 
-// The ensemble runner and the links add their own files, so that the page does not download them before its first frame.
+// The ensemble runner, the links and the formulas add their own files, so that the page does not download them before its first frame.
 addShaderFiles({
   ...import.meta.glob<string>(
     [
@@ -29,6 +29,10 @@ addShaderFiles({
       '!../../../shaders/constraints/**',
       '!../../../shaders/ensemble/**',
       '!../../../shaders/step/adaptive/**',
+      '!../../../shaders/{formulas,lyapunov}/**',
+      '!../../../shaders/accumulators/{energy,tangent}.wgsl',
+      '!../../../shaders/common/formula.wgsl',
+      '!../../../shaders/*/*_support.wgsl',
     ],
     {
       eager: true,

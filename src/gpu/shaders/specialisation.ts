@@ -1,5 +1,6 @@
-import { isRestrained, type Body } from '../../scene/bodies/index.ts';
+import { definitionOf, isRestrained, type Body } from '../../scene/bodies/index.ts';
 import { CONTACT_LIMITS, CONTACT_SKIN, GRAZING_ANGLE } from '../../scene/colliders/index.ts';
+import { eventConditionsOf, eventsOf } from '../../scene/fates.ts';
 import { UNDEFINED_ACCELERATION } from '../../scene/forces/custom-program.ts';
 import {
   DRAG_SUBSTEP_LOSS,
@@ -8,16 +9,16 @@ import {
   TRAPEZOIDAL_DRAG,
 } from '../../scene/forces/drag.ts';
 import { activeForces, hasFluid } from '../../scene/forces/index.ts';
-import type { Scene } from '../../scene/schema.ts';
+import { hasRecord, type Scene } from '../../scene/schema.ts';
 import {
   MAX_RANGE_FRACTION_SQUARED,
   MAX_RATE_STEP_SQUARED,
   MAX_ROUNDING_ERROR,
 } from '../../simulation/accuracy/limits.ts';
-import { accumulatedColumnsOf, type Column } from '../../simulation/columns.ts';
+import { accumulatedColumnsOf, NO_VALUE, type Column } from '../../simulation/columns.ts';
 import { FINITE_RANGE, PARKING_DISTANCE } from '../../simulation/fates.ts';
-import type { Tuning } from '../device/tuning.ts';
-import { columnModules, forceModules, shapeModule, slotModule } from './generated.ts';
+import { BISECTIONS, type Tuning } from '../device/tuning.ts';
+import { columnModules, forceModules, linearisationModule, shapeModule, slotModule } from './generated.ts';
 import type { ShaderVariant } from './loader.ts';
 
 export type ShaderSettings = Required<Omit<ShaderVariant, 'root'>>;
@@ -26,15 +27,29 @@ export type ShaderSettings = Required<Omit<ShaderVariant, 'root'>>;
 export interface Specialisation extends ShaderSettings {
   /** The optional columns that the kernels keep in each particle's record. */
   accumulated: Column[];
+  /** Whether they need the files of formula-files.ts. */
+  usesFormulas: boolean;
 }
 
 /** The specialisation for a body's free particles in a scene. Constraints and maps add to it with `extended`. */
 export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Specialisation {
   const forces = activeForces(scene.forces);
   const accumulated = accumulatedColumnsOf(body, scene);
+  const [events, bodySource] = [eventConditionsOf(scene), definitionOf(body).wgsl?.(body)];
+  const recordsLyapunov = accumulated.some(({ name }) => name === 'tangent');
+  const landingEvents = eventsOf(scene).reduce(
+    (bits, { fate }, index) => bits | (fate === 'landed' ? 2 << index : 0),
+    0,
+  );
   return {
     accumulated,
+    usesFormulas:
+      Boolean(events ?? bodySource ?? scene.records) || forces.some(({ definition }) => definition.wgsl),
     generated: {
+      // The linker resolves a member's type even where `@if` drops the member.
+      'generated/events.wgsl': events?.wgsl ?? 'struct Parameters { unused: u32 }',
+      ...(bodySource && { [`bodies/${body.type}.wgsl`]: bodySource }),
+      ...(recordsLyapunov && linearisationModule(forces)),
       ...forceModules(forces),
       ...columnModules(accumulated),
       ...shapeModule(),
@@ -44,7 +59,16 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       accumulates: accumulated.length > 0,
       compensated: scene.precision === 'extended',
       hasForces: forces.length > 0,
-      dependsOnTime: forces.some(({ definition }) => definition.dependsOnTime),
+      dependsOnTime:
+        events?.dependsOnTime === true || forces.some(({ definition }) => definition.dependsOnTime),
+      // A surface has drag.
+      dependsOnVelocity: forces.some(
+        ({ definition }) => definition.dependsOnVelocity || definition.hasSurface,
+      ),
+      jumps: forces.some(({ definition }) => definition.jumps),
+      events: events !== undefined,
+      recordsEnergy: hasRecord(scene, 'energy'),
+      recordsLyapunov,
       surface: forces.some(({ definition }) => definition.hasSurface),
       fluidDrag: hasFluid(scene.forces),
       restrained: isRestrained(body),
@@ -61,6 +85,8 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
         COLLIDER_COUNT: scene.colliders.length,
         ...CONTACT_LIMITS,
         MAX_DRAG_SUBSTEPS,
+        BISECTIONS,
+        LANDING_EVENTS: landingEvents,
       }),
       CONTACT_SKIN,
       GRAZING_ANGLE,
@@ -70,7 +96,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       MAX_RATE_STEP_SQUARED,
       MAX_RANGE_FRACTION_SQUARED,
       MAX_ROUNDING_ERROR,
-      ...floatConstants({ FINITE_RANGE, PARKING_DISTANCE, UNDEFINED_ACCELERATION }),
+      ...floatConstants({ FINITE_RANGE, PARKING_DISTANCE, UNDEFINED_ACCELERATION, NO_VALUE }),
     },
   };
 }

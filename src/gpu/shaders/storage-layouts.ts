@@ -33,16 +33,24 @@ type ConstraintLayouts = Structs<'ListedLink' | 'Multipliers' | 'Goal' | 'TreeNo
 const CACHE = {};
 
 /**
- * The structs of shaders/common/particle.wgsl. A `Record` has the accumulated columns as members, with `aims` a
- * shot's closest approach, with `adaptive` a flight's time, with `compensated` the low parts of extended precision, and with `direct` the coming step.
+ * The structs of shaders/common/particle.wgsl. A `Record` has the accumulated columns as members, with `events` the
+ * event of its fate, with `aims` a shot's closest approach, with `adaptive` a flight's time, with `compensated` the low parts of extended precision, and with `direct` the coming step.
  */
 export function particleLayouts(
   accumulated: readonly Column[],
-  { aims = false, adaptive = false, compensated = false, direct = false, colliders = false } = {},
+  {
+    aims = false,
+    adaptive = false,
+    compensated = false,
+    direct = false,
+    colliders = false,
+    events = false,
+  } = {},
 ): ParticleLayouts {
   const conditions = {
     accumulates: accumulated.length > 0,
     aims,
+    events,
     adaptive,
     compensated,
     direct,

@@ -33,6 +33,8 @@ export function readRows(
   const numbers = new NumberParser(table, delimiter);
   const { columns, dimensionsWithoutUnit } = table;
   const unreadColumns = [...headings.keys()].filter((column) => !columns.includes(column));
+  // A state's bodies and events may have any name, such as "total".
+  const labelColumns = unreadColumns.filter((column) => !['body', 'event'].includes(headings[column]!));
   const unitColumns = unreadColumns.filter(
     (column) => dimensionsWithoutUnit.length > 0 && /^units?$/i.test(headings[column]!),
   );
@@ -55,7 +57,7 @@ export function readRows(
         `${headings.length}, one for each column`,
       );
     }
-    for (const column of unreadColumns)
+    for (const column of labelColumns)
       if (SUMMARY_LABEL.test(cells[column] ?? ''))
         table.refuse(row, column, quoted(cells[column]!), 'only particles, without a row of totals');
     for (const column of unitColumns)

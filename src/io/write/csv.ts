@@ -41,7 +41,7 @@ function* lines({ rows, attributes }: RowGroup): Generator<string> {
   }
 }
 
-/** No cell holds text from a scene, so nothing needs quoting. */
+/** The only text from a scene is a PLAIN_NAME, so nothing needs quoting. */
 export function csvChunks(table: ExportTable): AsyncGenerator<FileChunk> {
   return headerAndRows(table, (columns) => `${columns.map(({ name }) => name).join()}\n`, lines);
 }

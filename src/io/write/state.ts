@@ -1,7 +1,10 @@
-import { bodySize, massOf, type Body } from '../../scene/bodies/index.ts';
+import { EXITS } from '../../scene/bodies/exits.ts';
+import { bodySize, definitionOf, massOf, type Body } from '../../scene/bodies/index.ts';
+import { PLAIN_NAME } from '../../scene/fates.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { columnsFor } from '../../simulation/columns.ts';
 import { emptySnapshot, type Snapshot } from '../../simulation/snapshot.ts';
+import { EXIT_GROUPS, exitGroupOf } from '../../simulation/statistics.ts';
 import { cellsOfBodies } from './cells.ts';
 import type { RowGroup, Attribute, ExportTable } from './table.ts';
 
@@ -13,20 +16,46 @@ export interface ParticleSource {
   blocks(): AsyncIterable<Snapshot> | Iterable<Snapshot>;
 }
 
-function massesOf(bodies: readonly Body[], { firstId, count }: Snapshot): Float64Array {
-  const masses = new Float64Array(count);
+/** Fills an array with a value for each of a block's particles. */
+function fromBodies<Values extends Float64Array | Uint32Array | Uint8Array>(
+  values: Values,
+  bodies: readonly Body[],
+  { firstId, count }: Snapshot,
+  valueOf: (body: Body, index: number, bodyIndex: number) => number,
+): Values {
   let first = 0;
-  for (const body of bodies) {
+  for (const [bodyIndex, body] of bodies.entries()) {
     const end = first + bodySize(body);
     for (let id = Math.max(first, firstId); id < Math.min(end, firstId + count); id++)
-      masses[id - firstId] = massOf(body, id - first);
+      values[id - firstId] = valueOf(body, id - first, bodyIndex);
     first = end;
   }
-  return masses;
+  return values;
 }
 
-/** The position of `mass` among the `file.order` values of simulation/columns.ts. */
-const MASS_ORDER = 8;
+/** The attributes that the scene alone decides, each with its position among the `file.order` values of simulation/columns.ts. */
+function bodyAttributes({ bodies }: Scene, block: Snapshot): [order: number, Attribute][] {
+  const attributes: [number, Attribute][] = [];
+  const { count } = block;
+  // A table without masses reads back with a mass of 1 for every particle.
+  if (bodies.some(({ mass }) => mass !== 1))
+    attributes.push([
+      8,
+      { name: 'mass', values: fromBodies(new Float64Array(count), bodies, block, massOf) },
+    ]);
+  if (bodies.length > 1) {
+    const labels = bodies.map(({ name = '' }, index) => (PLAIN_NAME.test(name) ? name : String(index)));
+    const values = fromBodies(new Uint32Array(count), bodies, block, (_body, _index, bodyIndex) => bodyIndex);
+    attributes.push([10, { name: 'body', labels, values }]);
+  }
+  if (bodies.some((body) => definitionOf(body).exit)) {
+    const values = fromBodies(new Uint8Array(count), bodies, block, (body, index) =>
+      EXIT_GROUPS.indexOf(exitGroupOf(body, index)),
+    );
+    attributes.push([11, { name: 'exit', labels: [...EXITS, ''], values }]);
+  }
+  return attributes;
+}
 
 /**
  * The attributes of a block of particles, in file order. `everyColumn` adds those that `file.onlyIn` would leave out.
@@ -35,19 +64,17 @@ export function particleAttributes(scene: Scene, block: Snapshot, everyColumn = 
   const { firstId, count } = block;
   const attributes: [order: number, Attribute][] = [
     [0, { name: 'id', values: new Uint32Array(count).map((_, row) => firstId + row) }],
+    ...bodyAttributes(scene, block),
   ];
   for (const { name, file, presentIn, missingWhen } of columnsFor('snapshot')) {
     const values = block[name];
     if (!values || !file || !(everyColumn || (file.onlyIn?.(scene) ?? true))) continue;
-    const optional = presentIn !== undefined || missingWhen === 'flying';
+    const optional = (presentIn !== undefined && !file.labels) || missingWhen === 'flying';
     attributes.push([
       file.order,
-      { name: file.name, components: file.components, labels: file.labels, values, optional },
+      { name: file.name, components: file.components, labels: file.labels?.(scene), values, optional },
     ]);
   }
-  // A table without masses reads back with a mass of 1 for every particle.
-  if (scene.bodies.some(({ mass }) => mass !== 1))
-    attributes.push([MASS_ORDER, { name: 'mass', values: massesOf(scene.bodies, block) }]);
   return attributes.toSorted(([a], [b]) => a - b).map(([, attribute]) => attribute);
 }
 

@@ -1,3 +1,20 @@
+import { definitionOf } from '../../scene/bodies/index.ts';
+import { FATES, INVALID } from '../../simulation/fates.ts';
+import type { Outcomes } from '../../simulation/outcomes.ts';
+import type { MapPlan } from './plan.ts';
+
+/** The basin of a pixel whose start is undefined, such as one outside the region that its energy allows. */
+export const NO_START = 255;
+
+/** Each flight's basin: its fate, or else the number of fates − 1 + the number of its event. */
+export function basinsOf({ scene }: MapPlan, { fate, fateTime, event }: Outcomes): Uint8Array {
+  const mayLackStart = definitionOf(scene.bodies[0]!).maxAttempts !== undefined;
+  return fate.map((code, cell) => {
+    if (mayLackStart && code === INVALID && fateTime[cell]! < 1.5 * scene.dt) return NO_START;
+    return event?.[cell] ? FATES.length - 1 + event[cell] : code;
+  });
+}
+
 /** The side of a box in pixels. Daza et al. use 25 trajectories to a box. */
 const BOX_SIDE = 5;
 /** The uncertainty exponent is fitted over perturbations from one pixel up to this fraction of the map's side. */
@@ -20,26 +37,34 @@ function boxEntropies(fate: Uint8Array, size: number): number[] {
   const boxes = Math.floor(size / BOX_SIDE);
   return Array.from({ length: boxes * boxes }, (_, box) => {
     const corner = BOX_SIDE * (size * Math.floor(box / boxes) + (box % boxes));
-    const counts = [0, 0, 0, 0];
-    for (let at = 0; at < BOX_SIDE * BOX_SIDE; at++)
-      counts[fate[corner + size * Math.floor(at / BOX_SIDE) + (at % BOX_SIDE)]!]!++;
+    const counts: number[] = [];
+    for (let at = 0; at < BOX_SIDE * BOX_SIDE; at++) {
+      const basin = fate[corner + size * Math.floor(at / BOX_SIDE) + (at % BOX_SIDE)]!;
+      if (basin === NO_START) return NaN;
+      counts[basin] = (counts[basin] ?? 0) + 1;
+    }
     return counts.reduce(
       (sum, count) => sum + (count > 0 ? (count / BOX_SIDE ** 2) * Math.log(BOX_SIDE ** 2 / count) : 0),
       0,
     );
-  });
+  }).filter((entropy) => !Number.isNaN(entropy));
 }
 
 /** The fraction of the pixel pairs, `offset` apart along a row or a column, whose fates differ. */
 function uncertainFraction(fate: Uint8Array, size: number, offset: number): number {
-  let differing = 0;
+  let [pairs, differing] = [0, 0];
+  const compare = (one: number, other: number): void => {
+    if (fate[one] === NO_START || fate[other] === NO_START) return;
+    pairs++;
+    if (fate[one] !== fate[other]) differing++;
+  };
   for (let line = 0; line < size; line++) {
     for (let at = 0; at + offset < size; at++) {
-      if (fate[line * size + at] !== fate[line * size + at + offset]) differing++;
-      if (fate[at * size + line] !== fate[(at + offset) * size + line]) differing++;
+      compare(line * size + at, line * size + at + offset);
+      compare(at * size + line, (at + offset) * size + line);
     }
   }
-  return differing / (2 * size * (size - offset));
+  return differing / pairs;
 }
 
 function mean(values: readonly number[]): number | null {

@@ -5,7 +5,7 @@ import type { SceneGrid } from '../../simulation/ensemble.ts';
 import {
   ACCURACY_FLAGS,
   emptyOutcomes,
-  OUTCOME_KEYS,
+  outcomeEntries,
   scatter,
   type Outcomes,
 } from '../../simulation/outcomes.ts';
@@ -115,7 +115,7 @@ export async function* runMapProgressively(
 ): AsyncGenerator<{ stride: number; outcomes: Outcomes }> {
   const { size } = plan;
   const [grid, runner] = [gridOf(plan), await backend.ensembleRunner()];
-  const outcomes = emptyOutcomes(size * size);
+  const outcomes = emptyOutcomes(size * size, plan.scene);
   const firstStride = 2 ** Math.max(0, Math.floor(Math.log2(size / FIRST_PASS_SIDE)));
   const cornerOf = (cell: number, stride: number): number =>
     cell - ((cell % size) % stride) - size * (Math.floor(cell / size) % stride);
@@ -127,8 +127,7 @@ export async function* runMapProgressively(
     const cells = all.filter(isNew);
     const passOptions = subtask(options, done / all.length, (done += cells.length) / all.length);
     scatter(await runner.outcomes(grid, cells, passOptions), outcomes, (row) => cells[row]!);
-    for (const column of OUTCOME_KEYS) {
-      const values = outcomes[column];
+    for (const [, values] of outcomeEntries(outcomes)) {
       for (let cell = 0; stride > 1 && cell < values.length; cell++)
         values[cell] = values[cornerOf(cell, stride)]!;
     }

@@ -1,10 +1,17 @@
+import { cached } from '../../core/cache.ts';
+import { initialStateOf } from '../../cpu/bodies/index.ts';
 import type { Particle } from '../../cpu/common/particle.ts';
 import type { Vec3 } from '../../cpu/common/vector.ts';
+import { ForceField } from '../../cpu/forces/index.ts';
+import { observerOf } from '../../cpu/formula/evaluate.ts';
+import { exponentOf } from '../../cpu/lyapunov/exponent.ts';
 import type { CpuSimulation } from '../../cpu/simulation.ts';
 import { isListed, topologyOf } from '../../scene/bodies/index.ts';
 import type { Vector } from '../../scene/fields.ts';
-import { INVALID } from '../../simulation/fates.ts';
+import { colourFormulaOf, colourRangeOf } from '../../scene/view.ts';
+import { FLYING, INVALID } from '../../simulation/fates.ts';
 import { EXIT_GROUPS, exitGroupOf } from '../../simulation/statistics.ts';
+import { NO_VALUE_CHANNEL } from '../palettes.ts';
 import { showsTethers } from '../picking.ts';
 
 /** What `CanvasRenderer` draws of the particles. Each entry ends with its channel, the index of its colour in the legend. */
@@ -24,7 +31,23 @@ function channelOf({ scene, stepper }: CpuSimulation, particle: Particle, strain
   const body = scene.bodies[particle.bodyIndex]!;
   const nearestRampChannel = (channel: number): number =>
     Math.round(Math.min(Math.max(channel, 0), LAST_RAMP_CHANNEL));
+  const onRamp = (value: number): number => {
+    const [from, to] = colourRangeOf(scene.view);
+    return Number.isNaN(value)
+      ? NO_VALUE_CHANNEL
+      : nearestRampChannel((LAST_RAMP_CHANNEL * (value - from)) / (to - from));
+  };
   switch (scene.view.colorBy) {
+    case 'event':
+      return particle.event > 0 ? (particle.event - 1) % NO_VALUE_CHANNEL : NO_VALUE_CHANNEL;
+    case 'lyapunov':
+      return onRamp(particle.accumulated?.tangent ? exponentOf(particle.accumulated) : NaN);
+    case 'formula':
+      return onRamp(
+        cached(scene, 'colours', () => observerOf(colourFormulaOf(scene), scene.forces))(
+          stepper.observe(particle),
+        )[0]!,
+      );
     case 'energy':
       return Number(stepper.isUnbound(particle));
     case 'orbit':
@@ -48,13 +71,18 @@ function channelOf({ scene, stepper }: CpuSimulation, particle: Particle, strain
 export function drawListOf(simulation: CpuSimulation): DrawList {
   const { scene, particles, population } = simulation;
   const { dots, lines }: DrawList = { dots: [], lines: [] };
+  const forcesAtStart = new ForceField(scene);
+  const placeOf = ({ position, fate, seed, bodyIndex, index }: Particle): Vec3 =>
+    scene.view.endedAtStart && fate !== FLYING
+      ? initialStateOf(scene, forcesAtStart, { seed, bodyIndex, index, life: 0 }).position
+      : position;
   for (const particle of particles) {
-    const { position, anchor, linked, held, fate } = particle;
+    const { anchor, linked, held, fate } = particle;
     const body = scene.bodies[particle.bodyIndex]!;
     if (fate === INVALID || (linked && !held && !isListed(body))) continue;
     const channel = channelOf(simulation, particle);
-    dots.push([...vectorOf(position), channel]);
-    if (showsTethers(body)) lines.push([vectorOf(anchor!), vectorOf(position), channel]);
+    dots.push([...vectorOf(placeOf(particle)), channel]);
+    if (showsTethers(body)) lines.push([vectorOf(anchor!), vectorOf(placeOf(particle)), channel]);
   }
   for (const { particles: members, graph } of population.islands) {
     const body = scene.bodies[members[0]!.bodyIndex]!;
@@ -64,7 +92,7 @@ export function drawListOf(simulation: CpuSimulation): DrawList {
       if (group >= wireframeGroups || a.fate === INVALID || b.fate === INVALID) continue;
       const restLength = groups[group]!.restLength ?? graph.startLengths[link]!;
       const strain = a.position.distanceTo(b.position) / restLength - 1 || 0;
-      lines.push([vectorOf(a.position), vectorOf(b.position), channelOf(simulation, b, strain)]);
+      lines.push([vectorOf(placeOf(a)), vectorOf(placeOf(b)), channelOf(simulation, b, strain)]);
     }
   }
   return { dots, lines };

@@ -4,6 +4,7 @@ import { viewProjectionOf } from '../camera.ts';
 import { lightColourOf, keyLightOf } from '../lights.ts';
 import { visibleColliders } from '../visible-colliders.ts';
 import { legendOf } from '../palettes.ts';
+import { eventNamesOf } from '../../scene/fates.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
@@ -52,7 +53,7 @@ function drawFrame(
     const [right = 0, up = 0, , depth = 0] = vec4d.transformMat4([x, y, z, 1], viewProjection);
     return { x: (0.5 + right / (2 * depth)) * width, y: (0.5 - up / (2 * depth)) * height, depth };
   };
-  const colours = legendOf(view).map(({ colour }) => colour);
+  const colours = legendOf(view, eventNamesOf(scene)).map(({ colour }) => colour);
   const isSparse = dots.length + lines.length < 100;
   const size = (isSparse ? 44 : 14) * pixelScale * 2 ** (view.exposure / 2);
 

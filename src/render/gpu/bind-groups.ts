@@ -32,7 +32,7 @@ export class PartitionBindGroups {
   private readonly device: GPUDevice;
   private readonly pipeline: GPUPipelineBase;
   private readonly used: readonly PartitionBuffer[];
-  private readonly groups = new WeakMap<Partition, Map<number, GPUBindGroup>>();
+  private readonly groups = new WeakMap<GPUBuffer, Map<number, GPUBindGroup>>();
 
   /** `used` lists the buffers that the pipeline reads. Its automatic layout accepts no others. */
   constructor(device: GPUDevice, pipeline: GPUPipelineBase, used: readonly PartitionBuffer[]) {
@@ -47,8 +47,9 @@ export class PartitionBindGroups {
     partition: Partition,
     slots = { first: 0, count: partition.count },
   ): GPUBindGroup {
-    const groups = this.groups.get(partition) ?? new Map<number, GPUBindGroup>();
-    this.groups.set(partition, groups);
+    const positions = partition.painted ?? partition.positions;
+    const groups = this.groups.get(positions) ?? new Map<number, GPUBindGroup>();
+    this.groups.set(positions, groups);
     if (!groups.has(slots.first)) groups.set(slots.first, this.create(simulation, partition, slots));
     return groups.get(slots.first)!;
   }
@@ -60,7 +61,7 @@ export class PartitionBindGroups {
   ): GPUBindGroup {
     const solver = constraintSolvers.get(partition);
     const buffers: Record<PartitionBuffer, GPUBuffer | undefined> = {
-      positions: partition.positions,
+      positions: partition.painted ?? partition.positions,
       solver: solver?.uniform.buffer,
       listedLinks: solver?.listedLinks,
       anchors: partition.anchors,

@@ -48,7 +48,7 @@ export class OffscreenTarget {
     this.resources = new ResourceScope(gpu.device);
   }
 
-  /** Submits the frame synchronously, and resolves when the GPU has finished it. */
+  /** Submits the frame synchronously, and resolves when the GPU has finished it. It needs `preparePainting`. */
   async draw(simulation: GpuSimulation, view: View, options?: DrawOptions): Promise<void> {
     const { gpu, size, resources } = this;
     await gpu.allocating(`a picture of ${size.width} × ${size.height} pixels`, () => {

@@ -13,6 +13,7 @@ import {
   type Size,
 } from '../sizes.ts';
 import { magnificationOf, OffscreenTarget, type Picture } from './offscreen-target.ts';
+import { preparePainting } from './painting.ts';
 import type { PostPass } from './post-processor.ts';
 import type { Renderer } from './renderer.ts';
 
@@ -116,6 +117,7 @@ export async function renderPicture(
 ): Promise<Picture> {
   requirePictureSize(size);
   const { scene } = simulation;
+  await preparePainting(gpu, simulation, scene);
   const stepsWithTrails = Math.min(steps, trailSteps(scene));
   await simulation.step(steps - stepsWithTrails);
   if (stepsWithTrails === 0) return drawTiles(gpu, simulation, size, options);

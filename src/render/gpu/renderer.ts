@@ -4,6 +4,7 @@ import { tuningFor, tuningForRate, type Tuning } from '../../gpu/device/tuning.t
 import { Uniform } from '../../gpu/device/uniform.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { linkCount, topologyOf } from '../../scene/bodies/index.ts';
+import { eventNamesOf } from '../../scene/fates.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { View } from '../../scene/view.ts';
 import { cropProjection, eyeOf, viewProjectionOf } from '../camera.ts';
@@ -13,6 +14,7 @@ import { cellSizeOf, rowPitchOf, splatSizesOf, type Size } from '../sizes.ts';
 import { visibleColliders } from '../visible-colliders.ts';
 import { FrameCommands } from './frame-commands.ts';
 import type { LayerConfig } from './layer-setup.ts';
+import { paint } from './painting.ts';
 import { PostProcessor, type PostPass } from './post-processor.ts';
 import { ResourceScope } from './resource-scope.ts';
 import { loadDrawShaders, type DrawShaders } from './shaders.ts';
@@ -29,6 +31,9 @@ const COLOUR_MODES: readonly View['colorBy'][] = [
   'strain',
   'orbit',
   'plain',
+  'event',
+  'lyapunov',
+  'formula',
 ];
 /**
  * With trails, one frame adds at most this fraction of an i32's range to a pixel. The fade limits the older counts to
@@ -113,7 +118,7 @@ export class Renderer {
     this.frame = new Uniform(device, 'frame', shaders.autoExposure.layouts().uniforms.frame!);
   }
 
-  /** `target` is an rgba8unorm or bgra8unorm texture that can be copied to. */
+  /** `target` is an rgba8unorm or bgra8unorm texture that can be copied to. The view must have been through `preparePainting`. */
   draw(target: GPUTexture, simulation: GpuSimulation, view: View, options: DrawOptions = {}): void {
     const { count, revision, time } = simulation;
     const size = { width: target.width, height: target.height };
@@ -124,7 +129,7 @@ export class Renderer {
     const cellSize = cellSizeOf(fullSize);
     const cellsAlong = (pixels: number): number => Math.max(2, Math.ceil(pixels / cellSize));
     const cells = { width: cellsAlong(fullSize.width), height: cellsAlong(fullSize.height) };
-    const legend = legendOf(view);
+    const legend = legendOf(view, eventNamesOf(simulation.scene));
     const { solids, splats, post } = this.layersFor({
       size,
       format: target.format,
@@ -152,7 +157,16 @@ export class Renderer {
       visibleColliders(simulation.scene),
       solidsMove && view.palette,
     ]);
-    const countsKey = `${weight} ${view.topSpeed} ${view.topStrain} ${view.trails > 0}`;
+    const countsKey = [
+      weight,
+      view.topSpeed,
+      view.topStrain,
+      view.trails > 0,
+      view.colorFormula,
+      view.colorFrom,
+      view.colorTo,
+      view.endedAtStart,
+    ].join();
     const last = this.lastFrame;
     const continues = last?.simulation === simulation && last.countsKey === countsKey && time >= last.time;
     const sameView = continues && last.viewKey === viewKey;
@@ -199,6 +213,7 @@ export class Renderer {
 
     const commands = new FrameCommands(this.device);
     const moved = !sameView || last.revision !== revision;
+    if (moved) paint(simulation, view);
     if (last?.viewKey !== viewKey || last.lightsKey !== lightsKey || (moved && solidsMove))
       solids.draw(commands, simulation, view.camera, bounds, this.pixelBudget);
     // A line's dots are 0.6 radii apart, and it is no longer than the diagonal.

@@ -26,6 +26,10 @@ export interface BodyDefinition<Schema extends z.ZodType = z.ZodType> {
   structure?(body: z.output<Schema>): unknown[];
   /** The members of the shader's `Parameters` struct. */
   uniforms(body: z.output<Schema>): UniformValues;
+  /** The source of the body's shader module, if it is made at run time and has no file. */
+  wgsl?(body: z.output<Schema>): string;
+  /** Set if a start may be undefined. It is drawn up to this many times, and the particle is then `invalid`. */
+  maxAttempts?: number;
   /** The indices of the pinned particles, for a body that can have pins. */
   pins?(body: z.output<Schema>): readonly number[];
   topology?(body: z.output<Schema>): Topology | undefined;

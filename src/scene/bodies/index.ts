@@ -7,6 +7,7 @@ import { cloud } from './cloud.ts';
 import type { BodyDefinition, Muzzle } from './definition.ts';
 import { edgeLaunch } from './edge-launch.ts';
 import type { Exit } from './exits.ts';
+import { formula } from './formula.ts';
 import { gun } from './gun.ts';
 import { points } from './points.ts';
 import { rope } from './rope.ts';
@@ -23,6 +24,7 @@ const DEFINITIONS = {
   ropes,
   cloth,
   gun,
+  formula,
 };
 
 type Schema = (typeof DEFINITIONS)[keyof typeof DEFINITIONS]['schema'];

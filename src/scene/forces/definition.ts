@@ -51,7 +51,7 @@ export interface ForceDefinition<Schema extends z.ZodType = z.ZodType> {
   /** Those of these members that differ with the parameters. They may change only where `wgsl` does. */
   traitsOf?(
     parameters: z.output<Schema>,
-  ): Pick<ForceDefinition, 'cost' | 'dependsOnTime' | 'dependsOnVelocity'>;
+  ): Pick<ForceDefinition, 'cost' | 'dependsOnTime' | 'dependsOnVelocity' | 'jumps'>;
   /** What the force, or each entry of it, adds to a step, in steps through the Möbius field. It limits the size of a submission. */
   cost?: number;
   /** Set if the shader reads `time`. */
@@ -61,6 +61,8 @@ export interface ForceDefinition<Schema extends z.ZodType = z.ZodType> {
    * `stepLimit` on both backends, for adaptive flights.
    */
   limitsStep?: boolean;
+  /** Set if the force jumps on surfaces in space. The Lyapunov exponent then needs its `crossing` (WGSL) and `switches` (CPU). */
+  jumps?: boolean;
   /**
    * Set if particles can land and roll on a surface that belongs to the force. Its shader then sets the surface's
    * zone bits and implements `landing`, and its CPU twin fills in `ForceSample.surface`. A scene may have one such force.

@@ -121,6 +121,7 @@ export const mobius = defineForce({
   }),
   hasSurface: true,
   limitsStep: true,
+  jumps: true,
   confines: ({ law }) => law === 'hooke',
   centralGm: ({ law, gm }) => (law === 'newton' ? gm : 0),
   // The pull acts only outside the torus, and its target is usually inside.

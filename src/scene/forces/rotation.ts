@@ -2,7 +2,10 @@ import type { UniformValues } from '../uniform-values.ts';
 import type { ForceContext } from './definition.ts';
 
 /** `Rotation` in shaders/common/rotation.wgsl, for an angular speed in rad/s. */
-export function rotationUniforms(angularSpeed: number, { dt, epochTime }: ForceContext): UniformValues {
+export function rotationUniforms(
+  angularSpeed: number,
+  { dt, epochTime }: Pick<ForceContext, 'dt' | 'epochTime'>,
+): UniformValues {
   const stepTurns = (angularSpeed * dt) / (2 * Math.PI);
   const scaled = (stepTurns - Math.floor(stepTurns)) * 2 ** 32;
   return {

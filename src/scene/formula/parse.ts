@@ -11,6 +11,7 @@ export const FUNCTIONS = {
   sqrt: 1, pow: 2, hypot: 2, abs: 1, sign: 1, floor: 1, min: 2, max: 2,
 } as const;
 const OPERATORS = ['+', '-', '*', '/', '<', '<=', '>', '>=', '==', '!=', '&&', '||'] as const;
+const ORDERINGS = ['<', '<=', '>', '>='];
 export type Operation = keyof typeof FUNCTIONS | (typeof OPERATORS)[number] | '?';
 
 /** A number, the name of a variable or a parameter, or an operation. */
@@ -65,11 +66,19 @@ function functionCalled(
   return name as Operation;
 }
 
-function convert(syntax: jsep.Expression, names: readonly string[], depth: number): Expression {
+/** `visited` counts the operations so far, since a chain of comparisons repeats its middle terms. */
+function convert(
+  syntax: jsep.Expression,
+  names: readonly string[],
+  depth: number,
+  visited = { count: 0 },
+): Expression {
+  if (++visited.count > LIMITS.formulaOperations)
+    refuse(`found over ${LIMITS.formulaOperations} operations; allowed: at most that`);
   if (depth > LIMITS.formulaDepth)
     refuse(`found operations nested over ${LIMITS.formulaDepth} deep; allowed: at most that`);
   const node = syntax as jsep.CoreExpression;
-  const inner = (operand: jsep.Expression): Expression => convert(operand, names, depth + 1);
+  const inner = (operand: jsep.Expression): Expression => convert(operand, names, depth + 1, visited);
   if (node.type === 'Literal' && typeof node.value === 'number')
     return node.value <= LARGEST_NUMBER
       ? node.value
@@ -92,7 +101,18 @@ function convert(syntax: jsep.Expression, names: readonly string[], depth: numbe
   if (node.type === 'BinaryExpression') {
     const operation = OPERATORS.find((each) => each === node.operator);
     if (!operation) refuse(`found the operator ${node.operator}; allowed: ${OPERATORS.join(' ')} ^ ! ? :`);
-    return { operation, operands: [node.left, node.right].map(inner) };
+    const left = node.left as jsep.CoreExpression;
+    // As in mathematics, a < b < c means a < b && b < c.
+    if (
+      ORDERINGS.includes(operation) &&
+      left.type === 'BinaryExpression' &&
+      ORDERINGS.includes(left.operator)
+    )
+      return {
+        operation: '&&',
+        operands: [inner(left), { operation, operands: [left.right, node.right].map(inner) }],
+      };
+    return { operation, operands: [left, node.right].map(inner) };
   }
   if (node.type === 'Compound')
     refuse(

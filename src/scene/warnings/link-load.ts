@@ -2,7 +2,15 @@
 // is left T dt²/m from where its links would hold it, so the stretch grows with the load and with dt².
 import { vec3d } from 'wgpu-matrix';
 import { cached } from '../../core/cache.ts';
-import { isListed, linkCount, massOf, pinsOf, type Body, type ListedBody } from '../bodies/index.ts';
+import {
+  isListed,
+  linkCount,
+  isGenerated,
+  massOf,
+  pinsOf,
+  type Body,
+  type ListedBody,
+} from '../bodies/index.ts';
 import type { Topology } from '../constraints/topology.ts';
 import type { Vector } from '../fields.ts';
 import type { Forces } from '../forces/index.ts';
@@ -23,7 +31,7 @@ function loadOf({ gravity, drag }: Forces, mass: number, velocity: Vector, radiu
 /** The mean strain per dt² of a rope or a cloth that hangs by its longest strand. */
 function strandStrainRate(forces: Forces, body: Body, { strands }: Topology): number {
   const mass = massOf(body, 0);
-  const velocity = 'velocity' in body ? body.velocity : AT_REST;
+  const velocity = 'velocity' in body && !isGenerated(body) ? body.velocity : AT_REST;
   const rates = strands.map(({ particles, group: { springConstant, restLength }, timesSolved }) => {
     if (springConstant !== undefined || !restLength) return 0;
     const acceleration = loadOf(forces, mass, velocity, particles * restLength) / mass;

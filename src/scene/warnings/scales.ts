@@ -9,9 +9,10 @@ function longest(vectors: readonly Vector[]): number {
   return vectors.reduce((most, [x, y, z]) => Math.max(most, Math.hypot(x, y, z)), 0);
 }
 
-/** About the greatest distance of the body's starts from the origin, in m. */
+/** About the greatest distance of the body's starts from the origin, in m. Formulas count as 0. */
 export function startDistanceOf(body: Body): number {
   if (isListed(body)) return cached(body, 'start distance', () => longest(body.positions));
+  if ('parameters' in body) return 0;
   if ('from' in body) return longest([body.from, body.to]);
   if ('corner' in body) return longest([body.corner]) + longest([body.across, body.down]);
   if ('position' in body) return longest([body.position]);
@@ -21,6 +22,7 @@ export function startDistanceOf(body: Body): number {
 /** A cloud whose speed is relative to the field's counts as 0. */
 function startSpeedOf(body: Body): number {
   if (isListed(body)) return cached(body, 'start speed', () => longest(body.velocities ?? []));
+  if ('parameters' in body) return 0;
   if ('velocity' in body) return longest([body.velocity]);
   if ('jumpSpeed' in body)
     return Math.hypot(body.jumpSpeed, 'runSpeed' in body ? body.runSpeed : body.groundSpeed);

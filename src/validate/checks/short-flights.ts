@@ -2,7 +2,7 @@ import type { Particle } from '../../cpu/common/particle.ts';
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
 import { locateParticle, radiusOf } from '../../scene/bodies/index.ts';
-import type { Scene } from '../../scene/schema.ts';
+import { hasRecord, type Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { FLYING, INVALID } from '../../simulation/fates.ts';
 import { runSteps } from '../../simulation/run.ts';
@@ -26,6 +26,8 @@ const EXCUSABLE_FRACTION = 0.01;
  * fastest.
  */
 export const DIVERGENCE_FACTOR = 4;
+/** The relative error in the tangent map's stretch. The reference takes finite differences, and the GPU derivatives. */
+const STRETCH_TOLERANCE = 0.01;
 
 /** One particle's start, and its end on the GPU, on the reference, and on the reference from perturbed starts. */
 interface Flight {
@@ -60,7 +62,7 @@ function worstDeviation(scene: Scene, steps: number, flight: Flight): Deviation 
       rounding + DIVERGENCE_FACTOR * Math.max(...perturbed.map((row) => distance(row, expected) || 0)),
   });
   const differenceFrom = (row: ParticleRow): string | undefined =>
-    (['fate', 'life', 'stopped'] as const).find((member) => found[member] !== row[member]);
+    (['fate', 'life', 'stopped', 'event'] as const).find((member) => !Object.is(found[member], row[member]));
   const mismatch = differenceFrom(expected);
   if (mismatch || expected.fate === INVALID) {
     return {
@@ -103,8 +105,30 @@ function worstDeviation(scene: Scene, steps: number, flight: Flight): Deviation 
       Math.hypot(...one.orientation.map((part, at) => part - other.orientation[at]!));
     deviations.push(compare('orientation', '', rounding / radius + 4 * steps * ULP, quaternionDistance));
   }
+  const speed = Math.max(velocity.length(), expected.velocity.length());
+  if (hasRecord(scene, 'energy')) {
+    const size = Math.abs(expected.energy) + Math.abs(start.energy) + speed ** 2;
+    const energyRounding = (steps + START_ULPS) * ULP * size + (speed + speedRounding) * speedRounding;
+    for (const key of ['energy', 'energyError'] as const)
+      deviations.push(
+        compare(key === 'energy' ? key : 'energy error', 'm²/s²', energyRounding, (one, other) =>
+          Math.abs(one[key] - other[key]),
+        ),
+      );
+  }
+  if (hasRecord(scene, 'lyapunov')) {
+    // A later life's age is unknown, and may be a single step.
+    const age =
+      expected.life > 0
+        ? scene.dt
+        : expected.stopped
+          ? Math.max(expected.fateTime, scene.dt)
+          : steps * scene.dt;
+    const exponentDistance = ({ lyapunov: one }: ParticleRow, { lyapunov: other }: ParticleRow): number =>
+      Object.is(one, other) ? 0 : Math.abs(one - other);
+    deviations.push(compare('Lyapunov exponent', '1/s', STRETCH_TOLERANCE / age, exponentDistance));
+  }
   if (expected.fate !== FLYING) {
-    const speed = Math.max(velocity.length(), expected.velocity.length());
     deviations.push(
       compare('fate time', 's', rounding / speed, (one, other) => Math.abs(one.fateTime - other.fateTime)),
     );

@@ -1,4 +1,5 @@
 // Chooses the steps of an adaptive flight, by the rules in docs/model.md. shaders/step/adaptive/ has the GPU's twin.
+import { eventsOf } from '../../../scene/fates.ts';
 import { STEP_RULES, STEPS_PER_CHOICE } from '../../../scene/flights.ts';
 import { TRAPEZOIDAL_DRAG } from '../../../scene/forces/drag.ts';
 import type { ForceSample } from '../../common/force.ts';
@@ -74,6 +75,8 @@ export class StepChooser {
       quadraticDrag * acceleration +
       restraints.elasticity / mass;
     limit.jumpAtSphere(position, scene.fates!.escapeRadius, velocity, acceleration);
+    // An event's condition may come true anywhere.
+    if (eventsOf(scene).length > 0) limit.jumpIn(0);
     forces.stepLimit(limit, sample, heading);
     colliders.stepLimit(limit, position, radius, heading);
     return limit;

@@ -1,0 +1,14 @@
+// Importing this module makes the shaders of formulas and diagnostics available. The first scene that needs them does so.
+import { addShaderFiles } from './loader.ts';
+
+addShaderFiles(
+  import.meta.glob<string>(
+    [
+      '../../../shaders/{formulas,lyapunov}/**/*.wgsl',
+      '../../../shaders/accumulators/{energy,tangent}.wgsl',
+      '../../../shaders/common/formula.wgsl',
+      '../../../shaders/*/*_support.wgsl',
+    ],
+    { eager: true, query: '?raw', import: 'default' },
+  ),
+);
