@@ -1,5 +1,5 @@
 import { summarizeRow } from './io/sweep-file.ts';
-import { planSweep, sceneAtValue, sweep as sweepRows, sweepWarnings } from './lab/sweep/sweep.ts';
+import { planSweep, sceneAt, sweep as sweepRows, sweepWarnings } from './lab/sweep/sweep.ts';
 import { toNumbers, toJsonValue, refuse, requireKeys } from './library/arguments.ts';
 import { openBackend } from './library/backends.ts';
 import { publicSimulation } from './library/facade.ts';
@@ -63,7 +63,7 @@ export async function sweep(
   const plan = planSweep(parseScene(scene), path, toNumbers('values', values));
   signal?.throwIfAborted();
   for (const value of plan.values) {
-    const warnings = diagnoseScene(sceneAtValue(plan, value));
+    const warnings = diagnoseScene(sceneAt(plan, { value }));
     reporter.report(
       warnings.map((each) => ({ ...each, message: `At ${plan.path} = ${value}: ${each.message}` })),
     );

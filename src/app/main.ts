@@ -28,6 +28,19 @@ function listenToDrops(session: Session, router: Router): void {
   }
 }
 
+/** The overlay's code is loaded when a scene first asks for it. */
+function listenForTypicalFlights(session: Session): void {
+  let loaded: Promise<void> | undefined;
+  session.addEventListener('change', () => {
+    if (session.scene.view.typicalFlights)
+      reportErrors(
+        (loaded ??= import('./lab/typical-overlay.ts').then(({ showTypicalFlights }) =>
+          showTypicalFlights(session),
+        )),
+      );
+  });
+}
+
 async function start(): Promise<void> {
   const stage = byId('stage');
   const session: Session = new Session(await openEngine((engine, error) => session.fail(engine, error)));
@@ -53,6 +66,7 @@ async function start(): Promise<void> {
   );
   listenToKeyboardCursor(session, stage, listenToClicks(session, stage));
   listenToDrops(session, router);
+  listenForTypicalFlights(session);
   recoverFromFailures(session);
   session.setPaused(matchMedia('(prefers-reduced-motion: reduce)').matches);
   const noteStatus = watchAccuracy(session);

@@ -5,8 +5,10 @@ import { adaptersCommand } from './commands/adapters.ts';
 import { aimCommand } from './commands/aim.ts';
 import { benchCommand } from './commands/bench.ts';
 import { compareCommand } from './commands/compare.ts';
+import { historyCommand } from './commands/history.ts';
 import { mapCommand } from './commands/map.ts';
 import { mergeCommand } from './commands/merge.ts';
+import { portCommand } from './commands/port.ts';
 import { runCommand } from './commands/run.ts';
 import { scenesCommand } from './commands/scenes.ts';
 import { serveCommand } from './commands/serve.ts';
@@ -30,10 +32,12 @@ const laboratoryCommands = [
   sweepCommand,
   solveCommand,
   mapCommand,
+  historyCommand,
   trustCommand,
   compareCommand,
   mergeCommand,
   aimCommand,
+  portCommand,
 ];
 for (const command of [serveCommand, scenesCommand, runCommand, ...deviceCommands, ...laboratoryCommands]) {
   program.addCommand(command.copyInheritedSettings(program));

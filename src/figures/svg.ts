@@ -1,4 +1,5 @@
 import { ticks } from 'd3-array';
+import { rgbOf } from '../render/palettes.ts';
 
 export const THEME = {
   background: '#0a0d1c',
@@ -55,13 +56,15 @@ export function svgDocument(width: number, height: number, ...children: string[]
   return tag('svg', { xmlns, width, height, viewBox: `0 0 ${width} ${height}`, ...font }, ...children);
 }
 
-/** A linear axis over the values `from` to `to`. */
+/** An axis over the values `from` to `to`. */
 export interface Axis {
   from: number;
   to: number;
   label: string;
   /** The text after each tick's number, such as `%`. */
   suffix?: string;
+  /** Set if the values are logarithms to the base 10. Its ticks are then at whole ones, and show the powers. */
+  isLogarithmic?: boolean;
 }
 
 export function xOf({ left, width }: Box, { from, to }: Axis, value: number): number {
@@ -95,6 +98,13 @@ function withOffset(axis: Axis): Axis {
   };
 }
 
+/** About `count` ticks, each with its value and its text. */
+function ticksOf({ from, to, suffix = '', isLogarithmic }: Axis, count: number): [number, string][] {
+  const values = ticks(from, to, isLogarithmic ? Math.min(count, to - from) : count);
+  if (!isLogarithmic) return values.map((value) => [value, formatNumber(value) + suffix]);
+  return values.filter(Number.isInteger).map((value) => [value, formatNumber(Number(`1e${value}`)) + suffix]);
+}
+
 /** Draws ticks and labels around a box, and grid lines across it if `withGrid` is set. */
 export function axes(box: Box, x: Axis, y: Axis, withGrid: boolean): string {
   const { left, top, width, height } = box;
@@ -104,18 +114,18 @@ export function axes(box: Box, x: Axis, y: Axis, withGrid: boolean): string {
   if (offsetX !== x || offsetY !== y) return axes(box, offsetX, offsetY, withGrid);
   const stroke = withGrid ? THEME.grid : THEME.mutedText;
   const tickMarks = [
-    ...ticks(x.from, x.to, width / (30 + 9 * longest)).flatMap((value) => {
+    ...ticksOf(x, width / (30 + 9 * longest)).flatMap(([value, label]) => {
       const position = xOf(box, x, value);
       return [
         tag('line', { x1: position, x2: position, y1: withGrid ? top : bottom, y2: bottom + 4, stroke }),
-        text(position, bottom + 17, formatNumber(value), { 'text-anchor': 'middle' }),
+        text(position, bottom + 17, label, { 'text-anchor': 'middle' }),
       ];
     }),
-    ...ticks(y.from, y.to, height / 50).flatMap((value) => {
+    ...ticksOf(y, height / (y.isLogarithmic ? 30 : 50)).flatMap(([value, label]) => {
       const position = yOf(box, y, value);
       return [
         tag('line', { x1: left - 4, x2: withGrid ? left + width : left, y1: position, y2: position, stroke }),
-        text(left - 7, position + 4, formatNumber(value) + (y.suffix ?? ''), { 'text-anchor': 'end' }),
+        text(left - 7, position + 4, label, { 'text-anchor': 'end' }),
       ];
     }),
   ];
@@ -136,4 +146,19 @@ export function legend(x: number, y: number, entries: readonly { label: string; 
       return tag('circle', { cx: start + 5, cy: y - 4, r: 5, fill: colour }) + text(start + 14, y, label);
     })
     .join('');
+}
+
+/** The entries in a colour look-up table. */
+export const LEVELS = 256;
+
+/** Interpolates evenly spaced colours into a table of RGB values from 0 to 255. */
+export function gradientTable(stops: readonly string[]): number[][] {
+  const colours = stops.map(rgbOf);
+  return Array.from({ length: LEVELS }, (_, level) => {
+    const position = ((stops.length - 1) * level) / (LEVELS - 1);
+    const stop = Math.min(Math.floor(position), stops.length - 2);
+    return colours[stop]!.map(
+      (value, component) => 255 * (value + (position - stop) * (colours[stop + 1]![component]! - value)),
+    );
+  });
 }

@@ -1,10 +1,11 @@
 import { parameterOf } from '../lab/parameter.ts';
 import { isRoundingSensitive } from '../lab/rounding-sensitivity.ts';
-import { exitsIn, summarize, overall, percent, type Estimate } from '../lab/statistics.ts';
+import { eventShares, exitsIn, summarize, overall, percent, type Estimate } from '../lab/statistics.ts';
 import { isLossRoundingSensitive, lostFraction, type Solution } from '../lab/sweep/solve.ts';
-import type { SweepPlan, SweepRow } from '../lab/sweep/sweep.ts';
+import { describePoint, type SweepPlan, type SweepPoint, type SweepRow } from '../lab/sweep/sweep.ts';
 import { doubtsAbout, UNCHECKED_NOTE } from '../lab/warnings.ts';
-import { legendOf, PALETTES } from '../render/palettes.ts';
+import { FURTHER_COLOURS, legendOf, PALETTES } from '../render/palettes.ts';
+import { eventNamesOf } from '../scene/fates.ts';
 import { ESCAPED, FATES } from '../simulation/fates.ts';
 import {
   emptyGroup,
@@ -13,6 +14,7 @@ import {
   type GroupStatistics,
   type Measure,
 } from '../simulation/statistics.ts';
+import { heatMapMarkup, shownQuantities } from './heat-map.ts';
 import {
   axes,
   legend,
@@ -33,6 +35,7 @@ import {
 export const PANELS = {
   fates: 'Fates, with 95% intervals',
   exits: 'Escaped by exit, with 95% intervals',
+  events: 'Events, with 95% intervals',
   flightTime: 'Flight time (s): median, 10% to 90%',
   landingTime: 'Time to landing (s): median, 10% to 90%',
   maxDistance: 'Greatest distance (m): median, 10% to 90%',
@@ -44,8 +47,8 @@ export interface SweepView {
   plan: SweepPlan;
   rows: readonly SweepRow[];
   solution?: Solution;
-  /** The values that failed the convergence check. Each gets a marker. */
-  flaggedValues?: readonly number[];
+  /** The points that failed the convergence check. Each gets a marker. */
+  flagged?: readonly SweepPoint[];
 }
 
 interface Series {
@@ -77,6 +80,15 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
     };
     const anyInvalid = rows.some(({ statistics }) => summarize(overall(statistics)).fates.invalid > 0);
     return [...fates.slice(0, anyInvalid ? 4 : 3), ...(solution?.flyingIsLost ? [lost] : [])];
+  }
+  if (panel === 'events') {
+    const colours = [cool, warm, third, fourth, ...FURTHER_COLOURS];
+    return eventNamesOf(scene).map((label, index) => ({
+      label,
+      colour: colours[index % colours.length]!,
+      estimateOf: (statistics) => inPercent(eventShares(overall(statistics), scene).events![label]!),
+      isRoundingSensitive: () => false,
+    }));
   }
   const estimate = (group: GroupStatistics): Estimate | undefined => {
     const summary = summarize(group);
@@ -145,7 +157,7 @@ function lineWithBand(
 
 /** Draws the loss target as a dashed line, and shades the ranges of values that meet it. */
 function lossTargetMarks(box: Box, x: Axis, y: Axis, { ranges, lostAtMost }: Solution): string {
-  const level = yOf(box, y, 100 * lostAtMost);
+  const level = yOf(box, y, 100 * (lostAtMost ?? 0));
   return [
     ...ranges.map(({ from, to }) =>
       tag('rect', {
@@ -157,14 +169,16 @@ function lossTargetMarks(box: Box, x: Axis, y: Axis, { ranges, lostAtMost }: Sol
         opacity: 0.13,
       }),
     ),
-    tag('line', {
-      x1: box.left,
-      x2: box.left + box.width,
-      y1: level,
-      y2: level,
-      stroke: THEME.text,
-      'stroke-dasharray': '4 4',
-    }),
+    lostAtMost === undefined
+      ? ''
+      : tag('line', {
+          x1: box.left,
+          x2: box.left + box.width,
+          y1: level,
+          y2: level,
+          stroke: THEME.text,
+          'stroke-dasharray': '4 4',
+        }),
   ].join('');
 }
 
@@ -196,7 +210,7 @@ function hitAreas(box: Box, x: Axis, rows: readonly SweepRow[]): string[] {
 }
 
 function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }: Box): string {
-  const { plan, solution, flaggedValues = [] } = view;
+  const { plan, solution, flagged = [] } = view;
   const rows = view.rows.toSorted((a, b) => a.value - b.value);
   const box = { left: left + 50, top: top + 26, width: width - 66, height: height - 92 };
   const series = seriesOf(view, panel).map((each) => ({
@@ -211,7 +225,7 @@ function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }
   const margin = min === max ? Math.abs(min) / 10 || 1 : 0;
   const x = { from: min - margin, to: max + margin, label: parameterOf(plan.scene, plan.path).label };
   const highest = Math.max(0, ...series.flatMap(({ points }) => points.map(({ high }) => high)));
-  const isPercentage = panel === 'fates' || panel === 'exits';
+  const isPercentage = panel === 'fates' || panel === 'exits' || panel === 'events';
   const y = {
     from: 0,
     to: isPercentage ? 100 : 1.05 * highest || 1,
@@ -222,7 +236,7 @@ function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }
     axes(box, x, y, true),
     solution && panel === 'fates' ? lossTargetMarks(box, x, y, solution) : '',
     ...series.map(({ colour, points }) => lineWithBand(box, x, y, colour, points)),
-    ...flaggedValues.map((value) =>
+    ...flagged.map(({ value }) =>
       tag('path', { d: `M${xOf(box, x, value).toFixed(1)} ${box.top + 11}l-5 -10h10z`, fill: THEME.warning }),
     ),
     ...rows
@@ -240,18 +254,22 @@ function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }
   ].join('');
 }
 
-/** One panel, for the page. */
-export function sweepPanel(view: SweepView, panel: Panel, width: number, height: number): string {
-  return svgDocument(width, height, panelMarkup(view, panel, { left: 0, top: 0, width, height }));
+function markupOf(view: SweepView, panel: string, box: Box): string {
+  return view.plan.second ? heatMapMarkup(view, panel, box) : panelMarkup(view, panel as Panel, box);
+}
+
+/** One panel, for the page. It is a key of PANELS or, in a sweep of two numbers, the name of a quantity. */
+export function sweepPanel(view: SweepView, panel: string, width: number, height: number): string {
+  return svgDocument(width, height, markupOf(view, panel, { left: 0, top: 0, width, height }));
 }
 
 const MAX_FOOTNOTES = 12;
 
 /** A line for each value that has a mark, and one if a merged shard had no accuracy counts. */
 function footnotesOf(rows: readonly SweepRow[]): string[] {
-  const notes = rows.flatMap(({ value, statistics }) => {
-    const doubts = doubtsAbout(statistics);
-    return doubts.length > 0 ? `! At ${value}, ${doubts.join('; ')}.` : [];
+  const notes = rows.flatMap((row) => {
+    const doubts = doubtsAbout(row.statistics);
+    return doubts.length > 0 ? `! At ${describePoint(row)}, ${doubts.join('; ')}.` : [];
   });
   const anyUnchecked = rows.some(({ statistics }) => overall(statistics).unchecked > 0);
   return [
@@ -263,12 +281,16 @@ function footnotesOf(rows: readonly SweepRow[]): string[] {
 
 /** All the panels under a title, for a file. */
 export function sweepFigure(view: SweepView): string {
-  const [width, height, heading] = [480, 290, 40];
+  const [width, height, heading] = [480, view.plan.second ? 380 : 290, 40];
   const hasExits = exitsIn(view.rows.map(({ statistics }) => statistics)).length > 1;
-  const panels = (Object.keys(PANELS) as Panel[]).filter((panel) => panel !== 'exits' || hasExits);
+  const isShown = (panel: string): boolean =>
+    (panel !== 'exits' || hasExits) && (panel !== 'events' || eventNamesOf(view.plan.scene).length > 0);
+  const panels = view.plan.second ? shownQuantities(view) : Object.keys(PANELS).filter(isShown);
   const { name = 'Sweep', duration, dt } = view.plan.scene;
   const launches = view.rows[0] ? summarize(overall(view.rows[0].statistics)).count : 0;
-  const constants = Object.entries({ duration, dt }).filter(([key]) => key !== view.plan.path);
+  const constants = Object.entries({ duration, dt }).filter(
+    ([key]) => key !== view.plan.path && key !== view.plan.second?.path,
+  );
   const title = `${name}: ${launches.toLocaleString('en')} ${launches === 1 ? 'launch' : 'launches'} a value, ${constants.map(([key, value]) => `${key} ${Number(value.toPrecision(4))} s`).join(', ')}`;
   const [footnotes, panelsBottom] = [footnotesOf(view.rows), heading + Math.ceil(panels.length / 2) * height];
   const [fullWidth, fullHeight] = [2 * width + 16, panelsBottom + LINE_HEIGHT * footnotes.length + 8];
@@ -279,7 +301,7 @@ export function sweepFigure(view: SweepView): string {
     text(20, 27, title, { fill: THEME.text, 'font-size': 15 }),
     ...warningLines(20, panelsBottom, footnotes),
     ...panels.map((panel, index) =>
-      panelMarkup(view, panel, {
+      markupOf(view, panel, {
         left: 8 + (index % 2) * width,
         top: heading + (index >> 1) * height,
         width,

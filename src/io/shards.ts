@@ -1,7 +1,7 @@
 import { InputError, messageOf } from '../core/errors.ts';
 import { cellsOf } from '../lab/map/map.ts';
 import { overall } from '../lab/statistics.ts';
-import { sceneAtValue } from '../lab/sweep/sweep.ts';
+import { describePoint, pointsOf, sceneAt } from '../lab/sweep/sweep.ts';
 import { particleCount } from '../scene/bodies/index.ts';
 import { firstDifference } from '../scene/difference.ts';
 import { childOf } from '../scene/json-schema.ts';
@@ -44,7 +44,7 @@ function parseShardText(text: string): Omit<ShardFile, 'name'> {
     return { release, result: readMap(withGrid) };
   }
   const result = readSweep(document);
-  if (result.rows.length < result.plan.values.length)
+  if (result.rows.length < pointsOf(result.plan).length)
     throw new Error('found a sweep that is not finished; run its command again to finish it');
   return { release, result };
 }
@@ -89,17 +89,17 @@ function requireOneOfEach(shards: readonly ShardFile[]): void {
 
 function mergeSweeps(parts: readonly SweepResult[]): Pick<SweepResult, 'plan' | 'rows'> {
   const { plan } = parts[0]!;
-  const rows = plan.values.map((value, valueIndex) => {
+  const rows = pointsOf(plan).map((point, valueIndex) => {
     const statistics = mergeStatistics(parts.map((part) => part.rows[valueIndex]!.statistics));
     const [found, expected] = [
       overall(statistics).fates.reduce((sum, count) => sum + count),
-      particleCount(sceneAtValue(plan, value).bodies),
+      particleCount(sceneAt(plan, point).bodies),
     ];
     if (found !== expected)
       throw new InputError(
-        `found ${found} flights at the value ${value} where there should be ${expected}, so a shard is damaged`,
+        `found ${found} flights at the value ${describePoint(point)} where there should be ${expected}, so a shard is damaged`,
       );
-    return { value, statistics };
+    return { ...point, statistics };
   });
   return { plan, rows };
 }

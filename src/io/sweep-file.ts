@@ -1,9 +1,19 @@
 import * as z from 'zod';
 import { summarizeGroups } from '../lab/rounding-sensitivity.ts';
-import { exitsIn, QUANTILES, type SummaryStatistics } from '../lab/statistics.ts';
-import { planSweep, sceneAtValue, type SweepPlan, type SweepRow } from '../lab/sweep/sweep.ts';
+import { eventShares, exitsIn, overall, QUANTILES, type SummaryStatistics } from '../lab/statistics.ts';
+import { snakeCase } from '../lab/sweep/quantities.ts';
+import {
+  planSweep,
+  pointsOf,
+  sceneAt,
+  type SweepPlan,
+  type SweepPoint,
+  type SweepRow,
+} from '../lab/sweep/sweep.ts';
 import { warningsOf } from '../lab/warnings.ts';
 import type { Warning } from '../scene/warnings/remedies.ts';
+import { eventKey } from '../scene/fates.ts';
+import type { Scene } from '../scene/schema.ts';
 import { parseScene } from '../scene/parse.ts';
 import { FATES } from '../simulation/fates.ts';
 import { HIGHEST_BIN, LAST_CLAMPED_BIN, LOWEST_BIN, type Histogram } from '../simulation/histogram.ts';
@@ -33,11 +43,16 @@ export interface SweepResult extends ResultSource {
 /** Summarises all flights together, and under `exits` those of each exit. */
 export function summaryByExit(
   statistics: EnsembleStatistics,
+  scene: Scene,
   exits = exitsIn([statistics]),
 ): SummaryStatistics & { exits: Record<string, SummaryStatistics> } {
-  const byExit = exits.map((exit) => [exit, summarizeGroups([statistics[exit] ?? emptyGroup()])]);
+  const byExit = exits.map((exit) => {
+    const group = statistics[exit] ?? emptyGroup();
+    return [exit, { ...summarizeGroups([group]), ...eventShares(group, scene) }];
+  });
   return {
     ...summarizeGroups(Object.values(statistics)),
+    ...eventShares(overall(statistics), scene),
     exits: Object.fromEntries(byExit) as Record<string, SummaryStatistics>,
   };
 }
@@ -45,12 +60,12 @@ export function summaryByExit(
 /** A row as the JSON and the library give it. */
 export function summarizeRow(
   plan: SweepPlan,
-  { value, statistics }: SweepRow,
-): ReturnType<typeof summaryByExit> & { value: number; warnings: Warning[] } {
+  { statistics, ...point }: SweepRow,
+): ReturnType<typeof summaryByExit> & SweepPoint & { warnings: Warning[] } {
   return {
-    value,
-    ...summaryByExit(statistics),
-    warnings: warningsOf(() => sceneAtValue(plan, value), statistics),
+    ...point,
+    ...summaryByExit(statistics, plan.scene),
+    warnings: warningsOf(() => sceneAt(plan, point), statistics),
   };
 }
 
@@ -67,7 +82,9 @@ export function sweepDocument(
     shard,
     ...plan,
     rows: rows.map((row) =>
-      withRawStatistics ? { value: row.value, tally: row.statistics } : summarizeRow(plan, row),
+      withRawStatistics
+        ? { value: row.value, secondValue: row.secondValue, tally: row.statistics }
+        : summarizeRow(plan, row),
     ),
   };
 }
@@ -77,8 +94,6 @@ type CsvCell = [heading: string, value: number | ''];
 const FRACTION_ORDER = ['escaped', 'landed', 'flying', 'invalid'] as const;
 
 function statisticsCells(summary: SummaryStatistics): CsvCell[] {
-  const snakeCase = (name: string): string =>
-    name.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   return [
     ['count', summary.count],
     ...FATES.map((fate): CsvCell => [fate, summary.fates[fate]]),
@@ -110,8 +125,17 @@ function accuracyCells({ stepTooLong, roundingLoss, roundingSensitive }: Summary
   ];
 }
 
+function eventCells({ events = {} }: SummaryStatistics): CsvCell[] {
+  return Object.entries(events).flatMap(([name, { count, value, low, high }]) =>
+    Object.entries({ '': count, _share: value, _low: low, _high: high }).map(([suffix, cell]): CsvCell => [
+      eventKey(name) + suffix,
+      cell,
+    ]),
+  );
+}
+
 /**
- * A sweep's CSV. No cell holds text from a scene, so nothing needs quoting. The accuracy columns come last, and are
+ * A sweep's CSV. Its only text from a scene is a PLAIN_NAME, so nothing needs quoting. The accuracy columns are
  * left out if no flight was checked, so that shards without them merge to the table that they always gave.
  */
 export function sweepCsv(result: SweepResult): string {
@@ -119,9 +143,9 @@ export function sweepCsv(result: SweepResult): string {
   const anyChecked = result.rows.some(({ statistics }) =>
     Object.values(statistics).some((group) => group.unchecked < flightCount(group)),
   );
-  const table = result.rows.map(({ value, statistics }): CsvCell[] => {
-    const summary = summaryByExit(statistics, exits);
-    const cells = (anyChecked ? [statisticsCells, accuracyCells] : [statisticsCells]).flatMap((cellsOf) => [
+  const table = result.rows.map(({ value, secondValue, statistics }): CsvCell[] => {
+    const summary = summaryByExit(statistics, result.plan.scene, exits);
+    const cells = [statisticsCells, ...(anyChecked ? [accuracyCells] : []), eventCells].flatMap((cellsOf) => [
       ...cellsOf(summary),
       ...exits.flatMap((exit) =>
         cellsOf(summary.exits[exit]!).map(([heading, cell]): CsvCell => [
@@ -130,7 +154,11 @@ export function sweepCsv(result: SweepResult): string {
         ]),
       ),
     ]);
-    return [['value', value], ...cells];
+    return [
+      ['value', value],
+      ...(secondValue === undefined ? [] : [['second_value', secondValue] as CsvCell]),
+      ...cells,
+    ];
   });
   const lines = [
     table[0]!.map(([heading]) => heading),
@@ -176,6 +204,7 @@ const group = z.union([
     roundingLoss: count,
     perturbation: z.object({ transitions: z.array(count).length(FATES.length ** 2), diverged: count }),
     unchecked: count,
+    events: z.record(z.string().regex(/^[1-9]\d?$/), count).optional(),
   }),
   z.strictObject(firstGroupFields).transform(migrateGroup),
 ]);
@@ -183,17 +212,29 @@ const sweepSchema = z.object({
   ...resultHeaderFields,
   path: z.string(),
   values: z.array(z.number()),
+  second: z.object({ path: z.string(), values: z.array(z.number()) }).optional(),
   rows: z.array(
     z
-      .object({ value: z.number(), tally: z.partialRecord(z.enum(EXIT_GROUPS), group) })
-      .transform(({ value, tally }) => ({ value, statistics: tally })),
+      .object({
+        value: z.number(),
+        secondValue: z.number().optional(),
+        tally: z.partialRecord(z.enum(EXIT_GROUPS), group),
+      })
+      .transform(({ tally, ...point }) => ({ ...point, statistics: tally })),
   ),
 });
 
 /** Reads a sweep's JSON that has raw statistics. An interrupted sweep lacks its last rows. */
 export function readSweep(document: unknown): SweepResult {
-  const { backend, adapter, shard, scene, path, values, rows } = parseResult(sweepSchema, document);
-  if (rows.some(({ value }, index) => value !== values[index]))
+  const { backend, adapter, shard, scene, path, values, second, rows } = parseResult(sweepSchema, document);
+  const plan = planSweep(parseScene(scene), path, values, false, second);
+  const points = pointsOf(plan);
+  if (
+    rows.some(
+      ({ value, secondValue }, index) =>
+        value !== points[index]?.value || secondValue !== points[index].secondValue,
+    )
+  )
     throw new Error('found a damaged result: its rows do not match its list of values');
-  return { backend, adapter, shard, plan: planSweep(parseScene(scene), path, values), rows };
+  return { backend, adapter, shard, plan, rows };
 }

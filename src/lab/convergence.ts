@@ -5,6 +5,7 @@ import type { Scene } from '../scene/schema.ts';
 import { FATES, FLYING } from '../simulation/fates.ts';
 import {
   emptyGroup,
+  flightCount,
   type EnsembleStatistics,
   type ExitGroup,
   type GroupStatistics,
@@ -18,6 +19,7 @@ import {
   percent,
   quantileEstimate,
   QUANTILES,
+  wilson,
   type Estimate,
 } from './statistics.ts';
 
@@ -39,7 +41,7 @@ const TURNS_RESOLUTION = 0.001;
 export interface ConvergenceCheck {
   /** Absent for all flights together. */
   exit?: ExitGroup;
-  /** The statistic's name: a fate, or a quantile such as `flightTime.p10`. */
+  /** The statistic's name: a fate, an event such as `events.0`, or a quantile such as `flightTime.p10`. */
   figure: string;
   /** With '%', the values are fractions from 0 to 1. */
   unit: string;
@@ -83,6 +85,16 @@ function compareGroups(
   const [before, after] = [summarize(original).shares, summarize(refined).shares];
   return [
     ...FATES.map((fate) => ({ figure: fate, unit: '%', before: before[fate], after: after[fate].value })),
+    ...Object.keys({ ...original.events, ...refined.events }).map((event) => {
+      const shareIn = (group: GroupStatistics): Estimate =>
+        wilson(group.events?.[Number(event)] ?? 0, flightCount(group));
+      return {
+        figure: `events.${Number(event) - 1}`,
+        unit: '%',
+        before: shareIn(original),
+        after: shareIn(refined).value,
+      };
+    }),
     ...CHECKED_QUANTILES.flatMap(([measure, key, , unit]) => {
       const [one, other] = [original.measures[measure], refined.measures[measure]];
       if (!one || !other) return [];

@@ -4,6 +4,7 @@ import { replaced, resolvePath } from '../scene/edit.ts';
 import { schemaAt, valueAt, type FieldSchema, type Path } from '../scene/json-schema.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
+import { dropRoundingNoise } from './ranges.ts';
 
 /** A numeric field of a scene, which a sweep or a map can vary. */
 export interface Parameter {
@@ -37,11 +38,22 @@ function parameterAt(scene: Scene, path: Path): Parameter {
   const owner = path.slice(0, path.findLastIndex((key) => typeof key === 'string') + 1);
   const { title, unit, slider } = schemaAt(scene, owner)!;
   const axis = schemaAt(scene, path.slice(0, -1))?.prefixItems ? ` ${'xyz'[Number(path.at(-1))]}` : '';
+  const group = path.at(-2);
+  const spread =
+    typeof group === 'string' && group.endsWith('Spread')
+      ? `, ${schemaAt(scene, path.slice(0, -1))!.title!.toLowerCase()}`
+      : '';
+  // A parameter that is drawn uniformly is worth exploring over the range of its draws.
+  const [value, halfWidth] = [path, group === 'parameters' ? path.with(-2, 'uniformSpread') : []].map(
+    (each) => Number(valueAt(scene, each)),
+  );
   return {
     path,
-    label: `${title}${axis}${unit ? ` (${unit})` : ''}`,
+    label: `${title}${axis}${spread}${unit ? ` (${unit})` : ''}`,
     isInteger: schema.type === 'integer',
-    slider,
+    slider: halfWidth
+      ? [dropRoundingNoise(value! - halfWidth), dropRoundingNoise(value! + halfWidth)]
+      : slider,
   };
 }
 

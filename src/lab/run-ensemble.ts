@@ -76,7 +76,12 @@ export async function runEnsemble(
     const { first: firstIndex, count } = shardRange(shard, bodySize(body));
     if (!isLinked(body))
       perBody.push(
-        await runner.statistics(scene, { bodyIndex, firstIndex, count, sampleStride: stride }, bodyOptions),
+        // No statistic needs a record.
+        await runner.statistics(
+          { ...scene, records: undefined },
+          { bodyIndex, firstIndex, count, sampleStride: stride },
+          bodyOptions,
+        ),
       );
     else if ((shardOffset + bodyIndex) % shard.of === shard.index)
       perBody.push(await runLinkedBody(backend, scene, bodyIndex, bodyOptions));

@@ -1,33 +1,19 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { initWasm, Resvg } from '@resvg/resvg-wasm';
 import { PNG } from 'pngjs';
 import { mapAxesSvg, mapLayout, type MapImage } from '../figures/map-figure.ts';
 import { THEME } from '../figures/svg.ts';
-import type { MapPlan } from '../lab/map/plan.ts';
+import { svgPixels } from './svg-pixels.ts';
 
 /** A smaller map is enlarged, by a whole factor, to at least this many pixels a side. */
 const MIN_SIDE = 512;
 
-function readPackageFile(path: string): Buffer {
-  return readFileSync(createRequire(import.meta.url).resolve(path));
-}
-
-let wasmReady: Promise<void> | undefined;
-
-/** Draws a map with labelled axes as a PNG. The font comes from a package, since a server may have none. */
-export async function mapPng(plan: MapPlan, image: MapImage): Promise<Buffer> {
-  await (wasmReady ??= initWasm(readPackageFile('@resvg/resvg-wasm/index_bg.wasm')));
+/** Draws a map or a section with labelled axes as a PNG. */
+export async function mapPng(image: MapImage): Promise<Buffer> {
   const side = image.size * Math.ceil(MIN_SIDE / image.size);
   const zoom = Math.floor(side / MIN_SIDE);
-  const frame = new Resvg(mapAxesSvg(plan, image, side / zoom), {
+  const frame = await svgPixels(mapAxesSvg(image, side / zoom), {
     background: THEME.background,
     fitTo: { mode: 'zoom', value: zoom },
-    font: {
-      fontBuffers: [readPackageFile('@fontsource/inter/files/inter-latin-400-normal.woff2')],
-      defaultFontFamily: 'Inter',
-    },
-  }).render();
+  });
 
   const png = new PNG({ width: frame.width, height: frame.height });
   png.data.set(frame.pixels);

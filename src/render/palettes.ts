@@ -39,6 +39,9 @@ export const PALETTES: Record<View['palette'], Palette> = {
   },
 };
 
+/** Figures have room for more events than a palette has colours. */
+export const FURTHER_COLOURS = ['#ffe066', '#9b7bff', '#35dcf0', '#5fb04a'];
+
 const NO_VALUE_COLOUR = '#77709c';
 
 export interface LegendEntry {

@@ -92,6 +92,10 @@ export function withSettings(scene: Scene, settings: readonly string[]): Scene {
   return parseScene(document);
 }
 
+export function withRecord(scene: Scene, record: NonNullable<Scene['records']>[number]): Scene {
+  return { ...scene, records: [...new Set([...(scene.records ?? []), record])] };
+}
+
 /** The scene with one checked body in place of its own, and without the parts of its view that refer to the old bodies. */
 export function withBody(scene: Scene, body: Body): Scene {
   const { compare, click } = scene.view;

@@ -36,6 +36,8 @@ export const LIMITS = {
   linkCharacters: 2_000_000,
   linkSceneBytes: 16e6,
 
+  /** They are sorted in memory, at 72 bytes each. */
+  sectionRows: 20_000_000,
   sweepValues: 10_000,
   mapSide: 2048,
   shards: 100_000,

@@ -1,7 +1,11 @@
 import type { TaskOptions } from '../core/task.ts';
 import type { Vector } from '../scene/fields.ts';
+import type { Observables } from '../scene/formula/observable.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { Histogram } from './histogram.ts';
 import type { Outcomes } from './outcomes.ts';
+import type { CrossingListener, SectionRecorder } from './section.ts';
+import type { Simulation } from './simulation.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { EnsembleStatistics } from './statistics.ts';
 
@@ -41,10 +45,18 @@ export interface EnsembleRunner {
   outcomes(grid: SceneGrid, cells: Uint32Array, options: TaskOptions): Promise<Outcomes>;
   /** For every cell. The grid must fit one batch, and none of its numbers may depend on both the column and the row. */
   closestApproaches(grid: SceneGrid, target: Vector, options: TaskOptions): Promise<ClosestApproach[]>;
-  /** The state in which each adaptive flight stops. They must fit one batch. */
+  /** The state in which each flight ends. A velocity is right only after a fate, or with adaptive steps. They must fit one batch. */
   finalStates(scene: Scene, launches: Launches): Promise<Snapshot>;
   /** Where the adaptive flight of a scene's one particle is after each of these rising multiples of dt. */
   positionsAt(scene: Scene, steps: readonly number[]): Promise<Vector[]>;
+  /** The sizes of the `energyError` of the particles that are flying, in a simulation of this backend that records them. */
+  energyErrors(simulation: Simulation): Promise<Histogram | undefined>;
+  /** A faster recorder than one that reads every step, for a simulation of this backend without links. */
+  sectionRecorder?(
+    simulation: Simulation,
+    formula: Observables,
+    listener: CrossingListener,
+  ): Promise<SectionRecorder>;
 }
 
 export function stoppingAtFate(scene: Scene): Scene {

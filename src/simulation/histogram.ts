@@ -32,7 +32,7 @@ export function binOf(value: number): number {
   return Math.min(Math.max(bin, LOWEST_BIN), HIGHEST_BIN);
 }
 
-function binStart(bin: number): number {
+export function binStart(bin: number): number {
   const octave = Math.floor(bin / BINS_PER_OCTAVE);
   return bin <= LOWEST_BIN + 1 ? 0 : 2 ** (octave + BIN_ZERO_EXPONENT) * (1 + bin / BINS_PER_OCTAVE - octave);
 }

@@ -13,7 +13,7 @@ export function stepsFor(seconds: number, dt: number): number {
  * has stopped. `onProgress` gets the fraction done. Once `signal` is aborted it returns early, after a whole step.
  */
 export async function runSteps(
-  simulation: Simulation,
+  simulation: Pick<Simulation, 'scene' | 'efficientSteps' | 'step' | 'countFates'>,
   steps: number,
   onProgress?: (fraction: number) => void,
   signal?: AbortSignal,

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { runEnsemble } from '../../src/lab/run-ensemble.ts';
-import { planSweep, sceneAtValue, sweep } from '../../src/lab/sweep/sweep.ts';
+import { planSweep, sceneAt, sweep } from '../../src/lab/sweep/sweep.ts';
 import { gpu, gpuBackend, sceneOf } from '../support/backends.ts';
 import { intercept, trackBuffers } from '../support/spies.ts';
 
@@ -49,7 +49,7 @@ function answerInRounds() {
 test('eight values of a sweep wait for under twice the round trips of one, and give the rows that each gives alone', async () => {
   const [plan, alone] = [planOf(8), []];
   for (const value of plan.values)
-    alone.push({ value, statistics: await runEnsemble(gpuBackend, sceneAtValue(plan, value)) });
+    alone.push({ value, statistics: await runEnsemble(gpuBackend, sceneAt(plan, { value })) });
   // The page's laboratory deepens the queue so, where round trips are slow.
   const backend = new GpuBackend(gpu, { submissionsInFlight: 8 });
   const roundTrips = answerInRounds();

@@ -93,7 +93,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     expect(summary.stepTooLong).toBe(48);
     expect(csvRow(result)).toMatchObject({ step_too_long: '48', rounding_loss: '0' });
     expect(sweepFigure(result)).toContain('48 of 48 flights took a step too long');
-    expect(solutionOf(rows, { lostAtMost: 1, flyingIsLost: false })).toMatchObject({
+    expect(solutionOf(rows, { lostAtMost: 1, flyingIsLost: false }, plan.scene)).toMatchObject({
       inDoubt: [1],
       ranges: [{ sure: null }],
     });
@@ -187,7 +187,7 @@ test("a map's flags reach its files, figure and replay, and survive sharding", a
   });
   const whole = await mapped();
   expect(mapSummary(whole)).toMatchObject({ stepTooLong: 4, warnings: [{ kind: 'stepTooLong' }] });
-  expect(mapAxesSvg(plan, renderMap(plan, whole.outcomes, 'fate'), 512)).toContain('4 of 16 flights');
+  expect(mapAxesSvg(renderMap(plan, whole.outcomes, 'fate'), 512)).toContain('4 of 16 flights');
   expect([...mapCsv(whole)].join('')).toMatch(/turns,step_too_long,rounding_loss\n0,0,.*,1,0\n1,0,.*,0,0\n/);
   const shards = await Promise.all([0, 1].map((index) => mapped({ index, of: 2 })));
   for (const write of [mapCsv, mapJson])

@@ -92,7 +92,11 @@ const skittles = sceneOf({
 async function solved(scene, values: number[], target) {
   const plan = planSweep(scene, 'bodies.0.positions.0.1', values);
   const rows = await all(sweep(cpuBackend, plan));
-  return solutionOf([...rows, ...(await all(bisectCrossings(cpuBackend, plan, rows, target)))], target);
+  return solutionOf(
+    [...rows, ...(await all(bisectCrossings(cpuBackend, plan, rows, target)))],
+    target,
+    plan.scene,
+  );
 }
 
 test('solving finds every range, brackets its edges, and says where the search ended', async () => {

@@ -64,7 +64,7 @@ describe.each(BACKENDS)('the Lyapunov exponent on the $kind', (backend) => {
   });
 
   test.each([
-    ['past h = 0 outside the torus', { mobius: {} }, [45, 0, 4, 0, 2.7, 0.5], 100, 0.002, 0.002],
+    ['past h = 0 outside the torus', { mobius: {} }, [45, 0, 4, 0, 2.7, 0.5], 60, 1e-4, 0.001],
     [
       'through the torus wall, above the ground',
       { mobius: { surfaceGravity: 0.3, surfaceDrag: 1 } },

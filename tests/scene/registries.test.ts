@@ -38,22 +38,24 @@ test.each([
     /^export function signedDistance\(/m,
   ],
 ])('every registered %s has a shader and a CPU twin, and no other does', (_, names, folder, wgsl, twin) => {
-  // The shader of the custom force is made from its formulas.
+  // The shaders of the custom force and the formula body are made from their formulas.
   expect(implementations(`shaders/${folder}`, wgsl)).toEqual(
-    names.filter((name) => name !== 'custom').toSorted(),
+    names.filter((name) => name !== 'custom' && name !== 'formula').toSorted(),
   );
   expect(implementations(`src/cpu/${folder}`, twin)).toEqual(names.toSorted());
 });
 
 test('no code branches on the type of a body or a collider', () => {
   const type = `'(${[...typesOf(bodySchema), ...typesOf(colliderSchema)].join('|')})'`;
-  const comparison = new RegExp(`\\btype [!=]== ${type}|case ${type}`);
+  const comparison = new RegExp(`\\btype [!=]== ${type}|switch \\([^)]*\\btype\\)[^]*case ${type}`);
   expect(comparison.test("body.type !== 'cloth'")).toBe(true);
+  expect(comparison.test("switch (body.type) { case 'cloth'")).toBe(true);
   expect(sources.filter(([, text]) => comparison.test(text)).map(([path]) => path)).toEqual([]);
 });
 
 test('only the Möbius force and the bodies that start on it import the strip', () => {
-  const core = /^(shaders\/(?!draw|forces|bodies)|src\/(gpu|simulation|cpu\/(?!forces|bodies)))/;
+  const core =
+    /^(shaders\/(?!draw|forces|bodies|lyapunov\/forces)|src\/(gpu|simulation|cpu\/(?!forces|bodies)))/;
   const checked = sources.filter(([path]) => core.test(path));
   expect(checked.length).toBeGreaterThan(50);
   expect(checked.filter(([, text]) => /^import .*(strip|mobius)/im.test(text)).map(([path]) => path)).toEqual(

@@ -9,6 +9,8 @@ interface ExportType {
   plan?: (options: ExportOptions) => ExportPlan | Promise<ExportPlan>;
   /** True offers only the formats that can hold a mesh, false only the others, and undefined all. */
   mesh?: boolean;
+  /** The names of its own formats by their extensions, in place of those of tables. */
+  formats?: Record<string, string>;
 }
 
 export const EXPORT_TYPES: Record<string, ExportType> = {
@@ -34,6 +36,12 @@ export const EXPORT_TYPES: Record<string, ExportType> = {
     mesh: false,
   },
   strip: { description: 'The strip as a mesh, for Blender or ParaView.', plan: planStrip, mesh: true },
+  code: {
+    description:
+      'The Möbius field as tuned, as a small function for a game, with sample values to check a port against.',
+    plan: async (options) => (await import('./port.ts')).planPort(options),
+    formats: { '.cs': 'C#', '.glsl': 'GLSL' },
+  },
   checkpoint: {
     description: 'The full simulation state, to resume later on this page or on the command line.',
     plan: planCheckpoint,

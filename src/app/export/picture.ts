@@ -1,6 +1,8 @@
 import { pngWithProvenance } from '../../io/provenance.ts';
 import type { Picture } from '../../render/gpu/offscreen-target.ts';
 import { requirePictureSize } from '../../render/gpu/picture.ts';
+import type { Size } from '../../render/sizes.ts';
+import type { Scene } from '../../scene/schema.ts';
 import type { ExportOptions } from './options.ts';
 import { describeTime, currentProvenance, writeAll, type ExportPlan, type ExportResult } from './job.ts';
 
@@ -8,7 +10,18 @@ export function imageOf({ data, width }: Picture): ImageData {
   return new ImageData(new Uint8ClampedArray(data.buffer), width);
 }
 
-export function planPicture({ baseName, number }: ExportOptions): ExportPlan {
+async function typicalFlightsImage(scene: Scene, size: Size): Promise<HTMLImageElement> {
+  const [{ typicalFlightsOf }, { flightsSvg }] = await Promise.all([
+    import('../lab/typical-overlay.ts'),
+    import('../../figures/flights-figure.ts'),
+  ]);
+  const svg = flightsSvg(scene, await typicalFlightsOf(scene), size);
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  return image;
+}
+
+export function planPicture({ scene, baseName, number }: ExportOptions): ExportPlan {
   const { width, height } = { width: number('width'), height: number('height') };
   requirePictureSize({ width, height });
   return {
@@ -24,6 +37,8 @@ export function planPicture({ baseName, number }: ExportOptions): ExportPlan {
         throw new Error(
           `This browser cannot make a picture of ${width} × ${height} pixels. Use the command line for it.`,
         );
+      if (scene.view.typicalFlights)
+        context.drawImage(await typicalFlightsImage(scene, { width, height }), 0, 0);
       const png = new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
       await writeAll(job, pngWithProvenance(png, await currentProvenance(job)));
       return { summary: `${width} × ${height} pixels at ${describeTime(job.simulation)}` };

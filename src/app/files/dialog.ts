@@ -26,20 +26,20 @@ function selectedType(): string {
 
 function showTypeOptions({ scene }: Session): void {
   const type = selectedType();
-  const { description, mesh, plan } = EXPORT_TYPES[type]!;
+  const { description, mesh, plan, formats: own } = EXPORT_TYPES[type]!;
   byId('files-description').textContent = description;
   for (const label of byId('files').querySelectorAll<HTMLElement>('[data-for]'))
     label.hidden = !label.dataset.for!.split(' ').includes(type);
   byId('files-setting').hidden = !plan || scene.view.compare.length === 0;
   const formats = byId<HTMLSelectElement>('files-format');
-  const extensions = Object.keys(EXPORT_FORMATS).filter(
+  const extensions = Object.keys(own ?? EXPORT_FORMATS).filter(
     (extension) => mesh === undefined || mesh === Boolean(EXPORT_FORMATS[extension]!.mesh),
   );
   formats.replaceChildren(
     ...extensions.map(
       (extension) =>
         new Option(
-          extension === '.parquet' ? 'Parquet' : extension.slice(1).toUpperCase(),
+          own?.[extension] ?? (extension === '.parquet' ? 'Parquet' : extension.slice(1).toUpperCase()),
           extension,
           false,
           extension === formats.value,

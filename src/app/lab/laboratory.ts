@@ -1,19 +1,22 @@
 import { InputError, messageOf } from '../../core/errors.ts';
-import { exitOf } from '../../scene/bodies/index.ts';
+import { exitOf, isGenerated } from '../../scene/bodies/index.ts';
 import { builtInScene } from '../../scene/catalogue.ts';
 import type { Router } from '../router.ts';
 import type { Session } from '../session.ts';
 import { byId } from '../ui/dom.ts';
 import { input } from '../ui/forms.ts';
 import { reportErrors } from '../ui/notices.ts';
+import { HistoryTab } from './history-tab.ts';
 import { JobRunner } from './job-runner.ts';
 import { MapTab } from './map-tab.ts';
+import { Replayer } from './replayer.ts';
+import { SectionTab } from './section-tab.ts';
 import { StudiedScene } from './studied-scene.ts';
 import { SweepTab } from './sweep-tab.ts';
 import './laboratory.css';
 import markup from './laboratory.html?raw';
 
-const TABS = ['sweep', 'map', 'compare'] as const;
+const TABS = ['sweep', 'map', 'section', 'history', 'compare'] as const;
 type Tab = (typeof TABS)[number];
 
 function connectComparison(studied: StudiedScene, router: Router): void {
@@ -43,7 +46,14 @@ export function buildLaboratory(session: Session, router: Router): () => void {
   drawer.innerHTML = markup;
   const studied = new StudiedScene(session);
   const jobs = new JobRunner(session);
-  const tabs = { sweep: new SweepTab(studied, jobs), map: new MapTab(studied, jobs), compare: undefined };
+  const replayer = new Replayer(studied, jobs);
+  const tabs = {
+    sweep: new SweepTab(studied, jobs),
+    map: new MapTab(studied, jobs, replayer),
+    section: new SectionTab(studied, jobs, replayer),
+    history: new HistoryTab(studied, jobs),
+    compare: undefined,
+  };
   const started = new Set<Tab>();
   let current: Tab = 'sweep';
 
@@ -53,6 +63,8 @@ export function buildLaboratory(session: Session, router: Router): () => void {
       byId(`${tab}-tab`).ariaPressed = String(tab === chosen);
       byId(`${tab}-section`).hidden = tab !== chosen;
     }
+    // The map and the section share the row that leads back from a replay.
+    document.getElementById(`${chosen}-figure`)?.after(byId('replay-row'));
     if (!started.has(chosen)) tabs[chosen]?.run();
     started.add(chosen);
   }
@@ -65,7 +77,11 @@ export function buildLaboratory(session: Session, router: Router): () => void {
     lastParts = parts;
     tabs.sweep.refresh();
     tabs.map.refresh();
-    byId('laboratory-hint').hidden = studied.scene.bodies.some((body) => exitOf(body, 0));
+    for (const id of ['sweep-launches', 'section-orbits', 'history-launches'])
+      input(id).disabled = !studied.scene.bodies.some(isGenerated);
+    byId('laboratory-hint').hidden = studied.scene.bodies.some(
+      (body) => exitOf(body, 0) || 'parameters' in body,
+    );
   }
 
   function toggle(): void {
@@ -85,8 +101,8 @@ export function buildLaboratory(session: Session, router: Router): () => void {
   session.addEventListener('change', refresh);
   router.addEventListener('open', () => {
     studied.endReplay();
-    tabs.sweep.clear();
-    tabs.map.clear();
+    replayer.cancel();
+    for (const tab of TABS) tabs[tab]?.clear();
     lastParts = [];
     refresh();
     started.clear();

@@ -1,5 +1,4 @@
-import { messageOf } from '../../core/errors.ts';
-import { mapAxesSvg, mapLayout, renderMap, type MapColouring } from '../../figures/map-figure.ts';
+import { renderMap, type MapColouring } from '../../figures/map-figure.ts';
 import { mapCsv } from '../../io/map-file.ts';
 import { provenanceOf } from '../../io/provenance.ts';
 import { describeBasins } from '../../lab/map/basins.ts';
@@ -12,13 +11,13 @@ import {
   valueAlong,
   type MapPlan,
 } from '../../lab/map/plan.ts';
-import type { Trajectory } from '../../lab/map/replay.ts';
 import type { Parameter } from '../../lab/parameter.ts';
-import { overall, percent, summarize } from '../../lab/statistics.ts';
+import { eventShares, overall, percent, summarize } from '../../lab/statistics.ts';
 import { isLinked } from '../../scene/bodies/index.ts';
-import { isAdaptive } from '../../scene/flights.ts';
-import { accuracyWarnings } from '../../simulation/accuracy/warnings.ts';
+import { withRecord } from '../../scene/edit.ts';
+import type { Scene } from '../../scene/schema.ts';
 import { FATES } from '../../simulation/fates.ts';
+import type { EnsembleStatistics } from '../../simulation/statistics.ts';
 import { byId, textElement } from '../ui/dom.ts';
 import { readNumber } from '../ui/forms.ts';
 import { reportErrors } from '../ui/notices.ts';
@@ -26,15 +25,27 @@ import type { JobRunner } from './job-runner.ts';
 import { JobStatus } from './job-status.ts';
 import { listenToMap, type MapPoint } from './map-input.ts';
 import { ParameterPicker } from './parameter-picker.ts';
-import { downloadCsv, showConvergence, showSvg, showWarnings } from './results.ts';
+import type { Replayer } from './replayer.ts';
+import { downloadCsv, showConvergence, showImage, showWarnings } from './results.ts';
 import type { StudiedScene } from './studied-scene.ts';
 import type { MapUpdate } from './worker.ts';
 
 /** The default map size for each kind of adapter. It takes up to ten seconds, and a coarse map appears much sooner. */
 const DEFAULT_SIZES = { hardware: 512, software: 128, cpu: 32 };
 
-function describeFate({ fate, fateTime }: Trajectory): string {
-  return fate === 'flying' ? 'still flying' : `${fate} after ${fateTime.toFixed(2)} s`;
+function colouring(): MapColouring {
+  return byId<HTMLSelectElement>('map-colouring').value as MapColouring;
+}
+
+function describeShares({ scene }: MapPlan, statistics: EnsembleStatistics): string {
+  const { shares } = summarize(overall(statistics));
+  const { events = {} } = eventShares(overall(statistics), scene);
+  const fates = FATES.filter((fate) => fate !== 'invalid' || shares.invalid.value > 0).map(
+    (fate) => [fate, shares[fate]] as const,
+  );
+  return [...fates, ...Object.entries(events)]
+    .map(([name, { value }]) => `${percent(value)} ${name}`)
+    .join(', ');
 }
 
 export class MapTab {
@@ -43,15 +54,17 @@ export class MapTab {
   private readonly axes = [new ParameterPicker('map-x'), new ParameterPicker('map-y')] as const;
   private readonly status = new JobStatus('map');
   private shownMap: (MapUpdate & { plan: MapPlan; paths: string[] }) | undefined;
-  private replaying: AbortController | undefined;
+  private readonly replayer: Replayer;
 
-  constructor(studied: StudiedScene, jobs: JobRunner) {
+  constructor(studied: StudiedScene, jobs: JobRunner, replayer: Replayer) {
+    this.replayer = replayer;
     this.studied = studied;
     this.jobs = jobs;
     const sizes = byId<HTMLSelectElement>('map-size');
     for (let size = 32; size <= MAX_MAP_SIZE; size *= 2)
       sizes.append(new Option(`${size} × ${size}`, String(size)));
     sizes.value = String(DEFAULT_SIZES[studied.session.engine.kind]);
+    this.clear();
 
     byId('map-form').addEventListener('submit', (event) => {
       event.preventDefault();
@@ -61,7 +74,9 @@ export class MapTab {
       for (const axis of this.axes) axis.resetRange();
       this.run();
     });
-    byId('map-colouring').addEventListener('change', () => this.draw());
+    byId('map-colouring').addEventListener('change', () =>
+      colouring() === 'lyapunov' && !this.shownMap?.outcomes.lyapunov ? this.run() : this.draw(),
+    );
     byId('map-check').addEventListener('click', () => this.checkConvergence());
     byId('map-csv').addEventListener('click', () => {
       const { scene, ...plan } = this.shownMap!.plan;
@@ -83,7 +98,8 @@ export class MapTab {
   /** Discards the results, after another scene has been opened. */
   clear(): void {
     this.status.cancelSilently();
-    this.replaying?.abort();
+    byId<HTMLSelectElement>('map-colouring').value =
+      this.studied.scene.view.colorBy === 'lyapunov' ? 'lyapunov' : 'fate';
     for (const axis of this.axes) axis.clear();
     this.shownMap = undefined;
     for (const id of ['map-frame', 'map-summary', 'map-warnings', 'map-convergence'])
@@ -95,15 +111,31 @@ export class MapTab {
   refresh(): void {
     const { scene } = this.studied;
     const accepts = ({ isInteger, path }: Parameter): boolean =>
-      !isInteger && !(path[0] === 'bodies' && isLinked(scene.bodies[Number(path[1])]!));
-    this.axes[0].update(scene, ['azimuthDeg', 'velocities.0.0'], accepts);
-    this.axes[1].update(scene, ['headingDeg', 'velocities.0.2', 'duration'], accepts);
+      !isInteger &&
+      !String(path.at(-2)).endsWith('Spread') &&
+      !(path[0] === 'bodies' && isLinked(scene.bodies[Number(path[1])]!));
+    // The parameters that a body draws at random span its starts.
+    const drawn = scene.bodies.flatMap((body, index) =>
+      'uniformSpread' in body
+        ? Object.keys(body.uniformSpread).map((name) => `bodies.${index}.parameters.${name}`)
+        : [],
+    );
+    this.axes[0].update(scene, [...drawn.slice(0, 1), 'azimuthDeg', 'velocities.0.0'], accepts);
+    this.axes[1].update(scene, [...drawn.slice(1, 2), 'headingDeg', 'velocities.0.2', 'duration'], accepts);
   }
 
   run(): void {
     this.status.start('Mapping…', async (options) => {
       const [x, y] = this.axes.map(({ path, range }) => ({ path, ...range }));
-      const plan = planMap(this.studied.scene, x!, y!, readNumber('map-size'));
+      // The exponent makes a flight several times as dear, so it is recorded only to be shown.
+      const { scene } = this.studied;
+      const plain: Scene = { ...scene, records: undefined, view: { ...scene.view, colorBy: 'fate' } };
+      const plan = planMap(
+        colouring() === 'lyapunov' ? withRecord(plain, 'lyapunov') : plain,
+        x!,
+        y!,
+        readNumber('map-size'),
+      );
       await this.jobs.run('map', [plan], options, (update) => {
         if (this.shownMap?.plan !== plan) byId('map-marker').hidden = true;
         this.shownMap = { ...update, plan, paths: [x!.path, y!.path] };
@@ -155,62 +187,18 @@ export class MapTab {
     const coordinates = [valueAlong(plan.x, plan.size, column), valueAlong(plan.y, plan.size, row)].map(
       (value) => Number(value.toPrecision(9)),
     );
-    const showReplayStatus = (message: string): void =>
-      void (byId('map-replay').textContent = `At ${coordinates.join(', ')}: ${message}`);
-    this.replaying?.abort();
-    const { signal } = (this.replaying = new AbortController());
-    showReplayStatus('flying…');
-    this.jobs
-      .run('replay', [gridOf(plan).sceneAt(column, row)], { signal }, (flight) => {
-        const onGpu = this.studied.source.backend === 'gpu';
-        const { found, reference } = flight;
-        const warnings = accuracyWarnings(
-          flight.scene,
-          {
-            stepTooLong: Math.max(found.stepTooLong, reference.stepTooLong),
-            roundingLoss: found.roundingLoss,
-          },
-          1,
-          'flights',
-        );
-        const fates = onGpu
-          ? `${describeFate(found)} on the GPU (solid), and ${describeFate(reference)} on the CPU (dashed).`
-          : `${describeFate(reference)}.`;
-        const note = isAdaptive(flight.scene) ? ['The dot takes fixed steps, and may leave the line.'] : [];
-        showReplayStatus([fates, ...note, ...warnings.map(({ message }) => message)].join(' '));
-        this.studied.replay(flight).catch((error: unknown) => showReplayStatus(messageOf(error)));
-      })
-      .catch((error: unknown) => signal.aborted || showReplayStatus(messageOf(error)));
+    this.replayer.fly(gridOf(plan).sceneAt(column, row), `At ${coordinates.join(', ')}`);
   }
 
   private draw(): void {
     const figure = byId('map-figure');
     if (!this.shownMap || figure.clientWidth === 0) return;
     const { plan, outcomes, summary } = this.shownMap;
-    const image = renderMap(plan, outcomes, byId<HTMLSelectElement>('map-colouring').value as MapColouring);
-    const canvas = Object.assign(byId<HTMLCanvasElement>('map-canvas'), {
-      width: plan.size,
-      height: plan.size,
-    });
-    canvas.getContext('2d')!.putImageData(new ImageData(image.pixels, plan.size), 0, 0);
-
-    const margins = mapLayout(0);
-    const side = Math.min(figure.clientWidth - margins.width, figure.clientHeight - margins.height);
-    showSvg(byId('map-frame'), mapAxesSvg(plan, { ...image, footnotes: [] }, side));
-    const area = byId('map-area');
-    area.hidden = false;
-    for (const [key, pixels] of Object.entries(mapLayout(side).box))
-      area.style.setProperty(key, `${pixels}px`);
-
-    const shares = summary && summarize(overall(summary.statistics)).shares;
-    const lines = shares
-      ? [
-          FATES.slice(0, 3)
-            .map((fate) => `${percent(shares[fate].value)} ${fate}`)
-            .join(', '),
-          describeBasins(summary.basins),
-        ]
-      : [];
+    showImage(
+      'map',
+      renderMap(plan, outcomes, colouring() === 'lyapunov' && !outcomes.lyapunov ? 'fate' : colouring()),
+    );
+    const lines = summary ? [describeShares(plan, summary.statistics), describeBasins(summary.basins)] : [];
     byId('map-summary').replaceChildren(
       ...[describeFixedLaunch(plan), ...lines].filter(Boolean).map((line) => textElement('p', `${line}.`)),
     );

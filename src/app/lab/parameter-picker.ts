@@ -17,6 +17,7 @@ function groupLabelOf(scene: Scene, { path }: Parameter): string {
 /** Default ranges for the parameters whose sliders span too much for a useful sweep. */
 const DEFAULT_RANGES: Record<string, [number, number]> = {
   'forces.mobius.gm': [50, 150],
+  'bodies.0.jumpSpeed': [4, 7],
   'forces.thrust.acceleration': [0, 1],
 };
 

@@ -1,3 +1,4 @@
+import { mapAxesSvg, mapLayout, type MapImage } from '../../figures/map-figure.ts';
 import { sidecarOf, type Provenance } from '../../io/provenance.ts';
 import { describeTrust, passes, type TrustCheck } from '../../lab/convergence.ts';
 import type { Warning } from '../../scene/warnings/remedies.ts';
@@ -30,4 +31,21 @@ export async function downloadCsv(
 /** The markup is safe to insert: src/figures generates it, and escapes all text that comes from a scene. */
 export function showSvg(container: HTMLElement, markup: string): void {
   container.replaceChildren(new DOMParser().parseFromString(markup, 'image/svg+xml').documentElement);
+}
+
+/** The pixels along a side of the square picture that fits a tab's figure. */
+export function sideOf(tab: string): number {
+  const [figure, margins] = [byId(`${tab}-figure`), mapLayout(0)];
+  return Math.min(figure.clientWidth - margins.width, figure.clientHeight - margins.height);
+}
+
+/** Shows a map or a section in a tab's figure, within its axes. */
+export function showImage(tab: string, image: MapImage): void {
+  const { size, pixels } = image;
+  const canvas = Object.assign(byId<HTMLCanvasElement>(`${tab}-canvas`), { width: size, height: size });
+  canvas.getContext('2d')!.putImageData(new ImageData(pixels, size), 0, 0);
+  const [side, area] = [sideOf(tab), byId(`${tab}-area`)];
+  showSvg(byId(`${tab}-frame`), mapAxesSvg({ ...image, footnotes: [] }, side));
+  area.hidden = false;
+  for (const [key, length] of Object.entries(mapLayout(side).box)) area.style.setProperty(key, `${length}px`);
 }

@@ -1,11 +1,13 @@
 import type { ResultSource } from '../../io/result-header.ts';
 import type { Replay } from '../../lab/map/replay.ts';
 import { PALETTES } from '../../render/palettes.ts';
-import { particleCount } from '../../scene/bodies/index.ts';
+import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
+import { withCount } from '../../scene/edit.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { FATES } from '../../simulation/fates.ts';
 import type { Session } from '../session.ts';
 import { byId } from '../ui/dom.ts';
+import { readNumber } from '../ui/forms.ts';
 import { reportErrors } from '../ui/notices.ts';
 import { showTrajectories } from './trajectory-overlay.ts';
 
@@ -38,6 +40,12 @@ export class StudiedScene {
     return this.withLiveCount().scene;
   }
 
+  /** The scene with the total count that an input gives, unless it generates no particles. */
+  withTotal(inputId: string): Scene {
+    const { scene } = this;
+    return scene.bodies.some(isGenerated) ? withCount(scene, readNumber(inputId)) : scene;
+  }
+
   withLiveCount(): SceneWithCount {
     const { session } = this;
     return (
@@ -61,7 +69,7 @@ export class StudiedScene {
     this.beforeReplay = this.withLiveCount();
     this.session.isTemporary = true;
     byId('map-back').hidden = false;
-    const description = "The flight of one pixel of the map, with the f64 reference's path dashed over it.";
+    const description = "The flight that you clicked, with the f64 reference's path dashed over it.";
     const scene = { ...flight.scene, description };
     await this.session.open(scene);
     this.overlay?.abort();

@@ -6,12 +6,15 @@ import { openGpu } from '../../gpu/device/context.ts';
 import { stepRateOf } from '../../gpu/device/speed.ts';
 import { tuningForRate } from '../../gpu/device/tuning.ts';
 import { aim, trajectoryOf, type AimProblem } from '../../lab/aim/aim.ts';
+import { historyOf } from '../../lab/history.ts';
 import { basinMetricsOf, basinsOf, type BasinMetrics } from '../../lab/map/basins.ts';
 import { checkMapConvergence, mapStatistics, runMapProgressively } from '../../lab/map/map.ts';
 import type { MapPlan } from '../../lab/map/plan.ts';
 import { replay } from '../../lab/map/replay.ts';
+import { runSection } from '../../lab/section/section.ts';
 import { bisectCrossings } from '../../lab/sweep/solve.ts';
 import { checkSweepConvergence, sweep, type SweepPlan } from '../../lab/sweep/sweep.ts';
+import { typicalFlights } from '../../lab/typical-flights.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import type { Outcomes } from '../../simulation/outcomes.ts';
@@ -56,6 +59,9 @@ const JOBS = {
   map: mapWithSummary,
   checkMapConvergence,
   replay,
+  section: runSection,
+  history: historyOf,
+  typicalFlights,
   aim: async (backend: Backend, scene: Scene, shot: AimProblem, options: TaskOptions) =>
     (await aim(backend, scene, shot, options)).map((hit) => ({
       ...hit,

@@ -12,6 +12,7 @@ export type Topic =
   | 'failure'
   | 'link'
   | 'aim'
+  | 'flights'
   | 'file';
 
 /** These topics are sent again on every change, so their text is remembered to keep them dismissed. */

@@ -37,13 +37,13 @@ async function compare(source: string, options: LabOptions & { with?: string[] }
     });
     const summaries = rows.map((row, index) => ({
       settings: entries[index],
-      ...summaryByExit(row.statistics),
+      ...summaryByExit(row.statistics, row.scene()),
       warnings: warningsOf(row.scene, row.statistics),
     }));
     print(
       options.json
         ? JSON.stringify({ ...resultSourceOf(backend), rows: summaries }, null, 2)
-        : statisticsTable('setting', rows),
+        : statisticsTable('setting', rows, rows[0]!.scene()),
     );
     printWarnings(ensembleWarnings(rows));
   });

@@ -8,6 +8,7 @@ import { cellsOf, checkMapConvergence } from '../../lab/map/map.ts';
 import { planMap } from '../../lab/map/plan.ts';
 import { parseAxis } from '../../lab/ranges.ts';
 import { parseShard, UNSHARDED } from '../../lab/shard.ts';
+import { withRecord } from '../../scene/edit.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import { emptyOutcomes } from '../../simulation/outcomes.ts';
 import { adapterOption, backendOption, withNamedBackend } from '../support/backends.ts';
@@ -50,7 +51,9 @@ async function map(source: string, options: MapOptions): Promise<void> {
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   if (shard && options.trust)
     throw new InputError('--trust needs the whole map; allowed: one of --trust and --shard');
-  const plan = planMap(loadScene(source, options), parseAxis(options.x), parseAxis(options.y), options.size);
+  const loaded = loadScene(source, options);
+  const scene = options.colorBy === 'lyapunov' ? withRecord(loaded, 'lyapunov') : loaded;
+  const plan = planMap(scene, parseAxis(options.x), parseAxis(options.y), options.size);
   const out = shard ? (options.out ?? []) : withRawGrid(options.out ?? []);
   requireOutputs(out, MAP_EXTENSIONS, shard !== undefined);
 

@@ -5,9 +5,10 @@ import { resumeSimulation } from '../../io/checkpoint.ts';
 import { extensionOf } from '../../io/export.ts';
 import { PARTICLE_EXTENSIONS } from '../../io/particles.ts';
 import { parseIds } from '../../io/write/trajectories.ts';
+import { requireEnsembleScene } from '../../lab/run-ensemble.ts';
 import { requirePictureSize } from '../../render/gpu/picture.ts';
 import type { Size } from '../../render/sizes.ts';
-import { particleCount } from '../../scene/bodies/index.ts';
+import { definitionOf, particleCount } from '../../scene/bodies/index.ts';
 import { SCENE_NAMES } from '../../scene/catalogue.ts';
 import { EXTENDED_PRECISION_NOTE, needsExtendedPrecision } from '../../scene/warnings/remedies.ts';
 import { diagnoseScene } from '../../scene/warnings/index.ts';
@@ -18,6 +19,7 @@ import { stateHash } from '../../simulation/hash.ts';
 import {
   MESH_EXTENSIONS,
   requireRunFiles,
+  SECTION_EXTENSIONS,
   STATE_EXTENSIONS,
   TABLE_EXTENSIONS,
   type FileOptions,
@@ -26,6 +28,7 @@ import { RunFiles } from '../run/files.ts';
 import { runAndWrite } from '../run/loop.ts';
 import { DEFAULT_SIZE, parseSize } from '../run/picture.ts';
 import { planRun, warnIfSavedElsewhere, type RunPlanOptions } from '../run/plan.ts';
+import { SectionFiles } from '../run/section.ts';
 import { StrainMonitor } from '../run/strain-monitor.ts';
 import { adapterOption, backendOption, withBackend, type BackendOptions } from '../support/backends.ts';
 import { deferSignals } from '../support/interrupt.ts';
@@ -36,6 +39,7 @@ import {
   outOption,
   parseNonNegative,
   parseWholeNumber,
+  repeatable,
   setOption,
 } from '../support/options.ts';
 import { print, printStderr } from '../support/output.ts';
@@ -98,6 +102,8 @@ function requireDependentOptions(options: RunOptions, writesPng: boolean): void 
     [options.size, writesPng, '--size needs --out with a name that ends in .png'],
     [options.track, options.trackOut, '--track needs --track-out, to write the trajectories to'],
     [options.trackOut ?? options.trackEvery, options.track, '--track-out and --track-every need --track'],
+    [options.section, options.sectionOut, '--section needs --section-out, to write the crossings to'],
+    [options.sectionOut, options.section !== undefined, '--section-out needs --section'],
     [
       writesPng || undefined,
       options.backend !== 'cpu',
@@ -119,6 +125,9 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
   const plan = await planRun(source, options);
   const { scene, resumed } = plan;
   const tracked = track === undefined ? [] : parseIds(track, particleCount(scene.bodies));
+  const sectionFiles =
+    options.section === undefined ? undefined : new SectionFiles(scene, options.section, options.sectionOut!);
+  if (writesPng && scene.view.typicalFlights) requireEnsembleScene(scene);
   const savesOnInterrupt =
     options.checkpoint !== undefined || out.some((path) => extensionOf(path) === '.pvd');
   const signal = savesOnInterrupt ? deferSignals() : undefined;
@@ -139,6 +148,7 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
     const stepsBefore = resumed ? (await simulation.countFates()).particleSteps : 0;
     const files = await RunFiles.open(options, plan, backend);
     const strain = new StrainMonitor(plan);
+    const recorder = await sectionFiles?.record(backend, simulation);
     const seconds = await withProgress(`Stepping on ${backend.adapter}`, (onProgress) =>
       runAndWrite({
         ...options,
@@ -147,6 +157,7 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
         simulation,
         files,
         strain,
+        recorder,
         size,
         tracked,
         trackEvery,
@@ -154,7 +165,10 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
         onProgress,
       }),
     );
-    const { fates, particleSteps } = await simulation.countFates();
+    const { fates, particleSteps, stepTooLong, roundingLoss } = await simulation.countFates();
+    await sectionFiles?.write(backend, simulation, (details) =>
+      files.provenance({ steps: simulation.steps, stepTooLong, roundingLoss, ...details }),
+    );
     return {
       backend: backend.kind,
       adapter: backend.adapter,
@@ -169,8 +183,10 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
   });
   if (result.fates.invalid > 0) {
     const note = needsExtendedPrecision(scene, scene.dt / 10) ? ` ${EXTENDED_PRECISION_NOTE}` : '';
+    const hasFormulas =
+      scene.forces.custom !== undefined || scene.bodies.some((body) => definitionOf(body).maxAttempts);
     printStderr(
-      `warning: ${result.fates.invalid} of the particles became invalid, as their numbers overflowed. Try a shorter dt.${note}`,
+      `warning: ${result.fates.invalid} of the particles became invalid, as their numbers overflowed${hasFormulas ? ' or a formula was undefined' : ''}. Try a shorter dt.${note}`,
     );
   }
   for (const { message } of result.warnings) printStderr(`warning: ${message}`);
@@ -215,6 +231,16 @@ export const runCommand = new Command('run')
     onlyOnce('one file'),
   )
   .option('--track-every <N>', 'steps between trajectory samples; 1 by default', parseInterval)
+  .option(
+    '--section <FORMULA>',
+    'record a Poincaré section: each instant at which a formula rises through zero',
+    onlyOnce('one formula'),
+  )
+  .option(
+    '--section-out <FILE>',
+    `write its crossings: ${SECTION_EXTENSIONS.join(', ')}; repeatable`,
+    repeatable,
+  )
   .option('--strip <FILE>', `write the strip as a mesh: ${MESH_EXTENSIONS.join(', ')}`, onlyOnce('one file'))
   .option('--checkpoint <FILE>', 'save a checkpoint at the end of the run, or on Ctrl-C')
   .option('--resume <FILE>', 'continue from a checkpoint')

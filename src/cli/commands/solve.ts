@@ -1,13 +1,14 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../../core/errors.ts';
 import { resultSourceOf } from '../../io/result-header.ts';
 import { sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
-import { bisectCrossings, describeSolution, solutionOf } from '../../lab/sweep/solve.ts';
+import { bisectCrossings, conditionFor, describeSolution, solutionOf } from '../../lab/sweep/solve.ts';
 import { sweepWarnings } from '../../lab/sweep/sweep.ts';
 import { parseNumber } from '../../scene/edit.ts';
 import { withNamedBackend } from '../support/backends.ts';
 import { requireOutputs, SWEEP_EXTENSIONS, writeSweep } from '../support/lab-files.ts';
 import { printWarnings } from '../support/lab-reports.ts';
-import { outOption, withSceneOptions, type LabOptions } from '../support/options.ts';
+import { onlyOnce, outOption, withSceneOptions, type LabOptions } from '../support/options.ts';
 import { print } from '../support/output.ts';
 import { withProgress } from '../support/progress.ts';
 import { sweepResumably } from '../support/sweep-progress.ts';
@@ -15,7 +16,8 @@ import { loadSweep, VARY } from './sweep.ts';
 
 interface SolveOptions extends LabOptions {
   vary: string;
-  lostAtMost: number;
+  lostAtMost?: number;
+  where?: string;
   flying: 'lost' | 'safe';
 }
 
@@ -30,8 +32,15 @@ function parseFraction(text: string): number {
 
 async function solve(source: string, options: SolveOptions): Promise<void> {
   const { out = [], json } = options;
-  const target = { lostAtMost: options.lostAtMost, flyingIsLost: options.flying === 'lost' };
-  const plan = loadSweep(source, options);
+  const target = {
+    lostAtMost: options.lostAtMost,
+    where: options.where,
+    flyingIsLost: options.flying === 'lost',
+  };
+  if (target.lostAtMost === undefined && target.where === undefined)
+    throw new InputError('found no target; allowed: --lost-at-most, --where or both');
+  const plan = loadSweep(source, options, [options.vary]);
+  conditionFor(target, plan.scene);
   requireOutputs(out, SWEEP_EXTENSIONS);
 
   await withNamedBackend(options, async (backend) => {
@@ -42,7 +51,7 @@ async function solve(source: string, options: SolveOptions): Promise<void> {
         for await (const row of bisectCrossings(backend, plan, swept.rows, target, { onProgress }))
           rows.push(row);
       });
-      const solution = solutionOf(rows, target);
+      const solution = solutionOf(rows, target, plan.scene);
       const result = { ...swept, rows: rows.toSorted((one, other) => one.value - other.value) };
       try {
         await writeSweep(out, result, { solution }, { solution });
@@ -60,12 +69,15 @@ async function solve(source: string, options: SolveOptions): Promise<void> {
 
 export const solveCommand = withSceneOptions(
   new Command('solve')
-    .description('find the ranges of a parameter in which at most a given fraction of the particles is lost')
-    .requiredOption(...VARY)
-    .requiredOption(
-      '--lost-at-most <FRACTION>',
-      'the largest acceptable loss, such as 5% or 0.05',
-      parseFraction,
+    .description(
+      'find the ranges of a parameter in which few enough particles are lost, or any other condition holds',
+    )
+    .requiredOption(...VARY, onlyOnce('one number to vary; sweep varies two'))
+    .option('--lost-at-most <FRACTION>', 'the largest acceptable loss, such as 5% or 0.05', parseFraction)
+    .option(
+      '--where <CONDITION>',
+      'a condition on the statistics, such as "lost < 5% and 10 <= flight_time_median <= 30"',
+      onlyOnce('one condition; join several with and'),
     )
     .addOption(
       new Option('--flying <AS>', 'how to count particles that are still flying at the end')

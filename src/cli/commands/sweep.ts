@@ -7,8 +7,11 @@ import { parseValues } from '../../lab/ranges.ts';
 import { parseShard } from '../../lab/shard.ts';
 import {
   checkSweepConvergence,
+  describePaths,
+  describePoint,
   planSweep,
-  sceneAtValue,
+  pointsOf,
+  sceneAt,
   sweepWarnings,
   type SweepPlan,
 } from '../../lab/sweep/sweep.ts';
@@ -16,7 +19,7 @@ import { sceneWarnings } from '../../scene/warnings/index.ts';
 import { withNamedBackend } from '../support/backends.ts';
 import { requireOutputs, SWEEP_EXTENSIONS, writeSweep } from '../support/lab-files.ts';
 import { printWarnings, sweepTable, trustReport } from '../support/lab-reports.ts';
-import { onlyOnce, outOption, withSceneOptions, type LabOptions } from '../support/options.ts';
+import { outOption, repeatable, withSceneOptions, type LabOptions } from '../support/options.ts';
 import { EXIT, print, printStderr } from '../support/output.ts';
 import { withProgress } from '../support/progress.ts';
 import { loadScene } from '../support/scene-input.ts';
@@ -25,21 +28,22 @@ import { sweepResumably } from '../support/sweep-progress.ts';
 export const VARY = [
   '--vary <PATH=VALUES>',
   'a numeric scene field and its values: 80,100,113 or FROM:TO:COUNT',
-  onlyOnce('one number to vary; map varies two'),
 ] as const;
 
 /**
- * Plans the sweep, and warns about the first value that causes a scene warning which the original scene does not
+ * Plans the sweep, and warns about the first point that causes a scene warning which the original scene does not
  * have.
  */
-export function loadSweep(source: string, options: LabOptions & { vary: string }): SweepPlan {
-  const { path, values, spaced } = parseValues(options.vary);
-  const plan = planSweep(loadScene(source, options), path, values, spaced);
+export function loadSweep(source: string, options: LabOptions, varied: readonly string[]): SweepPlan {
+  if (varied.length > 2)
+    throw new InputError(`--vary: found ${varied.length}; allowed: one or two numbers to vary`);
+  const [first, second] = varied.map(parseValues);
+  const plan = planSweep(loadScene(source, options), first!.path, first!.values, first!.spaced, second);
   const known = sceneWarnings(plan.scene);
-  for (const value of plan.values) {
-    const [warning] = sceneWarnings(sceneAtValue(plan, value)).filter((each) => !known.includes(each));
+  for (const point of pointsOf(plan)) {
+    const [warning] = sceneWarnings(sceneAt(plan, point)).filter((each) => !known.includes(each));
     if (warning === undefined) continue;
-    printStderr(`warning: at ${plan.path} = ${value}: ${warning}`);
+    printStderr(`warning: at ${describePaths(plan)} = ${describePoint(point)}: ${warning}`);
     break;
   }
   return plan;
@@ -47,13 +51,13 @@ export function loadSweep(source: string, options: LabOptions & { vary: string }
 
 async function sweepScene(
   source: string,
-  options: LabOptions & { vary: string; shard?: string; trust?: boolean },
+  options: LabOptions & { vary: string[]; shard?: string; trust?: boolean },
 ): Promise<void> {
   const { out = [], json, trust } = options;
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   if (shard && trust)
     throw new InputError('--trust needs the whole sweep; allowed: one of --trust and --shard');
-  const plan = loadSweep(source, options);
+  const plan = loadSweep(source, options, options.vary);
   requireOutputs(out, SWEEP_EXTENSIONS, shard !== undefined);
 
   await withNamedBackend(options, async (backend) => {
@@ -64,11 +68,11 @@ async function sweepScene(
             checkSweepConvergence(backend, plan, result.rows, { onProgress }),
           )
         : undefined;
-      const doubted = checks?.filter((check) => !passes(check)).map(({ value }) => value);
+      const doubted = checks?.filter((check) => !passes(check));
       const verdict =
-        checks && trustReport(checks.map((check) => ({ label: `at ${check.value}, `, ...check })));
+        checks && trustReport(checks.map((check) => ({ label: `at ${describePoint(check)}, `, ...check })));
       try {
-        await writeSweep(out, result, { flaggedValues: doubted }, { trust: checks });
+        await writeSweep(out, result, { flagged: doubted }, { trust: checks });
       } finally {
         print(
           json
@@ -84,8 +88,10 @@ async function sweepScene(
 
 export const sweepCommand = withSceneOptions(
   new Command('sweep')
-    .description('simulate the same particles at several values of a parameter, and report their fates')
-    .requiredOption(...VARY)
+    .description(
+      'simulate the same particles at several values of one or two parameters, and report their fates',
+    )
+    .requiredOption(VARY[0], `${VARY[1]}; give two for a heat map`, repeatable)
     .addOption(outOption('write .csv, .json or an .svg plot'))
     .option('--shard <I/N>', 'compute part I of N, counted from 0; merge joins the parts')
     .option(

@@ -50,7 +50,7 @@ async function trust(source: string, options: LabOptions): Promise<void> {
             null,
             2,
           )
-        : `${statisticsTable('dt, duration', rows)}\n\n${trustReport([{ label: '', ...check }])}`,
+        : `${statisticsTable('dt, duration', rows, scene)}\n\n${trustReport([{ label: '', ...check }])}`,
     );
     printWarnings(warnings);
     if (!passed) process.exitCode = EXIT.failed;

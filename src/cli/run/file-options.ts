@@ -11,6 +11,8 @@ export interface FileOptions {
   every?: number;
   trackOut?: string;
   trackEvery?: number;
+  section?: string;
+  sectionOut?: string[];
   strip?: string;
   checkpoint?: string;
 }
@@ -19,6 +21,7 @@ const extensions = (mesh: boolean): string[] =>
   Object.keys(EXPORT_FORMATS).filter((extension) => (EXPORT_FORMATS[extension]!.mesh ?? false) === mesh);
 export const [TABLE_EXTENSIONS, MESH_EXTENSIONS] = [extensions(false), extensions(true)];
 export const STATE_EXTENSIONS = [...TABLE_EXTENSIONS, ...MESH_EXTENSIONS, '.pvd', '.png'];
+export const SECTION_EXTENSIONS = [...TABLE_EXTENSIONS, '.png'];
 /** A snapshot's name ends in its step, padded to at least this many digits. */
 const STEP_DIGITS = 6;
 /** Matches the step in the name of a snapshot or of its sidecar. */
@@ -42,12 +45,13 @@ export function snapshotName(path: string, step: number, lastStep: number): stri
 
 /** Throws, before the run starts, if an output cannot be written or would replace an input or another output. */
 export function requireRunFiles(
-  { out = [], every, trackOut, strip, checkpoint }: FileOptions,
+  { out = [], every, trackOut, sectionOut = [], strip, checkpoint }: FileOptions,
   inputs: { scene?: string; particles?: string; resume?: string },
 ): void {
   const outputs: [flag: string, path: string | undefined, allowed: string[]][] = [
     ...out.map((path): [string, string, string[]] => ['--out', path, STATE_EXTENSIONS]),
     ['--track-out', trackOut, TABLE_EXTENSIONS],
+    ...sectionOut.map((path): [string, string, string[]] => ['--section-out', path, SECTION_EXTENSIONS]),
     ['--strip', strip, MESH_EXTENSIONS],
   ];
   for (const [role, path] of Object.entries(inputs))

@@ -4,10 +4,12 @@ import { checkpointChunks } from '../../io/checkpoint.ts';
 import { exportFiles } from '../../io/export.ts';
 import { withFinalCounts } from '../../io/final-counts.ts';
 import { trajectoryTable, type TrajectorySample } from '../../io/write/trajectories.ts';
+import { steppedBy } from '../../lab/section/recorder.ts';
 import { trailSteps } from '../../render/gpu/picture.ts';
 import type { Size } from '../../render/sizes.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import { runSteps } from '../../simulation/run.ts';
+import type { SectionRecorder } from '../../simulation/section.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
 import { writeFileAtomically, writeFilesAtomically } from '../support/output-file.ts';
 import { printStderr } from '../support/output.ts';
@@ -26,6 +28,8 @@ export interface RunContext extends RunPlan, FileOptions {
   simulation: Simulation;
   files: RunFiles;
   strain: StrainMonitor;
+  /** With `--section`, what takes the steps. */
+  recorder: SectionRecorder | undefined;
   /** The picture's size, if an `--out` is a PNG. */
   size: Size | undefined;
   tracked: IdRange[];
@@ -42,6 +46,7 @@ export async function runAndWrite(context: RunContext): Promise<number> {
     backend,
     files,
     strain,
+    recorder,
     firstStep,
     lastStep,
     size,
@@ -59,6 +64,7 @@ export async function runAndWrite(context: RunContext): Promise<number> {
     signal?.throwIfAborted();
     context.onProgress((simulation.steps - firstStep) / Math.max(1, lastStep - firstStep), note);
   };
+  const stepper = recorder ? steppedBy(recorder, simulation) : simulation;
   let seconds = 0;
   let seriesWrittenAt = performance.now();
   let savedStep: number | undefined;
@@ -72,15 +78,16 @@ export async function runAndWrite(context: RunContext): Promise<number> {
   async function takeSteps(steps: number): Promise<void> {
     const startTime = performance.now();
     // `runSteps` waits for a timer between its slices, which would dominate the time of a few steps.
-    if (steps > simulation.efficientSteps) await runSteps(simulation, steps, () => report());
-    else await simulation.step(steps).then(() => setImmediate());
+    if (steps > simulation.efficientSteps) await runSteps(stepper, steps, () => report());
+    else await stepper.step(steps).then(() => setImmediate());
     seconds += (performance.now() - startTime) / 1000;
     report();
     await strain.measureIfDue(simulation);
   }
 
   async function stepTo(stop: number, withPicture: boolean): Promise<Uint8Array<ArrayBuffer> | undefined> {
-    const stepsWithTrails = withPicture ? Math.min(stop - simulation.steps, trailSteps(simulation.scene)) : 0;
+    const stepsWithTrails =
+      withPicture && !recorder ? Math.min(stop - simulation.steps, trailSteps(simulation.scene)) : 0;
     const trailsStart = stop - stepsWithTrails;
     do await takeSteps(Math.min(trailsStart, strain.nextStep) - simulation.steps);
     while (simulation.steps < trailsStart);
@@ -135,7 +142,8 @@ export async function runAndWrite(context: RunContext): Promise<number> {
     if (!signal?.aborted || checkpoint === undefined) throw error;
     printStderr(`\nSaving step ${simulation.steps}. Press Ctrl-C again to quit without saving.`);
     await saveCheckpoint();
-    if (trackOut !== undefined) printStderr(`warning: ${trackOut} was not written.`);
+    for (const path of [trackOut ?? [], context.sectionOut ?? []].flat())
+      printStderr(`warning: ${path} was not written.`);
     printStderr(`Saved. Continue with --resume ${checkpoint}`);
     throw error;
   } finally {

@@ -58,7 +58,7 @@ function provenanceOfJob(result: SweepResult | MapResult): Promise<Provenance> {
   return provenanceOf(result, scene, job);
 }
 
-function writeResult(file: ExportedFile, provenance: Provenance, isShard: boolean): Promise<void> {
+export function writeResult(file: ExportedFile, provenance: Provenance, isShard: boolean): Promise<void> {
   return writeFilesAtomically(
     hasSidecar(file.name, isShard) ? [file, sidecarOf(file.name, provenance)] : [file],
   );
@@ -94,7 +94,7 @@ export async function writeMap(
   const chunksOf = async (extension: string): Promise<ExportedFile['chunks']> => {
     if (extension !== '.png') return extension === '.csv' ? mapCsv(result) : mapJson(result);
     const { mapPng } = await import('../../node/map-png.ts');
-    const png = await mapPng(result.plan, renderMap(result.plan, result.outcomes, colouring));
+    const png = await mapPng(renderMap(result.plan, result.outcomes, colouring));
     return pngWithProvenance(new Uint8Array(png), provenance);
   };
   for (const name of paths)

@@ -7,7 +7,18 @@ import { basinMetricsOf, basinsOf, describeBasins } from '../../lab/map/basins.t
 import { mapStatistics, mapWarnings } from '../../lab/map/map.ts';
 import { describeFixedLaunch } from '../../lab/map/plan.ts';
 import { roundingSensitiveFates } from '../../lab/rounding-sensitivity.ts';
-import { exitsIn, overall, percent, summarize, type Estimate, type Quantiles } from '../../lab/statistics.ts';
+import {
+  eventShares,
+  exitsIn,
+  overall,
+  percent,
+  summarize,
+  type Estimate,
+  type Quantiles,
+} from '../../lab/statistics.ts';
+import { describePaths, describePoint } from '../../lab/sweep/sweep.ts';
+import { eventNamesOf } from '../../scene/fates.ts';
+import type { Scene } from '../../scene/schema.ts';
 import type { Warning } from '../../scene/warnings/remedies.ts';
 import { ACCURACY_FLAGS } from '../../simulation/outcomes.ts';
 import {
@@ -29,6 +40,7 @@ export function printWarnings(warnings: readonly Warning[]): void {
 export function statisticsTable(
   heading: string,
   rows: readonly { label: string; statistics: EnsembleStatistics }[],
+  scene: Scene,
 ): string {
   const exits = exitsIn(rows.map(({ statistics }) => statistics));
   const anyInvalid = rows.some(({ statistics }) => summarize(overall(statistics)).fates.invalid > 0);
@@ -45,6 +57,7 @@ export function statisticsTable(
     quantiles ? `${number(quantiles.median)} (${number(quantiles.p10)}–${number(quantiles.p90)})` : '';
   const line = (label: string, groups: GroupStatistics[]): string[] => {
     const summary = summarize(mergeGroups(groups));
+    const { events = {} } = eventShares(mergeGroups(groups), scene);
     const { count, shares, flightTime, maxDistance, turns } = summary;
     const sensitive = roundingSensitiveFates(groups);
     anySensitive ||= sensitive.length > 0;
@@ -52,6 +65,7 @@ export function statisticsTable(
       label,
       String(count),
       ...fates.map((fate) => formatFraction(shares[fate]) + (sensitive.includes(fate) ? '*' : '')),
+      ...Object.values(events).map(formatFraction),
       formatQuantiles(flightTime),
       number(maxDistance?.median),
       number(turns?.median),
@@ -63,6 +77,7 @@ export function statisticsTable(
       heading,
       'flights',
       ...fates,
+      ...eventNamesOf(scene),
       'time (s)',
       'distance (m)',
       'turns',
@@ -77,16 +92,19 @@ export function statisticsTable(
 
 export function sweepTable({ plan, rows }: SweepResult): string {
   return statisticsTable(
-    plan.path,
-    rows.map(({ value, statistics }) => ({ label: String(value), statistics })),
+    describePaths(plan),
+    rows.map((row) => ({ label: describePoint(row), statistics: row.statistics })),
+    plan.scene,
   );
 }
 
 export function mapTable({ plan, outcomes, shard }: MapResult): string {
   const { size } = plan;
-  const table = statisticsTable('map', [
-    { label: `${size} × ${size}`, statistics: mapStatistics(plan, outcomes) },
-  ]);
+  const table = statisticsTable(
+    'map',
+    [{ label: `${size} × ${size}`, statistics: mapStatistics(plan, outcomes) }],
+    plan.scene,
+  );
   const notes = [
     describeFixedLaunch(plan),
     shard ? '' : describeBasins(basinMetricsOf(basinsOf(plan, outcomes), size)),

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { messageOf } from '../../core/errors.ts';
 import { readSweep, sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
-import { sweep } from '../../lab/sweep/sweep.ts';
+import { pointsOf, sweep } from '../../lab/sweep/sweep.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import { writeError } from './output-file.ts';
 import { printStderr } from './output.ts';
@@ -24,10 +24,11 @@ export async function sweepResumably(
 ): Promise<void> {
   const { plan, rows, shard } = result;
   const path = progressPath(result, out ?? 'halftwist-sweep');
+  const total = pointsOf(plan).length;
   if (existsSync(path)) {
     try {
       rows.push(...readSweep(JSON.parse(readFileSync(path, 'utf8'))).rows);
-      printStderr(`Resuming from ${path}, which holds ${rows.length} of the ${plan.values.length} values.`);
+      printStderr(`Resuming from ${path}, which holds ${rows.length} of the ${total} values.`);
     } catch (error) {
       printStderr(`warning: ${path}: ${messageOf(error)}. Starting from the first value.`);
     }
@@ -35,7 +36,7 @@ export async function sweepResumably(
   let savedRows = rows.length;
   /** Returns the error if the save fails. The file of the last save then stays as it was. */
   const save = (): Error | undefined => {
-    const finished = rows.slice(0, plan.values.length);
+    const finished = rows.slice(0, total);
     if (finished.length === savedRows) return undefined;
     try {
       writeFileSync(`${path}.partial`, JSON.stringify(sweepDocument({ ...result, rows: finished }, true)));

@@ -11,11 +11,16 @@ import { contextAt, takeFreeStep, type StepListener } from '../step/phases.ts';
 import { Stepper } from '../step/stepper.ts';
 
 /**
- * Flies a scene's first particle for the scene's duration or until it stops, and returns it. An adaptive flight keeps
+ * Flies a scene's first particle, or the one at an index of a body, for the scene's duration or until it stops, and returns it. An adaptive flight keeps
  * its steps short near `target`.
  */
-export function follow(scene: Scene, onStep?: StepListener, target?: Vec3): Particle {
-  const [stepper, particle] = [new Stepper(scene), new Particle(scene.seed, 0, 0)];
+export function follow(
+  scene: Scene,
+  onStep?: StepListener,
+  target?: Vec3,
+  { bodyIndex = 0, index = 0 } = {},
+): Particle {
+  const [stepper, particle] = [new Stepper(scene), new Particle(scene.seed, bodyIndex, index)];
   stepper.spawn(particle);
   if (isAdaptive(scene)) flyAdaptively(scene, particle, onStep, target);
   else {

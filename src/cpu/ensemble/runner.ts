@@ -4,6 +4,8 @@ import { particleCount } from '../../scene/bodies/index.ts';
 import { isAdaptive } from '../../scene/flights.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { stoppingAtFate, type EnsembleRunner } from '../../simulation/ensemble.ts';
+import { FLYING } from '../../simulation/fates.ts';
+import { addSample, type Histogram } from '../../simulation/histogram.ts';
 import { emptyOutcomes, scatter } from '../../simulation/outcomes.ts';
 import { countCopy, isSampled, PERTURBATION, PERTURBATION_DRAW } from '../../simulation/perturbation.ts';
 import type { Snapshot } from '../../simulation/snapshot.ts';
@@ -118,4 +120,14 @@ export const cpuEnsembleRunner: EnsembleRunner = {
   },
 
   positionsAt: async (scene, steps) => positionsAt(stoppingAtFate(scene), steps),
+
+  async energyErrors(simulation) {
+    const { particles } = simulation as CpuSimulation;
+    const { energyError } = await simulation.read();
+    let histogram: Histogram | undefined;
+    for (const [row, { fate, held }] of particles.entries())
+      if (fate === FLYING && !held && Number.isFinite(energyError![row]))
+        histogram = addSample(histogram, Math.abs(energyError![row]!));
+    return histogram;
+  },
 };

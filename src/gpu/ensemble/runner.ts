@@ -3,6 +3,7 @@ import { chunks, type IdRange } from '../../core/ranges.ts';
 import { subtask, type TaskOptions } from '../../core/task.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { CHOICE_BUDGETS, isAdaptive, STEP_RULES, STEPS_PER_CHOICE } from '../../scene/flights.ts';
+import type { Observables } from '../../scene/formula/observable.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { hasDeepWell } from '../../simulation/accuracy/close-pass.ts';
@@ -15,6 +16,7 @@ import {
   type Launches,
   type SceneGrid,
 } from '../../simulation/ensemble.ts';
+import type { Histogram } from '../../simulation/histogram.ts';
 import { emptyOutcomes, scatter, type Outcomes } from '../../simulation/outcomes.ts';
 import {
   DIVERGED_TIME,
@@ -23,6 +25,8 @@ import {
   SAMPLE_BLOCK,
   sampledBefore,
 } from '../../simulation/perturbation.ts';
+import type { CrossingListener, SectionRecorder } from '../../simulation/section.ts';
+import type { Simulation } from '../../simulation/simulation.ts';
 import type { Snapshot } from '../../simulation/snapshot.ts';
 import { mergeStatistics, type EnsembleStatistics } from '../../simulation/statistics.ts';
 import type { GpuContext } from '../device/context.ts';
@@ -31,11 +35,13 @@ import { bodyData } from '../particles/body-data.ts';
 import { readSnapshot } from '../particles/read.ts';
 import { ParticleStore } from '../particles/store.ts';
 import { slotModule } from '../shaders/generated.ts';
-import { loadKernels, type Copies } from '../shaders/kernels.ts';
+import { loadKernel, loadKernels, type Copies } from '../shaders/kernels.ts';
 import { addShaderFiles } from '../shaders/loader.ts';
 import { extended, floatConstants, specialisationOf, u32Constants } from '../shaders/specialisation.ts';
-import { GPU_BINS, readClosestApproaches, readStatistics } from './read.ts';
+import type { GpuSimulation } from '../simulation.ts';
+import { GPU_BINS, readClosestApproaches, readEnergyErrors, readStatistics } from './read.ts';
 import { runRounds } from './rounds.ts';
+import { GpuSectionRecorder } from './section.ts';
 import { lastStepOf, tableOf, variationOf, type Variation } from './variation.ts';
 
 addShaderFiles(
@@ -166,6 +172,25 @@ export class GpuEnsembleRunner implements EnsembleRunner {
       gridBatch(grid, variationOf(grid)!, Uint32Array.from(steps.keys())),
     );
     return steps.map((_, at) => [...position.subarray(3 * at, 3 * at + 3)] as Vector);
+  }
+
+  async energyErrors(simulation: Simulation): Promise<Histogram | undefined> {
+    const { store, partitions } = simulation as GpuSimulation;
+    for (const { kernels, specialisation } of partitions)
+      kernels.energyErrors ??= await loadKernel(
+        this.gpu,
+        'energyErrors',
+        extended(specialisation, { constants: u32Constants(GPU_BINS) }),
+      );
+    return readEnergyErrors(store, simulation.steps);
+  }
+
+  sectionRecorder(
+    simulation: Simulation,
+    formula: Observables,
+    listener: CrossingListener,
+  ): Promise<SectionRecorder> {
+    return GpuSectionRecorder.create(this.gpu, simulation as GpuSimulation, formula, listener);
   }
 
   private readStates(batch: Pick<Batch<never>, 'scene' | 'launches' | 'grid'>): Promise<Snapshot> {

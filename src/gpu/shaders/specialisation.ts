@@ -44,7 +44,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
   return {
     accumulated,
     usesFormulas:
-      Boolean(events ?? bodySource ?? scene.records) || forces.some(({ definition }) => definition.wgsl),
+      Boolean(events ?? bodySource ?? scene.records) || forces.some(({ definition }) => 'wgsl' in definition),
     generated: {
       // The linker resolves a member's type even where `@if` drops the member.
       'generated/events.wgsl': events?.wgsl ?? 'struct Parameters { unused: u32 }',

@@ -1,5 +1,5 @@
 import { EXITS } from '../../scene/bodies/exits.ts';
-import { bodySize, definitionOf, massOf, type Body } from '../../scene/bodies/index.ts';
+import { bodySize, exitOf, massOf, type Body } from '../../scene/bodies/index.ts';
 import { PLAIN_NAME } from '../../scene/fates.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { columnsFor } from '../../simulation/columns.ts';
@@ -48,7 +48,7 @@ function bodyAttributes({ bodies }: Scene, block: Snapshot): [order: number, Att
     const values = fromBodies(new Uint32Array(count), bodies, block, (_body, _index, bodyIndex) => bodyIndex);
     attributes.push([10, { name: 'body', labels, values }]);
   }
-  if (bodies.some((body) => definitionOf(body).exit)) {
+  if (bodies.some((body) => exitOf(body, 0))) {
     const values = fromBodies(new Uint8Array(count), bodies, block, (body, index) =>
       EXIT_GROUPS.indexOf(exitGroupOf(body, index)),
     );

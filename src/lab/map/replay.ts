@@ -5,7 +5,7 @@ import type { Scene } from '../../scene/schema.ts';
 import type { AccuracyCounts } from '../../simulation/accuracy/limits.ts';
 import { withSimulation, type Backend } from '../../simulation/backend.ts';
 import { stoppingAtFate } from '../../simulation/ensemble.ts';
-import { FATES, type Fate } from '../../simulation/fates.ts';
+import { FATES, FINITE_RANGE, type Fate } from '../../simulation/fates.ts';
 import type { Outcomes } from '../../simulation/outcomes.ts';
 import { stepsFor } from '../../simulation/run.ts';
 
@@ -18,6 +18,8 @@ export interface Trajectory extends AccuracyCounts {
   /** Positions at even intervals from the start. After the fate, the last position repeats. */
   points: Vector[];
   fate: Fate;
+  /** The event that ended it, counted from 1, or 0. */
+  event: number;
   /** In s; NaN if it is still flying. */
   fateTime: number;
 }
@@ -33,10 +35,14 @@ export interface Replay {
   reference: Trajectory;
 }
 
-function trajectoryOf(points: Vector[], { fate, fateTime, stepTooLong, roundingLoss }: Outcomes): Trajectory {
+function trajectoryOf(
+  points: Vector[],
+  { fate, event, fateTime, stepTooLong, roundingLoss }: Outcomes,
+): Trajectory {
   return {
     points,
     fate: FATES[fate[0]!]!,
+    event: event?.[0] ?? 0,
     fateTime: fateTime[0]!,
     stepTooLong: stepTooLong[0]!,
     roundingLoss: roundingLoss[0]!,
@@ -72,7 +78,10 @@ async function recordAdaptive(backend: Backend, scene: Scene, steps: readonly nu
 
 /** Runs a one-particle scene on a backend and on the f64 reference. */
 export async function replay(backend: Backend, oneParticleScene: Scene): Promise<Replay> {
-  const scene = stoppingAtFate(oneParticleScene);
+  const scene = {
+    ...(oneParticleScene.fates ? stoppingAtFate(oneParticleScene) : oneParticleScene),
+    records: undefined,
+  };
   const { dt, duration } = scene;
   const [lastStep, record] = [stepsFor(duration, dt), isAdaptive(scene) ? recordAdaptive : recordFixed];
   const recordBoth = (stride: number, points: number): Promise<Trajectory[]> => {
@@ -88,11 +97,15 @@ export async function replay(backend: Backend, oneParticleScene: Scene): Promise
   ];
 
   const { radius = 0, halfWidth = 0 } = scene.forces.mobius ?? {};
-  const distances = [...found.points, ...reference.points].map((point) => Math.hypot(...point) || 0);
+  const distances = [...found.points, ...reference.points]
+    .map((point) => Math.hypot(...point))
+    .filter((each) => each < FINITE_RANGE);
   const playbackSpeed = Number(Math.max(1, seconds / PLAYBACK_SECONDS).toPrecision(2));
   const view = {
     ...scene.view,
     colorBy: 'fate' as const,
+    endedAtStart: undefined,
+    typicalFlights: undefined,
     plot: 'off' as const,
     trails: 0,
     exposure: 1,

@@ -1,21 +1,25 @@
 import { InputError } from '../../core/errors.ts';
 import { subtask, type TaskOptions } from '../../core/task.ts';
+import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
-import { ESCAPED, FLYING, INVALID } from '../../simulation/fates.ts';
 import { flightCount, type EnsembleStatistics } from '../../simulation/statistics.ts';
 import { runEnsemble } from '../run-ensemble.ts';
 import { parameterOf } from '../parameter.ts';
 import { dropRoundingNoise } from '../ranges.ts';
-import { isRoundingSensitive } from '../rounding-sensitivity.ts';
+import { isRoundingSensitive, roundingSensitiveFates } from '../rounding-sensitivity.ts';
 import { overall, percent, wilson, type Estimate } from '../statistics.ts';
-import { sceneAtValue, type SweepPlan, type SweepRow } from './sweep.ts';
+import { conditionOf, type Condition } from './condition.ts';
+import { lostFates } from './quantities.ts';
+import { sceneAt, type SweepPlan, type SweepRow } from './sweep.ts';
 
 /** Each edge of a range is found to 1/32 of the sweep's spacing. */
 const BISECTIONS = 5;
 
-export interface LossTarget {
+export interface Target {
   /** The greatest acceptable fraction of flights lost, from 0 to 1. */
-  lostAtMost: number;
+  lostAtMost?: number | undefined;
+  /** A further condition, in the words of condition.ts. */
+  where?: string | undefined;
   /** Whether a particle that is still flying at the end of the duration counts as lost. */
   flyingIsLost: boolean;
 }
@@ -31,7 +35,7 @@ export interface QualifyingRange {
   sure: { from: number; to: number } | null;
 }
 
-export interface Solution extends LossTarget {
+export interface Solution extends Target {
   ranges: QualifyingRange[];
   /** Of the values that were run, the one with the least loss. */
   best: { value: number; lost: Estimate };
@@ -39,33 +43,40 @@ export interface Solution extends LossTarget {
   inDoubt: number[];
 }
 
-export function requireTarget(target: LossTarget): LossTarget {
-  if (target.lostAtMost >= 0 && target.lostAtMost <= 1) return target;
-  throw new InputError(
-    `found a loss of ${dropRoundingNoise(100 * target.lostAtMost)}%; allowed: from 0% to 100%`,
-  );
+/** A target as a condition on an ensemble. It throws if the target has a mistake. */
+export function conditionFor(target: Target, scene: Scene): Condition {
+  const { lostAtMost, where, flyingIsLost } = target;
+  if (lostAtMost === undefined && where === undefined)
+    throw new InputError('found no target; allowed: a greatest loss, a condition or both');
+  const limit = lostAtMost ?? 1;
+  if (!(limit >= 0 && limit <= 1))
+    throw new InputError(`found a loss of ${dropRoundingNoise(100 * limit)}%; allowed: from 0% to 100%`);
+  const condition = where === undefined ? undefined : conditionOf(where, scene, flyingIsLost);
+  return {
+    holds: (statistics) =>
+      lostFraction(statistics, target).value <= limit && (condition?.holds(statistics) ?? true),
+    holdsSurely: (statistics) =>
+      lostFraction(statistics, target).high <= limit && (condition?.holdsSurely(statistics) ?? true),
+  };
 }
 
-/** Escaped flights are lost, and so are `invalid` ones, since nothing shows that they would have landed. */
-function lostFates({ flyingIsLost }: LossTarget): number[] {
-  return [ESCAPED, INVALID, ...(flyingIsLost ? [FLYING] : [])];
-}
-
-export function lostFraction(statistics: EnsembleStatistics, target: LossTarget): Estimate {
+export function lostFraction(statistics: EnsembleStatistics, target: Target): Estimate {
   const group = overall(statistics);
   return wilson(
-    lostFates(target).reduce((sum, fate) => sum + group.fates[fate]!, 0),
+    lostFates(target.flyingIsLost).reduce((sum, fate) => sum + group.fates[fate]!, 0),
     flightCount(group),
   );
 }
 
-export function isLossRoundingSensitive(statistics: EnsembleStatistics, target: LossTarget): boolean {
-  return isRoundingSensitive(Object.values(statistics), lostFates(target));
+export function isLossRoundingSensitive(statistics: EnsembleStatistics, target: Target): boolean {
+  return isRoundingSensitive(Object.values(statistics), lostFates(target.flyingIsLost));
 }
 
-function isLossInDoubt(statistics: EnsembleStatistics, target: LossTarget): boolean {
+function isLossInDoubt(statistics: EnsembleStatistics, target: Target): boolean {
   const { stepTooLong, roundingLoss } = overall(statistics);
-  return stepTooLong + roundingLoss > 0 || isLossRoundingSensitive(statistics, target);
+  const anySensitive =
+    target.where !== undefined && roundingSensitiveFates(Object.values(statistics)).length > 0;
+  return stepTooLong + roundingLoss > 0 || anySensitive || isLossRoundingSensitive(statistics, target);
 }
 
 function sortedByValue(rows: readonly SweepRow[]): SweepRow[] {
@@ -81,18 +92,15 @@ function runsOf(flags: readonly boolean[]): [first: number, last: number][] {
   });
 }
 
-export function solutionOf(unordered: readonly SweepRow[], target: LossTarget): Solution {
-  const rows = sortedByValue(unordered).map(({ value, statistics }) => ({
-    value,
-    lost: lostFraction(statistics, target),
-  }));
-  const inDoubt = sortedByValue(unordered)
+export function solutionOf(unordered: readonly SweepRow[], target: Target, scene: Scene): Solution {
+  const [rows, condition] = [sortedByValue(unordered), conditionFor(target, scene)];
+  const inDoubt = rows
     .filter(({ statistics }) => isLossInDoubt(statistics, target))
     .map(({ value }) => value);
-  const ranges = runsOf(rows.map(({ lost }) => lost.value <= target.lostAtMost)).map(([first, last]) => {
+  const ranges = runsOf(rows.map(({ statistics }) => condition.holds(statistics))).map(([first, last]) => {
     const inside = rows.slice(first, last + 1);
     const [sure] = runsOf(
-      inside.map(({ value, lost }) => lost.high <= target.lostAtMost && !inDoubt.includes(value)),
+      inside.map(({ value, statistics }) => condition.holdsSurely(statistics) && !inDoubt.includes(value)),
     )
       .map(([from, to]) => ({ from: inside[from]!.value, to: inside[to]!.value }))
       .toSorted((one, other) => other.to - other.from - (one.to - one.from));
@@ -107,7 +115,9 @@ export function solutionOf(unordered: readonly SweepRow[], target: LossTarget): 
   return {
     ...target,
     ranges,
-    best: rows.reduce((best, row) => (row.lost.value < best.lost.value ? row : best)),
+    best: rows
+      .map(({ value, statistics }) => ({ value, lost: lostFraction(statistics, target) }))
+      .reduce((best, row) => (row.lost.value < best.lost.value ? row : best)),
     inDoubt,
   };
 }
@@ -117,12 +127,12 @@ export async function* bisectCrossings(
   backend: Backend,
   plan: SweepPlan,
   swept: readonly SweepRow[],
-  target: LossTarget,
+  target: Target,
   options: TaskOptions = {},
 ): AsyncGenerator<SweepRow> {
   const { isInteger } = parameterOf(plan.scene, plan.path);
-  const qualifies = ({ statistics }: SweepRow): boolean =>
-    lostFraction(statistics, target).value <= target.lostAtMost;
+  const condition = conditionFor(target, plan.scene);
+  const qualifies = ({ statistics }: SweepRow): boolean => condition.holds(statistics);
   const rows = sortedByValue(swept);
   const brackets = rows
     .slice(1)
@@ -139,7 +149,7 @@ export async function* bisectCrossings(
         done / (brackets.length * BISECTIONS),
         (done + 1) / (brackets.length * BISECTIONS),
       );
-      const row = { value, statistics: await runEnsemble(backend, sceneAtValue(plan, value), roundOptions) };
+      const row = { value, statistics: await runEnsemble(backend, sceneAt(plan, { value }), roundOptions) };
       ends[qualifies(row) === qualifies(ends[0]!) ? 0 : 1] = row;
       yield row;
     }
@@ -148,18 +158,24 @@ export async function* bisectCrossings(
 
 /** The solution as lines of text, for the page and the command line. */
 export function describeSolution(
-  { ranges, best, inDoubt, lostAtMost, flyingIsLost }: Solution,
+  { ranges, best, inDoubt, lostAtMost, where, flyingIsLost }: Solution,
   name: string,
 ): string[] {
-  const goal = `at most ${dropRoundingNoise(100 * lostAtMost)}%, counting those still flying at the end as ${flyingIsLost ? 'lost' : 'safe'}`;
+  const goal = (verbEnding: string): string => {
+    const aims = [
+      lostAtMost !== undefined && `lose${verbEnding} at most ${dropRoundingNoise(100 * lostAtMost)}%`,
+      where && `meet${verbEnding} ${where}`,
+    ];
+    return `${aims.filter(Boolean).join(' and ')}, counting those still flying at the end as ${flyingIsLost ? 'lost' : 'safe'}`;
+  };
   const number = (value: number): string => String(Number(value.toPrecision(6)));
   const span = ({ from, to }: { from: number; to: number }): string =>
     from === to ? number(from) : `${number(from)} to ${number(to)}`;
   const { value, low, high } = best.lost;
   return [
     ranges.length === 0
-      ? `No value of ${name} that was tried loses ${goal}.`
-      : `These values of ${name} lose ${goal}:`,
+      ? `No value of ${name} that was tried ${goal('s')}.`
+      : `These values of ${name} ${goal('')}:`,
     ...ranges.map((range) => {
       const openEnds = [range.failsBelow === null && 'below', range.failsAbove === null && 'above'].filter(
         Boolean,

@@ -32,5 +32,8 @@ export async function preparePainting(
 export function paint(simulation: GpuSimulation, view: View): void {
   const key = keyOf({ view, forces: simulation.scene.forces });
   if (key) return painters.get(simulation)!.get(key)!(view);
-  for (const partition of simulation.partitions) partition.painted = void partition.painted?.destroy();
+  for (const partition of simulation.partitions) {
+    partition.painted?.destroy();
+    partition.painted = undefined;
+  }
 }
