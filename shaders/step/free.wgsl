@@ -18,7 +18,7 @@ import package::step::free_prediction::predictFree;
 import package::step::phases::{StepStart, beginStep, finishStep, mayCollide};
 import package::step::properties::{propertiesOf, forcesFromDisplacement};
 import package::step::records::{withOutcome, withNewLife, withoutLowParts};
-import package::step::resolution::resolutionBits;
+import package::step::resolution::{resolutionBits, voidAccuracyBits};
 import package::step::spawn::spawn;
 import package::step::types::{StepContext, LocalParticle, StepResult, withoutContact};
 
@@ -213,6 +213,7 @@ fn stepFreeParticle(slot: u32, firstStep: u32, endStep: u32) {
       // Only the first life is recorded. If it continues after its fate and then overflows, the fate becomes invalid.
       if (isFlying(free.particle.status) | ((outcome.fate == INVALID) & (payload == 0u))) {
         free.record.maxDistanceSquared = select(free.record.maxDistanceSquared, bitcast<f32>(free.maxDistanceSquared), isFlying(free.particle.status));
+        free.particle.status &= ~voidAccuracyBits(free.record.maxDistanceSquared);
         free.record = withOutcome(free.record, context.world, free.stepsTaken, segment, outcome);
         hasRecorded = true;
         free.particle.status = (free.particle.status & ~FATE_BITS) | outcome.fate;

@@ -134,13 +134,12 @@ function colouringOf(
       throw new InputError(
         'found a map without Lyapunov exponents; allowed: one of a scene whose records include "lyapunov"',
       );
-    return byRamp(
-      lyapunov,
-      percentileRange(lyapunov, Number),
-      ['#1b1464', ...ramp],
-      'Lyapunov exponent (1/s)',
-      rounded,
-    );
+    const [stops, note] = [['#1b1464', ...ramp], 'Lyapunov exponent (1/s)'];
+    const [least, most] = percentileRange(lyapunov, Number);
+    if (!(least > 0)) return byRamp(lyapunov, [least, most], stops, note, rounded);
+    // A short flight's exponent can be many times that of a long chaotic one, so the scale is logarithmic.
+    const logs = Float64Array.from(lyapunov, (value) => Math.log(Math.max(value, least)));
+    return byRamp(logs, [Math.log(least), Math.log(most)], stops, note, (log) => rounded(Math.exp(log)));
   }
   const logTimes = Float64Array.from(fateTime, (time, cell) =>
     fate[cell] === INVALID ? NaN : Math.log(time),

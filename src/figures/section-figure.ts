@@ -11,7 +11,7 @@ const ORBIT_COLOURS = ['#2e9bff', '#ff8424', '#5ff0b0', '#ff5fa8', '#ffe066', '#
 /** The axes leave out this fraction of the points at each end, and then add this fraction of their range. */
 const [OUTLIERS, MARGIN] = [0.0005, 0.04];
 /** A pixel with one crossing has this brightness, and one at this quantile of the counts has the full. */
-const [MIN_BRIGHTNESS, FULL_QUANTILE] = [0.4, 0.97];
+const [MIN_BRIGHTNESS, FULL_QUANTILE] = [0.55, 0.95];
 const NO_OWNER = -1;
 
 export interface SectionImage extends MapImage {

@@ -19,7 +19,7 @@ import package::step::free::{NO_ZONE, BATCH_DONE, NOT_HELD};
 import package::step::phases::zoneOf;
 import package::step::properties::propertiesOf;
 import package::step::records::{withOutcome, withoutLowParts};
-import package::step::resolution::resolutionBits;
+import package::step::resolution::{resolutionBits, voidAccuracyBits};
 import package::step::types::{StepContext, LocalParticle, withoutContact};
 
 // The time that is left of the duration, in steps of dt.
@@ -123,6 +123,7 @@ fn stepFlight(slot: u32, firstChoice: u32, endChoice: u32, lastStep: u32) {
       let segment = Segment(position, flight.previous.shift, previousZone, previousZone ^ eventMask);
       let outcome = findOutcome(context, StepEnd(1u, forces, velocity, NOT_HELD), segment, flight.previous);
       previousZone = NO_ZONE;
+      flight.particle.status &= ~voidAccuracyBits(flight.record.maxDistanceSquared);
       flight.record = withOutcome(flight.record, context.world, 1u, segment, outcome);
       flight.particle.status |= outcome.fate;
       if (outcome.fate != FLYING) { flight = stopped(flight, outcome.position, outcome.velocity); }

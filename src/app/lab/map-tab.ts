@@ -1,7 +1,7 @@
 import { renderMap, type MapColouring } from '../../figures/map-figure.ts';
 import { mapCsv } from '../../io/map-file.ts';
 import { provenanceOf } from '../../io/provenance.ts';
-import { describeBasins } from '../../lab/map/basins.ts';
+import { describeBasins, describeMissingStarts } from '../../lab/map/basins.ts';
 import { mapWarnings } from '../../lab/map/map.ts';
 import {
   describeFixedLaunch,
@@ -198,7 +198,7 @@ export class MapTab {
       'map',
       renderMap(plan, outcomes, colouring() === 'lyapunov' && !outcomes.lyapunov ? 'fate' : colouring()),
     );
-    const lines = summary ? [describeShares(plan, summary.statistics), describeBasins(summary.basins)] : [];
+    const lines = summary ? [describeMissingStarts(plan.size ** 2, summary.statistics), describeShares(plan, summary.statistics), describeBasins(summary.basins)] : [];
     byId('map-summary').replaceChildren(
       ...[describeFixedLaunch(plan), ...lines].filter(Boolean).map((line) => textElement('p', `${line}.`)),
     );

@@ -3,7 +3,7 @@ import { formatTable } from '../../core/text-table.ts';
 import type { MapResult } from '../../io/map-file.ts';
 import type { SweepResult } from '../../io/sweep-file.ts';
 import { describeTrust, type TrustCheck } from '../../lab/convergence.ts';
-import { basinMetricsOf, basinsOf, describeBasins } from '../../lab/map/basins.ts';
+import { basinMetricsOf, basinsOf, describeBasins, describeMissingStarts } from '../../lab/map/basins.ts';
 import { mapStatistics, mapWarnings } from '../../lab/map/map.ts';
 import { describeFixedLaunch } from '../../lab/map/plan.ts';
 import { roundingSensitiveFates } from '../../lab/rounding-sensitivity.ts';
@@ -100,12 +100,10 @@ export function sweepTable({ plan, rows }: SweepResult): string {
 
 export function mapTable({ plan, outcomes, shard }: MapResult): string {
   const { size } = plan;
-  const table = statisticsTable(
-    'map',
-    [{ label: `${size} × ${size}`, statistics: mapStatistics(plan, outcomes) }],
-    plan.scene,
-  );
+  const statistics = mapStatistics(plan, outcomes);
+  const table = statisticsTable('map', [{ label: `${size} × ${size}`, statistics }], plan.scene);
   const notes = [
+    describeMissingStarts(outcomes.fate.length, statistics),
     describeFixedLaunch(plan),
     shard ? '' : describeBasins(basinMetricsOf(basinsOf(plan, outcomes), size)),
   ];

@@ -2,7 +2,7 @@
 import type { Body } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { accumulatedColumnsOf, accumulatorsOf, type Column } from '../../simulation/columns.ts';
-import { INVALID } from '../../simulation/fates.ts';
+import { FINITE_RANGE, INVALID } from '../../simulation/fates.ts';
 import type { Accumulated, Accumulator, StepSample } from '../common/accumulator.ts';
 import type { FateEvent, Particle } from '../common/particle.ts';
 import { azimuthOf, type Vec3 } from '../common/vector.ts';
@@ -58,4 +58,6 @@ export function recordFate(
   particle.fateTime = time;
   particle.event = event;
   if (fate !== INVALID) extendPath(particle, azimuthBefore, position);
+  // Only an undefined start lies out of range, and no shorter step would help it.
+  else if (particle.maxDistance >= FINITE_RANGE) particle.stepTooLong = false;
 }

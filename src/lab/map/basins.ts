@@ -1,6 +1,8 @@
+import { sum } from 'd3-array';
 import { definitionOf } from '../../scene/bodies/index.ts';
 import { FATES, INVALID } from '../../simulation/fates.ts';
-import type { Outcomes } from '../../simulation/outcomes.ts';
+import { outcomeEntries, type Outcomes } from '../../simulation/outcomes.ts';
+import { flightCount, type EnsembleStatistics } from '../../simulation/statistics.ts';
 import type { MapPlan } from './plan.ts';
 
 /** The basin of a pixel whose start is undefined, such as one outside the region that its energy allows. */
@@ -13,6 +15,23 @@ export function basinsOf({ scene }: MapPlan, { fate, fateTime, event }: Outcomes
     if (mayLackStart && code === INVALID && fateTime[cell]! < 1.5 * scene.dt) return NO_START;
     return event?.[cell] ? FATES.length - 1 + event[cell] : code;
   });
+}
+
+/** The pixels that have a start, or all of them if none has. */
+export function withStart(plan: MapPlan, outcomes: Outcomes): Outcomes {
+  const basins = basinsOf(plan, outcomes);
+  if (!basins.includes(NO_START) || basins.every((basin) => basin === NO_START)) return outcomes;
+  const columns = outcomeEntries(outcomes).map(([name, column]) => [
+    name,
+    column.filter((_, cell) => basins[cell] !== NO_START),
+  ]);
+  return Object.fromEntries(columns) as Outcomes;
+}
+
+/** Says how many of a map's pixels are left out of its statistics. It is empty if none is. */
+export function describeMissingStarts(pixels: number, statistics: EnsembleStatistics): string {
+  const missing = pixels - sum(Object.values(statistics), flightCount);
+  return missing > 0 ? `${missing.toLocaleString('en')} pixels have no start, since a formula is undefined there` : '';
 }
 
 /** The side of a box in pixels. Daza et al. use 25 trajectories to a box. */

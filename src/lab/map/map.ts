@@ -11,6 +11,7 @@ import {
 } from '../../simulation/outcomes.ts';
 import { statisticsOf, type EnsembleStatistics } from '../../simulation/statistics.ts';
 import { UNSHARDED, type Shard } from '../shard.ts';
+import { withStart } from './basins.ts';
 import { runConcurrently } from '../concurrent.ts';
 import { refinedScene, runConvergenceCheck, type TrustCheck } from '../convergence.ts';
 import { doubtsAbout, warningsOf } from '../warnings.ts';
@@ -66,8 +67,9 @@ export async function* runMapPieces(
   yield* runConcurrently(jobs, backend.kind === 'gpu' ? 2 : 1, options);
 }
 
-export function mapStatistics({ scene }: MapPlan, outcomes: Outcomes): EnsembleStatistics {
-  return statisticsOf(outcomes, scene.bodies[0]!, 0);
+/** A pixel without a start is no flight, and is left out. */
+export function mapStatistics(plan: MapPlan, outcomes: Outcomes): EnsembleStatistics {
+  return statisticsOf(withStart(plan, outcomes), plan.scene.bodies[0]!, 0);
 }
 
 /** The warnings' advice is for the scene of the last flagged flight. */
