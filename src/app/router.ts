@@ -1,13 +1,15 @@
 import { InputError } from '../core/errors.ts';
 import { decodeShareCode, encodeShareCode, isShareCode } from '../io/share-link.ts';
 import { isGenerated, isListed, listedLinkCount, particleCount } from '../scene/bodies/index.ts';
-import { builtInScene, DEFAULT_SCENE } from '../scene/catalogue.ts';
+import firstScene from '../scene/catalogue/orbits.json';
+import { parseScene } from '../scene/parse.ts';
 import { cropped } from '../scene/downsize.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { ExportContext } from './engine/engine.ts';
 import type { Session } from './session.ts';
 import { notify } from './ui/notices.ts';
 
+const DEFAULT_SCENE = 'orbits';
 const SAVE_DEBOUNCE_MS = 400;
 /**
  * The suffix of a link whose particle count the user did not set. Each adapter then starts with a count that suits it.
@@ -21,6 +23,12 @@ function listedCount({ bodies }: Scene): number {
     (sum, body) => sum + (isListed(body) ? body.positions.length : 0) + listedLinkCount(body),
     0,
   );
+}
+
+/** The first frame does not wait for the other scenes to download. */
+async function sceneNamed(name: string): Promise<Scene> {
+  if (name === DEFAULT_SCENE) return parseScene(firstScene);
+  return (await import('../scene/catalogue.ts')).builtInScene(name);
 }
 
 /**
@@ -54,7 +62,7 @@ export class Router extends EventTarget {
 
   async open(fragment: string): Promise<void> {
     const name = isShareCode(fragment) ? undefined : fragment || DEFAULT_SCENE;
-    const original = name ? builtInScene(name) : await decodeShareCode(fragment.replace(FIT_SUFFIX, ''));
+    const original = await (name ? sceneNamed(name) : decodeShareCode(fragment.replace(FIT_SUFFIX, '')));
     await this.start(original, name !== undefined || fragment.endsWith(FIT_SUFFIX));
     this.saved = this.session.scene;
     this.notifyOpen(name);

@@ -15,6 +15,8 @@ const USUAL_SIDE = 720;
 const LABEL_MARGIN = 0.16;
 /** The usual width of a letter, in pixels. */
 const LETTER_WIDTH = 6.8;
+/** The picture is dimmed, so that the paths stand out from the cloud. */
+const VEIL_OPACITY = 0.55;
 
 function colourOf({ view }: Scene, { exit, fate, event }: TypicalFlight): string {
   const { cool, third, warm } = PALETTES[view.palette];
@@ -41,7 +43,7 @@ function pathData(points: readonly ProjectedPoint[], hidden: boolean): string {
     .join('');
 }
 
-/** Typical flights with their labels, on a transparent ground, to lay over a picture of the scene. */
+/** Typical flights with their labels, on a translucent ground, to lay over a picture of the scene. */
 export function flightsSvg(scene: Scene, flights: readonly TypicalFlight[], size: Size): string {
   const scale = Math.max(1, Math.min(size.width, size.height) / USUAL_SIDE);
   const [width, height] = [size.width / scale, size.height / scale];
@@ -98,5 +100,6 @@ export function flightsSvg(scene: Scene, flights: readonly TypicalFlight[], size
     return { lines, labels };
   });
   const all = [...parts.flatMap(({ lines }) => lines), ...parts.flatMap(({ labels }) => labels)];
-  return svgDocument(size.width, size.height, tag('g', { transform: `scale(${scale})` }, ...all));
+  const veil = tag('rect', { ...size, fill: THEME.background, opacity: VEIL_OPACITY });
+  return svgDocument(size.width, size.height, veil, tag('g', { transform: `scale(${scale})` }, ...all));
 }

@@ -26,6 +26,9 @@ const BINS_PER_INTERVAL = 16;
 /** The first interval takes at least this many steps, so that each later one has a step of its own. */
 const MIN_STEPS = 8;
 
+export const ENERGY_NOTE =
+  "The strip's field, drag, thrust, links, contact and a force that changes with time also change the energy.";
+
 export interface Survival {
   /** The flights that ended since the row before. */
   ended: number;

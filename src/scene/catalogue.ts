@@ -32,7 +32,6 @@ export const SCENE_NAMES = [
   'drop',
   'constant-velocity',
 ];
-export const DEFAULT_SCENE = 'orbits';
 
 export function builtInScene(name: string): Scene {
   if (SCENE_NAMES.includes(name)) return parseScene(DOCUMENTS[`./catalogue/${name}.json`]);

@@ -1,7 +1,7 @@
 import { historyFigure } from '../../figures/history-figure.ts';
 import { historyCsv } from '../../io/history-file.ts';
 import { provenanceOf, svgWithProvenance } from '../../io/provenance.ts';
-import type { History } from '../../lab/history.ts';
+import { ENERGY_NOTE, type History } from '../../lab/history.ts';
 import { download } from '../export/sink.ts';
 import { byId } from '../ui/dom.ts';
 import { input } from '../ui/forms.ts';
@@ -61,7 +61,7 @@ export class HistoryTab {
         byId('history-files').hidden = false;
         this.draw();
       });
-      return 'Drag, thrust, contact and a field that changes with time change the energy too.';
+      return ENERGY_NOTE;
     });
   }
 

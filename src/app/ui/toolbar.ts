@@ -1,4 +1,3 @@
-import { builtInScene, SCENE_NAMES } from '../../scene/catalogue.ts';
 import type { Router } from '../router.ts';
 import { moveByKey } from '../input/camera.ts';
 import { byId, setText } from './dom.ts';
@@ -21,7 +20,14 @@ async function copyLink(router: Router): Promise<void> {
 function connectPicker(session: Session, router: Router): void {
   const picker = byId<HTMLSelectElement>('scene');
   const editedOption = Object.assign(new Option('', ''), { hidden: true });
-  picker.append(...SCENE_NAMES.map((name) => new Option(builtInScene(name).name, name)), editedOption);
+  picker.append(editedOption);
+  let shown = '';
+  reportErrors(
+    import('../../scene/catalogue.ts').then(({ builtInScene, SCENE_NAMES }) => {
+      picker.prepend(...SCENE_NAMES.map((name) => new Option(builtInScene(name).name, name)));
+      picker.value = shown;
+    }),
+  );
   let clicked = false;
   picker.addEventListener('pointerdown', () => (clicked = true));
   picker.addEventListener('keydown', () => (clicked = false));
@@ -34,7 +40,7 @@ function connectPicker(session: Session, router: Router): void {
   function showSelection(): void {
     const name = router.builtInName();
     editedOption.text = name ? '' : `${session.scene.name ?? 'Untitled scene'} *`;
-    picker.value = name ?? '';
+    picker.value = shown = name ?? '';
   }
   session.addEventListener('change', showSelection);
   router.addEventListener('open', showSelection);

@@ -5,7 +5,7 @@ import { extensionOf } from '../../io/export.ts';
 import { historyCsv, historyDocument } from '../../io/history-file.ts';
 import { provenanceOf, svgWithProvenance } from '../../io/provenance.ts';
 import { resultSourceOf } from '../../io/result-header.ts';
-import { historyOf, requireHistoryScene, type History } from '../../lab/history.ts';
+import { ENERGY_NOTE, historyOf, requireHistoryScene, type History } from '../../lab/history.ts';
 import { percent } from '../../lab/statistics.ts';
 import { withNamedBackend } from '../support/backends.ts';
 import { requireOutputs, SWEEP_EXTENSIONS, writeResult } from '../support/lab-files.ts';
@@ -18,7 +18,7 @@ import { loadScene } from '../support/scene-input.ts';
 /** The table has every fourth row, which is one for each doubling of the time, and the last. */
 function historyTable({ rows }: History): string {
   const shown = rows.filter(({ time }, at) => Number.isInteger(Math.log2(time)) || at === rows.length - 1);
-  return formatTable([
+  const table = formatTable([
     ['time (s)', 'flying', 'energy error (m²/s²): median', '90%', 'greatest'],
     ...shown.map(({ time, flying = 1, energyError }) => [
       String(Number(time.toPrecision(4))),
@@ -26,6 +26,7 @@ function historyTable({ rows }: History): string {
       ...(['median', 'p90', 'max'] as const).map((key) => energyError?.[key].toExponential(1) ?? ''),
     ]),
   ]);
+  return `${table}\n${ENERGY_NOTE}`;
 }
 
 async function history(source: string, options: LabOptions): Promise<void> {

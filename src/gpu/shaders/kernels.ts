@@ -130,7 +130,7 @@ export async function loadKernel<Name extends KernelName>(
   name: Name,
   specialisation: Specialisation,
 ): Promise<Kernel<Name>> {
-  if (specialisation.usesFormulas) await import('./formula-files.ts');
+  if (specialisation.usesOptionalFiles) await import('./optional-files.ts');
   const { root, groups = [], conditions, slotsPerThread = 1, lazy } = KERNELS[name];
   const shader = await loadShader(gpu, {
     root,

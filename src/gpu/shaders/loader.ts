@@ -21,7 +21,7 @@ export function addShaderFiles(sources: Record<string, string>): void {
   files.push(new RecordResolver(Object.fromEntries(entries), PARSING));
 }
 
-// The ensemble runner, the links and the formulas add their own files, so that the page does not download them before its first frame.
+// The ensemble runner, the links and optional-files.ts add their own files, so that the page does not download them before its first frame.
 addShaderFiles({
   ...import.meta.glob<string>(
     [
@@ -33,6 +33,8 @@ addShaderFiles({
       '!../../../shaders/accumulators/{energy,tangent}.wgsl',
       '!../../../shaders/common/formula.wgsl',
       '!../../../shaders/*/*_support.wgsl',
+      '!../../../shaders/contact/{impulse,obstacle,projection,separation,surfaces}.wgsl',
+      '!../../../shaders/step/{kick,linked}.wgsl',
     ],
     {
       eager: true,

@@ -27,8 +27,8 @@ export type ShaderSettings = Required<Omit<ShaderVariant, 'root'>>;
 export interface Specialisation extends ShaderSettings {
   /** The optional columns that the kernels keep in each particle's record. */
   accumulated: Column[];
-  /** Whether they need the files of formula-files.ts. */
-  usesFormulas: boolean;
+  /** Whether they need the files of optional-files.ts. */
+  usesOptionalFiles: boolean;
 }
 
 /** The specialisation for a body's free particles in a scene. Constraints and maps add to it with `extended`. */
@@ -43,8 +43,8 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
   );
   return {
     accumulated,
-    usesFormulas:
-      Boolean(events ?? bodySource ?? scene.records) || forces.some(({ definition }) => 'wgsl' in definition),
+    usesOptionalFiles:
+      scene.colliders.length > 0 || Boolean(events ?? bodySource ?? scene.records) || forces.some(({ definition }) => 'wgsl' in definition),
     generated: {
       // The linker resolves a member's type even where `@if` drops the member.
       'generated/events.wgsl': events?.wgsl ?? 'struct Parameters { unused: u32 }',

@@ -1,4 +1,4 @@
-// Importing this module makes the shaders of formulas and diagnostics available. The first scene that needs them does so.
+// Importing this module makes the shaders of formulas, diagnostics and contact available. The first scene that needs them does so.
 import { addShaderFiles } from './loader.ts';
 
 addShaderFiles(
@@ -8,6 +8,7 @@ addShaderFiles(
       '../../../shaders/accumulators/{energy,tangent}.wgsl',
       '../../../shaders/common/formula.wgsl',
       '../../../shaders/*/*_support.wgsl',
+      '../../../shaders/contact/{impulse,obstacle,projection,separation,surfaces}.wgsl',
     ],
     { eager: true, query: '?raw', import: 'default' },
   ),
