@@ -13,6 +13,8 @@ import { LINE_HEIGHT, svgDocument, tag, text, THEME } from './svg.ts';
 const USUAL_SIDE = 720;
 /** A label stays this fraction of the picture away from its edges, which the page's panels cover. */
 const LABEL_MARGIN = 0.16;
+/** It also stays out of the top corners, where the caption and the parameters are. */
+const TOP_CORNER = { width: 0.4, height: 0.42 };
 /** The usual width of a letter, in pixels. */
 const LETTER_WIDTH = 6.8;
 /** The picture is dimmed, so that the paths stand out from the cloud. */
@@ -64,6 +66,8 @@ export function flightsSvg(scene: Scene, flights: readonly TypicalFlight[], size
 
     const spread = ({ x, y }: ProjectedPoint): number =>
       Math.max(Math.abs(x / width - 0.5), Math.abs(y / height - 0.5));
+    const inTopCorner = ({ x, y }: ProjectedPoint): boolean =>
+      y < TOP_CORNER.height * height && Math.min(x, width - x) < TOP_CORNER.width * width;
     const boxAt = ({ x, y }: ProjectedPoint): (typeof taken)[number] => {
       const left =
         x > width / 2
@@ -77,7 +81,7 @@ export function flightsSvg(scene: Scene, flights: readonly TypicalFlight[], size
       );
     // The label goes to the outermost point in view that leaves the other labels free.
     const inView = points
-      .filter((point) => spread(point) < 0.5 - LABEL_MARGIN)
+      .filter((point) => spread(point) < 0.5 - LABEL_MARGIN && !inTopCorner(point))
       .toSorted((one, other) => spread(other) - spread(one));
     const anchor = inView.find((point) => isFree(boxAt(point))) ?? inView[0];
     if (!anchor) return { lines, labels: [] };

@@ -12,6 +12,8 @@ const ORBIT_COLOURS = ['#2e9bff', '#ff8424', '#5ff0b0', '#ff5fa8', '#ffe066', '#
 const [OUTLIERS, MARGIN] = [0.0005, 0.04];
 /** A pixel with one crossing has this brightness, and one at this quantile of the counts has the full. */
 const [MIN_BRIGHTNESS, FULL_QUANTILE] = [0.55, 0.95];
+/** A section with few crossings has larger dots, up to MAX_DOT pixels wide, so that there are this many dots to a crossing. */
+const [MAX_DOT, DOTS_PER_CROSSING] = [3, 6];
 const NO_OWNER = -1;
 
 export interface SectionImage extends MapImage {
@@ -48,9 +50,12 @@ export function renderSection(
   points: readonly SectionPoints[],
   [surface]: SectionFormulas,
   axes: [Axis, Axis],
-  size: number,
+  side: number,
   chosen?: number,
 ): SectionImage {
+  const total = points.reduce((sum, { id }) => sum + id.length, 0);
+  const dot = Math.max(1, Math.min(MAX_DOT, Math.floor(side / Math.sqrt(DOTS_PER_CROSSING * total))));
+  const size = Math.ceil(side / dot);
   const [counts, sums, owners] = [
     new Uint32Array(size * size),
     new Float32Array(3 * size * size),
@@ -58,9 +63,8 @@ export function renderSection(
   ];
   const [x, y] = axes;
   const marked: number[] = [];
-  let total = 0;
   for (const { id, across, up } of points)
-    for (let at = 0; at < id.length; at++, total++) {
+    for (let at = 0; at < id.length; at++) {
       const column = Math.floor((size * (across[at]! - x.from)) / (x.to - x.from));
       const row = Math.floor((size * (y.to - up[at]!)) / (y.to - y.from));
       if (!(column >= 0 && column < size && row >= 0 && row < size)) continue;

@@ -53,6 +53,9 @@ export interface LegendEntry {
 /** The cloud has these colours for events, and further events take them in turn. Then comes the one for no value. */
 export const NO_VALUE_CHANNEL = 4;
 
+/** The legend names a colour formula of up to this many characters. */
+const MAX_LEGEND_FORMULA = 14;
+
 /** One entry for each colour channel, in the order of `channelOf` in shaders/draw/common/channel.wgsl. */
 export function legendOf(view: View, eventNames: readonly string[] = []): LegendEntry[] {
   const { colorBy, palette, topSpeed, topStrain } = view;
@@ -80,9 +83,17 @@ export function legendOf(view: View, eventNames: readonly string[] = []): Legend
     case 'lyapunov':
     case 'formula': {
       const [from, to] = colourRangeOf(view);
+      // A narrow range far from zero needs more digits to tell its labels apart.
+      const extra = Math.floor(Math.log10(Math.max(Math.abs(from), Math.abs(to)) / Math.abs(to - from)));
+      const digits = 3 + Math.min(Math.max(extra || 0, 0), 6);
       const labels = ramp.map((_, stop) =>
-        String(Number((from + ((to - from) * stop) / (ramp.length - 1)).toPrecision(3))).replace('-', '−'),
+        String(Number((from + ((to - from) * stop) / (ramp.length - 1)).toPrecision(digits))).replace(
+          '-',
+          '−',
+        ),
       );
+      const formula = colorBy === 'formula' ? (view.colorFormula ?? '') : '';
+      if (formula && formula.length <= MAX_LEGEND_FORMULA) labels[0] = `${formula} = ${labels[0]}`;
       return entries([...labels, ''], [...ramp, NO_VALUE_COLOUR]);
     }
     case 'speed':

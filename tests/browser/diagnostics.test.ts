@@ -7,7 +7,6 @@ import { parseScene } from '../../src/scene/parse.ts';
 import { startApp, POLLING } from '../support/page.ts';
 import { colourFractions } from '../support/picture.ts';
 
-const shot = (page, name) => process.env.SHOTS && page.screenshot({ path: `/tmp/p/s-${name}.png` });
 const pages = { GPU: await startApp({ webgpu: true }), CPU: await startApp({ webgpu: false }) };
 const PAUSED = { reducedMotion: 'reduce', viewport: { width: 1100, height: 800 } };
 const jumps = withSettings(withCount(builtInScene('edge-jumps'), 500), [
@@ -40,7 +39,7 @@ async function downloaded(page, action) {
   return readFileSync(await download.path());
 }
 
-describe.each(Object.entries(pages))('on the %s', (kind, open) => {
+describe.each(Object.entries(pages))('on the %s', (_kind, open) => {
   test('a section fills in, is saved, and a click flies its orbit', async () => {
     const { page, click, text } = await open(well, PAUSED);
     await click('Laboratory');
@@ -53,8 +52,8 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     expect(rows).toBeLessThanOrEqual(4 * orbits);
 
     await page.locator('#section-area').click();
-    await expect.poll(() => text('map-replay'), POLLING).toMatch(/^Orbit \d+.*flying/);
-    await shot(page, `section-${kind}`);
+    await expect.poll(() => text('map-replay'), POLLING).toMatch(/^Orbit \d+: still flying/);
+    await expect.poll(() => text('flying'), POLLING).toBe('1');
     await click('Back to the scene');
 
     await page.locator('#section-surface').fill('x +');
@@ -70,8 +69,9 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await page.locator('#solve-percent').fill('100');
     await page.locator('#solve-where').fill('walk_flight_time_median < 1.2');
     await click('Solve');
-    await expect.poll(() => text('solve-result'), POLLING).toMatch(/walk_flight_time_median.* \d+(\.\d+)? to 150/);
-    await shot(page, `solve-${kind}`);
+    await expect
+      .poll(() => text('solve-result'), POLLING)
+      .toMatch(/walk_flight_time_median.* \d+(\.\d+)? to 150/);
 
     await page.getByLabel('Heat map').check();
     await page.locator('#sweep-values').fill('3');
@@ -80,15 +80,11 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await page.locator('#sweep-second-to').fill('8');
     await page.locator('#sweep-form').getByRole('button', { name: 'Run' }).click();
     await expect.poll(() => text('sweep-status'), POLLING).toMatch(/^9 /);
-    await shot(page, `heat-${kind}`);
     await page.locator('[data-value="150, 8"]').first().click();
-    await expect
-      .poll(async () => (await sharedScene()).bodies[0].jumpSpeed, POLLING)
-      .toBe(8);
+    await expect.poll(async () => (await sharedScene()).bodies[0].jumpSpeed, POLLING).toBe(8);
 
     await click('History');
     await expect.poll(() => text('history-plot'), POLLING).toMatch(/Still flying.*Energy error/);
-    await shot(page, `history-${kind}`);
     const csv = await downloaded(page, () => page.locator('#history-csv').click());
     expect(csv.toString()).toMatch(/^time,ended,flying_share,walk_ended,.*\n10,\d+,0\.\d+,/s);
   });
@@ -106,7 +102,6 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await click('View');
     await type('Colour formula', 'x > 0.2 ? 1 : 0');
     await expect.poll(sides, POLLING).toEqual([false, true]);
-    await shot(page, `colour-${kind}`);
     await type('Colour formula', 'x < -0.2 ? 1 : 0');
     await expect.poll(sides, POLLING).toEqual([true, false]);
 
@@ -118,7 +113,6 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await expect
       .poll(async () => (await sharedScene()).fates.events, POLLING)
       .toMatchObject([{ name: 'event 1', when: 'x > 1.2' }]);
-    await shot(page, `events-${kind}`);
   });
 
   test('typical flights are drawn and labelled', async () => {
@@ -126,6 +120,5 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await expect
       .poll(() => page.locator('div.trajectories').textContent(), POLLING)
       .toMatch(/walk: 100% landed, 1\.\d s.*running-jump: .*escaped/);
-    await shot(page, `typical-${kind}`);
   });
 });

@@ -198,7 +198,13 @@ export class MapTab {
       'map',
       renderMap(plan, outcomes, colouring() === 'lyapunov' && !outcomes.lyapunov ? 'fate' : colouring()),
     );
-    const lines = summary ? [describeMissingStarts(plan.size ** 2, summary.statistics), describeShares(plan, summary.statistics), describeBasins(summary.basins)] : [];
+    const lines = summary
+      ? [
+          describeMissingStarts(plan.size ** 2, summary.statistics),
+          describeShares(plan, summary.statistics),
+          describeBasins(summary.basins),
+        ]
+      : [];
     byId('map-summary').replaceChildren(
       ...[describeFixedLaunch(plan), ...lines].filter(Boolean).map((line) => textElement('p', `${line}.`)),
     );

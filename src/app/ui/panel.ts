@@ -198,7 +198,8 @@ export class Panel {
   }
 
   private addSection(parent: FolderApi, path: Path): void {
-    this.fillSection(this.addFolder(parent, path.join('.'), titleOf(this.session.scene, path)), path);
+    const [title, isEvent] = [titleOf(this.session.scene, path), path[1] === 'events'];
+    this.fillSection(this.addFolder(parent, path.join('.'), title, isEvent), path);
   }
 
   private fillSection(folder: FolderApi, path: Path): void {

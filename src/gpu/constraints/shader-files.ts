@@ -3,7 +3,11 @@ import { addShaderFiles } from '../shaders/loader.ts';
 
 addShaderFiles(
   import.meta.glob<string>(
-    ['../../../shaders/constraints/**/*.wgsl', '!../../../shaders/constraints/parameters.wgsl', '../../../shaders/step/{kick,linked}.wgsl'],
+    [
+      '../../../shaders/constraints/**/*.wgsl',
+      '!../../../shaders/constraints/parameters.wgsl',
+      '../../../shaders/step/{kick,linked}.wgsl',
+    ],
     {
       eager: true,
       query: '?raw',

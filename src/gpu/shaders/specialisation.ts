@@ -44,7 +44,9 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
   return {
     accumulated,
     usesOptionalFiles:
-      scene.colliders.length > 0 || Boolean(events ?? bodySource ?? scene.records) || forces.some(({ definition }) => 'wgsl' in definition),
+      scene.colliders.length > 0 ||
+      Boolean(events ?? bodySource ?? scene.records) ||
+      forces.some(({ definition }) => 'wgsl' in definition),
     generated: {
       // The linker resolves a member's type even where `@if` drops the member.
       'generated/events.wgsl': events?.wgsl ?? 'struct Parameters { unused: u32 }',

@@ -31,7 +31,9 @@ export function withStart(plan: MapPlan, outcomes: Outcomes): Outcomes {
 /** Says how many of a map's pixels are left out of its statistics. It is empty if none is. */
 export function describeMissingStarts(pixels: number, statistics: EnsembleStatistics): string {
   const missing = pixels - sum(Object.values(statistics), flightCount);
-  return missing > 0 ? `${missing.toLocaleString('en')} pixels have no start, since a formula is undefined there` : '';
+  return missing > 0
+    ? `${missing.toLocaleString('en')} pixels have no start, since a formula is undefined there`
+    : '';
 }
 
 /** The side of a box in pixels. Daza et al. use 25 trajectories to a box. */
