@@ -8,6 +8,7 @@ export const WORKLOADS: Workloads = {
   ceiling: async () => (await import('./ceiling.ts')).ceilingRows,
   precision: async () => (await import('./precision.ts')).precisionRows,
   formula: async () => (await import('./formula.ts')).formulaRows,
+  diagnostics: async () => (await import('./diagnostics.ts')).diagnosticRows,
   drawing: async () => (await import('./drawing.ts')).drawingRows,
   cloth: async () => (await import('./links.ts')).clothRows,
   swing: async () => (await import('./links.ts')).swingRows,

@@ -25,9 +25,9 @@ function rangeOf(columns: readonly Float64Array[]): Pick<Axis, 'from' | 'to'> {
   // Sorting about 50,000 values is enough.
   const stride = Math.ceil(columns.reduce((sum, { length }) => sum + length, 0) / 50_021);
   const values = Float64Array.from(
-    columns.flatMap((column) => [
-      ...column.filter((value, at) => at % stride === 0 && Number.isFinite(value)),
-    ]),
+    columns.flatMap((column) =>
+      Array.from(column.filter((value, at) => at % stride === 0 && Number.isFinite(value))),
+    ),
   ).sort();
   const skipped = Math.floor(OUTLIERS * values.length);
   const [low = 0, high = 0] = [values[skipped], values.at(-1 - skipped)];

@@ -90,7 +90,7 @@ describe.each(Object.entries(pages))('on the %s', (_kind, open) => {
   });
 
   test('a typed formula colours the cloud, and an event is added from the panel', async () => {
-    const { page, click, type, picture, sharedScene } = await open(well, PAUSED);
+    const { click, type, picture, sharedScene } = await open(well, PAUSED);
     const sides = async () => {
       const whole = await picture();
       return [0, 550].map((left) => {

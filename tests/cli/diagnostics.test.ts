@@ -12,7 +12,7 @@ const read = (name: string) => readFileSync(join(folder, name), 'utf8');
 
 function run(line: string) {
   const result = halftwist(line, { cwd: folder });
-  expect(result.status, result.stderr).toBe(0);
+  expect(result.status === 0 || result.stderr).toBe(true);
   return result;
 }
 

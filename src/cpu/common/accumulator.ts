@@ -1,10 +1,19 @@
 import type { AccumulatedName } from '../../simulation/columns.ts';
-import type { ParticleProperties } from '../step/properties.ts';
+import type { Restraints } from '../../scene/bodies/material.ts';
+import type { ForceField } from '../forces/index.ts';
 import type { ForceSample } from './force.ts';
 import type { Vec3 } from './vector.ts';
 
 /** One particle's accumulated columns, by name. An accumulator finds its own among them. */
 export type Accumulated = Record<AccumulatedName, number[]>;
+
+/** The part of a particle's properties that an accumulator may use. */
+export interface SteppedProperties {
+  readonly radius: number;
+  readonly restraints: Restraints;
+  readonly forces: ForceField;
+  forcesAtVelocity(position: Vec3, velocity: Vec3, sample?: ForceSample): ForceSample;
+}
 
 /** What an accumulator may know of a step. */
 export interface StepSample {
@@ -18,7 +27,7 @@ export interface StepSample {
   stopsAtFate: boolean;
   /** A free particle's move in the step before, in m. */
   lastDisplacement: Vec3;
-  properties: ParticleProperties;
+  properties: SteppedProperties;
   /** The time step, in s. */
   dt: number;
   /** The time at the step's start, in s. */

@@ -2,7 +2,7 @@
 import { ForceSample } from '../common/force.ts';
 import { Vec3 } from '../common/vector.ts';
 import type { ForceField } from '../forces/index.ts';
-import type { ParticleProperties } from '../step/properties.ts';
+import type { SteppedProperties } from '../common/accumulator.ts';
 
 /** A difference is taken over this fraction of a vector's scale, plus the floor. */
 const [RELATIVE_OFFSET, OFFSET_FLOOR] = [1e-6, 1e-9];
@@ -13,7 +13,7 @@ export type Slopes = Vec3[];
 
 const sample = new ForceSample();
 
-export function accelerationAt(properties: ParticleProperties, position: Vec3, velocity: Vec3): Vec3 {
+export function accelerationAt(properties: SteppedProperties, position: Vec3, velocity: Vec3): Vec3 {
   const { acceleration, dragRate } = properties.forcesAtVelocity(position, velocity, sample);
   return new Vec3().copy(acceleration).add(velocity, -dragRate);
 }
