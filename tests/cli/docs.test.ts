@@ -43,7 +43,7 @@ const PROGRAMS = {
       validate | serve*) exit ;; # These have tests of their own.
       *--shard*) set -- "$@" --count 40 --set duration=1 --backend cpu ;;
       map*) set -- "$@" --size 32 --set duration=20 ;;
-      sweep* | solve* | compare*) set -- "$@" --count 100 --set duration=20 ;;
+      sweep* | solve* | compare* | history*) set -- "$@" --count 100 --set duration=20 ;;
       trust* | 'run '*jumps* | 'validate '*) set -- "$@" --count 400 ;;
       'aim artillery'*) set -- "$@" --set dt=0.1 ;;
     esac
@@ -64,6 +64,8 @@ for (const [name, script] of Object.entries(PROGRAMS))
 test.each(COMMANDS)('the commands in %s run (block %#)', (page, block) => {
   const cwd = join(folder, page);
   mkdirSync(cwd, { recursive: true });
+  const [, scene] = SCENES.find(([other]) => other === page) ?? [];
+  if (scene) writeFileSync(join(cwd, 'scene.json'), scene);
   const script = block
     .replaceAll(/^(.*)# exits (\d)$/gm, 'status=0; $1 || status=$$?; test $$status = $2')
     // The shell overlooks a failure to the left of &&.
