@@ -33,11 +33,9 @@ function listenForTypicalFlights(session: Session): void {
   let loaded: Promise<void> | undefined;
   session.addEventListener('change', () => {
     if (session.scene.view.typicalFlights)
-      reportErrors(
-        (loaded ??= import('./lab/typical-overlay.ts').then(({ showTypicalFlights }) =>
-          showTypicalFlights(session),
-        )),
-      );
+      loaded ??= import('./lab/typical-overlay.ts')
+        .then(({ showTypicalFlights }) => showTypicalFlights(session))
+        .catch((error: unknown) => notify('problem', messageOf(error)));
   });
 }
 

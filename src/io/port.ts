@@ -36,9 +36,12 @@ function fieldCode(law: Mobius['law']): string {
   const pull = law === 'newton' ? 'TOR_GRAVITY_COEF / (range * range * range)' : 'GO_HOME_COEF';
   return `// The acceleration of a particle, in m/s^2.
 vec3 mobiusAcceleration(vec3 position, vec3 velocity) {
-    float azimuth = position.x == 0.0 && position.y == 0.0 ? 0.0 : atan(position.y, position.x);
-    vec3 outward = vec3(cos(azimuth), sin(azimuth), 0.0);
-    vec3 normal = outward * cos(0.5 * azimuth) - vec3(0.0, 0.0, sin(0.5 * azimuth));
+    float fromAxis = sqrt(position.x * position.x + position.y * position.y);
+    vec3 outward = fromAxis > 0.0 ? vec3(position.x, position.y, 0.0) / fromAxis : vec3(1.0, 0.0, 0.0);
+    // The normal tips by half the azimuth. Half-angle identities give it, since a GPU's sine is too coarse for the ground.
+    float cosine = outward.x >= 0.0 ? 1.0 + outward.x : outward.y;
+    float sine = outward.x >= 0.0 ? outward.y : 1.0 - outward.x;
+    vec3 normal = (outward * cosine - vec3(0.0, 0.0, sine)) / sqrt(cosine * cosine + sine * sine);
     vec3 offset = position - outward * RADIUS;
     float side = dot(offset, normal);
     vec3 up = normal * (side > 0.0 ? 1.0 : side < 0.0 ? -1.0 : 0.0);
@@ -105,8 +108,7 @@ function asCSharp(glsl: string): string {
       .replaceAll('vec3(', 'new Vector3(')
       .replaceAll('vec3', 'Vector3')
       .replaceAll('dot(', 'Vector3.Dot(')
-      .replaceAll('atan(', 'MathF.Atan2(')
-      .replaceAll(/\b(cos|sin|sqrt|abs|max)\(/g, (call) => `MathF.${call[0]!.toUpperCase()}${call.slice(1)}`)
+      .replaceAll(/\b(sqrt|abs|max)\(/g, (call) => `MathF.${call[0]!.toUpperCase()}${call.slice(1)}`)
       .replaceAll(/\.[xy]\b/g, (component) => component.toUpperCase());
     return text && `    ${[translated, ...comment].join('//')}`;
   };

@@ -10,6 +10,7 @@ import { accumulatedRounding } from './checks/accumulated-rounding.ts';
 import { adaptiveFlights } from './checks/adaptive-flights.ts';
 import { angularMomentum } from './checks/angular-momentum.ts';
 import { bookkeeping } from './checks/bookkeeping.ts';
+import { diagnostics } from './checks/diagnostics.ts';
 import { closestApproaches, holding } from './checks/interaction.ts';
 import { fateMap, ensembleStatistics, perturbedCopies } from './checks/laboratory.ts';
 import { longFates } from './checks/long-fates.ts';
@@ -174,12 +175,12 @@ export function standardSuite(): ValidationCase[] {
         bodies: [BY_FORMULA],
         fates: {
           events: [
-            { name: 'high', when: 'z > 9 + sin(t)' },
+            { name: 'outer', when: 'r > 29 + sin(t)' },
             { name: 'inner', when: 'r < 13', fate: 'landed' },
           ],
         },
       }),
-      checks: [shortFlights(SHORT_STEPS)],
+      checks: [shortFlights(SHORT_STEPS), diagnostics],
     },
     ...(['stop', 'continue'] as const).map((after) => ({
       name: `colliders, ${after}`,

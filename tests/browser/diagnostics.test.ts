@@ -115,10 +115,13 @@ describe.each(Object.entries(pages))('on the %s', (_kind, open) => {
       .toMatchObject([{ name: 'event 1', when: 'x > 1.2' }]);
   });
 
-  test('typical flights are drawn and labelled', async () => {
-    const { page } = await open(withSettings(jumps, ['view.typicalFlights=true']), PAUSED);
+  test('typical flights are drawn and labelled, and the tuned field is saved as code', async () => {
+    const { page, click } = await open(withSettings(jumps, ['view.typicalFlights=true']), PAUSED);
     await expect
       .poll(() => page.locator('div.trajectories').textContent(), POLLING)
       .toMatch(/walk: 100% landed, 1\.\d s.*running-jump: .*escaped/);
+    await click('Files');
+    await page.getByLabel('Code').check();
+    expect(String(await downloaded(page, () => click('Save')))).toContain('TOR_GRAVITY_COEF = 100.0f');
   });
 });

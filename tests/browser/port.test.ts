@@ -13,7 +13,7 @@ function sampleErrorOf(port: string) {
   const program = gl.createProgram();
   for (const [type, source] of [
     [gl.VERTEX_SHADER, `${port}\nout float worst; void main() { worst = mobiusSampleError(); }`],
-    [gl.FRAGMENT_SHADER, 'void main() {}'],
+    [gl.FRAGMENT_SHADER, 'precision highp float; out vec4 colour; void main() { colour = vec4(0.0); }'],
   ]) {
     const shader = gl.createShader(type);
     gl.shaderSource(shader, `#version 300 es\n${source}`);
@@ -23,10 +23,12 @@ function sampleErrorOf(port: string) {
   }
   gl.transformFeedbackVaryings(program, ['worst'], gl.SEPARATE_ATTRIBS);
   gl.linkProgram(program);
+  if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(gl.getProgramInfoLog(program));
   gl.useProgram(program);
   const result = Float32Array.of(NaN);
   gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, gl.createBuffer());
   gl.bufferData(gl.TRANSFORM_FEEDBACK_BUFFER, result, gl.STREAM_READ);
+  gl.enable(gl.RASTERIZER_DISCARD);
   gl.beginTransformFeedback(gl.POINTS);
   gl.drawArrays(gl.POINTS, 0, 1);
   gl.endTransformFeedback();

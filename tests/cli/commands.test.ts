@@ -49,7 +49,7 @@ test.each(['gpu', 'cpu'])('run on the %s reports JSON and writes CSV that agree'
     .trimEnd()
     .split('\n')
     .map((row) => row.split(','));
-  expect(header.join()).toBe('id,x,y,z,vx,vy,vz,fate,fate_time,max_distance,turns');
+  expect(header.join()).toBe('id,x,y,z,vx,vy,vz,fate,fate_time,max_distance,turns,exit');
   expect(rows.map(([id]) => Number(id))).toEqual([...Array(400).keys()]);
   expect(result.fates.landed).toBeGreaterThan(100);
   for (const [fate, count] of Object.entries(result.fates))
@@ -66,11 +66,11 @@ test('a state says which particles have respawned since their fate', () => {
       .map((row) => row.split(','));
   };
   const [header, ...rows] = tableOf('respawn');
-  expect(header.at(-1)).toBe('life');
-  expect(new Set(rows.map((row) => `${row[7]} ${row.at(-1) > 0}`))).toEqual(
+  expect(header.at(-2)).toBe('life');
+  expect(new Set(rows.map((row) => `${row[7]} ${row.at(-2) > 0}`))).toEqual(
     new Set(['flying false', 'landed true']),
   );
-  expect(tableOf('stop')[0]).toEqual(header.slice(0, -1));
+  expect(tableOf('stop')[0]).toEqual(header.toSpliced(-2, 1));
 });
 
 test('a run whose particles have all stopped ends at once, with the clock at its end', () => {
@@ -144,10 +144,13 @@ test('validate passes the standard suite, which dispatches every kernel', SUITE,
     env: { ...process.env, ...logging },
   });
   const { adapter, findings } = JSON.parse(stdout);
-  const kernels = Object.keys(KERNELS).filter((name) => name !== 'fastStep' || adapter === 'SwiftShader');
+  // `paint` belongs to drawing.
+  const kernels = Object.keys(KERNELS).filter(
+    (name) => name !== 'paint' && (name !== 'fastStep' || adapter === 'SwiftShader'),
+  );
   expect(stderr.split('\n')).toEqual(expect.arrayContaining(kernels));
   expect(findings.filter(({ passed }) => !passed)).toEqual([]);
-  expect(new Set(findings.map(({ check }) => check)).size).toBe(13);
+  expect(new Set(findings.map(({ check }) => check)).size).toBe(14);
   expect(status).toBe(0);
 });
 

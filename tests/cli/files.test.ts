@@ -159,7 +159,7 @@ test.each([
   ['run orbits --checkpoint=', 'found an empty name'],
   ['run orbits --particles bad.csv --particles bad.csv', 'given twice'],
   ['run orbits --track 0 --track 1 --track-out x.csv', 'given twice'],
-  ['sweep edge-jumps --vary dt=0.01,0.02 --vary seed=1,2', 'map varies two'],
+  ['sweep edge-jumps --vary dt=0.01,0.02 --vary seed=1,2 --vary duration=1,2', 'one or two numbers'],
   ['run orbits --particles absent.csv', 'Cannot read absent.csv'],
   ['run orbits --particles bad.csv', 'bad.csv: row 2, column 3 (z)'],
   ['run orbits --particles bad.csv --out ./bad.csv', 'which is the file of --particles'],

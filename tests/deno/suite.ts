@@ -1,5 +1,6 @@
 import { isGenerated } from '../../src/scene/bodies/index.ts';
 import { bookkeeping } from '../../src/validate/checks/bookkeeping.ts';
+import { diagnostics } from '../../src/validate/checks/diagnostics.ts';
 import { ensembleStatistics, fateMap } from '../../src/validate/checks/laboratory.ts';
 import { oneStep, oneStepAfter } from '../../src/validate/checks/one-step.ts';
 import { shortFlights } from '../../src/validate/checks/short-flights.ts';
@@ -14,7 +15,7 @@ const thinned = (body) =>
 function shortened(check, name) {
   if (name === 'formulas') return [check];
   if (check === oneStep) return [oneStepAfter([0, 300]), shortFlights(300)];
-  return [bookkeeping, ensembleStatistics, fateMap].includes(check) ? [check] : [];
+  return [bookkeeping, diagnostics, ensembleStatistics, fateMap].includes(check) ? [check] : [];
 }
 
 /**

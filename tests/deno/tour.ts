@@ -10,7 +10,7 @@ import { downsized } from '../../src/scene/downsize.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { withSimulation } from '../../src/simulation/backend.ts';
 
-const PICTURED = ['orbits', 'edge-jumps', 'ways', 'table', 'flag', 'rope'];
+const PICTURED = ['orbits', 'edge-jumps', 'ways', 'table', 'flag', 'rope', 'galaxy'];
 const SIZE = { width: 192, height: 128 };
 
 /** Runs the shaders that validation leaves out, so that two implementations can be compared. */

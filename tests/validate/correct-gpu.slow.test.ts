@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { tuningFor } from '../../src/gpu/device/tuning.ts';
+import { preparePainting } from '../../src/render/gpu/painting.ts';
 import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { withSimulation } from '../../src/simulation/backend.ts';
 import { isApplicable } from '../../src/validate/check.ts';
@@ -32,10 +33,14 @@ function failures(report) {
 
 describe('a correct GPU passes', () => {
   test.each(SCENE_NAMES)('the scene %s, and draws it', async (name) => {
-    const scene = withSettings(downsized(builtInScene(name), 300), ['duration=20']);
+    const original = downsized(builtInScene(name), 300);
+    // The reference is slow on formulas.
+    const duration = original.bodies[0].type === 'formula' ? 500 * original.dt : 20;
+    const scene = withSettings(original, [`duration=${duration}`]);
     expect(failures(await validate(gpuBackend, suiteFor(name, scene)))).toEqual([]);
     await withSimulation(gpuBackend, scene, async (simulation) => {
       await simulation.step(1);
+      await preparePainting(gpu, simulation, scene);
       renderer.draw(target.texture, simulation, scene.view);
     });
     expect(colourFractions(await target.read()).dark).toBeLessThan(1);

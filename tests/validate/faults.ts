@@ -3,6 +3,7 @@ import { parseScene } from '../../src/scene/parse.ts';
 import { adaptiveFlights } from '../../src/validate/checks/adaptive-flights.ts';
 import { angularMomentum } from '../../src/validate/checks/angular-momentum.ts';
 import { bookkeeping } from '../../src/validate/checks/bookkeeping.ts';
+import { diagnostics } from '../../src/validate/checks/diagnostics.ts';
 import { closestApproaches, holding } from '../../src/validate/checks/interaction.ts';
 import { fateMap, ensembleStatistics, perturbedCopies } from '../../src/validate/checks/laboratory.ts';
 import { longFates } from '../../src/validate/checks/long-fates.ts';
@@ -10,6 +11,7 @@ import { oneStep, oneStepAfter } from '../../src/validate/checks/one-step.ts';
 import { repeatability } from '../../src/validate/checks/repeatability.ts';
 import { shortFlights } from '../../src/validate/checks/short-flights.ts';
 import {
+  BY_FORMULA,
   COLLIDERS,
   EVERY_FUNCTION,
   everyBody,
@@ -27,6 +29,11 @@ const nearEscape = sceneOf(escapeRing, AT_THE_STRIP);
 const launches = sceneOf(edgeLaunch, AT_THE_STRIP);
 const shots = sceneOf(GUN_PAST_THE_STRIP, AT_THE_STRIP);
 const formulas = sceneOf({ ...shell, radius: 3, thickness: 2 }, { forces: { custom: EVERY_FUNCTION } });
+const recording = sceneOf(BY_FORMULA, {
+  records: ['energy', 'lyapunov'],
+  forces: { mobius: {} },
+  fates: { events: [{ name: 'outer', when: 'r > 29' }] },
+});
 const runaway = sceneOf(runawayPoint, AT_THE_STRIP);
 const loneEscape = sceneOf(
   { type: 'points', positions: [[0, 0, 0]], velocities: [[90, 0, 0]] },
@@ -78,6 +85,22 @@ export const STRONGER_FIELD = fault(
 
 export const FAULTS = [
   FLIPPED_SIGN,
+  fault(
+    'a crossing that is not interpolated',
+    recording,
+    diagnostics,
+    'part -= select(0.0, width,',
+    'part -= select(0.0, 0.0,',
+    /crossings agree/,
+  ),
+  fault('a wrong Jacobian', recording, flights, '-3.0 * newton', '-2.0 * newton', /Lyapunov exponent off/),
+  fault(
+    'an event that is not interpolated',
+    recording,
+    flights,
+    'part -= select(0.0, width,',
+    'part -= select(0.0, 0.0,',
+  ),
   fault(
     'an adaptive step over the torus wall',
     adaptiveLaunches,

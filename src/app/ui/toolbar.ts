@@ -1,3 +1,4 @@
+import { messageOf } from '../../core/errors.ts';
 import type { Router } from '../router.ts';
 import { moveByKey } from '../input/camera.ts';
 import { byId, setText } from './dom.ts';
@@ -22,11 +23,13 @@ function connectPicker(session: Session, router: Router): void {
   const editedOption = Object.assign(new Option('', ''), { hidden: true });
   picker.append(editedOption);
   let shown = '';
-  reportErrors(
-    import('../../scene/catalogue.ts').then(({ builtInScene, SCENE_NAMES }) => {
+  // A success must leave the notice of a damaged link, which reportErrors would clear.
+  import('../../scene/catalogue.ts').then(
+    ({ builtInScene, SCENE_NAMES }) => {
       picker.prepend(...SCENE_NAMES.map((name) => new Option(builtInScene(name).name, name)));
       picker.value = shown;
-    }),
+    },
+    (error: unknown) => notify('problem', messageOf(error)),
   );
   let clicked = false;
   picker.addEventListener('pointerdown', () => (clicked = true));
