@@ -17,8 +17,9 @@ struct World {
   opaqueZero: u32,
   // The scene's flights.accuracy.
   stepAccuracy: f32,
-  @align(16) forces: Forces,
   @if(events) @align(16) events: package::generated::events::Parameters,
+  // This stays last. The host's reflection can overlook an alignment within a member, and would misplace the next one.
+  @align(16) forces: Forces,
 }
 
 // What a kernel needs to know of its partition. Drawing reads it too.
