@@ -1,10 +1,11 @@
 import { messageOf } from '../core/errors.ts';
 import { startFrameLoop } from './engine/frame-loop.ts';
 import { openEngine } from './engine/open-engine.ts';
-import { listenToPointers } from './input/camera.ts';
+import { listenToPointers } from '../view/camera-controls.ts';
 import { listenToClicks } from './input/click-listener.ts';
 import { tryGrab } from './input/grab.ts';
 import { listenToKeyboardCursor } from './input/keyboard-cursor.ts';
+import { connectLaboratory } from './lab/connect.ts';
 import { recoverFromFailures } from './recovery.ts';
 import { Router } from './router.ts';
 import { Session } from './session.ts';
@@ -57,6 +58,7 @@ async function start(): Promise<void> {
   });
   addEventListener('hashchange', () => reportErrors(openUrl()));
   connectToolbar(session, router);
+  connectLaboratory(session, router);
   listenToPointers(
     stage,
     (move) => reportErrors(session.moveCamera(move)),

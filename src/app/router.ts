@@ -5,7 +5,7 @@ import firstScene from '../scene/catalogue/orbits.json';
 import { parseScene } from '../scene/parse.ts';
 import { cropped } from '../scene/downsize.ts';
 import type { Scene } from '../scene/schema.ts';
-import type { ExportContext } from './engine/engine.ts';
+import type { ExportContext } from './export/context.ts';
 import type { Session } from './session.ts';
 import { notify } from './ui/notices.ts';
 

@@ -7,8 +7,9 @@ import type { Scene } from '../scene/schema.ts';
 import { samePhysics, sameStructure } from '../simulation/structure.ts';
 import { downsized } from '../scene/downsize.ts';
 import type { Camera } from '../scene/view.ts';
-import type { Engine, GrabCommand, ExportContext } from './engine/engine.ts';
-import { SerialQueue } from './serial-queue.ts';
+import type { Engine, GrabCommand } from './engine/engine.ts';
+import type { ExportContext } from './export/context.ts';
+import { SerialQueue } from '../core/serial-queue.ts';
 
 /**
  * The page's state, and the only route by which user actions reach the engine. It fires `change` after every action,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { qualityForRate, ResolutionGovernor } from '../../src/app/engine/quality.ts';
+import { qualityForRate, ResolutionGovernor } from '../../src/view/quality.ts';
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { GpuContext } from '../../src/gpu/device/context.ts';
 import { measureStepRate } from '../../src/gpu/device/speed.ts';

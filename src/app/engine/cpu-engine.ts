@@ -7,14 +7,9 @@ import type { Warning } from '../../scene/warnings/remedies.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { WorkerClient } from '../worker-client.ts';
 import type { CpuWorkerApi, CpuFrame } from './cpu-worker.ts';
-import {
-  resize,
-  type Engine,
-  type ExportContext,
-  type GrabCommand,
-  type EngineStatus,
-  type TimedSnapshot,
-} from './engine.ts';
+import { resize } from '../../view/render-size.ts';
+import type { ExportContext } from '../export/context.ts';
+import type { Engine, GrabCommand, EngineStatus, TimedSnapshot } from './engine.ts';
 
 /** Particles are drawn on the main thread, and more than this would freeze it. */
 const MAX_PARTICLES = 100_000;
@@ -93,7 +88,7 @@ export class CpuEngine implements Engine {
 
   async withExportContext(use: (context: ExportContext) => Promise<void>): Promise<void> {
     const [{ withCpuExportContext }, checkpoint] = await Promise.all([
-      import('./cpu-export-context.ts'),
+      import('../export/cpu-context.ts'),
       this.worker.call((cpu) => cpu.save()),
     ]);
     await withCpuExportContext(checkpoint, this.element, use, (changed) =>

@@ -5,7 +5,7 @@ import { pickOnCpu } from '../../render/canvas/picker.ts';
 import type { PickQuery } from '../../render/picking.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { diagnose } from '../../simulation/accuracy/diagnose.ts';
-import { SerialQueue } from '../serial-queue.ts';
+import { SerialQueue } from '../../core/serial-queue.ts';
 import { fromCheckpoint, toCheckpoint } from './cpu-checkpoint.ts';
 import type { GrabCommand, EngineStatus, TimedSnapshot } from './engine.ts';
 

@@ -1,11 +1,11 @@
 import { cached } from '../../core/cache.ts';
-import { maxScaleOf, scaleSize, type Size } from '../../render/sizes.ts';
 import { sceneCost } from '../../scene/cost.ts';
 import type { Session } from '../session.ts';
 import { createPlotSampler } from '../ui/plot-sampler.ts';
 import type { Engine, EngineStatus } from './engine.ts';
-import { FramePacer } from './frame-pacer.ts';
-import { ResolutionGovernor } from './quality.ts';
+import { FramePacer } from '../../view/frame-pacer.ts';
+import { ResolutionGovernor } from '../../view/quality.ts';
+import { renderSize } from '../../view/render-size.ts';
 
 const STATUS_INTERVAL_MS = 400;
 
@@ -14,12 +14,6 @@ export interface Rates {
   particleStepsPerSecond: number;
   /** Simulated seconds per real second. */
   playbackSpeed: number;
-}
-
-function renderSize({ clientWidth, clientHeight }: HTMLElement, maxPixels: number): Size | undefined {
-  if (clientWidth === 0 || clientHeight === 0) return undefined;
-  const size = { width: clientWidth, height: clientHeight };
-  return scaleSize(size, Math.min(devicePixelRatio, maxScaleOf(size, maxPixels)));
 }
 
 /** Steps and draws once per display frame. It never waits for the GPU: a frame that would have to is skipped. */

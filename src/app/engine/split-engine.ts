@@ -5,7 +5,8 @@ import type { Warning } from '../../scene/warnings/remedies.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { FATES } from '../../simulation/fates.ts';
 import { textElement } from '../ui/dom.ts';
-import type { Engine, ExportContext, GrabCommand, EngineStatus, TimedSnapshot } from './engine.ts';
+import type { ExportContext } from '../export/context.ts';
+import type { Engine, GrabCommand, EngineStatus, TimedSnapshot } from './engine.ts';
 
 interface Tile {
   engine: Engine;

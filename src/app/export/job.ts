@@ -4,7 +4,7 @@ import { provenanceOf, type Provenance } from '../../io/provenance.ts';
 import { accuracyCountsOf } from '../../simulation/accuracy/diagnose.ts';
 import { runSteps } from '../../simulation/run.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
-import type { ExportContext } from '../engine/engine.ts';
+import type { ExportContext } from './context.ts';
 import type { Sink } from './sink.ts';
 
 /** Everything that a running export uses: the simulation, the output file, progress and cancellation. */

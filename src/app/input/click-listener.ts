@@ -1,7 +1,7 @@
 import type { Session } from '../session.ts';
 import { reportErrors } from '../ui/notices.ts';
 import type { ClickActions } from './click-actions.ts';
-import type { PointerInput } from './grab.ts';
+import type { PointerInput } from '../../view/camera-controls.ts';
 
 /** A press that moves no further than this, in CSS pixels, is a click. */
 const CLICK_SLOP = 4;

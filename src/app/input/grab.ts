@@ -3,6 +3,7 @@ import { messageOf } from '../../core/errors.ts';
 import { viewProjectionOf } from '../../render/camera.ts';
 import { isGrabbable, translateInClipSpace, type PickHit } from '../../render/picking.ts';
 import type { Vector } from '../../scene/fields.ts';
+import type { Drag, PointerInput } from '../../view/camera-controls.ts';
 import type { Session } from '../session.ts';
 import { notify, reportErrors } from '../ui/notices.ts';
 
@@ -12,15 +13,6 @@ const PICK_RADIUS = { touch: 30, other: 18 };
 const LAG_SECONDS = 0.08;
 /** A throw's velocity is the pointer's average over this long before the release. */
 const THROW_WINDOW_MS = 120;
-
-/** The fields of a pointer event that the keyboard cursor can also supply. */
-export type PointerInput = Pick<PointerEvent, 'clientX' | 'clientY' | 'timeStamp' | 'altKey' | 'pointerType'>;
-
-/** A drag of a particle or an anchor that is in progress. */
-export interface Drag {
-  move: (event: PointerInput) => void;
-  release(event: PointerInput): void;
-}
 
 function startDrag(
   session: Session,

@@ -1,6 +1,6 @@
-import { ARROWS } from './camera.ts';
+import { ARROWS, type Drag, type PointerInput } from '../../view/camera-controls.ts';
 import { textElement } from '../ui/dom.ts';
-import { tryGrab, type Drag, type PointerInput } from './grab.ts';
+import { tryGrab } from './grab.ts';
 import type { Session } from '../session.ts';
 
 /**

@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Router } from '../router.ts';
-import { moveByKey } from '../input/camera.ts';
+import { moveByKey } from '../../view/camera-controls.ts';
 import { byId, setText } from './dom.ts';
 import { reportErrors, notify } from './notices.ts';
 import type { Session } from '../session.ts';
@@ -51,19 +51,12 @@ function connectPicker(session: Session, router: Router): void {
 
 /** Connects the toolbar's buttons, and the keyboard shortcuts that apply unless a focused control uses the key. */
 export function connectToolbar(session: Session, router: Router): void {
-  let laboratory: Promise<() => void> | undefined;
   let files: Promise<() => void> | undefined;
   const actions = {
     pause: () => session.setPaused(!session.paused),
     step: () => session.stepOnce(),
     reset: () => reportErrors(session.reset()),
     share: () => reportErrors(copyLink(router)),
-    'open-laboratory': () => {
-      laboratory ??= import('../lab/laboratory.ts').then(({ buildLaboratory }) =>
-        buildLaboratory(session, router),
-      );
-      reportErrors(laboratory.then((toggle) => toggle()));
-    },
     'open-files': () => {
       files ??= import('../files/dialog.ts').then(({ buildFilesDialog }) =>
         buildFilesDialog(session, router),

@@ -4,7 +4,7 @@ import { OffscreenTarget } from '../../render/gpu/offscreen-target.ts';
 import { renderPicture } from '../../render/gpu/picture.ts';
 import type { Renderer } from '../../render/gpu/renderer.ts';
 import { maxScaleOf, scaleSize } from '../../render/sizes.ts';
-import type { ExportContext } from './engine.ts';
+import type { ExportContext } from './context.ts';
 
 /** `live` is the on-screen renderer, from which a still image copies its trails. */
 export function gpuExportContext(

@@ -1,7 +1,15 @@
-import { orbited, panned, zoomed } from '../../render/camera.ts';
-import type { Camera } from '../../scene/view.ts';
-import { SerialQueue } from '../serial-queue.ts';
-import type { Drag } from './grab.ts';
+import { orbited, panned, zoomed } from '../render/camera.ts';
+import type { Camera } from '../scene/view.ts';
+import { SerialQueue } from '../core/serial-queue.ts';
+
+/** The fields of a pointer event that the keyboard cursor can also supply. */
+export type PointerInput = Pick<PointerEvent, 'clientX' | 'clientY' | 'timeStamp' | 'altKey' | 'pointerType'>;
+
+/** A drag of a particle or an anchor that is in progress. */
+export interface Drag {
+  move: (event: PointerInput) => void;
+  release(event: PointerInput): void;
+}
 
 type TryGrab = (down: PointerEvent) => Promise<Drag | undefined>;
 type MoveCamera = (change: (camera: Camera) => Camera) => void;

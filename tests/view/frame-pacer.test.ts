@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FramePacer } from '../../../src/app/engine/frame-pacer.ts';
+import { FramePacer } from '../../src/view/frame-pacer.ts';
 import { builtInScene } from '../../../src/scene/catalogue.ts';
 import { withCount } from '../../../src/scene/edit.ts';
 import { stateHash } from '../../../src/simulation/hash.ts';

@@ -4,8 +4,8 @@ import { drawListOf } from '../../render/canvas/draw-list.ts';
 import { CanvasRenderer } from '../../render/canvas/renderer.ts';
 import type { Picture } from '../../render/gpu/offscreen-target.ts';
 import type { Size } from '../../render/sizes.ts';
-import { fromCheckpoint, toCheckpoint } from './cpu-checkpoint.ts';
-import type { ExportContext } from './engine.ts';
+import { fromCheckpoint, toCheckpoint } from '../engine/cpu-checkpoint.ts';
+import type { ExportContext } from './context.ts';
 
 function createFrameRenderer(
   simulation: CpuSimulation,

@@ -1,9 +1,15 @@
 // How much a GPU is given to do in a frame. It starts from the GPU's measured speed, and gives way if frames stay slow.
-import { MAX_PIXELS } from '../../render/sizes.ts';
-import { twoDigits } from '../../scene/warnings/remedies.ts';
-import type { Engine } from './engine.ts';
+import { MAX_PIXELS } from '../render/sizes.ts';
+import { twoDigits } from '../scene/warnings/remedies.ts';
 
-export type Quality = Pick<Engine, 'maxPixels' | 'interactiveCount' | 'minFrameWork'>;
+export interface Quality {
+  /** A view with more pixels than this is rendered at a lower resolution and scaled up. */
+  readonly maxPixels: number;
+  /** The most particles that run at an interactive frame rate. A built-in scene starts with no more. */
+  readonly interactiveCount: number;
+  /** The particle-steps that a frame may always take, however slow the frames are. */
+  readonly minFrameWork: number;
+}
 
 /**
  * What a frame costs for each particle and each pixel, in free particle-steps. These are estimates from the bytes that
