@@ -1,6 +1,5 @@
-import { parseNumber } from '../../scene/edit.ts';
-import { InputError } from '../../core/errors.ts';
 import { byId } from './dom.ts';
+import { parseTypedNumber } from './typed-number.ts';
 import '../styles/forms.css';
 
 export function input(id: string): HTMLInputElement {
@@ -8,14 +7,9 @@ export function input(id: string): HTMLInputElement {
 }
 
 export function readNumber(id: string): number {
-  const { value, ariaLabel, labels } = input(id);
-  const number = parseNumber(
-    /^\d{1,3}(,\d{3})+$/.test(value) ? value.replaceAll(',', '') : value.replace(/%\s*$/, ''),
-  );
-  if (Number.isFinite(number)) return number;
-  throw new InputError(
-    `${ariaLabel ?? labels?.[0]?.textContent.trim()}: found "${value}"; allowed: a number`,
-  );
+  const { value, ariaLabel, labels, inputMode } = input(id);
+  const label = ariaLabel ?? labels?.[0]?.textContent.trim() ?? id;
+  return parseTypedNumber(value.replace(/%\s*$/, ''), label, inputMode === 'numeric');
 }
 
 /** Sets a status line's text, and styles it as an error or not. */
