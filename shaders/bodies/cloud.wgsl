@@ -12,6 +12,7 @@ const ESCAPE_SPEED = 1u;
 
 // Lengths are in m and angles in turns.
 struct Parameters {
+  center: vec3f,
   shape: u32,
   speedUnit: u32,
   speed: f32,
@@ -69,12 +70,14 @@ fn initialState(cloud: Parameters, forces: Forces, key: RandomKey) -> InitialSta
   let north = vec2f(-out.y, out.x);
   let direction = climb.x * heading.x * east + fromMeridian(radial, climb.x * heading.y * north + climb.y * out);
   let lead = select(0.0, cloud.headStart * more.w, key.life == 0u);
-  let position = tilted(cloud, fromMeridian(radial, point) + lead * direction);
+  let offset = tilted(cloud, fromMeridian(radial, point) + lead * direction);
+  // Adding a zero would turn −0 into 0, and so change the state's hash.
+  let position = select(offset + cloud.center, offset, cloud.center == vec3f());
 
   let sample = sampleForces(forces, position);
   var unitSquared = 1.0;
   if (cloud.speedUnit == CIRCULAR_SPEED) {
-    unitSquared = abs(dot(sample.attraction, position));
+    unitSquared = abs(dot(sample.attraction, offset));
   } else if (cloud.speedUnit == ESCAPE_SPEED) {
     unitSquared = 2.0 * abs(sample.potential);
   }

@@ -13,6 +13,7 @@ struct Arguments {
   // The value at which the colour ramp starts, and 1 over its range.
   rampStart: f32,
   inverseRange: f32,
+  bodyChannel: f32,
 }
 
 @group(0) @binding(9) var<uniform> args: Arguments;
@@ -39,6 +40,7 @@ fn channelOf(slot: u32) -> f32 {
     channel = onRamp(exponent, exponent != NO_VALUE);
   }
   @if(paintsEvent && events) channel = select(channel, f32((records[slot].event - 1u) % EVENT_COLOURS), records[slot].event != 0u);
+  @if(paintsBody) channel = args.bodyChannel;
   return channel;
 }
 
@@ -49,7 +51,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   var particle = positions[slot];
   // The host reads the formula's layout from this kernel, even where it colours by none.
   _ = formula.dt;
-  @if(paintsFormula || paintsLyapunov || paintsEvent) particle.status = (particle.status & ~SPEED_BITS) | (u32(channelOf(slot) * CHANNEL_UNIT) & SPEED_BITS);
+  @if(paintsFormula || paintsLyapunov || paintsEvent || paintsBody) particle.status = (particle.status & ~SPEED_BITS) | (u32(channelOf(slot) * CHANNEL_UNIT) & SPEED_BITS);
   @if(endedAtStart) if (!isFlying(particle.status)) { particle.position = initialStateOf(sharedWorld, slot, 0u).position; }
   painted[slot] = particle;
 }

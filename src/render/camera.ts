@@ -1,5 +1,7 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
+import { cached } from '../core/cache.ts';
 import type { Vector } from '../scene/fields.ts';
+import type { Scene } from '../scene/schema.ts';
 import type { Camera } from '../scene/view.ts';
 import type { Size } from './sizes.ts';
 
@@ -12,7 +14,20 @@ const NEAR_PLANE = 0.002;
 /** How close to its target the camera can zoom, and how far from it, in m. */
 const DISTANCE_RANGE = { min: 0.01, max: 1e7 };
 
-function axesOf({ azimuthDeg, elevationDeg }: Camera): Record<'right' | 'up' | 'back', Vector> {
+/** Moves and scales the picture within its canvas, so that the page's panels do not cover it. */
+export interface Framing {
+  /** Where the camera's target appears, in normalised device coordinates. */
+  x: number;
+  y: number;
+  scale: number;
+}
+
+export const CENTRED: Framing = { x: 0, y: 0, scale: 1 };
+
+/** No scene stores a framing, since it depends on the window. */
+export type FramedCamera = Camera & { framing?: Framing };
+
+export function axesOf({ azimuthDeg, elevationDeg }: Camera): Record<'right' | 'up' | 'back', Vector> {
   const [cosAzimuth, sinAzimuth] = [Math.cos(azimuthDeg * DEGREE), Math.sin(azimuthDeg * DEGREE)];
   const [cosElevation, sinElevation] = [Math.cos(elevationDeg * DEGREE), Math.sin(elevationDeg * DEGREE)];
   return {
@@ -27,10 +42,22 @@ export function eyeOf(camera: Camera): Vector {
 }
 
 /** The matrix is column-major, with reversed depth and no far plane. */
-export function viewProjectionOf(camera: Camera, aspect: number): Float64Array {
+export function viewProjectionOf(camera: FramedCamera, aspect: number): Float64Array {
   const fieldOfViewY = 2 * Math.atan(Math.tan(FIELD_OF_VIEW / 2) / Math.min(aspect, 1));
   const projection = mat4d.perspectiveReverseZ(fieldOfViewY, aspect, NEAR_PLANE * camera.distance);
-  return mat4d.multiply(projection, mat4d.lookAt(eyeOf(camera), camera.target, axesOf(camera).up));
+  const { x, y, scale } = camera.framing ?? CENTRED;
+  const framed = mat4d.multiply(mat4d.scale(mat4d.translation([x, y, 0]), [scale, scale, 1]), projection);
+  return mat4d.multiply(framed, mat4d.lookAt(eyeOf(camera), camera.target, axesOf(camera).up));
+}
+
+/** The scene as a canvas shows it. The result is kept, so that an unchanged camera stays the same object. */
+export function withFraming(scene: Scene, framing: Framing): Scene {
+  const { view } = scene;
+  const camera = cached(view.camera, JSON.stringify(framing), (): FramedCamera => ({
+    ...view.camera,
+    framing,
+  }));
+  return { ...scene, view: { ...view, camera } };
 }
 
 /** Narrows a picture's projection to one tile, which has `size` pixels and begins at `[left, top]`. */

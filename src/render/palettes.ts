@@ -1,4 +1,5 @@
 import { EXITS } from '../scene/bodies/exits.ts';
+import type { Scene } from '../scene/schema.ts';
 import { colourRangeOf, type View } from '../scene/view.ts';
 
 interface Palette {
@@ -53,6 +54,39 @@ export interface LegendEntry {
 /** The cloud has these colours for events, and further events take them in turn. Then comes the one for no value. */
 export const NO_VALUE_CHANNEL = 4;
 
+/** A frame has three pairs of channels. */
+export const MAX_CHANNELS = 6;
+
+/** Bodies take the ramp's colours and this one, and blends of them if there are more than five. */
+const FIFTH_BODY_COLOUR = '#e860d8';
+/** The colours of further bodies repeat. */
+export const MAX_BODY_COLOURS = 9;
+
+export function bodyChannel(index: number, bodyCount: number): number {
+  if (bodyCount <= 5) return [1, 3, 2, 0, 4][index]!;
+  return (4 * (index % MAX_BODY_COLOURS)) / (Math.min(bodyCount, MAX_BODY_COLOURS) - 1);
+}
+
+export type Colouring = View['colorBy'] | 'detached';
+
+/** A reading lists the channels of at most this many particles. */
+export const MAX_LISTED_CHANNELS = 256;
+
+/** The count of each channel, or the channel of each particle, and the colouring that they were read under. */
+export interface ChannelReading {
+  colouring: Colouring;
+  values: number[];
+}
+
+/**
+ * What the colours show. Nearly all that leaves the strip stays bound to a Sun, so there `energy` shows whether a
+ * particle is bound to the frame's own masses.
+ */
+export function colouringOf({ view, forces }: Pick<Scene, 'view' | 'forces'>): Colouring {
+  const hasOwnMass = forces.mobius ?? forces.attractors?.length;
+  return view.colorBy === 'energy' && forces.sun && hasOwnMass ? 'detached' : view.colorBy;
+}
+
 /** The legend names a colour formula of up to this many characters. */
 const MAX_LEGEND_FORMULA = 14;
 
@@ -67,6 +101,8 @@ export function legendOf(view: View, eventNames: readonly string[] = []): Legend
       return entries(['bound', 'unbound'], [cool, warm]);
     case 'orbit':
       return entries(['orbits the strip', 'circles the Sun', 'leaves both'], [cool, third, warm]);
+    case 'body':
+      return entries(['', '', '', '', ''], [...ramp, FIFTH_BODY_COLOUR]);
     case 'plain':
       return entries([''], [warm]);
     case 'fate':
@@ -117,4 +153,15 @@ export function legendOf(view: View, eventNames: readonly string[] = []): Legend
 /** Parses `#rrggbb` into sRGB components from 0 to 1. */
 export function rgbOf(colour: string): number[] {
   return [1, 3, 5].map((offset) => Number.parseInt(colour.slice(offset, offset + 2), 16) / 255);
+}
+
+/** The colour of a channel. A fractional one blends its neighbours in linear light, as the shaders do. */
+export function colourOfChannel(legend: readonly LegendEntry[], channel: number): string {
+  const [{ colour }, weight] = [legend[Math.floor(channel)] ?? legend.at(-1)!, channel % 1];
+  if (weight === 0) return colour;
+  const next = rgbOf(legend[Math.ceil(channel)]?.colour ?? colour);
+  const parts = rgbOf(colour).map((value, part) =>
+    Math.round(255 * Math.sqrt((1 - weight) * value ** 2 + weight * next[part]! ** 2)),
+  );
+  return `#${parts.map((part) => part.toString(16).padStart(2, '0')).join('')}`;
 }

@@ -25,7 +25,7 @@ export interface PickHit {
 export const PICK_WEIGHTS = { depthCost: 8, pinBonus: 0.5 };
 
 export function isGrabbable(body: Body, includesGenerated: boolean): boolean {
-  return includesGenerated || !isGenerated(body);
+  return !body.hidden && (includesGenerated || !isGenerated(body));
 }
 
 /** Only listed bodies have their tethers drawn. A cloud has so many that they would hide it. */

@@ -6,12 +6,12 @@ import type { Scene } from '../scene/schema.ts';
 /** The length of a gun's barrel, as a fraction of the camera's distance. */
 const BARREL_LENGTH = 0.045;
 
-/** The scene's colliders, and a capsule for each gun's barrel, which is drawn but does not collide. */
+/** The colliders that are not hidden, and a capsule for each gun's barrel, which is drawn but does not collide. */
 export function visibleColliders({ colliders, bodies, view }: Scene): Collider[] {
   const length = BARREL_LENGTH * view.camera.distance;
   const barrels = bodies.flatMap((body): Collider[] => {
     const muzzle = muzzleOf(body);
-    if (!muzzle) return [];
+    if (!muzzle || body.hidden) return [];
     const to = muzzle.direction.map((value, axis) => muzzle.position[axis]! + length * value) as Vector;
     return [
       {
@@ -25,5 +25,5 @@ export function visibleColliders({ colliders, bodies, view }: Scene): Collider[]
       },
     ];
   });
-  return [...colliders, ...barrels].slice(0, MAX_COLLIDERS);
+  return [...colliders.filter(({ hidden }) => !hidden), ...barrels].slice(0, MAX_COLLIDERS);
 }

@@ -15,6 +15,8 @@ export interface FieldInfo {
   advanced?: boolean;
   /** The field holds a formula, or three. */
   formula?: boolean;
+  /** The field is a position, or a list of them, which moves when its owner does. */
+  isPoint?: boolean;
 }
 
 interface Bounds {
@@ -70,3 +72,20 @@ export const vectorSchema = z.tuple([component, component, component]);
 export function vector(initial: Vector, info: FieldInfo): z.ZodDefault<typeof vectorSchema> {
   return vectorSchema.default(() => [...initial] as Vector).meta({ ...info });
 }
+
+export function point(initial: Vector, info: Omit<FieldInfo, 'unit'>): z.ZodDefault<typeof vectorSchema> {
+  return vector(initial, { ...info, unit: 'm', isPoint: true });
+}
+
+/** The fields by which the page lists a body, a collider or an attractor. Neither affects the physics. */
+export const listing = {
+  name: z.string().min(1).max(200).optional().meta({
+    title: 'Name',
+    description: 'Stands for its index in a path, such as `bodies.NAME.count`.',
+  }),
+  hidden: z.boolean().optional().meta({
+    title: 'Hidden',
+    default: false,
+    description: 'It is not drawn, but still takes part in the simulation.',
+  }),
+};

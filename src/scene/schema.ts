@@ -8,7 +8,7 @@ import {
   radiusOf,
   type Body,
 } from './bodies/index.ts';
-import { colliderSchema, MAX_COLLIDERS } from './colliders/index.ts';
+import { colliderSchema, MAX_COLLIDERS, type Collider } from './colliders/index.ts';
 import { eventConditionsOf, fatesSchema } from './fates.ts';
 import { integer, quantity } from './fields.ts';
 import { flightsSchema } from './flights.ts';
@@ -27,18 +27,36 @@ export function hasRecord(
   return records?.includes(name) ?? false;
 }
 
+interface SceneParts {
+  bodies: Body[];
+  colliders: Collider[];
+  forces: Forces;
+}
+
+/** A body, a collider or an attractor. */
+export interface ListEntry {
+  type?: string;
+  name?: string | undefined;
+  hidden?: boolean | undefined;
+}
+
+/** The scene's lists whose entries have a name and can be hidden, each with its path. */
+export function listedEntries({ bodies, colliders, forces }: SceneParts): [string[], readonly ListEntry[]][] {
+  return [
+    [['bodies'], bodies],
+    [['colliders'], colliders],
+    [['forces', 'attractors'], forces.attractors ?? []],
+  ];
+}
+
 /** Refuses what is wrong only in combination. */
-function refuseConflicts(
-  { bodies, forces }: { bodies: Body[]; forces: Forces },
-  context: z.RefinementCtx,
-): void {
+function refuseConflicts({ bodies, colliders, forces }: SceneParts, context: z.RefinementCtx): void {
   const refuse = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: 'custom', path, message });
   const active = activeForces(forces);
   const surfaces = active.filter(({ definition }) => definition.hasSurface).map(({ name }) => name);
   if (surfaces.length > 1)
     refuse(['forces'], `found ${surfaces.join(' and ')}; allowed: one force with a surface`);
-  const names = new Set<string>();
   for (const [index, body] of bodies.entries()) {
     const { requires } = definitionOf(body);
     if (requires && !active.some(({ name }) => name === requires.force)) {
@@ -51,14 +69,18 @@ function refuseConflicts(
       const key = isGenerated(body) ? 'particleRadius' : 'radius';
       refuse(['bodies', index, key], 'found 0; allowed: more than 0 in a body that rolls');
     }
-    if (body.name === undefined) continue;
-    if (names.has(body.name) || /^\d+$|[.=]/.test(body.name)) {
-      refuse(
-        ['bodies', index, 'name'],
-        `found ${JSON.stringify(body.name)}; allowed: a name that no other body has, is not a number and holds no "." or "="`,
-      );
+  }
+  for (const [path, entries] of listedEntries({ bodies, colliders, forces })) {
+    const names = new Set<string>();
+    for (const [index, { name }] of entries.entries()) {
+      if (name === undefined) continue;
+      if (names.has(name) || /^\d+$|[.=]/.test(name))
+        refuse(
+          [...path, index, 'name'],
+          `found ${JSON.stringify(name)}; allowed: a name that no other in its list has, is not a number and holds no "." or "="`,
+        );
+      names.add(name);
     }
-    names.add(body.name);
   }
   const listedLinks = bodies.reduce((sum, body) => sum + listedLinkCount(body), 0);
   for (const [total, limit, what] of [

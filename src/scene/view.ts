@@ -53,11 +53,11 @@ export const viewSchema = z
       },
     ),
     colorBy: choice(
-      ['energy', 'fate', 'speed', 'exit', 'strain', 'orbit', 'plain', 'event', 'lyapunov', 'formula'],
+      ['energy', 'fate', 'speed', 'exit', 'strain', 'orbit', 'plain', 'event', 'lyapunov', 'formula', 'body'],
       {
         title: 'Colour by',
         description:
-          "What a particle's colour shows: whether its energy lets it escape, its fate, its speed, its exit, the strain of its links, what it orbits under a Sun, the event that ended its flight, its Lyapunov exponent or `colorFormula`. With `plain` it shows nothing, and cloth is drawn as gingham.",
+          "What a particle's colour shows: whether its energy lets it escape (under a Sun, from the strip or the attractors), its fate, its speed, its exit, the strain of its links, what it orbits under a Sun, the event that ended its flight, its Lyapunov exponent, `colorFormula` or its body. With `plain` it shows nothing, and cloth is drawn as gingham.",
       },
     ),
     colorFormula: z.string().optional().meta({

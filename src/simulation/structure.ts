@@ -1,8 +1,8 @@
 import { InputError } from '../core/errors.ts';
 import { bodySize, definitionOf, isLinked, type Body } from '../scene/bodies/index.ts';
 import { eventConditionsOf, eventsOf } from '../scene/fates.ts';
-import { activeForces } from '../scene/forces/index.ts';
-import type { Scene } from '../scene/schema.ts';
+import { activeForces, type Forces } from '../scene/forces/index.ts';
+import type { ListEntry, Scene } from '../scene/schema.ts';
 import { optionalColumnsOf } from './columns.ts';
 
 function particlesOf(body: Body): unknown[] {
@@ -37,12 +37,23 @@ export function sameStructure(one: Scene, other: Scene): boolean {
   return structureOf(one, withParticles) === structureOf(other, withParticles);
 }
 
-/** True if two scenes differ at most in their view. */
+/** A part of a scene as JSON, with its entries' names and visibility left out. */
+function physicsOf(part: unknown): string | undefined {
+  const unlisted = (list: readonly object[]): object[] =>
+    list.map(({ name: _name, hidden: _hidden, ...physics }: ListEntry) => physics);
+  if (Array.isArray(part)) return JSON.stringify(typeof part[0] === 'object' ? unlisted(part) : part);
+  const { attractors } = (part ?? {}) as Forces;
+  return JSON.stringify(attractors ? { ...(part as Forces), attractors: unlisted(attractors) } : part);
+}
+
+/** True if two scenes differ at most in their view, their names and what is hidden. */
 export function samePhysics(one: Scene, other: Scene): boolean {
   const keys = Object.keys({ ...one, ...other }) as (keyof Scene)[];
   return keys.every(
     (key) =>
-      key === 'view' || one[key] === other[key] || JSON.stringify(one[key]) === JSON.stringify(other[key]),
+      ['view', 'name', 'description'].includes(key) ||
+      one[key] === other[key] ||
+      physicsOf(one[key]) === physicsOf(other[key]),
   );
 }
 

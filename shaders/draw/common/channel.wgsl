@@ -10,8 +10,9 @@ const BY_SPEED = 2u;
 const BY_STRAIN = 4u;
 const BY_ORBIT = 5u;
 const PLAIN = 6u;
+const BY_DETACHMENT = 7u;
 // From this one on, the particles are painted.
-const BY_EVENT = 7u;
+const BY_EVENT = 8u;
 // A ramp has the channels 0 to 3. Stopping just short of 3 leaves a next channel to blend with.
 const LAST_CHANNEL = 2.997;
 
@@ -30,6 +31,7 @@ fn channelOf(status: u32, strain: f32) -> f32 {
   if (isPlain()) { return 0.0; }
   if (COLOUR_BY >= BY_EVENT) { return f32(i32(status & SPEED_BITS)) * (1.0 / CHANNEL_UNIT); }
   if (COLOUR_BY == BY_ENERGY) { return select(0.0, 1.0, (status & UNBOUND) != 0u); }
+  if (COLOUR_BY == BY_DETACHMENT) { return select(0.0, 1.0, (status & DETACHED) != 0u); }
   if (COLOUR_BY == BY_ORBIT) { return select(0.0, select(1.0, 2.0, (status & UNBOUND) != 0u), (status & DETACHED) != 0u); }
   if (COLOUR_BY == BY_FATE) { return f32(status & FATE_BITS); }
   if (COLOUR_BY == BY_SPEED) { return min(3.0 * sqrt(bitcast<f32>(status & SPEED_BITS)) * frame.inverseTopSpeed, LAST_CHANNEL); }

@@ -50,10 +50,10 @@ function tilt(vector: Vec3, angle: number): Vec3 {
   return vector.set(x, y * Math.cos(angle) - z * Math.sin(angle), y * Math.sin(angle) + z * Math.cos(angle));
 }
 
-function unitSpeed({ speedUnit }: CloudLaunch, forces: ForceField, position: Vec3): number {
+function unitSpeed({ speedUnit }: CloudLaunch, forces: ForceField, position: Vec3, offset: Vec3): number {
   if (speedUnit === 'm/s') return 1;
   const { attraction, potential } = forces.sample(position);
-  return Math.sqrt(speedUnit === 'escape' ? 2 * Math.abs(potential) : Math.abs(attraction.dot(position)));
+  return Math.sqrt(speedUnit === 'escape' ? 2 * Math.abs(potential) : Math.abs(attraction.dot(offset)));
 }
 
 export function initialState(cloud: CloudLaunch, { key, forces }: SpawnContext): InitialState {
@@ -80,10 +80,12 @@ export function initialState(cloud: CloudLaunch, { key, forces }: SpawnContext):
     .add(out, Math.sin(climb));
 
   const lead = key.life === 0 ? cloud.headStart * leadDraw : 0;
-  const position = tilt(
+  const offset = tilt(
     new Vec3().add(radial, fromAxis).add(pole, height).add(direction, lead),
     cloud.tiltDeg * DEGREE,
   );
-  const speed = (cloud.speed + cloud.speedSpread * (2 * speedDraw - 1)) * unitSpeed(cloud, forces, position);
+  const position = cloud.center ? new Vec3(...cloud.center).add(offset) : offset;
+  const speed =
+    (cloud.speed + cloud.speedSpread * (2 * speedDraw - 1)) * unitSpeed(cloud, forces, position, offset);
   return { position, velocity: tilt(direction, cloud.tiltDeg * DEGREE).scale(speed) };
 }

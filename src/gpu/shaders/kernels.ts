@@ -42,7 +42,7 @@ export interface KernelArguments {
   statistics: Slots & Copies;
   energyErrors: Slots & { stepsTaken: number };
   sectionStep: KernelArguments['step'];
-  paint: Slots & { stepsTaken: number; rampStart: number; inverseRange: number };
+  paint: Slots & { stepsTaken: number; rampStart: number; inverseRange: number; bodyChannel: number };
 }
 export type KernelName = keyof KernelArguments;
 

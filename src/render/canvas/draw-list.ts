@@ -11,7 +11,7 @@ import type { Vector } from '../../scene/fields.ts';
 import { colourFormulaOf, colourRangeOf } from '../../scene/view.ts';
 import { FLYING, INVALID } from '../../simulation/fates.ts';
 import { EXIT_GROUPS, exitGroupOf } from '../../simulation/statistics.ts';
-import { NO_VALUE_CHANNEL } from '../palettes.ts';
+import { bodyChannel, colouringOf, MAX_CHANNELS, NO_VALUE_CHANNEL } from '../palettes.ts';
 import { showsTethers } from '../picking.ts';
 
 /** What `CanvasRenderer` draws of the particles. Each entry ends with its channel, the index of its colour in the legend. */
@@ -26,8 +26,8 @@ export function vectorOf({ x, y, z }: Vec3): Vector {
   return [x, y, z];
 }
 
-/** The counterpart of `channelOf` in shaders/draw/common/channel.wgsl. It does not blend along a ramp. */
-function channelOf({ scene, stepper }: CpuSimulation, particle: Particle, strain = 0): number {
+/** The counterpart of `channelOf` in shaders/draw/common/channel.wgsl. It takes the nearest stop of a ramp. */
+export function channelOf({ scene, stepper }: CpuSimulation, particle: Particle, strain = 0): number {
   const body = scene.bodies[particle.bodyIndex]!;
   const nearestRampChannel = (channel: number): number =>
     Math.round(Math.min(Math.max(channel, 0), LAST_RAMP_CHANNEL));
@@ -37,7 +37,11 @@ function channelOf({ scene, stepper }: CpuSimulation, particle: Particle, strain
       ? NO_VALUE_CHANNEL
       : nearestRampChannel((LAST_RAMP_CHANNEL * (value - from)) / (to - from));
   };
-  switch (scene.view.colorBy) {
+  switch (colouringOf(scene)) {
+    case 'detached':
+      return Number(stepper.isDetached(particle));
+    case 'body':
+      return bodyChannel(particle.bodyIndex, scene.bodies.length);
     case 'event':
       return particle.event > 0 ? (particle.event - 1) % NO_VALUE_CHANNEL : NO_VALUE_CHANNEL;
     case 'lyapunov':
@@ -79,13 +83,14 @@ export function drawListOf(simulation: CpuSimulation): DrawList {
   for (const particle of particles) {
     const { anchor, linked, held, fate } = particle;
     const body = scene.bodies[particle.bodyIndex]!;
-    if (fate === INVALID || (linked && !held && !isListed(body))) continue;
+    if (fate === INVALID || body.hidden || (linked && !held && !isListed(body))) continue;
     const channel = channelOf(simulation, particle);
     dots.push([...vectorOf(placeOf(particle)), channel]);
     if (showsTethers(body)) lines.push([vectorOf(anchor!), vectorOf(placeOf(particle)), channel]);
   }
   for (const { particles: members, graph } of population.islands) {
     const body = scene.bodies[members[0]!.bodyIndex]!;
+    if (body.hidden) continue;
     const { groups, wireframeGroups } = topologyOf(body)!;
     for (const [link, group] of graph.groups.entries()) {
       const [a, b] = [members[graph.ends[2 * link]!]!, members[graph.ends[2 * link + 1]!]!];
@@ -96,4 +101,13 @@ export function drawListOf(simulation: CpuSimulation): DrawList {
     }
   }
   return { dots, lines };
+}
+
+/** The number of particles that are drawn in each channel's colour. */
+export function countChannels(simulation: CpuSimulation): number[] {
+  const counts = Array.from({ length: MAX_CHANNELS }, () => 0);
+  for (const particle of simulation.particles)
+    if (particle.fate !== INVALID && !simulation.scene.bodies[particle.bodyIndex]!.hidden)
+      counts[Math.round(channelOf(simulation, particle))]!++;
+  return counts;
 }

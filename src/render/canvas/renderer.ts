@@ -1,9 +1,9 @@
 import { vec4d } from 'wgpu-matrix';
 import { Vec3 } from '../../cpu/common/vector.ts';
-import { viewProjectionOf } from '../camera.ts';
+import { CENTRED, viewProjectionOf, type FramedCamera, type Framing } from '../camera.ts';
 import { lightColourOf, keyLightOf } from '../lights.ts';
 import { visibleColliders } from '../visible-colliders.ts';
-import { legendOf } from '../palettes.ts';
+import { colourOfChannel, legendOf } from '../palettes.ts';
 import { eventNamesOf } from '../../scene/fates.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
@@ -15,6 +15,9 @@ import { colliderDrawables, stripDrawables, type Project } from './solids.ts';
 const MAX_TRAIL_DECAY = 0.9;
 
 const SKY_RGB = '7 9 23';
+
+/** The framing of each canvas's last frame, which a copy of its trails has to undo. */
+const framings = new WeakMap<object, Framing | undefined>();
 
 const sprites = new Map<string, OffscreenCanvas>();
 
@@ -53,7 +56,7 @@ function drawFrame(
     const [right = 0, up = 0, , depth = 0] = vec4d.transformMat4([x, y, z, 1], viewProjection);
     return { x: (0.5 + right / (2 * depth)) * width, y: (0.5 - up / (2 * depth)) * height, depth };
   };
-  const colours = legendOf(view, eventNamesOf(scene)).map(({ colour }) => colour);
+  const legend = legendOf(view, eventNamesOf(scene));
   const isSparse = dots.length + lines.length < 100;
   const size = (isSparse ? 44 : 14) * pixelScale * 2 ** (view.exposure / 2);
 
@@ -91,7 +94,7 @@ function drawFrame(
     if (!(start.depth > 0 && end.depth > 0)) continue;
     const draw = (): void => {
       context.globalCompositeOperation = 'source-over';
-      context.strokeStyle = colours[channel]!;
+      context.strokeStyle = colourOfChannel(legend, channel);
       context.lineWidth = (isSparse ? 3 : 1.5) * pixelScale;
       context.beginPath();
       context.moveTo(start.x, start.y);
@@ -100,7 +103,8 @@ function drawFrame(
     };
     drawables.push({ depth: Math.min(start.depth, end.depth), draw });
   }
-  for (const [x, y, z, channel] of dots) addSprite(new Vec3(x, y, z), colours[channel]!, () => size);
+  for (const [x, y, z, channel] of dots)
+    addSprite(new Vec3(x, y, z), colourOfChannel(legend, channel), () => size);
 
   context.globalCompositeOperation = 'source-over';
   context.lineCap = 'round';
@@ -124,15 +128,16 @@ export class CanvasRenderer {
   /** Copies another canvas that shows the same view, so that the next frame continues its trails. */
   copyTrailsFrom(source: HTMLCanvasElement, { view }: Scene): void {
     const { width, height } = this.context.canvas;
-    const scale = Math.min(width, height) / Math.min(source.width, source.height);
+    const framing = framings.get(source) ?? CENTRED;
+    const scale = Math.min(width, height) / Math.min(source.width, source.height) / framing.scale;
     const [scaledWidth, scaledHeight] = [scale * source.width, scale * source.height];
     this.hasCopiedTrails = view.trails > 0;
     this.context.fillStyle = `rgb(${SKY_RGB})`;
     this.context.fillRect(0, 0, width, height);
     this.context.drawImage(
       source,
-      (width - scaledWidth) / 2,
-      (height - scaledHeight) / 2,
+      (width - (1 + framing.x) * scaledWidth) / 2,
+      (height - (1 - framing.y) * scaledHeight) / 2,
       scaledWidth,
       scaledHeight,
     );
@@ -145,6 +150,7 @@ export class CanvasRenderer {
     const fades = decay <= MAX_TRAIL_DECAY;
     if (fades || !continues) this.fadedUntil = time;
     this.lastFrame = { time, camera };
+    framings.set(this.context.canvas, (camera as FramedCamera).framing);
     drawFrame(this.context, scene, drawList, time, fades ? decay : 1);
   }
 }

@@ -1,10 +1,9 @@
 import { vec3d } from 'wgpu-matrix';
 import { StripFrame } from '../../cpu/forces/strip.ts';
 import { Vec3 } from '../../cpu/common/vector.ts';
-import { FIELD_OF_VIEW_DEG } from '../camera.ts';
+import { FIELD_OF_VIEW_DEG, type FramedCamera } from '../camera.ts';
 import { geometryOf, type Collider } from '../../scene/colliders/index.ts';
 import type { Mobius } from '../../scene/forces/mobius.ts';
-import type { Camera } from '../../scene/view.ts';
 
 /** The strip is drawn as this many flat quads. */
 const STRIP_SEGMENTS = 96;
@@ -77,7 +76,7 @@ export function stripDrawables(
 export function colliderDrawables(
   context: CanvasRenderingContext2D,
   collider: Collider,
-  camera: Camera,
+  camera: FramedCamera,
   project: Project,
 ): Drawable[] {
   const geometry = geometryOf(collider);
@@ -85,7 +84,7 @@ export function colliderDrawables(
   const line = (from: Vec3, to: Vec3, thickness: number): Drawable[] => {
     const [a, b] = [project(from), project(to)];
     const pixelsAtUnitDepth =
-      Math.min(context.canvas.width, context.canvas.height) /
+      ((camera.framing?.scale ?? 1) * Math.min(context.canvas.width, context.canvas.height)) /
       (2 * Math.tan((FIELD_OF_VIEW_DEG * Math.PI) / 360));
     const depth = (a.depth + b.depth) / 2;
     const draw = (): void => {

@@ -1,3 +1,5 @@
+import { bindGroupLayoutsOf } from '../../gpu/device/bind-group-layouts.ts';
+import type { GpuContext } from '../../gpu/device/context.ts';
 import type { Partition } from '../../gpu/particles/partition.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 
@@ -14,6 +16,17 @@ export function bindGroupOf(
     layout: pipeline.getBindGroupLayout(group),
     entries: Object.entries(bindings).map(([binding, resource]) => ({ binding: Number(binding), resource })),
   });
+}
+
+/** The layout of a kernel that reads a uniform and one of a partition's buffers, and writes to a readback. */
+export function queryLayoutOf(gpu: GpuContext): GPUPipelineLayout {
+  const entries = (['uniform', 'read-only-storage'] as const).map((type, binding) => ({
+    binding,
+    visibility: GPUShaderStage.COMPUTE,
+    buffer: { type },
+  }));
+  const bindGroupLayouts = [gpu.device.createBindGroupLayout({ entries }), bindGroupLayoutsOf(gpu).output];
+  return gpu.device.createPipelineLayout({ bindGroupLayouts });
 }
 
 /** The binding numbers in shaders/draw/common/partition.wgsl. */

@@ -26,7 +26,9 @@ export function dividedDraws(
   const submissions: DrawRange[][] = [[]];
   let spent = 0;
   for (const partition of partitions) {
-    const { items, itemCost } = workOf(scene.bodies[partition.bodyIndex]!, partition.count);
+    const body = scene.bodies[partition.bodyIndex]!;
+    if (body.hidden) continue;
+    const { items, itemCost } = workOf(body, partition.count);
     const most = ALIGNMENT * Math.max(1, Math.floor(budget / itemCost / ALIGNMENT));
     for (let first = 0; first < items; first += most) {
       const count = Math.min(most, items - first);

@@ -92,13 +92,16 @@ export class LineKernels {
       kernel.dispatch(pass, Math.ceil(threads / DRAW_CONSTANTS.LINE_WORKGROUP_SIZE));
       pass.end();
     };
-    for (const partition of simulation.partitions) {
+    const shown = simulation.partitions.filter(
+      ({ bodyIndex }) => !simulation.scene.bodies[bodyIndex]!.hidden,
+    );
+    for (const partition of shown) {
       const body = simulation.scene.bodies[partition.bodyIndex]!;
       // A listed body needs no markers for its pins, since all its particles are drawn as points.
       if (definitionOf(body).pins && !isListed(body)) dispatch(partition, 'pins', partition.count);
     }
 
-    const all = simulation.partitions.flatMap((partition) =>
+    const all = shown.flatMap((partition) =>
       linesOf(simulation, partition).map((lines) => [partition, ...lines] as const),
     );
     const count = all.reduce((sum, [, , threads]) => sum + threads, 0);

@@ -10,6 +10,7 @@ import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { observablesOf, parametersOf, type Observables } from '../../scene/formula/observable.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { colourFormulaOf, colourRangeOf } from '../../scene/view.ts';
+import { bodyChannel } from '../palettes.ts';
 import type { Paint } from './painting.ts';
 
 /** The Lyapunov exponent of a tangent map costs about this many steps. */
@@ -30,6 +31,7 @@ export async function loadPainter(
     endedAtStart,
     paintsEvent: colorBy === 'event',
     paintsLyapunov: colorBy === 'lyapunov',
+    paintsBody: colorBy === 'body',
     paintsFormula: colorBy === 'formula',
   };
   const { partitions, store } = simulation;
@@ -42,7 +44,7 @@ export async function loadPainter(
   const uniform = layout && new Uniform(gpu.device, 'formula', layout);
 
   return (view) => {
-    const { forces } = simulation.scene;
+    const { forces, bodies } = simulation.scene;
     const [from, to] = colourRangeOf(view);
     const values = { stepsTaken: simulation.steps, rampStart: from, inverseRange: 1 / (to - from) };
     uniform?.write(formulaOf({ view, forces }).uniforms(parametersOf(forces), simulation.clock));
@@ -57,8 +59,9 @@ export async function loadPainter(
       const bindGroup =
         bindGroups.get(kernel) ?? bindBuffers(gpu, 'formulaOutput', [painted, uniform!.buffer]);
       bindGroups.set(kernel, bindGroup);
+      const own = { ...values, bodyChannel: bodyChannel(partition.bodyIndex, bodies.length) };
       for (const dispatches of submissions([partition], PAINTING_STEPS, store.tuning))
-        store.submit('paint', dispatches, (slots) => ({ ...slots, ...values }), { output: { bindGroup } });
+        store.submit('paint', dispatches, (slots) => ({ ...slots, ...own }), { output: { bindGroup } });
     }
   };
 }

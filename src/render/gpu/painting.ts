@@ -11,7 +11,7 @@ const painters = new WeakMap<GpuSimulation, Map<string, Paint>>();
 /** What the view's kernel depends on. It is empty if the view needs none. */
 function keyOf({ view, forces }: Pick<Scene, 'view' | 'forces'>): string {
   const { colorBy, endedAtStart } = view;
-  if (!endedAtStart && !['event', 'lyapunov', 'formula'].includes(colorBy)) return '';
+  if (!endedAtStart && !['event', 'lyapunov', 'formula', 'body'].includes(colorBy)) return '';
   return [colorBy, endedAtStart, colorBy === 'formula' && colourFormulaOf({ view, forces }).wgsl].join();
 }
 

@@ -1,5 +1,4 @@
 import { cached } from '../../core/cache.ts';
-import { bindGroupLayoutsOf } from '../../gpu/device/bind-group-layouts.ts';
 import type { GpuContext } from '../../gpu/device/context.ts';
 import { StructArray } from '../../gpu/device/struct-array.ts';
 import { Uniform } from '../../gpu/device/uniform.ts';
@@ -14,7 +13,7 @@ import {
   type PickHit,
   type PickQuery,
 } from '../picking.ts';
-import { bindGroupOf } from './bind-groups.ts';
+import { bindGroupOf, queryLayoutOf } from './bind-groups.ts';
 
 /** The most threads that search one partition. Each returns one candidate. */
 const PICK_THREADS = 2048;
@@ -47,18 +46,12 @@ export async function pickOnGpu(
     constants: { PICK_THREADS: `${PICK_THREADS}u`, WORKGROUP_SIZE: `${WORKGROUP_SIZE}u` },
   });
   const pipelineFor = (isAnchor: boolean): GPUComputePipeline =>
-    cached(module, String(isAnchor), () => {
-      const entries = (['uniform', 'read-only-storage'] as const).map((type, binding) => ({
-        binding,
-        visibility: GPUShaderStage.COMPUTE,
-        buffer: { type },
-      }));
-      const bindGroupLayouts = [device.createBindGroupLayout({ entries }), bindGroupLayoutsOf(gpu).output];
-      return device.createComputePipeline({
-        layout: device.createPipelineLayout({ bindGroupLayouts }),
+    cached(module, String(isAnchor), () =>
+      device.createComputePipeline({
+        layout: queryLayoutOf(gpu),
         compute: { module, entryPoint: isAnchor ? 'pickAnchor' : 'pickParticle' },
-      });
-    });
+      }),
+    );
   // The scene may have changed while the shader compiled.
   if (simulation.disposed) return undefined;
 

@@ -7,9 +7,16 @@ import { linkCount, topologyOf } from '../../scene/bodies/index.ts';
 import { eventNamesOf } from '../../scene/fates.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { View } from '../../scene/view.ts';
-import { cropProjection, eyeOf, viewProjectionOf } from '../camera.ts';
+import {
+  CENTRED,
+  cropProjection,
+  eyeOf,
+  viewProjectionOf,
+  type FramedCamera,
+  type Framing,
+} from '../camera.ts';
 import { keyLightOf } from '../lights.ts';
-import { legendOf, rgbOf } from '../palettes.ts';
+import { colouringOf, legendOf, rgbOf, type Colouring } from '../palettes.ts';
 import { cellSizeOf, rowPitchOf, splatSizesOf, type Size } from '../sizes.ts';
 import { visibleColliders } from '../visible-colliders.ts';
 import { FrameCommands } from './frame-commands.ts';
@@ -23,7 +30,7 @@ import { SolidLayer } from './solid-layer.ts';
 import { SplatLayer } from './splat-layer.ts';
 
 /** The order is that of the BY_ constants in shaders/draw/common/channel.wgsl. */
-const COLOUR_MODES: readonly View['colorBy'][] = [
+const COLOUR_MODES: readonly Colouring[] = [
   'energy',
   'fate',
   'speed',
@@ -31,9 +38,11 @@ const COLOUR_MODES: readonly View['colorBy'][] = [
   'strain',
   'orbit',
   'plain',
+  'detached',
   'event',
   'lyapunov',
   'formula',
+  'body',
 ];
 /**
  * With trails, one frame adds at most this fraction of an i32's range to a pixel. The fade limits the older counts to
@@ -82,6 +91,8 @@ interface FrameState {
   simulation: GpuSimulation;
   revision: number;
   time: number;
+  colouring: Colouring;
+  framing: Framing;
   /** The camera and the static solids. A change redraws the solids and clears the trails. */
   viewKey: string;
   /** The lights. A change, such as the Sun's motion, redraws the solids but keeps the trails. */
@@ -130,13 +141,14 @@ export class Renderer {
     const cellsAlong = (pixels: number): number => Math.max(2, Math.ceil(pixels / cellSize));
     const cells = { width: cellsAlong(fullSize.width), height: cellsAlong(fullSize.height) };
     const legend = legendOf(view, eventNamesOf(simulation.scene));
+    const colouring = colouringOf({ view, forces: simulation.scene.forces });
     const { solids, splats, post } = this.layersFor({
       size,
       format: target.format,
       cells,
       cellSize,
       channelPairs: Math.ceil(legend.length / 2),
-      colourBy: COLOUR_MODES.indexOf(view.colorBy),
+      colourBy: COLOUR_MODES.indexOf(colouring),
       dots,
     });
 
@@ -156,6 +168,7 @@ export class Renderer {
       mobius?.halfWidth,
       visibleColliders(simulation.scene),
       solidsMove && view.palette,
+      simulation.scene.bodies.map(({ hidden }) => hidden),
     ]);
     const countsKey = [
       weight,
@@ -172,7 +185,8 @@ export class Renderer {
     const sameView = continues && last.viewKey === viewKey;
     const keepsTrails = sameView && view.trails > 0 && time > last.time;
     if (keepsTrails) this.fadedFrames++;
-    this.lastFrame = { simulation, revision, time, viewKey, lightsKey, countsKey };
+    const { framing = CENTRED } = view.camera as FramedCamera;
+    this.lastFrame = { simulation, revision, time, colouring, framing, viewKey, lightsKey, countsKey };
 
     const viewProjection = cropProjection(
       viewProjectionOf(view.camera, fullSize.width / fullSize.height),
@@ -222,9 +236,24 @@ export class Renderer {
     const budget = { pixels: this.pixelBudget, pixelsPerLine, isPatient: tile !== undefined };
     if (moved) splats.draw(commands, simulation, keepsTrails, budget);
     if (view.trails > 0 && trailSource?.layers && trailSource.lastFrame?.simulation === simulation)
-      splats.copyTrailsFrom(commands.encoder, trailSource.layers.splats, fullSize, origin);
+      splats.copyTrailsFrom(
+        commands.encoder,
+        trailSource.layers.splats,
+        trailSource.lastFrame.framing,
+        fullSize,
+        origin,
+      );
     post.run(commands.encoder, target, postPasses);
     commands.submit();
+  }
+
+  /** What a shader needs to find the channels of the last frame's particles, if that frame was of this simulation. */
+  channelsDrawn(
+    simulation: GpuSimulation,
+  ): { colouring: Colouring; colourBy: number; frame: GPUBuffer } | undefined {
+    if (this.lastFrame?.simulation !== simulation) return undefined;
+    const { colouring } = this.lastFrame;
+    return { colouring, colourBy: COLOUR_MODES.indexOf(colouring), frame: this.frame.buffer };
   }
 
   dispose(): void {

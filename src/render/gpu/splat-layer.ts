@@ -1,6 +1,7 @@
 import { cached } from '../../core/cache.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { isLinked, isListed, type Body } from '../../scene/bodies/index.ts';
+import type { Framing } from '../camera.ts';
 import type { Size } from '../sizes.ts';
 import { PartitionBindGroups } from './bind-groups.ts';
 import { DrawKernel } from './draw-kernel.ts';
@@ -63,20 +64,21 @@ export class SplatLayer {
     this.lines.splat(commands, simulation, budget);
   }
 
-  /** Resamples another layer's counts into this one, which begins at `[left, top]` in a picture of `fullSize`. */
+  /** Resamples another layer's counts, drawn with `framing`, into this one, which begins at `[left, top]` in a picture of `fullSize`. */
   copyTrailsFrom(
     encoder: GPUCommandEncoder,
     source: SplatLayer,
+    framing: Framing,
     fullSize: Size,
     [left, top]: [number, number],
   ): void {
     const { device, shaders, resources, frame, size, channelPairs } = this.setup;
     const { width, height } = source.setup.size;
     // The field of view spans the shorter side of each picture.
-    const scale = Math.min(width, height) / Math.min(fullSize.width, fullSize.height);
+    const scale = (framing.scale * Math.min(width, height)) / Math.min(fullSize.width, fullSize.height);
     const offset = [
-      width / 2 + scale * (left - fullSize.width / 2),
-      height / 2 + scale * (top - fullSize.height / 2),
+      ((1 + framing.x) * width) / 2 + scale * (left - fullSize.width / 2),
+      ((1 - framing.y) * height) / 2 + scale * (top - fullSize.height / 2),
     ];
     const uniform = cached(this, 'source', () =>
       resources.uniform('source', shaders.resample.layouts().uniforms.source!),

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { gridTopology } from '../constraints/grid.ts';
 import { linkMaterial } from '../constraints/link-fields.ts';
-import { integer, quantity, vector, type FieldInfo, type Vector } from '../fields.ts';
+import { listing, integer, quantity, point, vector, type FieldInfo, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
-import { name, pinned, requirePinsWithin } from './common.ts';
+import { pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
@@ -32,7 +32,7 @@ function links(
 const schema = z
   .strictObject({
     type: z.literal('cloth'),
-    name,
+    ...listing,
     columns: integer(32, SIDE, { title: 'Columns', description: 'Particles along the top edge.' }),
     rows: integer(32, SIDE, {
       title: 'Rows',
@@ -67,9 +67,8 @@ const schema = z
       .default(() => [])
       .meta({ title: 'Pinned at', advanced: true, description: 'Edges and corners that are pinned.' }),
     pinned,
-    corner: vector([0, 0, 0], {
+    corner: point([0, 0, 0], {
       title: 'Corner',
-      unit: 'm',
       advanced: true,
       description: 'The position of the top left corner.',
     }),

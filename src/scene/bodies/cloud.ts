@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { choice, integer, quantity } from '../fields.ts';
+import { choice, integer, listing, quantity, vectorSchema } from '../fields.ts';
 import type { UniformValues } from '../uniform-values.ts';
-import { count, drawForAngle, fixedAngle, fixedAngles, name } from './common.ts';
+import { count, drawForAngle, fixedAngle, fixedAngles } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
@@ -46,6 +46,14 @@ export const launchFields = {
       description: "The disc's outer radius, or the middle of the ring or shell.",
     },
   ),
+  center: vectorSchema.optional().meta({
+    title: 'Centre',
+    unit: 'm',
+    isPoint: true,
+    advanced: true,
+    default: [0, 0, 0],
+    description: 'The middle of the shape. A circular speed is that about this point.',
+  }),
   innerRadius: quantity(
     0,
     { min: 0 },
@@ -174,7 +182,7 @@ export function requireInnerRadiusWithin(
 }
 
 const schema = z
-  .strictObject({ type: z.literal('cloud'), name, count, ...launchFields, ...material, particleRadius })
+  .strictObject({ type: z.literal('cloud'), ...listing, count, ...launchFields, ...material, particleRadius })
   .superRefine(requireInnerRadiusWithin)
   .meta({
     title: 'Cloud',
@@ -193,6 +201,7 @@ export function launchUniforms(body: CloudLaunch): UniformValues {
     arms,
     armWidth,
     headStart,
+    center: body.center ?? [0, 0, 0],
     shape: CLOUD_SHAPES.indexOf(body.shape),
     speedUnit: SPEED_UNITS.indexOf(body.speedUnit),
     azimuth: drawForAngle(body.azimuthDeg, 360),

@@ -3,13 +3,6 @@ import { LARGEST_NUMBER, optionalQuantity, integer } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { longList, MAX_REPORTED } from '../long-list.ts';
 
-export const name = z
-  .string()
-  .min(1)
-  .max(200)
-  .optional()
-  .meta({ title: 'Name', description: "Stands for the body's index in a path such as `bodies.NAME.count`." });
-
 export const count = integer(
   1000,
   { min: 0, max: LIMITS.particles },

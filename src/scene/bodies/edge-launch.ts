@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { choice, quantity } from '../fields.ts';
-import { count, drawForAngle, fixedAngle, fixedAngles, name } from './common.ts';
+import { listing, choice, quantity } from '../fields.ts';
+import { count, drawForAngle, fixedAngle, fixedAngles } from './common.ts';
 import { defineBody } from './definition.ts';
 import { EXITS, type Exit } from './exits.ts';
 import { launchSpread, missingSpread, spreadUniform, withoutSpread } from './launch-spread.ts';
@@ -9,7 +9,7 @@ import { material, particleRadius } from './material.ts';
 const schema = z
   .strictObject({
     type: z.literal('edge-launch'),
-    name,
+    ...listing,
     count,
     exits: z
       .array(z.enum(EXITS))

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { recentCache } from '../../core/cache.ts';
+import { listing } from '../fields.ts';
 import {
   compiles,
   FieldError,
@@ -13,7 +14,7 @@ import { lower, POSITION_NAMES } from '../formula/lower.ts';
 import type { Expression } from '../formula/parse.ts';
 import { nameOf, vectorOf, WgslWriter, type FormulaUniforms } from '../formula/wgsl.ts';
 import { LIMITS } from '../limits.ts';
-import { count, name } from './common.ts';
+import { count } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
@@ -26,7 +27,7 @@ const SPREADS = ['uniformSpread', 'normalSpread'] as const;
 
 const fields = z.strictObject({
   type: z.literal('formula'),
-  name,
+  ...listing,
   count,
   position: formulaVector({ title: 'Position', unit: 'm', description: 'Three formulas of the parameters.' }),
   velocity: formulaVector({

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { quantity, vector, type Vector } from '../fields.ts';
-import { count, drawForAngle, name } from './common.ts';
+import { listing, quantity, point, type Vector } from '../fields.ts';
+import { count, drawForAngle } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
@@ -9,9 +9,9 @@ const DEGREE = Math.PI / 180;
 const schema = z
   .strictObject({
     type: z.literal('gun'),
-    name,
+    ...listing,
     count,
-    position: vector([0, 0, 0], { title: 'Position', unit: 'm', description: 'Where the shells start.' }),
+    position: point([0, 0, 0], { title: 'Position', description: 'Where the shells start.' }),
     speed: quantity(
       100,
       { min: 0 },

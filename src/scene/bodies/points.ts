@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { graphTopology } from '../constraints/graph.ts';
 import { linkMaterial, restLength } from '../constraints/link-fields.ts';
-import { LARGEST_NUMBER, vectorSchema, type FieldInfo, type Vector } from '../fields.ts';
+import { listing, LARGEST_NUMBER, vectorSchema, type FieldInfo, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { longList, MAX_REPORTED } from '../long-list.ts';
-import { index, isIndex, name, pinned, requirePinsWithin } from './common.ts';
+import { index, isIndex, pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
 import { MASS, material, particleRadius } from './material.ts';
 
@@ -60,10 +60,11 @@ function requirePairsWithin(
 const schema = z
   .strictObject({
     type: z.literal('points'),
-    name,
+    ...listing,
     positions: vectorList({
       title: 'Positions',
       unit: 'm',
+      isPoint: true,
       description: 'The initial position of each particle.',
     }),
     velocities: vectorList({

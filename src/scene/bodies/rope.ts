@@ -2,16 +2,16 @@ import * as z from 'zod';
 import { chainTopology } from '../constraints/chain.ts';
 import { linkMaterial, restLength } from '../constraints/link-fields.ts';
 import { linkGroup } from '../constraints/topology.ts';
-import { integer, vector, type Vector } from '../fields.ts';
+import { listing, integer, point, vector, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
-import { name, pinned, requirePinsWithin } from './common.ts';
+import { pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
 const schema = z
   .strictObject({
     type: z.literal('rope'),
-    name,
+    ...listing,
     particles: integer(
       32,
       { min: 2, max: LIMITS.ropeParticles },
@@ -22,15 +22,13 @@ const schema = z
     ),
     ...linkMaterial,
     restLength,
-    from: vector([0, 0, 0], {
+    from: point([0, 0, 0], {
       title: 'From',
-      unit: 'm',
       advanced: true,
       description: 'The position of the first particle.',
     }),
-    to: vector([1, 0, 0], {
+    to: point([1, 0, 0], {
       title: 'To',
-      unit: 'm',
       advanced: true,
       description: 'The position of the last particle.',
     }),

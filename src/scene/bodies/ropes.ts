@@ -2,10 +2,10 @@ import * as z from 'zod';
 import { chainTopology } from '../constraints/chain.ts';
 import { linkMaterial } from '../constraints/link-fields.ts';
 import { linkGroup } from '../constraints/topology.ts';
-import { choice, integer, quantity } from '../fields.ts';
+import { listing, choice, integer, quantity } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { launchFields, launchUniforms, requireInnerRadiusWithin } from './cloud.ts';
-import { count, name } from './common.ts';
+import { count } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
@@ -14,7 +14,7 @@ const LAYS = ['random', 'along', 'outward'] as const;
 const schema = z
   .strictObject({
     type: z.literal('ropes'),
-    name,
+    ...listing,
     count,
     particlesPerRope: integer(
       32,

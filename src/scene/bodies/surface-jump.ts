@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { quantity } from '../fields.ts';
-import { count, drawForAngle, fixedAngle, fixedAngles, name } from './common.ts';
+import { listing, quantity } from '../fields.ts';
+import { count, drawForAngle, fixedAngle, fixedAngles } from './common.ts';
 import { defineBody } from './definition.ts';
 import { launchSpread, missingSpread, spreadUniform, withoutSpread } from './launch-spread.ts';
 import { material, particleRadius } from './material.ts';
@@ -11,7 +11,7 @@ export const TAKE_OFF_CLEARANCE = 0.001;
 const schema = z
   .strictObject({
     type: z.literal('surface-jump'),
-    name,
+    ...listing,
     count,
     groundSpeed: quantity(
       0,

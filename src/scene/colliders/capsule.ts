@@ -1,13 +1,14 @@
 import * as z from 'zod';
-import { vector, type Vector } from '../fields.ts';
+import { listing, point, type Vector } from '../fields.ts';
 import { defineCollider } from './definition.ts';
 import { radius, surface } from './fields.ts';
 
 const schema = z
   .strictObject({
     type: z.literal('capsule'),
-    from: vector([-1, 0, 0], { title: 'From', unit: 'm', description: "One end of the capsule's axis." }),
-    to: vector([1, 0, 0], { title: 'To', unit: 'm', description: 'The other end of the axis.' }),
+    ...listing,
+    from: point([-1, 0, 0], { title: 'From', description: "One end of the capsule's axis." }),
+    to: point([1, 0, 0], { title: 'To', description: 'The other end of the axis.' }),
     radius,
     ...surface,
   })

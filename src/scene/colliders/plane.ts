@@ -1,12 +1,13 @@
 import * as z from 'zod';
-import { vector, type Vector } from '../fields.ts';
+import { listing, point, vector, type Vector } from '../fields.ts';
 import { defineCollider } from './definition.ts';
 import { surface } from './fields.ts';
 
 const schema = z
   .strictObject({
     type: z.literal('plane'),
-    point: vector([0, 0, 0], { title: 'Point', unit: 'm', description: 'Any point of the plane.' }),
+    ...listing,
+    point: point([0, 0, 0], { title: 'Point', description: 'Any point of the plane.' }),
     normal: vector([0, 0, 1], {
       title: 'Normal',
       description: 'A vector of any length that points to the free side.',
@@ -18,8 +19,8 @@ const schema = z
 export const plane = defineCollider({
   schema,
   shape: 'plane',
-  geometry({ point, normal }) {
+  geometry({ point: origin, normal }) {
     const length = Math.hypot(...normal);
-    return { origin: point, direction: normal.map((value) => value / length) as Vector, radius: 0 };
+    return { origin, direction: normal.map((value) => value / length) as Vector, radius: 0 };
   },
 });

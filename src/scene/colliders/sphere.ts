@@ -1,12 +1,13 @@
 import * as z from 'zod';
-import { vector } from '../fields.ts';
+import { listing, point } from '../fields.ts';
 import { defineCollider } from './definition.ts';
 import { radius, surface } from './fields.ts';
 
 const schema = z
   .strictObject({
     type: z.literal('sphere'),
-    center: vector([0, 0, 0], { title: 'Centre', unit: 'm', description: 'The centre of the sphere.' }),
+    ...listing,
+    center: point([0, 0, 0], { title: 'Centre', description: 'The centre of the sphere.' }),
     radius,
     ...surface,
   })

@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import { quantity, vector } from '../fields.ts';
+import { listing, quantity, point } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { defineForce } from './definition.ts';
 
 const attractor = z
   .strictObject({
-    position: vector([0, 0, 0], {
+    ...listing,
+    position: point([0, 0, 0], {
       title: 'Position',
-      unit: 'm',
       description: "The attractor's position, which is fixed.",
     }),
     gm: quantity(
@@ -65,5 +65,6 @@ export const attractors = defineForce({
       minRange: softening,
       softeningPath: `forces.attractors.${index}.softening`,
     })),
-  lights: (all) => all.map(({ position }) => ({ position, radius: 0, isKey: false })),
+  lights: (all) =>
+    all.filter(({ hidden }) => !hidden).map(({ position }) => ({ position, radius: 0, isKey: false })),
 });

@@ -16,7 +16,7 @@ export function startDistanceOf(body: Body): number {
   if ('from' in body) return longest([body.from, body.to]);
   if ('corner' in body) return longest([body.corner]) + longest([body.across, body.down]);
   if ('position' in body) return longest([body.position]);
-  return 'radius' in body ? body.radius : 0;
+  return 'shape' in body ? body.radius + Math.hypot(...(body.center ?? [])) : 0;
 }
 
 /** A cloud whose speed is relative to the field's counts as 0. */
