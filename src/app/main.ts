@@ -1,19 +1,23 @@
 import { messageOf } from '../core/errors.ts';
+import type { EngineStatus } from './engine/engine.ts';
 import { startFrameLoop } from './engine/frame-loop.ts';
 import { openEngine } from './engine/open-engine.ts';
 import { listenToPointers } from '../view/camera-controls.ts';
 import { listenToClicks } from './input/click-listener.ts';
 import { tryGrab } from './input/grab.ts';
 import { listenToKeyboardCursor } from './input/keyboard-cursor.ts';
+import { listenToGestures, listenToShortcuts } from './input/shortcuts.ts';
 import { connectLaboratory } from './lab/connect.ts';
 import { recoverFromFailures } from './recovery.ts';
 import { Router } from './router.ts';
 import { Session } from './session.ts';
 import { byId } from './ui/dom.ts';
-import { notify, reportErrors } from './ui/notices.ts';
+import { keepFramed } from './ui/framing.ts';
+import { notify, reportErrors, rewordNotices } from './ui/notices.ts';
+import { PlotSampler } from './ui/plots/sampler.ts';
 import { showScene, showStatus } from './ui/readout.ts';
 import { connectToolbar } from './ui/toolbar.ts';
-import { watchAccuracy } from './ui/warnings.ts';
+import { inPanelWords } from './ui/wording.ts';
 
 function listenToDrops(session: Session, router: Router): void {
   for (const type of ['dragover', 'dragleave', 'drop'] as const) {
@@ -51,6 +55,9 @@ async function start(): Promise<void> {
   });
 
   stage.append(session.engine.element);
+  rewordNotices((text) => inPanelWords(text, session.scene));
+  keepFramed(session);
+  const plots = new PlotSampler(session);
   session.addEventListener('change', () => showScene(session));
   router.addEventListener('open', () => {
     notify('file');
@@ -65,19 +72,32 @@ async function start(): Promise<void> {
     (down) => tryGrab(session, stage, down),
   );
   listenToKeyboardCursor(session, stage, listenToClicks(session, stage));
+  listenToShortcuts(session);
+  listenToGestures(session);
   listenToDrops(session, router);
   listenForTypicalFlights(session);
   recoverFromFailures(session);
   session.setPaused(matchMedia('(prefers-reduced-motion: reduce)').matches);
-  const noteStatus = watchAccuracy(session);
-  startFrameLoop(session, stage, (status, rates) => {
-    showStatus(session, status, rates);
-    noteStatus(status);
-  });
+  let noteAccuracy: ((status: EngineStatus) => void) | undefined;
+  startFrameLoop(
+    session,
+    stage,
+    () => plots.noteFrame(),
+    (status, rates, run) => {
+      showStatus(session, status, rates);
+      plots.noteStatus(status, run);
+      noteAccuracy?.(status);
+    },
+  );
 
-  // The panel is loaded last, so that the first frame does not wait for Tweakpane.
-  const { Panel } = await import('./ui/panel.ts');
-  new Panel(byId('panel'), session).attach();
+  // The first frame waits for none of these.
+  const [{ Panel }, { watchAccuracy }] = await Promise.all([
+    import('./ui/panel/panel.ts'),
+    import('./ui/warnings.ts'),
+  ]);
+  noteAccuracy = watchAccuracy(session);
+  const panel = new Panel(byId('panel'), session);
+  (await import('./editor/editor.ts')).connectEditor(session, panel.slots);
 }
 
 start().catch((error: unknown) =>

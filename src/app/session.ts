@@ -1,19 +1,42 @@
-import { isGenerated, particleCount, type Body } from '../scene/bodies/index.ts';
-import { withCount } from '../scene/edit.ts';
 import { messageOf } from '../core/errors.ts';
-import type { Vector } from '../scene/fields.ts';
-import type { Warning } from '../scene/warnings/remedies.ts';
-import type { Scene } from '../scene/schema.ts';
-import { samePhysics, sameStructure } from '../simulation/structure.ts';
+import { SerialQueue } from '../core/serial-queue.ts';
+import { CENTRED, withFraming } from '../render/camera.ts';
+import { isGenerated } from '../scene/bodies/index.ts';
+import { firstDifference } from '../scene/difference.ts';
 import { downsized } from '../scene/downsize.ts';
+import { withCount } from '../scene/edit.ts';
+import { valueAt, type Path } from '../scene/json-schema.ts';
+import type { Scene } from '../scene/schema.ts';
 import type { Camera } from '../scene/view.ts';
+import type { Warning } from '../scene/warnings/remedies.ts';
+import { samePhysics, sameStructure } from '../simulation/structure.ts';
 import type { Engine, GrabCommand } from './engine/engine.ts';
 import type { ExportContext } from './export/context.ts';
-import { SerialQueue } from '../core/serial-queue.ts';
+import { countsAfter, type Counts } from './original-counts.ts';
+import { Run } from './run.ts';
+import { UndoStack } from './undo-stack.ts';
+
+interface EditOptions {
+  /** Restarts the run, even if the edit could apply to it. */
+  restarts?: boolean;
+  /** False for a change that is not the user's own. */
+  isUndoable?: boolean;
+  /** Gives the selection in the edited scene. */
+  selects?: (scene: Scene) => Path | undefined;
+}
+
+/** What Undo restores. */
+interface EditState {
+  scene: Scene;
+  counts: Counts;
+  selection: Path | undefined;
+  restarts: boolean;
+}
 
 /**
  * The page's state, and the only route by which user actions reach the engine. It fires `change` after every action,
- * and `failure` when the engine stops.
+ * `open` when another scene has replaced the last, `framing` when the picture has moved within the stage, `stop` when
+ * the run has reached its `stopAtStep`, and `failure` when the engine stops.
  */
 export class Session extends EventTarget {
   engine: Engine;
@@ -23,30 +46,19 @@ export class Session extends EventTarget {
   isExporting = false;
   /** The scene that is running. */
   scene!: Scene;
+  run = new Run();
   paused = false;
+  /** The user is dragging a body's handle. The scene stays at its start meanwhile. */
+  isPlacingBody = false;
   /** The jobs that need the processor, which a software adapter shares with them. The scene stands still meanwhile. */
   urgentJobs = 0;
-  /** The user has typed a count since the scene was opened. */
-  isCountUserSet = false;
-  /** The steps that the Step button has queued for the next frame. */
-  queuedSteps = 0;
   /** The scene is temporary, such as a replay, and must not replace the user's own in the URL. */
   isTemporary = false;
-  /** Identifies the run. It is incremented whenever the simulation restarts, so that late results can be dropped. */
-  runId = 0;
-  /** The simulated time of the last frame, in s. */
-  time = 0;
-  /** The user has changed this run's physics or grabbed a particle, so closed-form solutions no longer apply. */
-  disturbed = false;
-  /** The user has grabbed a particle or an anchor in this run. */
-  grabbed = false;
-  /** The tether anchors that the user has dragged, by particle id. */
-  readonly movedAnchors = new Map<number, Vector>();
-  /**
-   * The bodies with their original counts. A new total is divided in these proportions, which would be lost to rounding
-   * if they were taken from the running scene after a very small total.
-   */
-  private originalBodies: readonly Body[] = [];
+  framing = CENTRED;
+  /** The path of the body, collider, attractor or force whose fields the panel shows. */
+  selection: Path | undefined;
+  readonly history = new UndoStack<EditState>();
+  private counts: Counts = { originalBodies: [], isCountUserSet: false };
   private readonly queue = new SerialQueue();
 
   constructor(engine: Engine) {
@@ -54,14 +66,30 @@ export class Session extends EventTarget {
     this.engine = engine;
   }
 
+  /** The simulated time of the last frame, in s. */
+  get time(): number {
+    return this.run.time;
+  }
+
+  get isCountUserSet(): boolean {
+    return this.counts.isCountUserSet;
+  }
+
+  /** The scene with the camera that the stage shows it through. */
+  get framedScene(): Scene {
+    return withFraming(this.scene, this.framing);
+  }
+
   /** Starts a scene, with `count` particles if given. `restore` can then load a checkpoint into the simulation. */
   open(scene: Scene, count?: number, restore?: (context: ExportContext) => Promise<void>): Promise<void> {
     return this.enqueue(async () => {
       await this.load(count === undefined ? scene : withCount(scene, count));
-      this.originalBodies = scene.bodies;
-      this.isCountUserSet = false;
+      this.counts = { originalBodies: scene.bodies, isCountUserSet: false };
+      this.selection = undefined;
+      this.history.clear();
+      this.dispatchEvent(new Event('open'));
       if (!restore) return;
-      this.disturbed = true;
+      this.run.isResumed = true;
       await this.runExport(restore);
     });
   }
@@ -70,44 +98,53 @@ export class Session extends EventTarget {
    * Applies a change of parameters to the running simulation. A change of structure restarts it, and an invalid edit
    * changes nothing.
    */
-  edit(change: (scene: Scene) => Scene): Promise<void> {
-    return this.enqueue(async () => {
-      const scene = change(this.scene);
-      if (
-        sameStructure(this.scene, scene) &&
-        scene.view.compare.join('\n') === this.scene.view.compare.join('\n')
-      ) {
-        await this.engine.update(scene);
-        this.disturbed ||= !samePhysics(this.scene, scene);
-        this.scene = scene;
-        return;
-      }
-      const countChanged = particleCount(scene.bodies) !== particleCount(this.scene.bodies);
-      await this.load(scene);
-      if (!countChanged) return;
-      this.originalBodies = scene.bodies;
-      this.isCountUserSet = true;
+  edit(change: (scene: Scene) => Scene, options: EditOptions = {}): Promise<void> {
+    return this.undoably(options, async () => {
+      const before = this.scene;
+      await this.apply(change(before), options.restarts);
+      this.counts = countsAfter(this.counts, before.bodies, this.scene.bodies);
+      if (options.selects) this.selection = options.selects(this.scene);
     });
   }
 
   setCount(total: number): Promise<void> {
-    return this.enqueue(async () => {
+    return this.undoably({}, async () => {
       await this.load(withCount(this.withOriginalCounts(), total));
-      this.isCountUserSet = true;
+      this.counts = { ...this.counts, isCountUserSet: true };
+    });
+  }
+
+  /** Undoes the last edit, or redoes the last that was undone. The camera stays where it is. */
+  retrace(direction: 'undo' | 'redo'): Promise<void> {
+    return this.enqueue(async () => {
+      const state = this.history.states[direction].at(-1);
+      if (!state) return;
+      const { scene, counts, selection } = this;
+      const view = { ...state.scene.view, camera: scene.view.camera };
+      await this.apply({ ...state.scene, view }, state.restarts);
+      [this.counts, this.selection] = [state.counts, state.selection];
+      this.history.move(direction, { ...state, scene, counts, selection });
     });
   }
 
   /** The running scene with the counts that it had before any total was set. */
   withOriginalCounts(): Scene {
     const bodies = this.scene.bodies.map((body, index) => {
-      const original = this.originalBodies[index]!;
+      const original = this.counts.originalBodies[index]!;
       return isGenerated(original) ? { ...body, count: original.count } : body;
     });
     return { ...this.scene, bodies };
   }
 
   moveCamera(move: (camera: Camera) => Camera): Promise<void> {
-    return this.edit((scene) => ({ ...scene, view: { ...scene.view, camera: move(scene.view.camera) } }));
+    return this.edit((scene) => ({ ...scene, view: { ...scene.view, camera: move(scene.view.camera) } }), {
+      isUndoable: false,
+    });
+  }
+
+  select(path?: Path): void {
+    this.selection = path;
+    this.notifyChange();
   }
 
   setPaused(paused: boolean): void {
@@ -116,25 +153,21 @@ export class Session extends EventTarget {
   }
 
   stepOnce(): void {
-    this.queuedSteps++;
+    this.run.queuedSteps++;
     this.setPaused(true);
   }
 
   reset(): Promise<void> {
-    return this.enqueue(async () => {
-      this.engine.reset();
-      this.beginRun();
-    });
+    return this.enqueue(async () => this.restart());
   }
 
   /** Does nothing once the run in which the particle was grabbed is over. */
-  applyGrab(runId: number, command: GrabCommand): Promise<void> {
+  applyGrab(run: Run, command: GrabCommand): Promise<void> {
     return this.enqueue(async () => {
-      if (runId !== this.runId) return;
+      if (run !== this.run) return;
       this.engine.applyGrab(command);
-      this.disturbed = true;
-      this.grabbed = true;
-      if (command.method === 'moveAnchor') this.movedAnchors.set(command.id, command.vector);
+      run.grabbedAt = run.time;
+      if (command.method === 'moveAnchor') run.movedAnchors.set(command.id, command.vector);
     });
   }
 
@@ -170,9 +203,11 @@ export class Session extends EventTarget {
         throw error;
       });
       old.element.replaceWith(engine.element);
-      this.isCountUserSet &&= scene === this.scene;
-      Object.assign(this, { engine, scene, failure: undefined });
-      this.beginRun();
+      if (scene !== this.scene) {
+        this.counts = { ...this.counts, isCountUserSet: false };
+        this.history.clear();
+      }
+      Object.assign(this, { engine, scene, failure: undefined, run: new Run() });
     });
   }
 
@@ -189,7 +224,41 @@ export class Session extends EventTarget {
   private async load(scene: Scene): Promise<void> {
     await this.engine.load(scene);
     this.scene = scene;
-    this.beginRun();
+    this.run = new Run();
+  }
+
+  private restart(): void {
+    this.engine.reset();
+    this.run = new Run();
+  }
+
+  private async apply(scene: Scene, restarts = false): Promise<void> {
+    const before = this.scene;
+    if (!sameStructure(before, scene) || scene.view.compare.join('\n') !== before.view.compare.join('\n'))
+      return this.load(scene);
+    await this.engine.update(scene);
+    this.scene = scene;
+    if (samePhysics(before, scene)) return;
+    // Before the first step a restart loses nothing, except that it would suit a cloud's speeds to changed forces.
+    const isAtStart = this.run.steps === 0 && !this.run.disturbance;
+    const keepsSpeeds =
+      !scene.bodies.some(isGenerated) || samePhysics(before, { ...before, forces: scene.forces });
+    if (restarts || (isAtStart && keepsSpeeds)) this.restart();
+    else this.run.noteEdit(before, scene);
+  }
+
+  private undoably(
+    { restarts = false, isUndoable = true }: EditOptions,
+    work: () => Promise<void>,
+  ): Promise<void> {
+    const { gesture } = this.history;
+    return this.enqueue(async () => {
+      const { scene, counts, selection } = this;
+      await work();
+      if (this.selection && valueAt(this.scene, this.selection) === undefined) this.selection = undefined;
+      if (isUndoable && firstDifference(scene, this.scene, []) !== undefined)
+        this.history.record({ scene, counts, selection, restarts }, gesture);
+    });
   }
 
   private async runExport(use: (context: ExportContext) => Promise<void>, tile?: number): Promise<void> {
@@ -200,26 +269,14 @@ export class Session extends EventTarget {
         const { revision } = context.simulation;
         await use(context).finally(() => {
           stepped = context.simulation.revision !== revision;
-          this.time = context.simulation.time;
+          Object.assign(this.run, { time: context.simulation.time, steps: context.simulation.steps });
         });
       }, tile);
     } finally {
       this.isExporting = false;
       // The export stepped only one tile of a comparison, so restart them all to keep them in sync.
-      if (stepped && this.scene.view.compare.length > 0) {
-        this.engine.reset();
-        this.beginRun();
-      }
+      if (stepped && this.scene.view.compare.length > 0) this.restart();
     }
-  }
-
-  private beginRun(): void {
-    this.queuedSteps = 0;
-    this.runId++;
-    this.time = 0;
-    this.disturbed = false;
-    this.grabbed = false;
-    this.movedAnchors.clear();
   }
 
   /** Actions run one at a time, because an edit made while a scene is loading must apply to the loaded scene. */

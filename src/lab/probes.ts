@@ -72,6 +72,11 @@ export class Probe {
       isListed(body) && this.moving.length === 1 ? closedForm(scene, body, this.moving[0]!) : undefined;
   }
 
+  /** The particle whose position is measured. */
+  get particleId(): number {
+    return this.firstId + this.moving.at(-1)!;
+  }
+
   /** `anchors` holds the tether anchors that the user has moved, by particle id. */
   measure(
     { position, velocity, life }: Snapshot,

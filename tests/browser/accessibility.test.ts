@@ -21,9 +21,9 @@ test('what the first frame needs is under 250 kB gzipped', () => {
 test("reduced motion starts paused, and Tab reaches every control, the scene's own first in the panel", async () => {
   const { page, text, time } = await open('throw', { ...PAUSED, fresh: true });
   expect([await text('pause'), await time()]).toEqual(['Play', 0]);
-  await page.locator('#plots summary').waitFor();
+  await page.locator('#plot-legend button').waitFor();
   const reached = [];
-  while (reached.at(-1) !== 'Bodies, fates and time' && reached.length < 50) {
+  while (reached.at(-1) !== 'Scene, fates and time' && reached.length < 50) {
     await page.keyboard.press('Tab');
     reached.push(
       await page.evaluate(
@@ -32,8 +32,8 @@ test("reduced motion starts paused, and Tab reaches every control, the scene's o
     );
   }
   expect([...new Set(reached)].join('|')).toBe(
-    'The simulation|Plots|Scene|Play|Step|Reset|Copy link|Laboratory|Files|Validate|Parameters|Playback speed (×)|Colour by|' +
-      'Uniform gravity|Acceleration (m/s²)|Air drag (off)|Air drag on|View|Forces|Colliders|Bodies, fates and time',
+    'The simulation|Plots|Enlarge|mass|Scenes|Play|Step|Reset|Copy link|Laboratory|Files|Validate|Parameters|Add|Undo|Redo|Text|Playback speed (×)|Colour by|' +
+      'Uniform gravity|Acceleration (m/s²)|Air drag (off)|Air drag on|Objects|Select mass|Hide mass|Select Plane|Hide Plane|View|Forces|Scene, fates and time',
   );
 });
 
@@ -43,14 +43,15 @@ test('the keyboard alone grabs a particle, moves it and aims a gun', async () =>
     'view.camera.target=0,0,0',
     'view.repeatAfter=0',
   ]);
-  const { page, picture } = await open(scene, PAUSED);
+  const { page, picture, at } = await open(scene, PAUSED);
   const stage = page.locator('#stage');
-  const lit = async (x) => (await picture()).data[4 * (320 * 1000 + x) + 2] > 120;
-  await expect.poll(() => lit(500), POLLING).toBe(true);
+  const [left, top] = await at(500, 320);
+  const lit = async (x) => (await picture()).data[4 * (top * 1000 + left + x) + 2] > 120;
+  await expect.poll(() => lit(0), POLLING).toBe(true);
   for (const key of ['Enter', 'Enter']) await stage.press(key);
   await page.locator('.holding').waitFor();
   for (const key of ['Shift+ArrowRight', 'Shift+ArrowRight', 'Escape']) await stage.press(key);
-  await expect.poll(() => lit(620), POLLING).toBe(true);
+  await expect.poll(() => lit(120), POLLING).toBe(true);
 
   const gun = await open(withSettings(builtInScene('artillery'), ['bodies.0.count=10', 'dt=0.1']), PAUSED);
   for (const key of ['Enter', 'Shift+ArrowDown', 'Enter']) await gun.page.locator('#stage').press(key);

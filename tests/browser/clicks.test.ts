@@ -12,8 +12,8 @@ test('a click on the ground turns the gun to it and draws both arcs', async () =
     'dt=0.1',
     'view.camera.target=0,866.0254,0',
   ]);
-  const { page, text, sharedScene } = await open(scene, { reducedMotion: 'reduce' });
-  await page.mouse.click(500, 320);
+  const { page, text, at, sharedScene } = await open(scene, { reducedMotion: 'reduce' });
+  await page.mouse.click(...(await at(500, 320)));
   await expect
     .poll(() => text('notices'), POLLING)
     .toContain('2 trajectories reach the target: 10.0 s at 30.0°, 17.3 s at 60.0°');
@@ -22,7 +22,7 @@ test('a click on the ground turns the gun to it and draws both arcs', async () =
     elevationDeg: expect.closeTo(30, 2),
   });
   expect(await page.locator('.trajectories').count()).toBe(1);
-  await page.mouse.click(500, 250);
+  await page.mouse.click(...(await at(500, 250)));
   await expect.poll(() => text('notices'), POLLING).toContain('Out of reach');
 });
 
@@ -33,19 +33,20 @@ test('a change of scene cancels aiming', async () => {
     'flights.stepping=fixed',
     'view.camera.target=-20,0,0',
   ]);
-  const { page, text } = await open(slow, { reducedMotion: 'reduce' });
-  await page.mouse.click(500, 320);
+  const { page, text, at, pick } = await open(slow, { reducedMotion: 'reduce' });
+  await page.mouse.click(...(await at(500, 320)));
   await expect.poll(() => text('notices'), POLLING).toContain('Aiming');
-  await page.getByLabel('Scene', { exact: true }).selectOption('table');
+  await pick('table');
   await expect.poll(() => text('scene-name'), POLLING).toBe('A ball on a table');
   expect(await text('notices')).toBe('');
 });
 
 test('a click on the table sends the ball there', async () => {
-  const { page, picture } = await open(
+  const { page, picture, at } = await open(
     withSettings(builtInScene('table'), ['bodies.0.velocities=null', 'view.playbackSpeed=4']),
   );
-  await page.mouse.click(600, 300);
+  const [left, top] = await at(600, 300);
+  await page.mouse.click(left, top);
   const arrived = async () => {
     const shown = await picture();
     return (
@@ -54,7 +55,7 @@ test('a click on the table sends the ball there', async () => {
         [12, 0],
         [0, 12],
         [0, -12],
-      ].filter(([x, y]) => !COLOURS.dark(...pixelAt(shown, 600 + x, 300 + y))).length >= 3
+      ].filter(([x, y]) => !COLOURS.dark(...pixelAt(shown, left + x, top + y))).length >= 3
     );
   };
   await expect.poll(arrived, POLLING).toBe(true);

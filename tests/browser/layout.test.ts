@@ -7,8 +7,13 @@ const open = await startApp({ webgpu: false });
 
 /** Runs in the page: which overlays leave the window, or lie on one another or on the middle of the scene. */
 function collisions() {
-  const { x, y, width, height } = document.querySelector('#stage').getBoundingClientRect();
-  const side = Math.min(width, height) / 4;
+  const stage = document.querySelector('#stage');
+  const [{ x, y, width, height }, framing] = [
+    stage.getBoundingClientRect(),
+    JSON.parse(stage.dataset.framing),
+  ];
+  // This square lies within the circle that the camera frames.
+  const side = Math.max(0.68 * framing.scale, 0.25) * Math.min(width, height);
   const boxes = [
     '#scene-name',
     '#scene-description',
@@ -22,7 +27,12 @@ function collisions() {
     .filter(({ box }) => box.width > 0)
     .concat({
       name: 'the middle',
-      box: new DOMRect(x + (width - side) / 2, y + (height - side) / 2, side, side),
+      box: new DOMRect(
+        x + ((1 + framing.x) * width - side) / 2,
+        y + ((1 - framing.y) * height - side) / 2,
+        side,
+        side,
+      ),
     });
   const meet = (one, other) =>
     one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
@@ -55,13 +65,13 @@ test('as the window changes, nothing covers the middle of the scene or anything 
 
 // The GPU validates and draws every scene in tests/validate, where the kernels are compiled already.
 test('every built-in scene opens without a warning', async () => {
-  const { page, text, time, click } = await open('drop', {
+  const { page, text, time, click, pick } = await open('drop', {
     ...PAUSED,
     viewport: { width: 360, height: 400 },
   });
   for (const name of SCENE_NAMES) {
     const scene = builtInScene(name);
-    await page.getByLabel('Scene', { exact: true }).selectOption(name);
+    await pick(name);
     await expect.poll(() => text('scene-name'), POLLING).toBe(scene.name);
     await click('Step');
     await expect.poll(time, POLLING).toBe(Number(scene.dt.toFixed(3)));

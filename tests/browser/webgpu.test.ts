@@ -18,7 +18,7 @@ test('the first screen shows the strip in a cloud of two colours, running, and s
   await expect.poll(time, POLLING).toBeGreaterThan(3);
   expect(await text('notices')).toContain('software adapter');
   expect(await text('readout')).toMatch(
-    /boundunbound[^]*escaped\s*[1-9][^]*\d+ fps[^]*steps\/s\s*SwiftShader/,
+    /bound[\d,]+unbound[\d,]+[^]*escaped\s*[1-9][^]*\d+ fps[^]*steps\/s\s*SwiftShader/,
   );
 });
 
@@ -141,7 +141,7 @@ test('a slider keeps its range after a value beyond it, and a section its values
     .locator('.tp-lblv', { has: field('gm') })
     .locator('.tp-sldv_t')
     .click();
-  await click('Bodies, fates and time');
+  await click('Scene, fates and time');
   await click('Fates');
   for (let times = 0; times < 2; times++)
     await page.locator('label', { has: page.getByLabel('Fates on') }).click();
@@ -205,14 +205,14 @@ test('mouse, keys and touch orbit, pan and zoom', async () => {
   }
 });
 
-test('the picker opens each scene with its legend', async () => {
-  const { page, text, picture } = await open('', PAUSED);
+test('the gallery opens each scene with its legend and counts', async () => {
+  const { text, picture, pick } = await open('', PAUSED);
   for (const [name, legend] of [
-    ['edge-jumps', 'walkrunjumprunning-jump'],
-    ['hooke', '0 m/s1.1 m/s2.2 m/s3.3 m/s'],
+    ['edge-jumps', /^walk5,000run5,000jump5,000running-jump5,000$/],
+    ['hooke', /^0 m\/s[\d,]+1.1 m\/s[\d,]+2.2 m\/s[\d,]+3.3 m\/s[\d,]+$/],
   ]) {
-    await page.getByLabel('Scene', { exact: true }).selectOption(name);
-    await expect.poll(() => text('legend'), POLLING).toBe(legend);
+    await pick(name);
+    await expect.poll(() => text('legend'), POLLING).toMatch(legend);
     expect(colourFractions(await picture()).violet).toBeGreaterThan(0.002);
   }
 });
@@ -228,7 +228,7 @@ test("a damaged link gets a message and the default scene, and a scene's name st
     { ...small, name, bodies: [{ ...small.bodies[0], name: '<img src>' }] },
     PAUSED,
   );
-  expect([await text('scene-name'), await page.locator('img').count()]).toEqual([name, 0]);
+  expect([await text('scene-name'), await page.locator('img:not(#gallery img)').count()]).toEqual([name, 0]);
 });
 
 test('a picture of no size, a very wide one and a pixel ratio of 2.75 cause no error', async () => {

@@ -15,7 +15,8 @@ export function limitFrameRate() {
 
 /** Notes a click on any control whose effect outlasts the scene, such as one that unfolds a part of the panel. */
 export function watchLastingChanges() {
-  const CONTROLS = '#panel :is(button, [type=checkbox]), summary, .dismiss, #open-laboratory, #validate';
+  const CONTROLS =
+    '#panel :is(.tp-rotv_b, .tp-fldv_b), .tools [title^=Edit], #plots-enlarge, summary, .dismiss, #open-laboratory, #validate';
   const note = ({ target, isTrusted }) =>
     (globalThis.hasLastingChange ||= isTrusted && !!target.closest(CONTROLS));
   addEventListener('click', note, { capture: true });
@@ -45,4 +46,10 @@ export function setOverlaysHidden(hidden: boolean) {
   sheet.replaceSync('header, footer, aside { opacity: 0 } * { outline: none !important }');
   document.adoptedStyleSheets = hidden ? [sheet] : [];
   return hidden && new Promise(requestAnimationFrame);
+}
+
+/** The stage's box and framing, once the next frames have laid the page out. */
+export async function measureStage(stage: HTMLElement) {
+  for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+  return { ...stage.getBoundingClientRect().toJSON(), framing: JSON.parse(stage.dataset.framing) };
 }

@@ -4,7 +4,13 @@ import { decodeShareCode, encodeShareCode } from '../../src/io/share-link.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 import { launchBrowser } from './browser.ts';
 import { serve } from './command.ts';
-import { limitFrameRate, setOverlaysHidden, tidyUp, watchLastingChanges } from './page-scripts.ts';
+import {
+  limitFrameRate,
+  measureStage,
+  setOverlaysHidden,
+  tidyUp,
+  watchLastingChanges,
+} from './page-scripts.ts';
 
 /** Options for `expect.poll`, with time enough for a busy software adapter. */
 export const POLLING = { timeout: 60_000, interval: 100 };
@@ -36,7 +42,7 @@ async function load(page, url: string) {
   if (page.url() !== 'about:blank') await page.goto('about:blank');
   await page.goto(url);
   await page.locator('#time:not(:empty)').waitFor();
-  await page.locator('#panel input').first().waitFor({ state: 'attached' });
+  await page.locator('#panel .tools button').first().waitFor({ state: 'attached' });
 }
 
 async function changeScene(page, fragment: string, paused: boolean) {
@@ -95,6 +101,23 @@ export async function startApp(options: { webgpu: boolean }) {
       text,
       click,
       time: async () => Number(/[\d.]+/.exec(await text('time'))[0]),
+      /** Opens a built-in scene from the gallery. */
+      pick: async (name: string) => {
+        await click('Scenes');
+        await page.locator(`#gallery [data-scene="${name}"]`).click();
+      },
+      /** The place in the window of a pixel of the picture, as it would be if no panel took space from it. */
+      at: async (x: number, y: number) => {
+        const stage = await page.locator('#stage').evaluate(measureStage);
+        return [
+          stage.left +
+            ((1 + stage.framing.x) * stage.width) / 2 +
+            stage.framing.scale * (x - stage.width / 2),
+          stage.top +
+            ((1 - stage.framing.y) * stage.height) / 2 +
+            stage.framing.scale * (y - stage.height / 2),
+        ].map(Math.round);
+      },
       field: (name: string) => page.getByRole('textbox', { name }),
       type: async (name: string, value: string) => {
         await page.getByRole('textbox', { name }).first().fill(value);
@@ -113,7 +136,7 @@ export async function startApp(options: { webgpu: boolean }) {
         await click('Copy link');
         const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
         await expect.poll(clipboard, POLLING).not.toBe('');
-        return decodeShareCode(new URL(await clipboard()).hash.slice(1).replace('&fit', ''));
+        return decodeShareCode(new URL(await clipboard()).hash.slice(1).split('&')[0]);
       },
     };
   };

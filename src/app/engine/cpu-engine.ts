@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import { CENTRED, withFraming } from '../../render/camera.ts';
 import { CanvasRenderer } from '../../render/canvas/renderer.ts';
 import type { PickHit, PickQuery } from '../../render/picking.ts';
 import type { Size } from '../../render/sizes.ts';
@@ -6,7 +7,7 @@ import { particleCount } from '../../scene/bodies/index.ts';
 import type { Warning } from '../../scene/warnings/remedies.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { WorkerClient } from '../worker-client.ts';
-import type { CpuWorkerApi, CpuFrame } from './cpu-worker.ts';
+import type { CpuWorkerApi } from './cpu-worker.ts';
 import { resize } from '../../view/render-size.ts';
 import type { ExportContext } from '../export/context.ts';
 import type { Engine, GrabCommand, EngineStatus, TimedSnapshot } from './engine.ts';
@@ -30,7 +31,6 @@ export class CpuEngine implements Engine {
   private readonly onFailure: (error: unknown) => void;
   private scene!: Scene;
   private readonly renderer = new CanvasRenderer(this.element.getContext('2d', { alpha: false })!);
-  private latestFrame!: Promise<CpuFrame>;
 
   constructor(onFailure: (error: unknown) => void) {
     this.onFailure = onFailure;
@@ -42,7 +42,6 @@ export class CpuEngine implements Engine {
       throw new InputError(`count: found ${count}; allowed without WebGPU: at most ${MAX_PARTICLES}`);
     await this.worker.call((cpu) => cpu.load(scene));
     this.scene = scene;
-    this.latestFrame = this.frameAfter(0);
   }
 
   update(scene: Scene): void {
@@ -54,20 +53,20 @@ export class CpuEngine implements Engine {
     this.worker.call((cpu) => cpu.reset()).catch(this.onFailure);
   }
 
-  frame(steps: number, size: Size): void {
+  frame(steps: number, size: Size, framing = CENTRED): void {
     this.busy = true;
-    this.latestFrame = this.frameAfter(steps);
-    this.latestFrame
+    this.worker
+      .call((cpu) => cpu.step(steps))
       .then(({ dots, lines, time }) => {
         resize(this.element, size);
-        this.renderer.draw(this.scene, { dots, lines }, time);
+        this.renderer.draw(withFraming(this.scene, framing), { dots, lines }, time);
         this.busy = false;
       })
       .catch(this.onFailure);
   }
 
   readStatus(): Promise<EngineStatus> {
-    return this.latestFrame;
+    return this.worker.call((cpu) => cpu.readStatus());
   }
 
   diagnose(): Promise<Warning[]> {
@@ -100,9 +99,5 @@ export class CpuEngine implements Engine {
   dispose(): void {
     const terminate = (): void => this.worker.terminate();
     this.worker.call((cpu) => cpu.idle()).then(terminate, terminate);
-  }
-
-  private frameAfter(steps: number): Promise<CpuFrame> {
-    return this.worker.call((cpu) => cpu.step(steps));
   }
 }

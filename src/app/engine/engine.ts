@@ -1,3 +1,5 @@
+import type { Framing } from '../../render/camera.ts';
+import type { ChannelReading } from '../../render/palettes.ts';
 import type { PickHit, PickQuery } from '../../render/picking.ts';
 import type { Size } from '../../render/sizes.ts';
 import type { Vector } from '../../scene/fields.ts';
@@ -12,12 +14,16 @@ export interface EngineStatus extends FateCounts {
   steps: number;
   /** The simulated time, in s. */
   time: number;
+  /** How many particles are drawn in each colour. */
+  channelCounts?: ChannelReading | undefined;
 }
 
 export interface TimedSnapshot {
   /** The simulated time, in s. */
   time: number;
   snapshot: Snapshot;
+  /** The colours that the first particles are drawn in. */
+  channels?: ChannelReading | undefined;
 }
 
 /** A call of one of the simulation's methods for dragging a particle or an anchor. */
@@ -43,7 +49,7 @@ export interface Engine extends Quality {
   update(scene: Scene): Promise<void> | void;
   reset(): void;
   /** Takes steps and draws, without waiting for either. */
-  frame(steps: number, size: Size): void;
+  frame(steps: number, size: Size, framing?: Framing): void;
   readStatus(): Promise<EngineStatus>;
   /** The warnings about what the run has measured of its own accuracy. */
   diagnose(): Promise<Warning[]>;

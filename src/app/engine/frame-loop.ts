@@ -1,7 +1,7 @@
 import { cached } from '../../core/cache.ts';
 import { sceneCost } from '../../scene/cost.ts';
+import type { Run } from '../run.ts';
 import type { Session } from '../session.ts';
-import { createPlotSampler } from '../ui/plot-sampler.ts';
 import type { Engine, EngineStatus } from './engine.ts';
 import { FramePacer } from '../../view/frame-pacer.ts';
 import { ResolutionGovernor } from '../../view/quality.ts';
@@ -20,11 +20,12 @@ export interface Rates {
 export function startFrameLoop(
   session: Session,
   stage: HTMLElement,
-  onStatus: (status: EngineStatus, rates: Rates) => void,
+  onFrame: () => void,
+  onStatus: (status: EngineStatus, rates: Rates, run: Run) => void,
 ): void {
-  const samplePlots = createPlotSampler(session);
   let paced: { engine: Engine; pacer: FramePacer } | undefined;
-  let shownRunId = -1;
+  let shownRun: Run | undefined;
+  let repeatedRun: Run | undefined;
   let stale = true;
   let lastFrameAt = performance.now();
   let frames = 0;
@@ -32,26 +33,31 @@ export function startFrameLoop(
   let last = { readAt: -Infinity, frames, time: 0, particleSteps: 0 };
 
   const markStale = (): boolean => (stale = true);
-  session.addEventListener('change', markStale);
+  for (const type of ['change', 'framing']) session.addEventListener(type, markStale);
   new ResizeObserver(markStale).observe(stage);
 
   async function updateStatus(engine: Engine): Promise<void> {
     isReadingStatus = true;
-    const framesSoFar = frames;
+    const [framesSoFar, run] = [frames, shownRun!];
     const result = await engine.readStatus();
     const readAt = performance.now();
     const perSecond = (change: number): number => (1000 * Math.max(change, 0)) / (readAt - last.readAt);
-    onStatus(result, {
-      framesPerSecond: perSecond(framesSoFar - last.frames),
-      particleStepsPerSecond: perSecond(result.particleSteps - last.particleSteps),
-      playbackSpeed: perSecond(result.time - last.time),
-    });
+    onStatus(
+      result,
+      {
+        framesPerSecond: perSecond(framesSoFar - last.frames),
+        particleStepsPerSecond: perSecond(result.particleSteps - last.particleSteps),
+        playbackSpeed: perSecond(result.time - last.time),
+      },
+      run,
+    );
     last = { ...result, readAt, frames: framesSoFar };
   }
 
   function frame(engine: Engine, now: number): void {
-    const { scene } = session;
-    const paused = session.paused || (session.urgentJobs > 0 && engine.kind === 'software');
+    const { scene, run } = session;
+    const paused =
+      session.paused || session.isPlacingBody || (session.urgentJobs > 0 && engine.kind === 'software');
     const onFailure = (error: unknown): void => session.fail(engine, error);
     if (paced?.engine !== engine) paced = { engine, pacer: new FramePacer(engine.minFrameWork) };
     // Other particles may be lighter than the last.
@@ -69,19 +75,28 @@ export function startFrameLoop(
         stepCost: sceneCost(scene) * Math.max(1, scene.view.compare.length),
       };
       // A run's first frame takes no steps, so that it shows the initial state.
-      const isFirstFrame = shownRunId !== session.runId;
-      const steps =
-        session.queuedSteps +
-        (paused || isFirstFrame ? 0 : paced.pacer.stepsAfter((now - lastFrameAt) / 1000, pacing));
-      shownRunId = session.runId;
-      session.time += steps * scene.dt;
-      engine.frame(steps, size);
-      samplePlots();
-      if (!paused && scene.view.repeatAfter > 0 && session.time >= scene.view.repeatAfter) {
-        session.time = 0;
+      const played =
+        paused || shownRun !== run ? 0 : paced.pacer.stepsAfter((now - lastFrameAt) / 1000, pacing);
+      const steps = Math.min(run.queuedSteps + played, run.stopAtStep - run.steps);
+      shownRun = run;
+      run.queuedSteps = 0;
+      run.steps += steps;
+      run.time += steps * scene.dt;
+      engine.frame(steps, size, session.framing);
+      onFrame();
+      if (run.steps === run.stopAtStep) session.dispatchEvent(new Event('stop'));
+      if (run.isHolding) run.grabbedAt = run.time;
+      // What the user has thrown gets a whole round to play out.
+      const { repeatAfter } = scene.view;
+      if (
+        !paused &&
+        repeatAfter > 0 &&
+        run.time >= (run.grabbedAt ?? 0) + repeatAfter &&
+        repeatedRun !== run
+      ) {
+        repeatedRun = run;
         session.reset().catch(onFailure);
       }
-      session.queuedSteps = 0;
       stale = false;
       lastFrameAt = now;
       frames++;

@@ -2,13 +2,13 @@ import { GpuBackend } from '../../gpu/backend.ts';
 import type { GpuContext } from '../../gpu/device/context.ts';
 import { tuningFor } from '../../gpu/device/tuning.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
+import { CENTRED, withFraming } from '../../render/camera.ts';
 import { preparePainting } from '../../render/gpu/painting.ts';
-import { pickOnGpu } from '../../render/gpu/picker.ts';
+import type { ChannelReading } from '../../render/palettes.ts';
 import type { PickHit, PickQuery } from '../../render/picking.ts';
 import type { Size } from '../../render/sizes.ts';
 import type { Warning } from '../../scene/warnings/remedies.ts';
 import type { Scene } from '../../scene/schema.ts';
-import { diagnose } from '../../simulation/accuracy/diagnose.ts';
 import { GpuCanvas } from '../../view/gpu-canvas.ts';
 import type { ExportContext } from '../export/context.ts';
 import type { Engine, GrabCommand, EngineStatus, TimedSnapshot } from './engine.ts';
@@ -64,21 +64,25 @@ export class GpuEngine implements Engine {
     this.simulation.reset();
   }
 
-  frame(steps: number, size: Size): void {
+  frame(steps: number, size: Size, framing = CENTRED): void {
     const { simulation } = this;
     simulation.enqueueSteps(steps);
-    this.canvas.draw(simulation, simulation.scene.view, size);
+    this.canvas.draw(simulation, withFraming(simulation.scene, framing).view, size);
   }
 
   async diagnose(): Promise<Warning[]> {
+    const { diagnose } = await import('../../simulation/accuracy/diagnose.ts');
     return (await diagnose(this.simulation)).warnings;
   }
 
   async sample(): Promise<TimedSnapshot> {
-    return { time: this.simulation.time, snapshot: await this.simulation.read() };
+    const { time } = this.simulation;
+    const [snapshot, channels] = await Promise.all([this.simulation.read(), this.readChannels('list')]);
+    return { time, snapshot, channels };
   }
 
-  pick(query: PickQuery): Promise<PickHit | undefined> {
+  async pick(query: PickQuery): Promise<PickHit | undefined> {
+    const { pickOnGpu } = await import('../../render/gpu/picker.ts');
     return pickOnGpu(this.backend.gpu, this.simulation, query);
   }
 
@@ -102,6 +106,16 @@ export class GpuEngine implements Engine {
 
   async readStatus(): Promise<EngineStatus> {
     const { steps, time } = this.simulation;
-    return { steps, time, ...(await this.simulation.countFates()) };
+    const [counts, channelCounts] = await Promise.all([
+      this.simulation.countFates(),
+      this.readChannels('count'),
+    ]);
+    return { steps, time, ...counts, channelCounts };
+  }
+
+  private async readChannels(what: 'count' | 'list'): Promise<ChannelReading | undefined> {
+    const { simulation } = this;
+    const { readChannels } = await import('../../render/gpu/channels.ts');
+    return readChannels(this.backend.gpu, this.canvas.renderer, simulation, what);
   }
 }

@@ -1,3 +1,4 @@
+import type { Framing } from '../../render/camera.ts';
 import type { PickHit, PickQuery } from '../../render/picking.ts';
 import type { Size } from '../../render/sizes.ts';
 import { variantsOf, type Variant } from '../../scene/comparison.ts';
@@ -100,17 +101,21 @@ export class SplitEngine implements Engine {
     }
   }
 
-  frame(steps: number, { width }: Size): void {
+  frame(steps: number, { width }: Size, framing?: Framing): void {
     const scale = width / this.element.clientWidth;
     for (const [index, tile] of this.tiles.entries()) {
       tile.stepRemainder += steps * (this.scene.dt / this.variants[index]!.scene.dt);
       const taken = Math.round(tile.stepRemainder);
       tile.stepRemainder -= taken;
       const pixels = (length: number): number => Math.max(1, Math.round(scale * length));
-      tile.engine.frame(Math.max(taken, 0), {
-        width: pixels(tile.figure.clientWidth),
-        height: pixels(tile.figure.clientHeight),
-      });
+      tile.engine.frame(
+        Math.max(taken, 0),
+        {
+          width: pixels(tile.figure.clientWidth),
+          height: pixels(tile.figure.clientHeight),
+        },
+        framing,
+      );
     }
   }
 
@@ -132,6 +137,7 @@ export class SplitEngine implements Engine {
       fates: Object.fromEntries(
         FATES.map((fate) => [fate, sum(({ fates }) => fates[fate])]),
       ) as EngineStatus['fates'],
+      channelCounts: tiles.length === 1 ? statuses[0]!.channelCounts : undefined,
       moving: sum(({ moving }) => moving),
       stepTooLong: sum(({ stepTooLong }) => stepTooLong),
       roundingLoss: sum(({ roundingLoss }) => roundingLoss),

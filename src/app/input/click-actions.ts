@@ -1,10 +1,10 @@
-import { mat4d, vec3d } from 'wgpu-matrix';
+import { vec3d } from 'wgpu-matrix';
 import { InputError } from '../../core/errors.ts';
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { ColliderSet } from '../../cpu/contact/colliders.ts';
 import { ForceField } from '../../cpu/forces/index.ts';
-import { eyeOf, viewProjectionOf } from '../../render/camera.ts';
 import { PALETTES } from '../../render/palettes.ts';
+import type { PickQuery } from '../../render/picking.ts';
 import { muzzleOf, radiusOf } from '../../scene/bodies/index.ts';
 import { withSettings } from '../../scene/edit.ts';
 import type { Vector } from '../../scene/fields.ts';
@@ -14,39 +14,24 @@ import { JobRunner } from '../lab/job-runner.ts';
 import { showTrajectories } from '../lab/trajectory-overlay.ts';
 import type { Session } from '../session.ts';
 import { notify } from '../ui/notices.ts';
+import { rayOf } from './ray.ts';
 
-/**
- * The ray cast from the pointer: its length in camera distances, and the points along it that are tested against a
- * force's surface.
- */
-const RAY = { length: 6, points: 4000 };
+/** The points along the pointer's ray that are tested against a force's surface. */
+const RAY_POINTS = 4000;
 /** The time that a ball takes to reach the pointer when there is no friction, in s. */
 const TRAVEL_SECONDS = 1.5;
 
-/**
- * Casts a sphere from the eye through `clipPosition`, and returns where it first touches a collider or a force's
- * surface.
- */
-function castSphere(
-  scene: Scene,
-  clipPosition: [number, number],
-  aspect: number,
-  radius: number,
-): Vector | undefined {
-  const { camera } = scene.view;
-  const eye = new Vec3(...eyeOf(camera));
-  const ray = new Vec3(
-    ...vec3d.transformMat4([...clipPosition, 0.5], mat4d.inverse(viewProjectionOf(camera, aspect))),
-  ).add(eye, -1);
-  ray.scale((RAY.length * camera.distance) / ray.length());
+/** Casts a sphere from the eye through the pointer, and returns where it first touches a surface that is drawn. */
+function castSphere(scene: Scene, pointer: PickQuery, radius: number): Vector | undefined {
+  const { eye, ray } = rayOf(scene.view.camera, pointer);
   const pointAt = (fraction: number): Vec3 => new Vec3().copy(eye).add(ray, fraction);
 
-  let fraction = new ColliderSet(scene.colliders).cast(eye, ray, radius);
+  let fraction = new ColliderSet(scene.colliders.filter(({ hidden }) => !hidden)).cast(eye, ray, radius);
   const forces = new ForceField(scene);
   const hasSurface = forces.sample(eye).surface !== undefined;
-  for (let point = 0; hasSurface && point < RAY.points * Math.min(fraction, 1); point++) {
-    const [from, to] = [point, point + 1].map((index) => forces.sample(pointAt(index / RAY.points)).surface!);
-    fraction = Math.min(fraction, (point + (from!.landing(to!) ?? Infinity)) / RAY.points);
+  for (let point = 0; hasSurface && point < RAY_POINTS * Math.min(fraction, 1); point++) {
+    const [from, to] = [point, point + 1].map((index) => forces.sample(pointAt(index / RAY_POINTS)).surface!);
+    fraction = Math.min(fraction, (point + (from!.landing(to!) ?? Infinity)) / RAY_POINTS);
   }
   // Stay 2 mm short of the surface, so that a shell reaches the target before it lands.
   const { x, y, z } = pointAt(fraction - 0.002 / ray.length());
@@ -63,15 +48,15 @@ export class ClickActions {
     this.session = session;
   }
 
-  async handleClick(clipPosition: [number, number], aspect: number): Promise<void> {
+  async handleClick(pointer: PickQuery): Promise<void> {
     const { scene } = this.session;
     const gunIndex = scene.bodies.findIndex(muzzleOf);
     const body = scene.bodies[scene.view.click === 'aim' ? gunIndex : 0];
     if (!body)
       throw new InputError(
-        `view.click: found "${scene.view.click}", but no body for it; allowed: a gun to aim, or any body to send`,
+        `There is no ${scene.view.click === 'aim' ? 'gun to aim' : 'body to send'}. Add one in the panel.`,
       );
-    const target = castSphere(scene, clipPosition, aspect, radiusOf(body));
+    const target = castSphere(scene, pointer, radiusOf(body));
     if (!target)
       throw new InputError('There is no surface under the pointer. Click on the ground or the strip.');
     await (scene.view.click === 'aim' ? this.aim(gunIndex, target) : this.send(target));
@@ -80,15 +65,15 @@ export class ClickActions {
   /** Launches the first particle towards the target, at the speed from which the floor's friction stops it there. */
   private async send(target: Vector): Promise<void> {
     const { session } = this;
-    const { scene, runId } = session;
+    const { scene, run } = session;
     const from = [...(await session.engine.sample()).snapshot.position.subarray(0, 3)] as Vector;
     const deceleration =
       (scene.colliders[0]?.kineticFriction ?? 0) * Math.hypot(...(scene.forces.gravity?.acceleration ?? []));
     const distance = vec3d.distance(from, target);
     if (!(distance > 0)) return;
     const rate = deceleration > 0 ? Math.sqrt((2 * deceleration) / distance) : 1 / TRAVEL_SECONDS;
-    await session.applyGrab(runId, { method: 'hold', id: 0, vector: from });
-    await session.applyGrab(runId, {
+    await session.applyGrab(run, { method: 'hold', id: 0, vector: from });
+    await session.applyGrab(run, {
       method: 'release',
       id: 0,
       vector: target.map((value, axis) => rate * (value - from[axis]!)) as Vector,

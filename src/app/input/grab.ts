@@ -1,18 +1,18 @@
 import { vec3d } from 'wgpu-matrix';
 import { messageOf } from '../../core/errors.ts';
-import { viewProjectionOf } from '../../render/camera.ts';
 import { isGrabbable, translateInClipSpace, type PickHit } from '../../render/picking.ts';
 import type { Vector } from '../../scene/fields.ts';
 import type { Drag, PointerInput } from '../../view/camera-controls.ts';
 import type { Session } from '../session.ts';
 import { notify, reportErrors } from '../ui/notices.ts';
+import { CLICK_SLOP, distanceBetween, queryAt } from './pointer.ts';
 
-/** How far from the pointer a particle can be grabbed, in CSS pixels. A finger is less exact than a mouse. */
-const PICK_RADIUS = { touch: 30, other: 18 };
 /** A linked particle follows the pointer with about this lag, in real seconds, so that its links are not jerked. */
 const LAG_SECONDS = 0.08;
 /** A throw's velocity is the pointer's average over this long before the release. */
 const THROW_WINDOW_MS = 120;
+/** A press that stays still takes hold after this long. A shorter one is a click, which must not disturb the run. */
+const HOLD_DELAY_MS = 300;
 
 function startDrag(
   session: Session,
@@ -20,13 +20,13 @@ function startDrag(
   down: PointerInput,
   { id, isAnchor, position }: PickHit,
 ): Drag {
-  const { runId, paused } = session;
+  const { run, paused } = session;
   const { clientWidth: width, clientHeight: height } = stage;
-  const { camera, playbackSpeed } = session.scene.view;
-  const viewProjection = viewProjectionOf(camera, width / height);
+  const { playbackSpeed } = session.scene.view;
+  const { viewProjection } = queryAt(session, stage, down);
   let path: { timeMs: number; target: Vector }[] = [];
 
-  const move = ({ clientX, clientY, timeStamp }: PointerInput): void => {
+  const follow = ({ clientX, clientY, timeStamp }: PointerInput): void => {
     const target = translateInClipSpace(
       position,
       viewProjection,
@@ -39,16 +39,27 @@ function startDrag(
     ];
     const method = isAnchor ? 'moveAnchor' : 'hold';
     reportErrors(
-      session.applyGrab(runId, { method, id, vector: target, seconds: LAG_SECONDS * playbackSpeed }),
+      session.applyGrab(run, { method, id, vector: target, seconds: LAG_SECONDS * playbackSpeed }),
     );
   };
-  move(down);
-  // A linked particle moves towards the pointer only while the simulation steps.
-  if (paused) session.setPaused(false);
-  stage.classList.add('holding');
+  const takeHold = (): void => {
+    clearTimeout(timer);
+    run.isHolding = true;
+    follow(down);
+    // A linked particle moves towards the pointer only while the simulation steps.
+    if (paused) session.setPaused(false);
+    stage.classList.add('holding');
+  };
+  const timer = setTimeout(takeHold, HOLD_DELAY_MS);
   return {
-    move,
+    move(event): void {
+      if (!run.isHolding && distanceBetween(event, down) > CLICK_SLOP) takeHold();
+      if (run.isHolding) follow(event);
+    },
     release(event): void {
+      clearTimeout(timer);
+      if (!run.isHolding) return;
+      run.isHolding = false;
       stage.classList.remove('holding');
       if (paused) session.setPaused(true);
       if (isAnchor) return;
@@ -56,7 +67,7 @@ function startDrag(
       const first = path.find(({ timeMs }) => timeMs > event.timeStamp - THROW_WINDOW_MS) ?? last;
       const seconds = (Math.max(event.timeStamp - first.timeMs, THROW_WINDOW_MS / 2) / 1000) * playbackSpeed;
       const velocity = [...vec3d.divScalar(vec3d.subtract(last.target, first.target), seconds)] as Vector;
-      reportErrors(session.applyGrab(runId, { method: 'release', id, vector: velocity }));
+      reportErrors(session.applyGrab(run, { method: 'release', id, vector: velocity }));
     },
   };
 }
@@ -67,18 +78,11 @@ export async function tryGrab(
   stage: HTMLElement,
   down: PointerInput,
 ): Promise<Drag | undefined> {
-  const { scene, engine, runId } = session;
+  const { scene, engine, run } = session;
   if (!scene.bodies.some((body) => isGrabbable(body, down.altKey))) return undefined;
-  const { left, top, width, height } = stage.getBoundingClientRect();
-  const radius = down.pointerType === 'touch' ? PICK_RADIUS.touch : PICK_RADIUS.other;
   try {
-    const picked = await engine.pick({
-      viewProjection: viewProjectionOf(scene.view.camera, width / height),
-      position: [(2 * (down.clientX - left)) / width - 1, 1 - (2 * (down.clientY - top)) / height],
-      radius: [(2 * radius) / width, (2 * radius) / height],
-      includesGenerated: down.altKey,
-    });
-    return picked && session.runId === runId ? startDrag(session, stage, down, picked) : undefined;
+    const picked = await engine.pick(queryAt(session, stage, down));
+    return picked && session.run === run ? startDrag(session, stage, down, picked) : undefined;
   } catch (error) {
     notify('problem', messageOf(error));
     return undefined;

@@ -51,7 +51,8 @@ export function listenToKeyboardCursor(
     if (drag) return release();
     if (cursor.hidden) {
       cursor.hidden = false;
-      return moveTo(stage.clientWidth / 2, stage.clientHeight / 2);
+      const { framing } = session;
+      return moveTo(((1 + framing.x) * stage.clientWidth) / 2, ((1 - framing.y) * stage.clientHeight) / 2);
     }
     if (click(pointerInput())) return;
     const grabbed = await tryGrab(session, stage, pointerInput());

@@ -7,6 +7,20 @@ export function textElement(tag: string, text: string, className = ''): HTMLElem
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+export function buttonElement(
+  text: string,
+  onClick: (event: MouseEvent) => void,
+  title = '',
+): HTMLButtonElement {
+  const button = Object.assign(document.createElement('button'), {
+    type: 'button',
+    textContent: text,
+    title,
+  });
+  button.addEventListener('click', onClick);
+  return button;
+}
+
 /** Skips unchanged text, since every change makes the browser repaint the overlay above the canvas. */
 export function setText(id: string, text: string): void {
   if (byId(id).textContent !== text) byId(id).textContent = text;

@@ -11,12 +11,20 @@ export type Topic =
   | 'problem'
   | 'failure'
   | 'link'
+  | 'replay'
   | 'aim'
   | 'flights'
   | 'file';
 
 /** These topics are sent again on every change, so their text is remembered to keep them dismissed. */
 const REPEATED_TOPICS: readonly Topic[] = ['software', 'warning', 'accuracy'];
+
+let reword = (text: string): string => text;
+
+/** Sets the function that puts a notice into the panel's words. */
+export function rewordNotices(rewording: typeof reword): void {
+  reword = rewording;
+}
 
 const shown = new Map<Topic, { notice: HTMLElement; text: string }>();
 
@@ -26,7 +34,7 @@ export function notify(topic: Topic, text = '', action?: { label: string; run: (
   shown.get(topic)?.notice.remove();
   shown.delete(topic);
   if (!text) return;
-  const notice = textElement('p', text, topic);
+  const notice = textElement('p', reword(text), topic);
   const dismiss = Object.assign(document.createElement('button'), {
     ariaLabel: 'Dismiss',
     className: 'dismiss',

@@ -1,6 +1,4 @@
-import { messageOf } from '../../core/errors.ts';
 import type { Router } from '../router.ts';
-import { moveByKey } from '../../view/camera-controls.ts';
 import { byId, setText } from './dom.ts';
 import { reportErrors, notify } from './notices.ts';
 import type { Session } from '../session.ts';
@@ -18,41 +16,11 @@ async function copyLink(router: Router): Promise<void> {
   setTimeout(() => notify('link'), LINK_NOTICE_MS);
 }
 
-function connectPicker(session: Session, router: Router): void {
-  const picker = byId<HTMLSelectElement>('scene');
-  const editedOption = Object.assign(new Option('', ''), { hidden: true });
-  picker.append(editedOption);
-  let shown = '';
-  // A success must leave the notice of a damaged link, which reportErrors would clear.
-  import('../../scene/catalogue.ts').then(
-    ({ builtInScene, SCENE_NAMES }) => {
-      picker.prepend(...SCENE_NAMES.map((name) => new Option(builtInScene(name).name, name)));
-      picker.value = shown;
-    },
-    (error: unknown) => notify('problem', messageOf(error)),
-  );
-  let clicked = false;
-  picker.addEventListener('pointerdown', () => (clicked = true));
-  picker.addEventListener('keydown', () => (clicked = false));
-  picker.addEventListener('change', () => {
-    reportErrors(router.navigate(picker.value));
-    // Keep the focus for a keyboard user, who may still be stepping through the list.
-    if (clicked) byId('stage').focus();
-  });
-  // An edited scene gets its own hidden option, so that picking the original again fires `change` and restores it.
-  function showSelection(): void {
-    const name = router.builtInName();
-    editedOption.text = name ? '' : `${session.scene.name ?? 'Untitled scene'} *`;
-    picker.value = shown = name ?? '';
-  }
-  session.addEventListener('change', showSelection);
-  router.addEventListener('open', showSelection);
-}
-
-/** Connects the toolbar's buttons, and the keyboard shortcuts that apply unless a focused control uses the key. */
 export function connectToolbar(session: Session, router: Router): void {
   let files: Promise<() => void> | undefined;
   const actions = {
+    'open-gallery': () =>
+      reportErrors(import('../gallery/gallery.ts').then(({ showGallery }) => showGallery(router))),
     pause: () => session.setPaused(!session.paused),
     step: () => session.stepOnce(),
     reset: () => reportErrors(session.reset()),
@@ -71,18 +39,5 @@ export function connectToolbar(session: Session, router: Router): void {
     setText('pause', session.paused ? 'Play' : 'Pause');
     if (session.engine.kind === 'cpu')
       Object.assign(byId('validate'), { disabled: true, title: 'There is no GPU to validate' });
-  });
-  connectPicker(session, router);
-
-  const keys: Record<string, () => void> = { ' ': actions.pause, '.': actions.step, r: actions.reset };
-  addEventListener('keydown', (event) => {
-    const target = event.target as Element;
-    const keyOwner = target.closest(
-      event.key === ' ' ? 'aside, dialog, select, button' : 'aside, dialog, select',
-    );
-    if (keyOwner || event.ctrlKey || event.metaKey || event.altKey) return;
-    const action = keys[event.key.toLowerCase()];
-    action?.();
-    if (action || moveByKey(event, (move) => reportErrors(session.moveCamera(move)))) event.preventDefault();
   });
 }

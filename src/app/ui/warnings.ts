@@ -17,7 +17,7 @@ function stepOf({ settings }: Warning): number {
 }
 
 /** Shows warnings in one notice, with a button that applies their remedies and restarts the scene. */
-export function showWarnings(session: Session, topic: Topic, warnings: readonly Warning[]): void {
+function showWarnings(session: Session, topic: Topic, warnings: readonly Warning[]): void {
   // A later setting overrides an earlier one, so the shortest step goes last.
   const settings = warnings
     .toSorted((one, other) => stepOf(other) - stepOf(one))
@@ -31,21 +31,22 @@ export function showWarnings(session: Session, topic: Topic, warnings: readonly 
 }
 
 /**
- * Measures the run's accuracy now and then, and returns the listener for its status. A warning is replaced only by one
- * that needs under half its step, so that the notice stays still while the counts grow.
+ * Shows the scene's warnings, measures the run's accuracy now and then, and returns the listener for its status. A warning is
+ * replaced only by one that needs under half its step, so that the notice stays still while the counts grow.
  */
 export function watchAccuracy(session: Session): (status: EngineStatus) => void {
   const shown = new Map<Warning['kind'], Warning>();
-  let { runId, scene } = session;
+  let { run, scene } = session;
   let latest: EngineStatus | undefined;
   let measured = { flags: 0, steps: 0 };
 
   session.addEventListener('change', () => {
-    if (runId !== session.runId) {
+    if (run !== session.run) {
       shown.clear();
       [latest, measured] = [undefined, { flags: 0, steps: 0 }];
     } else if (shown.has('linkStrain') && !samePhysics(scene, session.scene)) shown.delete('linkStrain');
-    ({ runId, scene } = session);
+    ({ run, scene } = session);
+    showWarnings(session, 'warning', diagnoseScene(scene));
     showWarnings(session, 'accuracy', [...shown.values()]);
   });
 
@@ -53,17 +54,17 @@ export function watchAccuracy(session: Session): (status: EngineStatus) => void 
     if (!latest || session.failure || session.isExporting) return;
     const now = { flags: latest.stepTooLong + latest.roundingLoss, steps: latest.steps };
     // A drag can stretch links at any step, so they are not judged after one.
-    const judgesLinks = !session.grabbed && scene.bodies.some(hasRigidLinks);
+    const judgesLinks = run.grabbedAt === undefined && scene.bodies.some(hasRigidLinks);
     if (now.flags === measured.flags && (!judgesLinks || now.steps === measured.steps)) return;
     measured = now;
-    const measuredRun = runId;
+    const measuredRun = run;
     const warnings = await session.diagnose();
-    if (measuredRun !== session.runId) return;
+    if (measuredRun !== session.run) return;
     for (const warning of warnings) {
       // The scene's own warning may have predicted this one.
       const earlier =
         shown.get(warning.kind) ?? diagnoseScene(scene).find(({ kind }) => kind === warning.kind);
-      if (warning.kind === 'linkStrain' && session.grabbed) continue;
+      if (warning.kind === 'linkStrain' && run.grabbedAt !== undefined) continue;
       if (earlier && !(stepOf(warning) < 0.5 * stepOf(earlier))) continue;
       shown.set(warning.kind, {
         ...warning,
@@ -82,6 +83,7 @@ export function watchAccuracy(session: Session): (status: EngineStatus) => void 
       .catch((error: unknown) => session.fail(engine, error))
       .then(() => setTimeout(measureAndPause, pauseMs()));
   }
+  showWarnings(session, 'warning', diagnoseScene(scene));
   measureAndPause();
   return (status) => void (latest = status);
 }

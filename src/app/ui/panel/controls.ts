@@ -1,6 +1,8 @@
 import { SliderInputBindingApi, type BindingParams, type FolderApi } from 'tweakpane';
-import type { Vector } from '../../scene/fields.ts';
-import type { FieldSchema } from '../../scene/json-schema.ts';
+import type { Vector } from '../../../scene/fields.ts';
+import type { FieldSchema } from '../../../scene/json-schema.ts';
+import { reportErrors } from '../notices.ts';
+import { parseTypedNumber } from '../typed-number.ts';
 
 /** Updates a control to the scene's current value, without reporting that as an edit. */
 export type Refresh = () => void;
@@ -56,6 +58,25 @@ function onTyped(row: HTMLElement, accept: (text: string, inputIndex: number) =>
   row.addEventListener('change', listener, { capture: true });
 }
 
+/** Passes each typed number to `write`, or says why it is none. A space in such a box plays and pauses. */
+function onTypedNumber(
+  row: HTMLElement,
+  { title = '', type }: FieldSchema,
+  write: (number: number, inputIndex: number) => void,
+  shown: (inputIndex: number) => string,
+): void {
+  // A phone's numeric keyboards have no minus sign.
+  for (const input of row.querySelectorAll('input')) input.inputMode = 'text';
+  onTyped(row, (typed, index) => {
+    try {
+      write(parseTypedNumber(typed, title, type === 'integer'), index);
+    } catch (error) {
+      reportErrors(Promise.reject(error));
+    }
+    return shown(index);
+  });
+}
+
 function sixDigits(value: number): string {
   return String(Number(value.toPrecision(6)));
 }
@@ -76,10 +97,12 @@ export function addNumber(folder: FolderApi, field: FieldBinding<number>): Refre
         : String(Number((Math.round((100 * value) / keyScale) * (keyScale / 100)).toPrecision(10))),
   );
 
-  onTyped(binding.element, (typed) => {
-    field.write(isInteger && /^\d{1,3}([,\s]\d{3})+$/.test(typed) ? typed.replaceAll(/\D/g, '') : typed);
-    return format(field.read());
-  });
+  onTypedNumber(
+    binding.element,
+    field.schema,
+    (number) => field.write(String(number)),
+    () => format(field.read()),
+  );
   return refresh;
 }
 
@@ -98,7 +121,7 @@ export function addText(
     String,
   );
   const input = binding.element.querySelector('input')!;
-  binding.element.classList.add('formula');
+  binding.element.classList.add(schema.formula ? 'formula' : 'wide');
   input.spellcheck = false;
   let accepted = read();
   onTyped(binding.element, (typed) => {
@@ -137,14 +160,12 @@ export function addVector(folder: FolderApi, { schema, read, write }: FieldBindi
     { format: sixDigits },
     ({ x, y, z }) => `${x},${y},${z}`,
   );
-  onTyped(binding.element, (typed, axis) => {
-    write(
-      read()
-        .map((value, other) => (other === axis ? typed : value))
-        .join(),
-    );
-    return sixDigits(read()[axis]!);
-  });
+  onTypedNumber(
+    binding.element,
+    schema,
+    (number, axis) => write(read().with(axis, number).join()),
+    (axis) => sixDigits(read()[axis]!),
+  );
   return refresh;
 }
 

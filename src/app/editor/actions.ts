@@ -1,0 +1,67 @@
+// The edits that the panel, the keys and the handles make to the selected object.
+import { axesOf } from '../../render/camera.ts';
+import { withSettings } from '../../scene/edit.ts';
+import { withEntry, withoutEntry } from '../../scene/entries.ts';
+import type { Vector } from '../../scene/fields.ts';
+import { valueAt, type Path } from '../../scene/json-schema.ts';
+import { parseScene } from '../../scene/parse.ts';
+import { placementOf, translated } from '../../scene/placement.ts';
+import type { ListEntry, Scene } from '../../scene/schema.ts';
+import type { Session } from '../session.ts';
+import { withPreset, type Preset } from './presets.ts';
+import { halfWidthOf, snapped } from './site.ts';
+
+/** A new cloud has this fraction of the particles that the adapter runs smoothly, and no more than the second number. */
+const [NEW_FRACTION, MAX_NEW_COUNT] = [0.25, 200_000];
+/** A copy stands this far to the right of its original, in half widths of the picture. */
+const COPY_OFFSET = 0.2;
+
+function lastOf(scene: Scene, list: Path): Path {
+  return [...list, (valueAt(scene, list) as unknown[]).length - 1];
+}
+
+/** The selection, unless it is a force, which cannot be copied, named or hidden. */
+export function selectedEntry({ selection }: Session): Path | undefined {
+  return typeof selection?.at(-1) === 'number' ? selection : undefined;
+}
+
+export async function addPreset(session: Session, label: string, preset: Preset): Promise<void> {
+  const count = Math.min(Math.round(NEW_FRACTION * session.engine.interactiveCount), MAX_NEW_COUNT);
+  await session.edit((scene) => withPreset(scene, label, preset, count), {
+    selects: (scene) => lastOf(scene, preset.list),
+  });
+}
+
+export function addForce(session: Session, name: string): Promise<void> {
+  return session.edit((scene) => withSettings(scene, [`forces.${name}={}`]), {
+    selects: () => ['forces', name],
+  });
+}
+
+export function duplicateSelected(session: Session): Promise<void> {
+  let list: Path | undefined;
+  return session.edit(
+    (scene) => {
+      const path = selectedEntry(session);
+      if (!path) return scene;
+      list = path.slice(0, -1);
+      const { camera } = scene.view;
+      const size = halfWidthOf(camera);
+      const offset = axesOf(camera).right.map((value) => snapped(COPY_OFFSET * size * value, size)) as Vector;
+      return withEntry(scene, list, valueAt(parseScene(translated(scene, path, offset)), path) as ListEntry);
+    },
+    { selects: (scene) => list && lastOf(scene, list) },
+  );
+}
+
+export function removeSelected(session: Session): Promise<void> {
+  // The selection is read when the edit's turn comes, so that a second press cannot remove the next object too.
+  return session.edit((scene) => (selectedEntry(session) ? withoutEntry(scene, session.selection!) : scene), {
+    selects: () => undefined,
+  });
+}
+
+export function lookAtSelected(session: Session): Promise<void> {
+  const placement = session.selection && placementOf(session.scene, session.selection);
+  return session.moveCamera((camera) => ({ ...camera, target: placement?.centre ?? camera.target }));
+}

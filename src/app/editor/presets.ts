@@ -1,0 +1,226 @@
+// What the Add menu offers.
+import { vec3d } from 'wgpu-matrix';
+import { bearingOf } from '../../scene/bodies/gun.ts';
+import { isLinked } from '../../scene/bodies/index.ts';
+import { withEntry } from '../../scene/entries.ts';
+import type { Vector } from '../../scene/fields.ts';
+import { forceContextOf } from '../../scene/forces/index.ts';
+import type { Path } from '../../scene/json-schema.ts';
+import { placementOf, sum } from '../../scene/placement.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { diagnoseScene } from '../../scene/warnings/index.ts';
+import { siteIn, snapped, type Site } from './site.ts';
+
+export interface Preset {
+  list: Path;
+  /** The force without which it cannot start. */
+  requires?: string;
+  /** `detail` is 1 at first, and less if the scene's step is too long for so many links. */
+  create(site: Site, detail: number): object;
+}
+
+const [BODIES, COLLIDERS, ATTRACTORS] = [['bodies'], ['colliders'], ['forces', 'attractors']];
+const SURFACE = { staticFriction: 0.4, kineticFriction: 0.3, restitution: 0.5 };
+const DETAILS = [1, 0.5, 0.25];
+
+function rounded(value: number): number {
+  return Number(value.toPrecision(2));
+}
+
+/** A vector that goes right and up by these fractions of the site's size, from the site or from `from`. */
+function offset({ at, size, right }: Site, across: number, up = 0, from = at): Vector {
+  return sum(sum(from, right, across * size), [0, 0, up * size]).map((value) =>
+    snapped(value, size),
+  ) as Vector;
+}
+
+/** The azimuth across the picture, toward its middle. */
+function azimuthInward({ scene, at, right, size }: Site): number {
+  const sign = vec3d.dot(sum(at, scene.view.camera.target, -1), right) > 0.1 * size ? -1 : 1;
+  return Math.round(bearingOf(sum([0, 0, 0], right, sign)).azimuthDeg) + 0;
+}
+
+/** A tilted ring in orbit if the scene has a central mass, and otherwise a burst from the site. */
+function launch({ scene, at, size, speed, count }: Site): object {
+  const [{ centralGm }, thickness] = [forceContextOf(scene.forces, scene.dt), rounded(0.03 * size)];
+  if (centralGm > 0 && !scene.forces.gravity && Math.hypot(...scene.view.camera.target) < size) {
+    const radius = rounded(Math.max(0.8 * size, 1.8 * (scene.forces.mobius?.radius ?? 0)));
+    return {
+      count,
+      shape: 'ring',
+      radius,
+      thickness,
+      speedSpread: 0.02,
+      tiltDeg: (35 * scene.bodies.length) % 90 || 50,
+    };
+  }
+  const mean = rounded(0.15 * speed);
+  return {
+    count,
+    shape: 'shell',
+    center: at,
+    radius: rounded(0.15 * size),
+    thickness,
+    speedUnit: 'm/s',
+    speed: mean,
+    speedSpread: rounded(mean / 4),
+    climbDeg: 30,
+  };
+}
+
+export const PRESETS: Record<string, Record<string, Preset>> = {
+  Bodies: {
+    Ball: {
+      list: BODIES,
+      create: ({ at, size }) => ({
+        type: 'points',
+        positions: [at],
+        radius: rounded(0.06 * size),
+        rolls: true,
+      }),
+    },
+    Pendulum: {
+      list: BODIES,
+      create: (site) => ({
+        type: 'points',
+        positions: [offset(site, -0.1, 0.15), offset(site, 0.2, -0.05)],
+        pinned: [0],
+        links: [{ pairs: [[0, 1]] }],
+      }),
+    },
+    Rope: {
+      list: BODIES,
+      create: (site, detail) => ({
+        type: 'rope',
+        particles: 24 * detail,
+        from: offset(site, -0.25, 0.1),
+        to: offset(site, 0.25, 0),
+        pinned: [0],
+        radius: rounded(0.005 * site.size),
+      }),
+    },
+    Cloth: {
+      list: BODIES,
+      create(site, detail) {
+        const [x, y] = offset(site, 0.5, 0, [0, 0, 0]);
+        const links = { springConstant: rounded(0.05 / site.scene.dt ** 2) };
+        return {
+          type: 'cloth',
+          columns: 24 * detail,
+          rows: 24 * detail,
+          corner: offset(site, -0.25, 0.2),
+          across: [x, y, 0],
+          // It starts off the vertical, toward the camera, so that it swings.
+          down: [0.6 * y, -0.6 * x, -0.4 * site.size].map((value) => snapped(value, site.size)),
+          pinnedAt: ['top-left', 'top-right'],
+          radius: rounded(0.008 * site.size),
+          shear: links,
+          bend: links,
+        };
+      },
+    },
+    Cloud: { list: BODIES, create: (site) => ({ type: 'cloud', ...launch(site) }) },
+    Ropes: {
+      list: BODIES,
+      create: (site, detail) => ({
+        type: 'ropes',
+        ...launch(site),
+        count: 16 * Math.ceil(site.count / 200),
+        particlesPerRope: 16 * detail,
+        length: rounded(0.12 * site.size),
+      }),
+    },
+    Gun: {
+      list: BODIES,
+      create: (site) => ({
+        type: 'gun',
+        count: site.count,
+        position: site.at,
+        speed: rounded(0.6 * site.speed),
+        speedSpread: rounded(0.05 * site.speed),
+        azimuthDeg: azimuthInward(site),
+        spreadDeg: 6,
+      }),
+    },
+    'Edge jumps': {
+      list: BODIES,
+      requires: 'mobius',
+      create: ({ count }) => ({ type: 'edge-launch', count, spreadDeg: 2 }),
+    },
+    'Surface jumps': {
+      list: BODIES,
+      requires: 'mobius',
+      create: ({ count }) => ({ type: 'surface-jump', count }),
+    },
+    Formula: {
+      list: BODIES,
+      create: ({ at: [x, y, z], size, count }) => ({
+        type: 'formula',
+        count,
+        position: ['x0 + a*cos(20*u)', 'y0 + a*sin(20*u)', 'z0 + 2*a*u'],
+        parameters: { x0: x, y0: y, z0: z, a: rounded(0.1 * size), u: 0 },
+        uniformSpread: { u: 1 },
+      }),
+    },
+  },
+  Colliders: {
+    Floor: {
+      list: COLLIDERS,
+      create({ scene, size }) {
+        const [x, y, z] = scene.view.camera.target;
+        // The floor goes under the bodies' starts, so that it throws none of them up.
+        const heights = scene.bodies.flatMap((_, index) => {
+          const { points = [], edges = [] } = placementOf(scene, ['bodies', index]) ?? {};
+          return points.map(({ position }) =>
+            edges.reduce((low, { vector }) => low + Math.min(vector[2], 0), position[2]),
+          );
+        });
+        const height = heights.reduce((lowest, each) => Math.min(lowest, each - 0.2 * size), z - 0.55 * size);
+        return { type: 'plane', point: [x, y, height].map((value) => snapped(value, size)), ...SURFACE };
+      },
+    },
+    Sphere: {
+      list: COLLIDERS,
+      create: ({ at, size }) => ({ type: 'sphere', center: at, radius: rounded(0.16 * size), ...SURFACE }),
+    },
+    Capsule: {
+      list: COLLIDERS,
+      create: (site) => ({
+        type: 'capsule',
+        from: offset(site, -0.22),
+        to: offset(site, 0.22),
+        radius: rounded(0.06 * site.size),
+        ...SURFACE,
+      }),
+    },
+  },
+  Forces: {
+    Attractor: {
+      list: ATTRACTORS,
+      create({ at, size, speed, scene }) {
+        const softening = rounded(0.15 * size);
+        // The second term keeps a pass through the middle well within the step's reach.
+        return {
+          position: at,
+          softening,
+          gm: rounded(Math.min(0.15 * size * speed ** 2, (0.004 * softening ** 3) / scene.dt ** 2)),
+        };
+      },
+    },
+  },
+};
+
+/** The scene with the preset added, in the most detail that draws no new warning. */
+export function withPreset(scene: Scene, label: string, preset: Preset, count: number): Scene {
+  const site = siteIn(scene, count);
+  const options = DETAILS.map((detail) => {
+    const added = withEntry(scene, preset.list, {
+      name: label.toLowerCase(),
+      ...preset.create(site, detail),
+    });
+    // A scene's first links get the solver that allows the longer step.
+    const isFirstLinked = !scene.bodies.some(isLinked) && added.bodies.some(isLinked);
+    return isFirstLinked ? { ...added, linkSolver: 'direct' as const } : added;
+  });
+  return options.find((option) => diagnoseScene(option).length <= diagnoseScene(scene).length) ?? options[0]!;
+}
