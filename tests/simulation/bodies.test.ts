@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { separation } from '../../src/validate/sample.ts';
-import { BACKENDS, simulate, gpuBackend, sceneOf } from '../support/backends.ts';
+import { BACKENDS, distance, simulate, gpuBackend, sceneOf } from '../support/backends.ts';
 
 const forces = { mobius: {} };
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
@@ -17,6 +17,25 @@ function stripPlace({ x, y, z }) {
 
 describe.each(BACKENDS)('$kind', (backend) => {
   const starts = (body, more = {}) => simulate(backend, { forces, bodies: [body], ...more }, 0);
+
+  test("a cloud about an attractor off the origin has that attractor's circular speed", async () => {
+    const center = [30, -10, 5];
+    const cloud = {
+      type: 'cloud',
+      count: 200,
+      shape: 'ring',
+      radius: 4,
+      thickness: 0,
+      speedSpread: 0,
+      center,
+    };
+    const rows = await starts(cloud, { forces: { attractors: [{ position: center, gm: 100 }] } });
+    for (const { position, velocity } of rows)
+      expect([distance(position, center), velocity.length()]).toEqual([
+        expect.closeTo(4, 4),
+        expect.closeTo(5, 4),
+      ]);
+  });
 
   test('edge launches leave the edge, taking the exits in turn', async () => {
     const rows = await starts({ type: 'edge-launch', count: 2000 });

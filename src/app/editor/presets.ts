@@ -43,8 +43,9 @@ function azimuthInward({ scene, at, right, size }: Site): number {
 /** A tilted ring in orbit if the scene has a central mass, and otherwise a burst from the site. */
 function launch({ scene, at, size, speed, count }: Site): object {
   const [{ centralGm }, thickness] = [forceContextOf(scene.forces, scene.dt), rounded(0.03 * size)];
-  if (centralGm > 0 && !scene.forces.gravity && Math.hypot(...scene.view.camera.target) < size) {
-    const radius = rounded(Math.max(0.8 * size, 1.8 * (scene.forces.mobius?.radius ?? 0)));
+  const offCentre = Math.hypot(...scene.view.camera.target);
+  if (centralGm > 0 && !scene.forces.gravity && offCentre < size / 2) {
+    const radius = rounded(Math.max(0.8 * size - offCentre, 1.8 * (scene.forces.mobius?.radius ?? 0)));
     return {
       count,
       shape: 'ring',
@@ -103,7 +104,7 @@ export const PRESETS: Record<string, Record<string, Preset>> = {
       list: BODIES,
       create(site, detail) {
         const [x, y] = offset(site, 0.5, 0, [0, 0, 0]);
-        const links = { springConstant: rounded(0.05 / site.scene.dt ** 2) };
+        const links = { springConstant: rounded((0.05 * detail ** 3) / site.scene.dt ** 2) };
         return {
           type: 'cloth',
           columns: 24 * detail,

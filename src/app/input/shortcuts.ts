@@ -9,14 +9,16 @@ const USES_SPACE = 'dialog, [contenteditable], input:not([type=checkbox], [input
 /** Space plays and pauses wherever the focus is, and the other keys apply while no panel has it. */
 export function listenToShortcuts(session: Session): void {
   const buttons: Record<string, string> = { ' ': 'pause', '.': 'step', r: 'reset' };
-  let focusCameByTab = false;
-  // Space is the only key that ticks a checkbox, so one that was reached by Tab keeps it.
+  let clicked: Element | null = null;
+  // Space is the only key that ticks a checkbox, so one that the keyboard has reached keeps it.
   const keepsSpace = (target: Element): boolean =>
-    target.closest(USES_SPACE) !== null || (focusCameByTab && target.matches('[type=checkbox]'));
-  addEventListener('pointerdown', () => (focusCameByTab = false), { capture: true });
+    target.closest(USES_SPACE) !== null || (target.matches('[type=checkbox]') && !clicked?.contains(target));
+  addEventListener('pointerdown', ({ target }) => (clicked = (target as Element).closest('label, input')), {
+    capture: true,
+  });
   addEventListener('keydown', (event) => {
     const target = event.target as Element;
-    focusCameByTab ||= event.key === 'Tab';
+    if (event.key === 'Tab') clicked = null;
     const isTaken = event.key === ' ' ? keepsSpace(target) : target.closest('aside, dialog');
     if (isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     const button = buttons[event.key.toLowerCase()];

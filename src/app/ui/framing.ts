@@ -18,7 +18,8 @@ export function framingAmong(stage: Box, obstacles: readonly Box[]): Framing {
   const [width, height] = [stage.right - stage.left, stage.bottom - stage.top];
   let best = { score: -Infinity, framing: CENTRED };
   for (let cell = 0; cell < GRID ** 2 && width * height > 0; cell++) {
-    const [across, down] = [(cell % GRID) / GRID, Math.floor(cell / GRID) / GRID];
+    const across = Math.round((width * (cell % GRID)) / GRID) / width;
+    const down = Math.round((height * Math.floor(cell / GRID)) / GRID) / height;
     const [x, y] = [stage.left + across * width, stage.top + down * height];
     const radius = Math.min(
       x - stage.left,
