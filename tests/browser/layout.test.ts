@@ -1,4 +1,7 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { GROUPS } from '../../src/app/gallery/groups.ts';
+import { projectPath } from '../../src/render/paths.ts';
 import { builtInScene, SCENE_NAMES } from '../../src/scene/catalogue.ts';
 import { startApp, POLLING } from '../support/page.ts';
 
@@ -95,4 +98,41 @@ test("changing scenes frees the last one's controls and plots", async () => {
   const before = await nodesAfter(1);
   await nodesAfter(8);
   await expect.poll(() => nodesAfter(0), { timeout: 15_000 }).toBeLessThan(1.2 * before);
+});
+
+test('at 1024 × 768 no panel covers any of the seven tethers', async () => {
+  const { page, at } = await open('tethers', { ...PAUSED, viewport: { width: 1024, height: 768 } });
+  await page.locator('#plot-legend button').first().waitFor();
+  const scene = builtInScene('tethers');
+  const ends = scene.bodies.flatMap(({ positions: [[x]] }) => [
+    [x, 0, 0],
+    [x, 0, -1.5],
+  ]);
+  for (const { x, y } of projectPath(scene, ends, { width: 1024, height: 768 }))
+    expect(await page.evaluate((place) => document.elementFromPoint(...place).tagName, await at(x, y))).toBe(
+      'CANVAS',
+    );
+});
+
+test('on a phone, the open panel leaves a message and the playback buttons in sight', async () => {
+  const { page, click, type } = await open('drop', { ...PAUSED, viewport: { width: 360, height: 640 } });
+  await click('Parameters');
+  await type('Step', '-1');
+  const isUncovered = (element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  };
+  for (const selector of ['#notices .problem', '#pause', '#open-gallery', '#validate'])
+    await expect
+      .poll(() => page.locator(selector).evaluate(isUncovered), { timeout: 15_000, message: selector })
+      .toBe(true);
+  expect(await page.locator('#notices .problem').textContent()).toBe(
+    'Step: found -1; allowed: a number > 0 (s)',
+  );
+});
+
+test('the gallery has every built-in scene once, with a picture', () => {
+  const pictures = readdirSync('src/app/gallery/pictures').map((file) => file.replace('.webp', ''));
+  for (const names of [Object.values(GROUPS).flat(), pictures])
+    expect(names.toSorted()).toEqual(SCENE_NAMES.toSorted());
 });

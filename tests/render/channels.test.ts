@@ -82,3 +82,31 @@ test('hidden bodies, colliders and attractors leave the picture empty', async ()
   expect([isDark(await drawn(all(false))), isDark(await drawn(all(true)))]).toEqual([false, true]);
   expect(drawListOf(new CpuSimulation(all(true)))).toEqual({ dots: [], lines: [] });
 });
+
+test.each([
+  ['rope', { type: 'rope', from: [-4, 0, 2], to: [-1, 0, 2] }],
+  [
+    'pendulum',
+    {
+      type: 'points',
+      positions: [
+        [-4, 0, 2],
+        [-1, 0, 2],
+      ],
+      links: [{ pairs: [[0, 1]] }],
+    },
+  ],
+  ['particle', point([-2.5, 0, 2])[0]],
+])('a %s stays bright beside a dense cloud', async (_, small) => {
+  const cloud = {
+    type: 'cloud',
+    count: 50_000,
+    shape: 'shell',
+    radius: 0.8,
+    thickness: 0.5,
+    center: [2, 0, 0],
+  };
+  const { picture } = await drawn(sceneOf({ bodies: [small, cloud], view: { camera } }));
+  // The point (−2.5, 0, 2) is 27.5 pixels left of the middle, and 22 above it.
+  expect(Math.max(...[9, 10].map((y) => pixelAt(picture, 36, y)[2]))).toBeGreaterThan(170);
+});

@@ -58,7 +58,12 @@ export class Gizmo {
           .map(({ x, y }) => `${x},${y}`)
           .join(' '),
       });
-    const handles = handlesOf(scene, path, placement);
+    const handles = handlesOf(
+      scene,
+      path,
+      placement,
+      (this.session.framing.scale * Math.min(size.width, size.height)) / 2,
+    );
     const arrows = handles.filter(({ kind }) => kind.length === 1);
     const knobs = handles.flatMap((handle) =>
       project([handle.position]).map(({ x, y }) => {

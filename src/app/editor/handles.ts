@@ -9,8 +9,8 @@ import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
 import { halfWidthOf, snapped } from './site.ts';
 
-/** An arrow's length, in half widths of the picture. */
-const ARROW_LENGTH = 0.26;
+/** An arrow's length where it lies across the picture, in CSS pixels. */
+const ARROW_PIXELS = 75;
 /** An arrow within this cosine of the line of sight is left out, since a drag along it would be wild. */
 const MAX_ARROW_COSINE = 0.97;
 /** A drag sets a position to about a thousandth of the picture. */
@@ -29,14 +29,19 @@ export interface Handle {
 }
 
 /** The handles of the entry at `path`. They keep its values as they are now, from which a drag's offset counts. */
-export function handlesOf(start: Scene, path: Path, { centre, points, edges, radius }: Placement): Handle[] {
+export function handlesOf(
+  start: Scene,
+  path: Path,
+  { centre, points, edges, radius }: Placement,
+  halfWidthPixels: number,
+): Handle[] {
   const { camera } = start.view;
   const size = halfWidthOf(camera);
   const snap = (vector: Vector): Vector => vector.map((value) => snapped(value, size, DRAG_DIGITS)) as Vector;
   const moved = (scene: Scene, offset: Vector): unknown =>
     replaced(scene, path, valueAt(translated(start, path, snap(offset)), path));
   const sight = vec3d.subtract(centre, eyeOf(camera));
-  const length = (ARROW_LENGTH * size * vec3d.length(sight)) / camera.distance;
+  const length = ((ARROW_PIXELS / halfWidthPixels) * size * vec3d.length(sight)) / camera.distance;
   const arrows = (['x', 'y', 'z'] as const).flatMap((kind, index): Handle[] => {
     const axis = [0, 0, 0].with(index, 1) as Vector;
     if (Math.abs(vec3d.dot(axis, vec3d.normalize(sight))) > MAX_ARROW_COSINE) return [];

@@ -52,6 +52,8 @@ export function notify(topic: Topic, text = '', action?: { label: string; run: (
     });
   }
   shown.set(topic, { notice: byId('notices').appendChild(notice), text });
+  // The newest notice may be below the list's foot.
+  notice.scrollIntoView({ block: 'nearest' });
 }
 
 /** Shows the error if a user action fails, and clears the last such error if it succeeds. */

@@ -9,6 +9,7 @@ import { MAX_COLLIDERS } from '../../scene/colliders/index.ts';
 const SHADER_FILES = {
   cloth: 'solids/cloth',
   balls: 'solids/balls',
+  wires: 'solids/wires',
   strip: 'solids/strip',
   colliders: 'solids/colliders',
   lights: 'solids/lights',

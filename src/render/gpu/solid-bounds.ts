@@ -1,5 +1,6 @@
 import { vec4d } from 'wgpu-matrix';
-import { topologyOf } from '../../scene/bodies/index.ts';
+import { cached } from '../../core/cache.ts';
+import { bodySize, topologyOf, type Body } from '../../scene/bodies/index.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Size } from '../sizes.ts';
@@ -14,9 +15,22 @@ export interface Rectangle extends Size {
   top: number;
 }
 
-/** Whether the scene has cloth or rolling balls, which must be rasterised again after every step. */
-export function hasMovingSolids({ bodies }: Scene): boolean {
-  return bodies.some((body) => topologyOf(body)?.sheet || body.rolls);
+/** The exposure follows the densest particles, and would hide a body that has so few beside so many times more. */
+const SMALL_BODY = { maxSize: 256, minOthers: 500, minRatio: 20 };
+
+/** Whether a body that is otherwise only splatted is also drawn as solid wires and beads. */
+export function isOutshone(body: Body, { bodies }: Scene): boolean {
+  const isSplatted = (each: Body): boolean => !each.hidden && !each.rolls && !topologyOf(each)?.sheet;
+  const [size, { maxSize, minOthers, minRatio }] = [bodySize(body), SMALL_BODY];
+  const largest = cached(bodies, 'largest splatted', () =>
+    Math.max(...bodies.filter(isSplatted).map(bodySize)),
+  );
+  return isSplatted(body) && size > 0 && size <= maxSize && largest >= Math.max(minOthers, minRatio * size);
+}
+
+/** Whether any body is drawn as a solid, which must be rasterised again after every step. */
+export function hasMovingSolids(scene: Scene): boolean {
+  return scene.bodies.some((body) => topologyOf(body)?.sheet || body.rolls || isOutshone(body, scene));
 }
 
 /** A conservative bound on the solids' pixels. It is the whole target if there is any solid but the strip. */

@@ -5,6 +5,7 @@ import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { topologyOf, type Body } from '../../scene/bodies/index.ts';
 import { colliderUniforms } from '../../scene/colliders/index.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
+import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
 import { gridSpacing } from '../camera.ts';
 import { lightColourOf } from '../lights.ts';
@@ -17,6 +18,7 @@ import { dividedDraws, type DrawRange, type DrawWork } from './draw-ranges.ts';
 import type { FrameCommands } from './frame-commands.ts';
 import type { LayerSetup } from './layer-setup.ts';
 import { DRAW_CONSTANTS, elementSizeOf } from './shaders.ts';
+import { isOutshone } from './solid-bounds.ts';
 
 const MSAA_SAMPLES = 4;
 const COLOUR_FORMAT = 'rgba8unorm';
@@ -24,9 +26,10 @@ const DEPTH_FORMAT = 'depth32float';
 /** What a triangle of cloth and a ball cost, in pixels of splatting, as measured for SwiftShader. */
 const [TRIANGLE_COST, BALL_COST] = [32, 450];
 
-function instancesOf(body: Body, particles: number): DrawWork {
+function instancesOf(body: Body, particles: number, scene: Scene): DrawWork {
   const sheet = topologyOf(body)?.sheet;
   if (sheet) return { items: sheet.rows - 1, itemCost: 2 * sheet.columns * TRIANGLE_COST };
+  if (isOutshone(body, scene)) return { items: particles, itemCost: TRIANGLE_COST };
   return { items: body.rolls ? particles : 0, itemCost: BALL_COST };
 }
 
@@ -42,7 +45,7 @@ function bindMesh(pass: GPURenderPassEncoder, { pipeline, bindGroup }: Mesh): vo
 }
 
 /**
- * Rasterises the solids, which are the strip, colliders, cloth, rolling balls and lights, into a colour buffer and a
+ * Rasterises the solids, which are the strip, colliders, cloth, rolling balls, small bodies and lights, into a colour buffer and a
  * depth buffer. The renderer keeps those from frame to frame while the solids and the camera stand still.
  */
 export class SolidLayer {
@@ -103,7 +106,9 @@ export class SolidLayer {
     commands.encoder.clearBuffer(this.depth.buffer);
     if (bounds.width === 0 || bounds.height === 0) return;
 
-    const submissions = dividedDraws(simulation, budget, instancesOf);
+    const submissions = dividedDraws(simulation, budget, (body, particles) =>
+      instancesOf(body, particles, simulation.scene),
+    );
     for (const [index, ranges] of submissions.entries()) {
       const isLast = index === submissions.length - 1;
       const pass = commands.encoder.beginRenderPass(this.attachments(index === 0, isLast));
@@ -122,7 +127,7 @@ export class SolidLayer {
     resolvePass.end();
   }
 
-  /** Draws a range of a cloth's rows, or of balls. */
+  /** Draws a range of a cloth's rows, or of another body's particles. */
   private drawBody(
     pass: GPURenderPassEncoder,
     simulation: GpuSimulation,
@@ -133,12 +138,19 @@ export class SolidLayer {
       shader: Shader,
       buffers: PartitionBuffer[],
       constants: Record<string, number> = {},
+      entryPoint?: string,
     ): void => {
-      const { mesh, groups } = cached(this, JSON.stringify([shader.label, constants]), () => {
-        const created = this.createMesh(shader, [frame], 'triangle-strip', {
-          ...constants,
-          COLOUR_BY: colourBy,
-        });
+      const { mesh, groups } = cached(this, JSON.stringify([shader.label, constants, entryPoint]), () => {
+        const created = this.createMesh(
+          shader,
+          [frame],
+          'triangle-strip',
+          {
+            ...constants,
+            COLOUR_BY: colourBy,
+          },
+          entryPoint,
+        );
         return { mesh: created, groups: new PartitionBindGroups(device, created.pipeline, buffers) };
       });
       bindMesh(pass, mesh);
@@ -149,6 +161,16 @@ export class SolidLayer {
     if (sheet) {
       bind(shaders.cloth, ['positions', 'solver']);
       pass.draw(2 * sheet.columns, count, 0, first);
+    }
+    if (isOutshone(body, simulation.scene)) {
+      const topology = topologyOf(body);
+      const isChain = topology?.name === 'chain';
+      bind(shaders.wires, isChain ? ['positions', 'solver'] : ['positions'], {}, isChain ? 'ropes' : 'beads');
+      pass.draw(4, count, 0, first);
+      if (topology?.listed && first === 0) {
+        bind(shaders.wires, ['positions', 'solver', 'listedLinks'], {}, 'links');
+        pass.draw(4, topology.linkCount);
+      }
     }
     if (body.rolls) {
       // The shader reads the records as vec4f. The orientation is one, so its offset and the struct's size are aligned.
@@ -212,13 +234,14 @@ export class SolidLayer {
     bindings: Bindings,
     topology?: GPUPrimitiveTopology,
     constants?: Record<string, number>,
+    entryPoint?: string,
   ): Mesh {
     const { device } = this.setup;
-    const pipeline = cached(module, JSON.stringify({ constants }), () =>
+    const pipeline = cached(module, JSON.stringify({ constants, entryPoint }), () =>
       device.createRenderPipeline({
         label,
         layout: 'auto',
-        vertex: { module, constants },
+        vertex: { module, constants, entryPoint },
         primitive: { topology },
         fragment: { module, targets: [{ format: COLOUR_FORMAT }] },
         depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater' },

@@ -120,7 +120,7 @@ export function complete(context: CompletionContext): CompletionResult | null {
       const start = from - Number(isQuoted);
       view.dispatch({
         changes: { from: start, to: to + rest.length, insert: insert + comma },
-        selection: { anchor: start + insert.length },
+        selection: { anchor: start + insert.length + comma.length },
         userEvent: 'input.complete',
       });
     },

@@ -97,6 +97,7 @@ export function buildTextView(session: Session, onClose: () => void): () => void
     } catch (error) {
       const [first] = errorsIn(text);
       if (first) view.dispatch({ selection: { anchor: first.from }, scrollIntoView: true });
+      view.focus();
       setStatus('source-status', messageOf(error), true);
     }
   }
