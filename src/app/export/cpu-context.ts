@@ -1,5 +1,5 @@
 import { cpuBackend } from '../../cpu/backend.ts';
-import type { CpuSimulation } from '../../cpu/simulation.ts';
+import { CpuSimulation } from '../../cpu/simulation.ts';
 import { drawListOf } from '../../render/canvas/draw-list.ts';
 import { CanvasRenderer } from '../../render/canvas/renderer.ts';
 import type { Picture } from '../../render/gpu/offscreen-target.ts';
@@ -22,6 +22,16 @@ function createFrameRenderer(
   };
 }
 
+function cpuExportContext(simulation: CpuSimulation, live: HTMLCanvasElement): ExportContext {
+  return {
+    simulation,
+    backend: cpuBackend,
+    createTwin: async () => cpuExportContext(new CpuSimulation(simulation.scene), live),
+    renderStill: (size) => createFrameRenderer(simulation, size, live)(),
+    renderSequence: (size, record) => record(createFrameRenderer(simulation, size)),
+  };
+}
+
 /**
  * Runs an export on a main-thread copy of the worker's simulation. If the export changes the copy, `restore` receives
  * it.
@@ -35,12 +45,7 @@ export async function withCpuExportContext(
   const simulation = await fromCheckpoint(checkpoint);
   const { revision } = simulation;
   try {
-    await use({
-      simulation,
-      backend: cpuBackend,
-      renderStill: (size) => createFrameRenderer(simulation, size, live)(),
-      renderSequence: (size, record) => record(createFrameRenderer(simulation, size)),
-    });
+    await use(cpuExportContext(simulation, live));
   } finally {
     if (simulation.revision !== revision) await restore(await toCheckpoint(simulation));
   }

@@ -17,7 +17,7 @@ export const EXPORT_TYPES: Record<string, ExportType> = {
   picture: { description: 'The view as a PNG of up to 16,384 pixels a side.', plan: planPicture },
   video: {
     description:
-      'Runs the scene forward at its playback speed. Frames are a fixed number of steps apart, however long each takes to render.',
+      'Runs a copy of the scene forward at its playback speed. Frames are a fixed number of steps apart, however long each takes to render.',
     plan: async (options) => (await import('./video.ts')).planVideo(options),
   },
   state: {
@@ -27,11 +27,11 @@ export const EXPORT_TYPES: Record<string, ExportType> = {
   scene: { description: 'The scene and its camera as JSON, for this page or the command line.' },
   snapshots: {
     description:
-      'Runs the scene forward, and saves its states in one ZIP. With VTP it also holds a PVD series for ParaView.',
+      'Runs a copy of the scene forward, and saves its states in one ZIP. With VTP it also holds a PVD series for ParaView.',
     plan: planSnapshots,
   },
   trajectories: {
-    description: 'Runs the scene forward, and saves the paths of chosen particles in one table.',
+    description: 'Runs a copy of the scene forward, and saves the paths of chosen particles in one table.',
     plan: planTrajectories,
     mesh: false,
   },

@@ -1,6 +1,7 @@
 import type { GpuBackend } from '../../gpu/backend.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { OffscreenTarget } from '../../render/gpu/offscreen-target.ts';
+import { preparePainting } from '../../render/gpu/painting.ts';
 import { renderPicture } from '../../render/gpu/picture.ts';
 import type { Renderer } from '../../render/gpu/renderer.ts';
 import { maxScaleOf, scaleSize } from '../../render/sizes.ts';
@@ -16,9 +17,12 @@ export function gpuExportContext(
   return {
     simulation,
     backend,
+    gpu,
+    createTwin: async () => gpuExportContext(backend, await backend.create(simulation.scene), live),
     renderStill: (size, { signal, onProgress }) =>
       renderPicture(gpu, simulation, size, { signal, onProgress, trailSource: live }),
-    renderSequence(size, use): Promise<void> {
+    async renderSequence(size, use): Promise<void> {
+      await preparePainting(gpu, simulation, simulation.scene);
       const scale = Math.min(1, maxScaleOf(size));
       const picture = { ...size, data: new Uint8Array(4 * size.width * size.height) };
       return OffscreenTarget.use(gpu, scaleSize(size, scale), (target) =>

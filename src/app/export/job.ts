@@ -27,6 +27,8 @@ export interface ExportPlan {
   name: string;
   /** The file may not fit in memory, and should be streamed to disk. */
   large: boolean;
+  /** The export takes steps, so it gets a copy of the user's run. */
+  takesSteps?: true;
   run(job: ExportJob): Promise<ExportResult>;
 }
 

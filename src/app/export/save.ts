@@ -1,6 +1,8 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Session } from '../session.ts';
+import type { ExportContext } from './context.ts';
+import { copyState } from './copy.ts';
 import type { ExportPlan, ExportResult } from './job.ts';
 import { download, downloadSink, streamingSink, type Sink } from './sink.ts';
 
@@ -20,6 +22,22 @@ export interface SaveOptions {
 
 export function describeBytes(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+async function runOnCopy(
+  original: ExportContext,
+  fromStart: boolean,
+  run: (copy: ExportContext) => Promise<ExportResult>,
+): Promise<ExportResult> {
+  const copy = await original.createTwin().catch((error: unknown) => {
+    throw new Error(`This export runs a second copy of the scene, which did not start. ${messageOf(error)}`);
+  });
+  try {
+    if (!fromStart) await copyState(original.simulation, copy.simulation, original.backend.kind);
+    return await run(copy);
+  } finally {
+    copy.simulation.dispose();
+  }
 }
 
 async function writeToSink(
@@ -46,8 +64,9 @@ async function writeToSink(
   await session.withExportContext(async (context) => {
     signal.throwIfAborted();
     if (session.scene !== saveOptions.scene) throw new Error('The scene changed before the export began.');
-    if (saveOptions.fromStart) context.simulation.reset();
-    result = await plan.run({ ...context, name: sink.name, signal, onProgress, write, yieldToUi });
+    const run = (own: ExportContext): Promise<ExportResult> =>
+      plan.run({ ...own, name: sink.name, signal, onProgress, write, yieldToUi });
+    result = await (plan.takesSteps ? runOnCopy(context, saveOptions.fromStart, run) : run(context));
   }, saveOptions.tile);
   return { ...result, summary: `${result.summary}; ${describeBytes(bytes)}` };
 }

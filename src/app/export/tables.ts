@@ -122,6 +122,7 @@ export function planSnapshots(options: ExportOptions): ExportPlan {
   return {
     name: `${baseName}-snapshots.zip`,
     large: count * particleCount(scene.bodies) > LARGE_ROWS,
+    takesSteps: true,
     async run(job): Promise<ExportResult> {
       await writeAll(job, (await import('./zip.ts')).zipChunks(files(job)));
       return { summary: `${formatCount(count, 'snapshots')} up to ${describeTime(job.simulation)}` };
@@ -147,6 +148,7 @@ export function planTrajectories(options: ExportOptions): ExportPlan {
   return {
     name: `${baseName}-trajectories${extension}`,
     large: rows > LARGE_ROWS,
+    takesSteps: true,
     run: async (job) => ({
       sidecars: await writeTable(job, extension, trajectoryTable(scene, rows, samples(job)), { every }),
       summary: `${formatCount(rows, 'rows')} up to ${describeTime(job.simulation)}`,

@@ -39,6 +39,7 @@ export async function planVideo({ scene, baseName, number }: ExportOptions): Pro
   return {
     name: baseName + format.fileExtension,
     large: frames * width * height > LARGE_PIXELS,
+    takesSteps: true,
     async run(job): Promise<ExportResult> {
       const { simulation } = job;
       const canvas = Object.assign(byId<HTMLCanvasElement>('files-preview'), {
