@@ -39,7 +39,7 @@ export function heatMapMarkup(
     [...new Set(values)].toSorted((a, b) => a - b),
   ) as [number[], number[]];
   const [cellWidth, cellHeight] = [box.width / xs.length, box.height / ys.length];
-  const estimates = rows.map(({ statistics }) => quantity.estimateOf(statistics));
+  const estimates = rows.map(({ statistics, summary }) => quantity.estimateOf(statistics, summary));
   const most = quantity.isShare ? 1 : Math.max(...estimates.map((estimate) => estimate?.value ?? 0)) || 1;
   const short = (value: number): string => formatNumber(Number(value.toPrecision(3)));
   const format = quantity.isShare ? percent : short;
@@ -56,11 +56,12 @@ export function heatMapMarkup(
       ? `rgb(${colours[Math.round(level * (colours.length - 1))]!.map(Math.round).join()})`
       : THEME.grid;
     const doubts = [
-      ...doubtsAbout(row.statistics),
+      ...doubtsAbout(row.statistics, row.summary),
       ...(flagged.some((point) => describePoint(point) === describePoint(row)) ? ['not converged'] : []),
     ];
     const found = estimate
-      ? `${format(estimate.value)} (${format(estimate.low)} to ${format(estimate.high)})`
+      ? format(estimate.value) +
+        (estimate.low < estimate.high ? ` (${format(estimate.low)} to ${format(estimate.high)})` : '')
       : 'no flight has it';
     const fits = estimate && cellWidth >= MIN_CELL_WIDTH && cellHeight >= MIN_CELL_HEIGHT;
     const number = fits ? (quantity.isShare ? (100 * level).toFixed(0) : short(estimate.value)) : '';

@@ -1,19 +1,23 @@
 import { parameterOf } from '../lab/parameter.ts';
 import { isRoundingSensitive } from '../lab/rounding-sensitivity.ts';
-import { eventShares, exitsIn, summarize, overall, percent, type Estimate } from '../lab/statistics.ts';
-import { isLossRoundingSensitive, lostFraction, type Solution } from '../lab/sweep/solve.ts';
+import {
+  eventShares,
+  exitsIn,
+  summarize,
+  overall,
+  percent,
+  type Estimate,
+  type GroupSummary,
+  type SummaryStatistics,
+} from '../lab/statistics.ts';
+import { lostFates } from '../lab/sweep/quantities.ts';
+import { lostFraction, type Solution } from '../lab/sweep/solve.ts';
 import { describePoint, type SweepPlan, type SweepPoint, type SweepRow } from '../lab/sweep/sweep.ts';
 import { doubtsAbout, UNCHECKED_NOTE } from '../lab/warnings.ts';
 import { FURTHER_COLOURS, legendOf, PALETTES } from '../render/palettes.ts';
 import { eventNamesOf } from '../scene/fates.ts';
 import { ESCAPED, FATES } from '../simulation/fates.ts';
-import {
-  emptyGroup,
-  EXIT_GROUPS,
-  type EnsembleStatistics,
-  type GroupStatistics,
-  type Measure,
-} from '../simulation/statistics.ts';
+import { emptyGroup, EXIT_GROUPS, type GroupStatistics, type Measure } from '../simulation/statistics.ts';
 import { heatMapMarkup, shownQuantities } from './heat-map.ts';
 import {
   axes,
@@ -54,8 +58,17 @@ export interface SweepView {
 interface Series {
   label: string;
   colour: string;
-  estimateOf(statistics: EnsembleStatistics): Estimate | undefined;
-  isRoundingSensitive(statistics: EnsembleStatistics): boolean;
+  estimateOf(row: SweepRow): Estimate | undefined;
+  isRoundingSensitive(row: SweepRow): boolean;
+}
+
+function isSensitive(
+  groups: GroupStatistics[],
+  fates: number[],
+  summary: SummaryStatistics | undefined,
+): boolean {
+  if (!summary) return isRoundingSensitive(groups, fates);
+  return fates.some((fate) => summary.roundingSensitive?.includes(FATES[fate]!));
 }
 
 function inPercent({ value, low, high }: Estimate): Estimate {
@@ -68,15 +81,16 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
     const fates = FATES.map((fate, code) => ({
       label: fate,
       colour: [cool, third, warm, fourth][code]!,
-      estimateOf: (statistics: EnsembleStatistics) => inPercent(summarize(overall(statistics)).shares[fate]),
-      isRoundingSensitive: (statistics: EnsembleStatistics) =>
-        isRoundingSensitive(Object.values(statistics), [code]),
+      estimateOf: ({ statistics }: SweepRow) => inPercent(summarize(overall(statistics)).shares[fate]),
+      isRoundingSensitive: ({ statistics, summary }: SweepRow) =>
+        isSensitive(Object.values(statistics), [code], summary),
     }));
     const lost = {
       label: 'lost',
       colour: '#ff7ad9',
-      estimateOf: (statistics: EnsembleStatistics) => inPercent(lostFraction(statistics, solution!)),
-      isRoundingSensitive: (statistics: EnsembleStatistics) => isLossRoundingSensitive(statistics, solution!),
+      estimateOf: ({ statistics }: SweepRow) => inPercent(lostFraction(statistics, solution!)),
+      isRoundingSensitive: ({ statistics, summary }: SweepRow) =>
+        isSensitive(Object.values(statistics), lostFates(solution!.flyingIsLost), summary),
     };
     const anyInvalid = rows.some(({ statistics }) => summarize(overall(statistics)).fates.invalid > 0);
     return [...fates.slice(0, anyInvalid ? 4 : 3), ...(solution?.flyingIsLost ? [lost] : [])];
@@ -86,34 +100,35 @@ function seriesOf({ plan: { scene }, rows, solution }: SweepView, panel: Panel):
     return eventNamesOf(scene).map((label, index) => ({
       label,
       colour: colours[index % colours.length]!,
-      estimateOf: (statistics) => inPercent(eventShares(overall(statistics), scene).events![label]!),
+      estimateOf: ({ statistics }) => inPercent(eventShares(overall(statistics), scene).events![label]!),
       isRoundingSensitive: () => false,
     }));
   }
-  const estimate = (group: GroupStatistics): Estimate | undefined => {
-    const summary = summarize(group);
+  const estimate = (summary: GroupSummary): Estimate | undefined => {
     if (panel === 'exits') return summary.count > 0 ? inPercent(summary.shares.escaped) : undefined;
     const spread = summary[panel satisfies Measure];
     return spread ? { value: spread.median, low: spread.p10, high: spread.p90 } : undefined;
   };
-  const isSensitive = (groups: GroupStatistics[]): boolean =>
-    panel === 'exits' && isRoundingSensitive(groups, [ESCAPED]);
+  const shownFates = panel === 'exits' ? [ESCAPED] : [];
   const exits = exitsIn(rows.map(({ statistics }) => statistics));
   if (exits.length === 0)
     return [
       {
         label: 'all flights',
         colour: warm,
-        estimateOf: (statistics) => estimate(overall(statistics)),
-        isRoundingSensitive: (statistics) => isSensitive(Object.values(statistics)),
+        estimateOf: ({ statistics, summary }) => estimate(summary ?? summarize(overall(statistics))),
+        isRoundingSensitive: ({ statistics, summary }) =>
+          isSensitive(Object.values(statistics), shownFates, summary),
       },
     ];
   const colours = legendOf({ ...scene.view, colorBy: 'exit' });
   return exits.map((exit) => ({
     label: exit,
     colour: colours[EXIT_GROUPS.indexOf(exit)]!.colour,
-    estimateOf: (statistics) => estimate(statistics[exit] ?? emptyGroup()),
-    isRoundingSensitive: (statistics) => isSensitive([statistics[exit] ?? emptyGroup()]),
+    estimateOf: ({ statistics, summary }) =>
+      estimate(summary?.exits[exit] ?? summarize(statistics[exit] ?? emptyGroup())),
+    isRoundingSensitive: ({ statistics, summary }) =>
+      isSensitive([statistics[exit] ?? emptyGroup()], shownFates, summary?.exits[exit]),
   }));
 }
 
@@ -185,12 +200,12 @@ function lossTargetMarks(box: Box, x: Axis, y: Axis, { ranges, lostAtMost }: Sol
 /** An invisible rectangle with a tooltip over each value, which the page makes clickable. */
 function hitAreas(box: Box, x: Axis, rows: readonly SweepRow[]): string[] {
   const centres = rows.map(({ value }) => xOf(box, x, value));
-  return rows.map(({ value, statistics }, index) => {
+  return rows.map(({ value, statistics, summary }, index) => {
     const [left, right] = [-1, 1].map(
       (side) => (centres[index]! + (centres[index + side] ?? centres[index]! + 16 * side)) / 2,
     ) as [number, number];
     const { shares } = summarize(overall(statistics));
-    const summary = `${value}: ${FATES.slice(0, 3)
+    const fractions = `${value}: ${FATES.slice(0, 3)
       .map((fate) => `${percent(shares[fate].value)} ${fate}`)
       .join(', ')}`;
     const area = {
@@ -204,7 +219,7 @@ function hitAreas(box: Box, x: Axis, rows: readonly SweepRow[]): string[] {
     return tag(
       'rect',
       { ...area, 'data-value': String(value) },
-      tooltip([summary, ...doubtsAbout(statistics)].join('; ')),
+      tooltip([fractions, ...doubtsAbout(statistics, summary)].join('; ')),
     );
   });
 }
@@ -215,9 +230,9 @@ function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }
   const box = { left: left + 50, top: top + 26, width: width - 66, height: height - 92 };
   const series = seriesOf(view, panel).map((each) => ({
     ...each,
-    points: rows.flatMap(({ value: at, statistics }) => {
-      const estimate = each.estimateOf(statistics);
-      return estimate ? [{ at, ...estimate, ringed: each.isRoundingSensitive(statistics) }] : [];
+    points: rows.flatMap((row) => {
+      const estimate = each.estimateOf(row);
+      return estimate ? [{ at: row.value, ...estimate, ringed: each.isRoundingSensitive(row) }] : [];
     }),
   }));
 
@@ -240,7 +255,7 @@ function panelMarkup(view: SweepView, panel: Panel, { left, top, width, height }
       tag('path', { d: `M${xOf(box, x, value).toFixed(1)} ${box.top + 11}l-5 -10h10z`, fill: THEME.warning }),
     ),
     ...rows
-      .filter(({ statistics }) => doubtsAbout(statistics).length > 0)
+      .filter(({ statistics, summary }) => doubtsAbout(statistics, summary).length > 0)
       .map(({ value }) =>
         text(xOf(box, x, value), box.top + 25, '!', {
           fill: THEME.warning,
@@ -268,7 +283,7 @@ const MAX_FOOTNOTES = 12;
 /** A line for each value that has a mark, and one if a merged shard had no accuracy counts. */
 function footnotesOf(rows: readonly SweepRow[]): string[] {
   const notes = rows.flatMap((row) => {
-    const doubts = doubtsAbout(row.statistics);
+    const doubts = doubtsAbout(row.statistics, row.summary);
     return doubts.length > 0 ? `! At ${describePoint(row)}, ${doubts.join('; ')}.` : [];
   });
   const anyUnchecked = rows.some(({ statistics }) => overall(statistics).unchecked > 0);

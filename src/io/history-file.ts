@@ -1,8 +1,10 @@
 import type { History } from '../lab/history.ts';
 import { resultHeader, type ResultSource } from './result-header.ts';
 
+export const HISTORY_FORMAT = 'halftwist-history';
+
 export function historyDocument(source: ResultSource, history: History): object {
-  return { ...resultHeader('halftwist-history', source), ...history };
+  return { ...resultHeader(HISTORY_FORMAT, source), ...history };
 }
 
 export function historyCsv({ rows }: History): string {

@@ -83,8 +83,9 @@ function formatReal(value: number, missing: string): string {
   return Number.isNaN(value) ? missing : formatFloat32(value);
 }
 
-export function* mapJson(result: MapResult): Generator<string> {
-  yield `${JSON.stringify(mapSummary(result)).slice(0, -1)},"grid":{`;
+/** `extra` has further keys, which go before the grid. */
+export function* mapJson(result: MapResult, extra: object = {}): Generator<string> {
+  yield `${JSON.stringify({ ...mapSummary(result), ...extra }).slice(0, -1)},"grid":{`;
   const columns = [
     ...[...OUTCOME_COLUMNS, ...optionalOutcomesOf(result.plan.scene)].map(({ name }) => name),
     ...flagsToWrite(result.outcomes),

@@ -9,24 +9,26 @@ export interface Provenance extends ResultHeader {
   scene: unknown;
 }
 
+export const PROVENANCE_FORMAT = 'halftwist-provenance';
 /** The metadata key under which a file stores its provenance. */
 export const PROVENANCE_KEY = 'halftwist';
 /** A longer list, such as an imported table, is replaced by its hash, or it would be larger than the result itself. */
 const MAX_LIST_LENGTH = 10_000;
+
+export async function sha256Of(data: BufferSource): Promise<string> {
+  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', data));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
 
 async function hashList(list: (number | number[])[]): Promise<object> {
   const width = [list[0]].flat().length;
   const numbers = new Float64Array(width * list.length);
   for (const [index, item] of list.entries())
     numbers.set(typeof item === 'number' ? [item] : item, width * index);
-  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', numbers));
-  return {
-    entries: list.length,
-    sha256: Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join(''),
-  };
+  return { entries: list.length, sha256: await sha256Of(numbers) };
 }
 
-async function withLongListsHashed(value: unknown): Promise<unknown> {
+export async function withLongListsHashed(value: unknown): Promise<unknown> {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value) && value.length > MAX_LIST_LENGTH && typeof [value[0]].flat()[0] === 'number')
     return hashList(value as number[]);
@@ -42,7 +44,7 @@ export async function provenanceOf(
   details: object = {},
 ): Promise<Provenance> {
   return {
-    ...resultHeader('halftwist-provenance', origin),
+    ...resultHeader(PROVENANCE_FORMAT, origin),
     seed: scene.seed,
     ...details,
     scene: await withLongListsHashed(scene),

@@ -5,6 +5,8 @@ import type { Scene } from '../scene/schema.ts';
 
 /** Link format 1: this prefix, then the scene's JSON, zlib-compressed (so it has a checksum), in base64url. */
 const PREFIX = 'v1.';
+/** The start of a link whose scene has its long lists in the sender's browser. */
+export const STORED_PREFIX = 'stored.';
 /** A browser inflates each input chunk at once, to as much as 1,000 times its size, so the chunks are kept small. */
 const INFLATE_CHUNK_BYTES = 4096;
 
@@ -21,9 +23,9 @@ function requireLinkSize(bytes: number, characters = 0): void {
   if (excess) throw new InputError(`${excess}. Share the scene as a file.`);
 }
 
-/** Encodes a scene as a link's fragment, the part after the `#`. It throws if the link would be too large to open. */
-export async function encodeShareCode(scene: Scene): Promise<string> {
-  const json = new Blob([JSON.stringify(scene)]);
+/** Encodes a scene, or the JSON of another part of a link. It throws if the link would be too large to open. */
+export async function encodeShareCode(document: object): Promise<string> {
+  const json = new Blob([JSON.stringify(document)]);
   requireLinkSize(json.size);
   const compressed = json.stream().pipeThrough(new CompressionStream('deflate'));
   const bytes = new Uint8Array(await new Response(compressed).arrayBuffer());
@@ -56,11 +58,15 @@ async function inflateJson(base64url: string): Promise<unknown> {
   return new Response(inflated).json().finally(() => requireLinkSize(size));
 }
 
-export async function decodeShareCode(code: string): Promise<Scene> {
+export async function decodeLinkJson(code: string): Promise<unknown> {
   requireLinkSize(0, code.length);
   if (!code.startsWith(PREFIX)) throw new InputError('The link was made by a newer Halftwist than this one.');
-  const document = await inflateJson(code.slice(PREFIX.length)).catch((error: unknown) => {
+  return inflateJson(code.slice(PREFIX.length)).catch((error: unknown) => {
     throw error instanceof InputError ? error : new InputError('The link is damaged or was cut short.');
   });
-  return parseScene(document);
+}
+
+/** Decodes a fragment's scene, and ignores the parts that follow it. */
+export async function decodeShareCode(fragment: string): Promise<Scene> {
+  return parseScene(await decodeLinkJson(fragment.split('&')[0]!));
 }

@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import { summarizeGroups } from '../lab/rounding-sensitivity.ts';
-import { eventShares, exitsIn, overall, QUANTILES, type SummaryStatistics } from '../lab/statistics.ts';
+import {
+  eventShares,
+  exitsIn,
+  overall,
+  QUANTILES,
+  type SummaryByExit,
+  type SummaryStatistics,
+} from '../lab/statistics.ts';
 import { snakeCase } from '../lab/sweep/quantities.ts';
 import {
   planSweep,
@@ -10,7 +17,7 @@ import {
   type SweepPoint,
   type SweepRow,
 } from '../lab/sweep/sweep.ts';
-import { warningsOf } from '../lab/warnings.ts';
+import { ensembleWarnings } from '../lab/warnings.ts';
 import type { Warning } from '../scene/warnings/remedies.ts';
 import { eventKey } from '../scene/fates.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -45,7 +52,7 @@ export function summaryByExit(
   statistics: EnsembleStatistics,
   scene: Scene,
   exits = exitsIn([statistics]),
-): SummaryStatistics & { exits: Record<string, SummaryStatistics> } {
+): SummaryByExit {
   const byExit = exits.map((exit) => {
     const group = statistics[exit] ?? emptyGroup();
     return [exit, { ...summarizeGroups([group]), ...eventShares(group, scene) }];
@@ -60,12 +67,12 @@ export function summaryByExit(
 /** A row as the JSON and the library give it. */
 export function summarizeRow(
   plan: SweepPlan,
-  { statistics, ...point }: SweepRow,
-): ReturnType<typeof summaryByExit> & SweepPoint & { warnings: Warning[] } {
+  { statistics, summary, ...point }: SweepRow,
+): SummaryByExit & SweepPoint & { warnings: Warning[] } {
   return {
     ...point,
-    ...summaryByExit(statistics, plan.scene),
-    warnings: warningsOf(() => sceneAt(plan, point), statistics),
+    ...(summary ?? summaryByExit(statistics, plan.scene)),
+    warnings: ensembleWarnings([{ label: '', scene: () => sceneAt(plan, point), statistics, summary }]),
   };
 }
 
@@ -143,8 +150,8 @@ export function sweepCsv(result: SweepResult): string {
   const anyChecked = result.rows.some(({ statistics }) =>
     Object.values(statistics).some((group) => group.unchecked < flightCount(group)),
   );
-  const table = result.rows.map(({ value, secondValue, statistics }): CsvCell[] => {
-    const summary = summaryByExit(statistics, result.plan.scene, exits);
+  const table = result.rows.map(({ value, secondValue, statistics, summary: given }): CsvCell[] => {
+    const summary = { ...summaryByExit(statistics, result.plan.scene, exits), ...given };
     const cells = [statisticsCells, ...(anyChecked ? [accuracyCells] : []), eventCells].flatMap((cellsOf) => [
       ...cellsOf(summary),
       ...exits.flatMap((exit) =>
@@ -208,6 +215,8 @@ const group = z.union([
   }),
   z.strictObject(firstGroupFields).transform(migrateGroup),
 ]);
+/** An ensemble's raw counts and histograms. */
+export const tallySchema = z.partialRecord(z.enum(EXIT_GROUPS), group);
 const sweepSchema = z.object({
   ...resultHeaderFields,
   path: z.string(),
@@ -218,7 +227,7 @@ const sweepSchema = z.object({
       .object({
         value: z.number(),
         secondValue: z.number().optional(),
-        tally: z.partialRecord(z.enum(EXIT_GROUPS), group),
+        tally: tallySchema,
       })
       .transform(({ tally, ...point }) => ({ ...point, statistics: tally })),
   ),

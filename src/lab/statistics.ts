@@ -88,6 +88,11 @@ export interface SummaryStatistics extends GroupSummary {
   roundingSensitive: Fate[] | null;
 }
 
+/** All flights together, and under `exits` those of each exit. */
+export interface SummaryByExit extends SummaryStatistics {
+  exits: Record<string, SummaryStatistics>;
+}
+
 function byKey<Key extends string, Value>(
   keys: readonly Key[],
   valueOf: (key: Key, index: number) => Value,

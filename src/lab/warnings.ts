@@ -8,13 +8,15 @@ import { quantileBin } from '../simulation/histogram.ts';
 import { ACCURACY_FLAGS, type AccuracyFlag } from '../simulation/outcomes.ts';
 import { flightCount, MEASURES, type EnsembleStatistics, type Measure } from '../simulation/statistics.ts';
 import { roundingSensitiveFates } from './rounding-sensitivity.ts';
-import { overall, QUANTILES } from './statistics.ts';
+import { overall, QUANTILES, type SummaryByExit } from './statistics.ts';
 
 /** An ensemble that has run. The label tells it from others in the same report, and may be empty. */
 export interface LabelledEnsemble {
   label: string;
   scene: () => Scene;
   statistics: EnsembleStatistics;
+  /** The summary that a file gave, if the statistics have only its counts. */
+  summary?: SummaryByExit | undefined;
 }
 
 const FLAG_PHRASES: Record<AccuracyFlag, string> = {
@@ -44,23 +46,28 @@ export function describeFlagged(flag: AccuracyFlag, count: number, flights: numb
 }
 
 /** Names the fractions that depend on rounding, overall or for an exit. It is empty if there are none. */
-function describeSensitivity(statistics: EnsembleStatistics): string {
-  const groups = Object.entries(statistics);
-  const exits = groups.filter(([, group]) => roundingSensitiveFates([group]).length > 0);
-  const fates = new Set(
-    [Object.values(statistics), ...exits.map(([, group]) => [group])].flatMap(roundingSensitiveFates),
-  );
+function describeSensitivity(statistics: EnsembleStatistics, summary?: SummaryByExit): string {
+  const exits = Object.entries(statistics)
+    .map(
+      ([exit, group]) =>
+        [exit, summary?.exits[exit]?.roundingSensitive ?? roundingSensitiveFates([group])] as const,
+    )
+    .filter(([, sensitive]) => sensitive.length > 0);
+  const fates = new Set([
+    ...(summary?.roundingSensitive ?? roundingSensitiveFates(Object.values(statistics))),
+    ...exits.flatMap(([, sensitive]) => sensitive),
+  ]);
   if (fates.size === 0) return '';
   const names = exits.map(([exit]) => exit).filter((exit) => exit !== 'other');
   return `rounding decides the ${list.format(fates)} ${fates.size > 1 ? 'fractions' : 'fraction'}${names.length > 0 ? ` (${names.join(', ')})` : ''}`;
 }
 
 /** The reasons not to rely on an ensemble's fractions, as short phrases. */
-export function doubtsAbout(statistics: EnsembleStatistics): string[] {
+export function doubtsAbout(statistics: EnsembleStatistics, summary?: SummaryByExit): string[] {
   const flags = ACCURACY_FLAGS.filter((flag) => total(statistics, flag) > 0);
   return [
     ...flags.map((flag) => describeFlagged(flag, total(statistics, flag), flightsIn(statistics))),
-    describeSensitivity(statistics),
+    describeSensitivity(statistics, summary),
   ].filter(Boolean);
 }
 
@@ -86,21 +93,21 @@ function missingSpreads({ bodies }: Scene): Record<string, unknown> {
   return Object.fromEntries(settings);
 }
 
-function sensitivityWarning(statistics: EnsembleStatistics, scene: Scene): Warning {
+function sensitivityWarning(statistics: EnsembleStatistics, scene: Scene, summary?: SummaryByExit): Warning {
   const settings = missingSpreads(scene);
   const spreads = Object.entries(settings).map(([path, value]) => `${path} = ${String(value)}`);
   const remedy =
     spreads.length > 0
       ? `Launches that differ only by a symmetry are one flight: ${list.format(spreads)} would vary them.`
       : 'Spread the starts more widely, or shorten the duration if the flights are chaotic.';
-  const message = `The 95% intervals do not hold, because ${describeSensitivity(statistics)}. Another backend may give other results. ${remedy}`;
+  const message = `The 95% intervals do not hold, because ${describeSensitivity(statistics, summary)}. Another backend may give other results. ${remedy}`;
   return { kind: 'roundingSensitive', message, settings };
 }
 
 interface WarningKind {
   /** It is 0 where the warning does not apply, and greatest for the ensemble that should be described. */
-  severity(statistics: EnsembleStatistics): number;
-  describe(statistics: EnsembleStatistics, scene: Scene): Warning;
+  severity(statistics: EnsembleStatistics, summary?: SummaryByExit): number;
+  describe(statistics: EnsembleStatistics, scene: Scene, summary?: SummaryByExit): Warning;
 }
 
 const KINDS: WarningKind[] = [
@@ -111,7 +118,10 @@ const KINDS: WarningKind[] = [
       return accuracyWarnings(scene, counts, flightsIn(statistics), 'flights')[0]!;
     },
   })),
-  { severity: (statistics) => Number(describeSensitivity(statistics) !== ''), describe: sensitivityWarning },
+  {
+    severity: (statistics, summary) => Number(describeSensitivity(statistics, summary) !== ''),
+    describe: sensitivityWarning,
+  },
   {
     severity: (statistics) => total(statistics, 'unchecked'),
     describe: (statistics) => ({
@@ -133,10 +143,10 @@ const KINDS: WarningKind[] = [
 /** One warning of each kind that applies. It describes the worst of the ensembles, and counts the others. */
 export function ensembleWarnings(ensembles: readonly LabelledEnsemble[]): Warning[] {
   return KINDS.flatMap((kind) => {
-    const affected = ensembles.filter(({ statistics }) => kind.severity(statistics) > 0);
-    const worst = greatest(affected, ({ statistics }) => kind.severity(statistics));
+    const affected = ensembles.filter(({ statistics, summary }) => kind.severity(statistics, summary) > 0);
+    const worst = greatest(affected, ({ statistics, summary }) => kind.severity(statistics, summary));
     if (!worst) return [];
-    const warning = kind.describe(worst.statistics, worst.scene());
+    const warning = kind.describe(worst.statistics, worst.scene(), worst.summary);
     const others = affected.length > 1 ? ` (and at ${affected.length - 1} more)` : '';
     return worst.label ? { ...warning, message: `At ${worst.label}${others}: ${warning.message}` } : warning;
   });

@@ -11,7 +11,7 @@ import {
 } from '../../simulation/outcomes.ts';
 import { statisticsOf, type EnsembleStatistics } from '../../simulation/statistics.ts';
 import { UNSHARDED, type Shard } from '../shard.ts';
-import { withStart } from './basins.ts';
+import { basinMetricsOf, basinsOf, withStart, type BasinMetrics } from './basins.ts';
 import { runConcurrently } from '../concurrent.ts';
 import { refinedScene, runConvergenceCheck, type TrustCheck } from '../convergence.ts';
 import { doubtsAbout, warningsOf } from '../warnings.ts';
@@ -70,6 +70,18 @@ export async function* runMapPieces(
 /** A pixel without a start is no flight, and is left out. */
 export function mapStatistics(plan: MapPlan, outcomes: Outcomes): EnsembleStatistics {
   return statisticsOf(withStart(plan, outcomes), plan.scene.bodies[0]!, 0);
+}
+
+export interface MapSummary {
+  basins: BasinMetrics;
+  statistics: EnsembleStatistics;
+}
+
+export function summarizeMap(plan: MapPlan, outcomes: Outcomes): MapSummary {
+  return {
+    basins: basinMetricsOf(basinsOf(plan, outcomes), plan.size),
+    statistics: mapStatistics(plan, outcomes),
+  };
 }
 
 /** The warnings' advice is for the scene of the last flagged flight. */

@@ -118,12 +118,15 @@ export function planMap(original: Scene, x: Axis, y: Axis, size: number): MapPla
   return plan;
 }
 
-/** Names the launch parameters that are normally random and that the map has fixed; empty if there are none. */
-export function describeFixedLaunch({ scene, x, y }: MapPlan): string {
-  const fixed = ['exits', 'azimuthDeg', 'headingDeg', 'face'].flatMap((key) => {
-    const value = childOf(scene.bodies[0], key) as string[] | number | string | undefined;
-    const varies = [x.path, y.path].includes(`bodies.0.${key}`);
-    return value === undefined || varies ? [] : `${key} = ${value.toString()}`;
-  });
+/** The launch parameters that are normally random and that the map has fixed. */
+export function fixedLaunchKeys({ scene, x, y }: MapPlan): string[] {
+  return ['exits', 'azimuthDeg', 'headingDeg', 'face'].filter(
+    (key) => childOf(scene.bodies[0], key) !== undefined && ![x.path, y.path].includes(`bodies.0.${key}`),
+  );
+}
+
+/** Names the fixed launch parameters; empty if there are none. */
+export function describeFixedLaunch(plan: MapPlan): string {
+  const fixed = fixedLaunchKeys(plan).map((key) => `${key} = ${String(childOf(plan.scene.bodies[0], key))}`);
   return fixed.length > 0 ? `Every flight has ${fixed.join(', ')}` : '';
 }

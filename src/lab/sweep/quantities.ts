@@ -11,14 +11,23 @@ import {
   type EnsembleStatistics,
   type GroupStatistics,
 } from '../../simulation/statistics.ts';
-import { overall, quantileEstimate, QUANTILES, wilson, type Estimate } from '../statistics.ts';
+import {
+  overall,
+  quantileEstimate,
+  QUANTILES,
+  wilson,
+  type Estimate,
+  type Quantiles,
+  type SummaryByExit,
+  type SummaryStatistics,
+} from '../statistics.ts';
 
 export interface Quantity {
   label: string;
   /** Set for a fraction of the flights. */
   isShare: boolean;
-  /** Undefined if no flight has it. */
-  estimateOf(statistics: EnsembleStatistics): Estimate | undefined;
+  /** Undefined if no flight has it. A quantile from a file's `summary` has no interval, so both its ends are the value. */
+  estimateOf(statistics: EnsembleStatistics, summary?: SummaryByExit): Estimate | undefined;
 }
 
 export function snakeCase(name: string): string {
@@ -34,7 +43,7 @@ type GroupQuantity = [
   name: string,
   label: string,
   isShare: boolean,
-  estimateOf: (group: GroupStatistics) => Estimate | undefined,
+  estimateOf: (group: GroupStatistics, summary?: SummaryStatistics) => Estimate | undefined,
 ];
 
 function quantitiesOfGroup(scene: Scene, flyingIsLost: boolean): GroupQuantity[] {
@@ -57,7 +66,11 @@ function quantitiesOfGroup(scene: Scene, flyingIsLost: boolean): GroupQuantity[]
         `${snakeCase(measure)}_${key}`,
         `${snakeCase(measure).replace('_', ' ')}, ${key}`,
         false,
-        ({ measures }) => measures[measure] && quantileEstimate(measures[measure], fraction),
+        ({ measures }, summary) => {
+          const value = summary?.[measure]?.[key as keyof Quantiles];
+          if (value !== undefined) return { value, low: value, high: value };
+          return measures[measure] && quantileEstimate(measures[measure], fraction);
+        },
       ]),
     ),
   ];
@@ -75,8 +88,10 @@ export function quantitiesOf(scene: Scene, flyingIsLost = true): Map<string, Qua
         {
           label: exit ? `${exit}: ${label}` : label,
           isShare,
-          estimateOf: (statistics) =>
-            estimateOf(exit ? (statistics[exit] ?? emptyGroup()) : overall(statistics)),
+          estimateOf: (statistics, summary) =>
+            exit
+              ? estimateOf(statistics[exit] ?? emptyGroup(), summary?.exits[exit])
+              : estimateOf(overall(statistics), summary),
         },
       ]),
     ),

@@ -8,6 +8,7 @@ import type { EnsembleStatistics } from '../../simulation/statistics.ts';
 import { runEnsemble, requireEnsembleScene } from '../run-ensemble.ts';
 import { parameterOf, withValues } from '../parameter.ts';
 import { MAX_SWEEP_VALUES } from '../ranges.ts';
+import type { SummaryByExit } from '../statistics.ts';
 import { UNSHARDED, type Shard } from '../shard.ts';
 import { refinedScene, runConvergenceCheck, type TrustCheck } from '../convergence.ts';
 import { doubtsAbout, ensembleWarnings } from '../warnings.ts';
@@ -32,6 +33,11 @@ export interface SweepPoint {
 
 export interface SweepRow extends SweepPoint {
   statistics: EnsembleStatistics;
+  /**
+   * Set in a row from a file without histograms. Its `statistics` have only counts, and this has the quantiles and says
+   * what rounding decides.
+   */
+  summary?: SummaryByExit | undefined;
 }
 
 /** In the order of the rows, in which the first number changes fastest. */
@@ -120,7 +126,8 @@ export async function* sweep(
 
 export function sweepWarnings(plan: SweepPlan, rows: readonly SweepRow[]): Warning[] {
   return ensembleWarnings(
-    rows.map(({ statistics, ...point }) => ({
+    rows.map(({ statistics, summary, ...point }) => ({
+      summary,
       label: `${describePaths(plan)} = ${describePoint(point)}`,
       scene: () => sceneAt(plan, point),
       statistics,
