@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
-import { decodeShareCode, encodeShareCode, isShareCode } from '../io/share-link.ts';
-import { isGenerated, isListed, listedLinkCount, particleCount } from '../scene/bodies/index.ts';
+import { decodeShareCode, encodeShareCode, isShareCode, STORED_PREFIX } from '../io/share-link.ts';
+import { isGenerated, isListed, particleCount } from '../scene/bodies/index.ts';
 import firstScene from '../scene/catalogue/orbits.json';
 import { parseScene } from '../scene/parse.ts';
 import { cropped } from '../scene/downsize.ts';
@@ -11,19 +11,11 @@ import { notify } from './ui/notices.ts';
 
 const DEFAULT_SCENE = 'orbits';
 const SAVE_DEBOUNCE_MS = 400;
-/**
- * The suffix of a link whose particle count the user did not set. Each adapter then starts with a count that suits it.
- */
-const FIT_SUFFIX = '&fit';
-/** The most listed particles and links in a share link. More would exceed the browsers' limits on a URL's length. */
-const MAX_LISTED = 10_000;
+/** The part of a link whose particle count the user did not set. Each adapter then starts with a count that suits it. */
+const FIT = 'fit';
 
-function listedCount({ bodies }: Scene): number {
-  return bodies.reduce(
-    (sum, body) => sum + (isListed(body) ? body.positions.length : 0) + listedLinkCount(body),
-    0,
-  );
-}
+const storedScenes = (): Promise<typeof import('./storage/stored-scene.ts')> =>
+  import('./storage/stored-scene.ts');
 
 /** The first frame does not wait for the other scenes to download. */
 async function sceneNamed(name: string): Promise<Scene> {
@@ -32,27 +24,37 @@ async function sceneNamed(name: string): Promise<Scene> {
 }
 
 /**
- * Keeps the scene in the URL's fragment: `#NAME` for an unchanged built-in scene, and otherwise a share code. It fires
- * `open` after it has opened a scene.
+ * Keeps the scene in the URL's fragment, which is `SCENE(&PART)*`. The scene is the name of an unchanged built-in one,
+ * a share code, or a stored scene's code. It fires `open` after it has opened a scene.
  */
 export class Router extends EventTarget {
+  /** The parts that the scene was opened with. */
+  parts = new URLSearchParams();
+  /** For each `&NAME=VALUE` part, the function that gives its present value, or nothing to leave it out. */
+  readonly partWriters = new Map<string, () => Promise<string | undefined>>();
   private readonly session: Session;
   /** The scene that the URL currently encodes. */
   private saved: Scene | undefined;
   private builtIn: { name: string; scene: Scene } | undefined;
   private fitsAdapter = false;
+  /** While a scene opens, the URL is already its own, and the old scene must not be written over it. */
+  private opening = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(session: Session) {
     super();
     this.session = session;
-    session.addEventListener('change', () => {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => {
-        // A scene that is too large for a link is reported only when the user presses Copy link.
-        if (session.scene !== this.saved && !session.isTemporary) this.save().catch(() => undefined);
-      }, SAVE_DEBOUNCE_MS);
-    });
+    session.addEventListener('change', () => session.scene !== this.saved && this.saveSoon());
+  }
+
+  /** Brings the URL up to date once the user has paused. */
+  saveSoon(): void {
+    clearTimeout(this.timer);
+    // A scene that gets no link has a notice of its own.
+    this.timer = setTimeout(
+      () => void this.save(this.builtInName()).catch(() => undefined),
+      SAVE_DEBOUNCE_MS,
+    );
   }
 
   /** The running scene's name, if it is a built-in one and unchanged. */
@@ -61,23 +63,45 @@ export class Router extends EventTarget {
   }
 
   async open(fragment: string): Promise<void> {
-    const name = isShareCode(fragment) ? undefined : fragment || DEFAULT_SCENE;
-    const original = await (name ? sceneNamed(name) : decodeShareCode(fragment.replace(FIT_SUFFIX, '')));
-    await this.start(original, name !== undefined || fragment.endsWith(FIT_SUFFIX));
+    const code = fragment.split('&')[0]!;
+    const parts = new URLSearchParams(fragment.slice(code.length));
+    const isStored = code.startsWith(STORED_PREFIX);
+    const name = isStored || isShareCode(code) ? undefined : code || DEFAULT_SCENE;
+    this.opening++;
+    try {
+      const original = isStored
+        ? (await storedScenes()).loadScene(code)
+        : name
+          ? sceneNamed(name)
+          : decodeShareCode(code);
+      await this.start(await original, name !== undefined || parts.has(FIT));
+    } finally {
+      this.opening--;
+      clearTimeout(this.timer);
+    }
     this.saved = this.session.scene;
-    this.notifyOpen(name);
+    this.notifyOpen(name, parts);
   }
 
-  /** Opens a scene from a file as a new history entry. A checkpoint's scene (`restore`) is never downsized. */
-  async openFromFile(scene: Scene, restore?: (context: ExportContext) => Promise<void>): Promise<void> {
-    await (restore ? this.session.open(scene, undefined, restore) : this.start(scene, false));
+  /**
+   * Opens a scene from a file as a new history entry. A checkpoint's scene (`restore`) is never downsized. With
+   * `fitsAdapter`, the count is one that suits the adapter.
+   */
+  async openFromFile(
+    scene: Scene,
+    restore?: (context: ExportContext) => Promise<void>,
+    fitsAdapter = false,
+  ): Promise<void> {
+    await (restore ? this.session.open(scene, undefined, restore) : this.start(scene, fitsAdapter));
     if (restore) notify('count');
     history.pushState(null, '', '#');
-    this.fitsAdapter = false;
+    this.fitsAdapter = fitsAdapter;
     this.notifyOpen();
+    void this.save().catch(() => undefined);
   }
 
-  private notifyOpen(name?: string): void {
+  private notifyOpen(name?: string, parts = new URLSearchParams()): void {
+    this.parts = parts;
     this.builtIn = name ? { name, scene: this.session.scene } : undefined;
     this.dispatchEvent(new Event('open'));
   }
@@ -112,19 +136,35 @@ export class Router extends EventTarget {
     return this.open(name);
   }
 
-  /** Writes the running scene into the URL, and returns the share link. */
-  async save(): Promise<string> {
+  /** The running scene as a link holds it. */
+  linkedScene(): Scene {
+    const { session } = this;
+    return session.isCountUserSet ? session.scene : session.withOriginalCounts();
+  }
+
+  /**
+   * Writes the running scene into the URL, as `name` if given, and returns the share link. A scene that is too large
+   * for one is stored in the browser, and then it throws.
+   */
+  async save(name?: string): Promise<string> {
     const { session } = this;
     await session.settled();
-    const scene = (this.saved = session.scene);
-    if (listedCount(scene) > MAX_LISTED)
-      throw new InputError(
-        `found ${listedCount(scene)} listed particles and links; allowed in a link: at most ${MAX_LISTED}. Save the scene under Files instead.`,
-      );
-    const fragment = session.isCountUserSet
-      ? await encodeShareCode(scene)
-      : (await encodeShareCode(session.withOriginalCounts())) + (this.fitsAdapter ? FIT_SUFFIX : '');
-    if (scene === session.scene && !session.isTemporary) history.replaceState(null, '', `#${fragment}`);
-    return new URL(`#${fragment}`, location.href).href;
+    const [scene, linked] = [(this.saved = session.scene), this.linkedScene()];
+    const isNamed = name && name === this.builtInName();
+    let suffix = this.fitsAdapter && !session.isCountUserSet && !isNamed ? `&${FIT}` : '';
+    for (const [part, write] of this.partWriters) {
+      const value = await write();
+      if (value) suffix += `&${part}=${value}`;
+    }
+    const code = isNamed
+      ? name
+      : await (scene.bodies.some(isListed)
+          ? (await storedScenes()).encodeOrStore(linked)
+          : encodeShareCode(linked));
+    const fragment = `#${code}${suffix}`;
+    if (scene === session.scene && !this.opening) history.replaceState(null, '', fragment);
+    if (code.startsWith(STORED_PREFIX))
+      throw new InputError('This scene is too large for a link. Save the scene under Files instead.');
+    return new URL(fragment, location.href).href;
   }
 }

@@ -53,7 +53,7 @@ describe.each(Object.entries(pages))('on the %s', (_kind, open) => {
 
     await page.locator('#section-area').click();
     await expect.poll(() => text('map-replay'), POLLING).toMatch(/^Orbit \d+: still flying/);
-    await expect.poll(() => text('flying'), POLLING).toBe('1');
+    expect([await page.locator('#replay canvas').count(), await text('flying')]).toEqual([2, '2,000']);
     await click('Back to the scene');
 
     await page.locator('#section-surface').fill('x +');
@@ -106,7 +106,7 @@ describe.each(Object.entries(pages))('on the %s', (_kind, open) => {
     await expect.poll(sides, POLLING).toEqual([true, false]);
 
     await click('View');
-    await click('Bodies, fates and time');
+    await click('Scene, fates and time');
     await click('Fates');
     await click('Add an event');
     await type('When', 'x > 1.2');

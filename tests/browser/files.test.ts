@@ -87,15 +87,18 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await expect.poll(app.time, POLLING).toBeGreaterThan(steps * small.dt + 0.1);
   });
 
-  test('snapshots, trajectories and a video run the scene on by fixed steps', async () => {
+  test('snapshots, trajectories and a video run a copy of the scene on by fixed steps', async () => {
     const app = await open(glider, PAUSED);
-    const { save, names, close } = filesOf(app);
+    const { save, begin, outcome, names, close } = filesOf(app);
     const zipped = unzipSync(await save('Snapshots', { format: '.vtp', seconds: '0.2', every: '10' }));
     const entries = pvdEntries(String(Buffer.from(zipped['a-glider.pvd'])));
     expect(entries.map(({ time }) => time)).toEqual(near([0, 0.1, 0.2]));
     expect(Object.keys(zipped)).toEqual([...entries.map(({ file }) => file), 'a-glider.pvd']);
+    await close();
+    await app.click('Step');
+    await expect.poll(app.time, POLLING).toBe(0.01);
     const csv = await save('Trajectories', { format: '.csv', seconds: '0.1', every: '5' });
-    expect([column(csv, 'step'), column(csv, 'x')]).toEqual([[20, 25, 30], near([-3, -2.5, -2])]);
+    expect([column(csv, 'step'), column(csv, 'x')]).toEqual([[1, 6, 11], near([-4.9, -4.4, -3.9])]);
 
     await app.page.getByLabel('From the start').check();
     const video = await save('Video', { width: '320', height: '180', length: '1', rate: '10' });
@@ -119,15 +122,33 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
       ),
     );
     expect(names()).toEqual([expect.stringMatching(/^a-glider\.(mp4|webm)$/)]);
-    await close();
-    await expect.poll(app.time, POLLING).toBe(0.9);
+
+    await begin('Video', { length: '3000' });
+    await app.page.locator('#files-progress[value]').waitFor();
+    await app.click('Cancel');
+    expect(await outcome()).toBe('Cancelled. Nothing was saved.');
+    expect(column(await save('State', { format: '.csv' }), 'x')).toEqual(near([-4.9]));
+  });
+
+  test("saving a comparison's trajectories leaves every tile's run as it was", async () => {
+    const compare = ['bodies.0.velocities.0.0=10', 'bodies.0.velocities.0.0=20'];
+    const app = await open({ ...glider, view: { ...glider.view, compare } }, PAUSED);
+    const { save } = filesOf(app);
+    await app.click('Step');
+    await expect.poll(app.time, POLLING).toBe(0.01);
+    await app.click('Files');
+    await app.page.locator('#files-tile').selectOption({ index: 1 });
+    const csv = await save('Trajectories', { format: '.csv', seconds: '0.1', every: '10' });
+    expect(column(csv, 'x')).toEqual(near([-4.8, -2.8]));
+    expect(column(await save('State', { format: '.csv' }), 'x')).toEqual(near([-4.8]));
   });
 
   test('a checkpoint goes on as the run did, and a cut one is refused', async () => {
     const app = await open(small, PAUSED);
     const { save, drop } = filesOf(app);
     const series = { format: '.csv', ids: '0-299', seconds: '1', every: '50' };
-    await save('Trajectories', series);
+    for (let steps = 0; steps < 3; steps++) await app.click('Step');
+    await expect.poll(app.time, POLLING).toBe(0.06);
     const checkpoint = await save('Checkpoint');
     const unbroken = await save('Trajectories', series);
 
@@ -136,7 +157,7 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
       .poll(() => app.text('notices'), POLLING)
       .toContain('cut.checkpoint: found a damaged checkpoint');
     await drop('whole.checkpoint', checkpoint);
-    await expect.poll(() => app.text('notices'), POLLING).toContain('paused at t = 1.000 s (step 50)');
+    await expect.poll(() => app.text('notices'), POLLING).toContain('paused at t = 0.060 s (step 3)');
     expect(String(await save('Trajectories', series))).toBe(String(unbroken));
   });
 });
@@ -163,11 +184,6 @@ test('a table replaces the bodies and is framed, a scene file replaces all, and 
     await expect.poll(() => text('notices'), POLLING).toMatch(message);
     expect(await text('scene-name')).toBe('<b>far.csv');
   }
-
-  await drop('many.csv', `x,y,z\n${'30,0,9\n'.repeat(10_001)}`);
-  await expect.poll(() => text('flying'), POLLING).toBe('10,001');
-  await click('Copy link');
-  await expect.poll(() => text('notices'), POLLING).toContain('Save the scene under Files');
 
   const columnData = ['x', 'y', 'z'].map((name) => ({ name, data: [30.5, 40.5] }));
   await drop('two.parquet', Buffer.from(parquetWriteBuffer({ columnData })));

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { decodeShareCode } from '../../src/io/share-link.ts';
+import { readScene } from '../../src/io/scene-file.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { withCount, withSettings } from '../../src/scene/edit.ts';
+import { filesOf } from '../support/downloads.ts';
 import { startApp, POLLING } from '../support/page.ts';
 import { colourFractions } from '../support/picture.ts';
 
@@ -38,8 +39,10 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await expect.poll(() => text('sweep-status'), POLLING).toMatch(/two different ends/);
   });
 
-  test('a map zooms by a drag, replays a clicked pixel, and gives the scene back', async () => {
-    const { page, click, text } = await open(short, PAUSED);
+  test('a map zooms by a drag, and replays a clicked pixel beside the run', async () => {
+    const app = await open(short, PAUSED);
+    const [{ page, click, text, time, sharedScene }, files] = [app, filesOf(app)];
+    await click('Step');
     await click('Laboratory');
     await click('Fate map');
     await expect.poll(() => text('map-summary'), POLLING).toMatch(/Basin entropy 0\.\d+/);
@@ -62,12 +65,25 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     const inked = (canvas: HTMLCanvasElement) =>
       canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
     await expect.poll(() => page.locator('.trajectories').evaluate(inked), POLLING).toBe(true);
-    await expect.poll(() => text('flying'), POLLING).toBe('1');
-    await page.waitForTimeout(600);
-    expect((await decodeShareCode(new URL(page.url()).hash.slice(1))).bodies[0].count).toBe(500);
+    await click('Play the replay');
+    await expect.poll(() => text('replay-time'), POLLING).toMatch(/^t = (?!0\.0)/);
+    expect(await sharedScene()).toEqual(short);
+    expect(readScene(await files.save('Scene'))).toEqual(short);
+    await files.close();
     await click('Back to the scene');
-    await expect.poll(() => text('flying'), POLLING).toBe('500');
-    expect(await page.locator('.trajectories').count()).toBe(0);
+    expect([await page.locator('#replay').isVisible(), await page.locator('.trajectories').count()]).toEqual([
+      false,
+      0,
+    ]);
+
+    // The drawer closes while the line still says "flying…".
+    await page.locator('#map-area').evaluate((area) => {
+      area.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter' }));
+      document.querySelector('#laboratory-close').click();
+    });
+    await click('Step');
+    await expect.poll(time, POLLING).toBe(2 * short.dt);
+    expect([await text('flying'), await page.locator('#replay').isVisible()]).toEqual(['500', false]);
   });
 
   test('the preset compares four fields under one camera', async () => {
@@ -96,7 +112,8 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
 
     await click('Laboratory');
     await click('Compare');
-    await page.getByLabel('Setting 2').fill('forces.mobius.gn=1');
+    expect(await page.getByLabel('Setting 4').inputValue()).toBe('Law = hooke');
+    await page.getByLabel('Setting 2').fill('gn = 1');
     await click('Show side by side');
     await expect
       .poll(() => page.locator('#compare-status').textContent(), POLLING)
@@ -107,7 +124,7 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
 });
 
 test('a cancelled sweep keeps its values and goes on, and a scene without fates is told what would work', async () => {
-  const { page, click, text } = await pages.GPU(
+  const { page, click, text, pick } = await pages.GPU(
     withSettings(short, ['duration=100', 'fates.escapeRadius=200', 'flights.stepping=fixed']),
     PAUSED,
   );
@@ -122,8 +139,8 @@ test('a cancelled sweep keeps its values and goes on, and a scene without fates 
   expect(await points.count()).toBeGreaterThanOrEqual(kept);
   await expect.poll(() => points.count(), POLLING).toBe(11);
 
-  await page.getByLabel('Scene', { exact: true }).selectOption('rope');
-  await expect.poll(() => text('sweep-status'), POLLING).toContain('switch Fates on');
+  await pick('rope');
+  await expect.poll(() => text('sweep-status'), POLLING).toContain('Switch Fates on');
   expect(await points.count()).toBe(0);
   await click('Open Edge jumps');
   await expect.poll(() => page.locator('#map-x-to').inputValue(), POLLING).toBe('720');

@@ -37,16 +37,21 @@ export function filesOf({ page, text }) {
       return read(/^Saved (\S+\w)/.exec(status)[1]);
     },
     close: () => dialog.getByRole('button', { name: 'Close' }).click(),
-    drop: (name: string, contents: string | Buffer) =>
+    /** Drops a file on the page, and any others with it. */
+    drop: (name: string, contents: string | Buffer, others: Record<string, string | Buffer> = {}) =>
       page.evaluate(
-        ([called, base64]) => {
+        (files) => {
           const dataTransfer = new DataTransfer();
-          dataTransfer.items.add(
-            new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], called),
-          );
+          for (const [called, base64] of files)
+            dataTransfer.items.add(
+              new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], called),
+            );
           document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
         },
-        [name, Buffer.from(contents).toString('base64')],
+        Object.entries({ [name]: contents, ...others }).map(([called, bytes]) => [
+          called,
+          Buffer.from(bytes).toString('base64'),
+        ]),
       ),
   };
 }

@@ -13,6 +13,7 @@ import type { Session } from '../session.ts';
 import { byId, textElement } from '../ui/dom.ts';
 import { input, readNumber, setStatus } from '../ui/forms.ts';
 import { reportErrors } from '../ui/notices.ts';
+import { inPanelWords } from '../ui/wording.ts';
 import { openFiles, SUPPORTED_EXTENSIONS } from './open.ts';
 import './dialog.css';
 import markup from './dialog.html?raw';
@@ -136,7 +137,7 @@ export function buildFilesDialog(session: Session, router: Router): () => void {
           const cancelled = (error as Error).name === 'AbortError';
           setStatus(
             'files-status',
-            cancelled ? 'Cancelled. Nothing was saved.' : messageOf(error),
+            cancelled ? 'Cancelled. Nothing was saved.' : inPanelWords(messageOf(error), session.scene),
             !cancelled,
           );
         },

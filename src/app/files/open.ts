@@ -1,20 +1,34 @@
 import { version } from '../../../package.json';
 import { InputError, messageOf } from '../../core/errors.ts';
+import { SerialQueue } from '../../core/serial-queue.ts';
 import { CHECKPOINT_EXTENSION, isCheckpoint, openCheckpoint } from '../../io/checkpoint.ts';
 import { extensionOf } from '../../io/export.ts';
 import { PARTICLE_EXTENSIONS, readParticles } from '../../io/particles.ts';
+import { sidecarName } from '../../io/provenance.ts';
 import { hasTableSignature } from '../../io/read/signatures.ts';
 import { readScene } from '../../io/scene-file.ts';
+import { readStudyFiles } from '../../io/study/files.ts';
+import { PICTURE_EXTENSIONS } from '../../io/study/recognise.ts';
+import type { Opened } from '../../io/study/documents.ts';
 import { withBody } from '../../scene/edit.ts';
 import { LIMITS, requireSize } from '../../scene/limits.ts';
 import { describeTime } from '../export/job.ts';
+import { loadLaboratory } from '../lab/connect.ts';
 import type { Router } from '../router.ts';
 import type { Session } from '../session.ts';
 import { notify } from '../ui/notices.ts';
 import { viewOfTable } from './table-view.ts';
 
+/** Files open in the order in which they were dropped, however long each takes to read. */
+const opening = new SerialQueue();
+
 const SCENE_EXTENSIONS = ['.json', '.jsonc'];
-export const SUPPORTED_EXTENSIONS = [...SCENE_EXTENSIONS, CHECKPOINT_EXTENSION, ...PARTICLE_EXTENSIONS];
+export const SUPPORTED_EXTENSIONS = [
+  ...SCENE_EXTENSIONS,
+  CHECKPOINT_EXTENSION,
+  ...PARTICLE_EXTENSIONS,
+  ...PICTURE_EXTENSIONS,
+];
 
 async function openTable(session: Session, router: Router, file: File): Promise<string> {
   const { body, warnings } = await readParticles(file.name, file);
@@ -22,7 +36,11 @@ async function openTable(session: Session, router: Router, file: File): Promise<
   const description = `${body.positions.length.toLocaleString('en')} particles from a table, with the forces and colliders of the previous scene.`;
   const view = viewOfTable(scene.view, body.positions);
   await router.openFromFile({ ...scene, name: file.name.slice(0, 80), description, view });
-  return warnings.join('\n');
+  const isSection = /^id,time,x,|^\S+NUMPY.*\[\('id', '<u4'\), \('time'/s.test(
+    await file.slice(0, 100).text(),
+  );
+  const hint = `These are a section's crossings, opened as starts. To open the section itself, open ${sidecarName(file.name)}.`;
+  return [...warnings, ...(isSection ? [hint] : [])].join('\n');
 }
 
 async function openCheckpointFile(session: Session, router: Router, file: File): Promise<string> {
@@ -58,19 +76,44 @@ async function openByType(session: Session, router: Router, file: File): Promise
   throw new InputError(`found an unknown extension; allowed: ${SUPPORTED_EXTENSIONS.join(', ')}`);
 }
 
-/**
- * Opens a scene, a checkpoint, or a table that replaces the scene's bodies. If the file is invalid, the current scene
- * keeps running.
- */
-export async function openFiles(session: Session, router: Router, files: readonly File[]): Promise<void> {
-  const [file] = files;
-  if (!file || files.length > 1) throw new InputError(`found ${files.length} files; allowed: one at a time`);
-  notify('file', `Opening ${file.name}…`);
+async function openStudy(session: Session, router: Router, opened: Opened): Promise<string> {
+  if (opened.kind === 'scene') {
+    await router.openFromFile(opened.scene, undefined, true);
+    return 'This is the scene that the file was made from, at its start. A checkpoint would hold the run itself.';
+  }
+  await (await loadLaboratory(session, router)).open(opened);
+  if (opened.result) return '';
+  const better =
+    opened.kind === 'section'
+      ? ''
+      : ' Its JSON, or its CSV with the .meta.json, would open with its results.';
+  return `The file gave the scene and the settings of a ${opened.kind}. The results shown are this browser's own.${better}`;
+}
+
+async function openAny(session: Session, router: Router, files: readonly File[]): Promise<string> {
+  const study = await readStudyFiles(files, session.scene);
+  if (!study && files.length > 1)
+    throw new InputError(`found ${files.length} files; allowed: one at a time, or the files of one study`);
+  const file = files[0]!;
   try {
-    notify('file', await openByType(session, router, file));
+    return await (study ? openStudy(session, router, study) : openByType(session, router, file));
   } catch (error) {
-    notify('file');
     const message = messageOf(error);
     throw new InputError(message.startsWith(file.name) ? message : `${file.name}: ${message}`);
+  }
+}
+
+/**
+ * Opens a scene, a checkpoint, a table that replaces the scene's bodies, or the files of a study. If one is invalid, the
+ * current scene keeps running.
+ */
+export async function openFiles(session: Session, router: Router, files: readonly File[]): Promise<void> {
+  if (files.length === 0) throw new InputError('found no file; allowed: a file, and not a folder or a link');
+  notify('file', `Opening ${files[0]!.name}…`);
+  try {
+    notify('file', await opening.add(() => openAny(session, router, files)));
+  } catch (error) {
+    notify('file');
+    throw error;
   }
 }

@@ -1,13 +1,27 @@
+import { messageOf } from '../../core/errors.ts';
 import type { Router } from '../router.ts';
 import type { Session } from '../session.ts';
 import { byId } from '../ui/dom.ts';
-import { reportErrors } from '../ui/notices.ts';
+import { notify, reportErrors } from '../ui/notices.ts';
+import type { Laboratory } from './laboratory.ts';
 
-/** Connects the Laboratory button. The laboratory's code is loaded on first use. */
+let laboratory: Promise<Laboratory> | undefined;
+
+/** The laboratory's code is loaded on first use. */
+export function loadLaboratory(session: Session, router: Router): Promise<Laboratory> {
+  return (laboratory ??= import('./laboratory.ts').then(({ Laboratory }) => new Laboratory(session, router)));
+}
+
+/** Connects the Laboratory button, and the part of a link that holds the studies. */
 export function connectLaboratory(session: Session, router: Router): void {
-  let laboratory: Promise<() => void> | undefined;
-  byId('open-laboratory').addEventListener('click', () => {
-    laboratory ??= import('./laboratory.ts').then(({ buildLaboratory }) => buildLaboratory(session, router));
-    reportErrors(laboratory.then((toggle) => toggle()));
-  });
+  const load = (): Promise<Laboratory> => loadLaboratory(session, router);
+  function loadIfLinked(): void {
+    if (router.parts.has('study')) load().catch((error: unknown) => notify('problem', messageOf(error)));
+  }
+  byId('open-laboratory').addEventListener('click', () =>
+    reportErrors(load().then((loaded) => loaded.toggle())),
+  );
+  router.partWriters.set('study', async () => (await laboratory?.catch(() => undefined))?.linkPart());
+  router.addEventListener('open', loadIfLinked);
+  loadIfLinked();
 }

@@ -1,115 +1,155 @@
-import { InputError, messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../core/errors.ts';
+import type { OpenedStudy } from '../../io/study/documents.ts';
+import { decodeStudies, encodeStudies, TABS, type LinkedStudies, type Tab } from '../../io/study/link.ts';
+import { STUDY_KINDS, type Studies, type StudyKind } from '../../io/study/study.ts';
 import { exitOf, isGenerated } from '../../scene/bodies/index.ts';
-import { builtInScene } from '../../scene/catalogue.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { samePhysics } from '../../simulation/structure.ts';
 import type { Router } from '../router.ts';
 import type { Session } from '../session.ts';
 import { byId } from '../ui/dom.ts';
 import { input } from '../ui/forms.ts';
-import { reportErrors } from '../ui/notices.ts';
-import { HistoryTab } from './history-tab.ts';
+import { notify, reportErrors } from '../ui/notices.ts';
 import { JobRunner } from './job-runner.ts';
-import { MapTab } from './map-tab.ts';
 import { Replayer } from './replayer.ts';
-import { SectionTab } from './section-tab.ts';
-import { StudiedScene } from './studied-scene.ts';
-import { SweepTab } from './sweep-tab.ts';
+import { CompareTab } from './tabs/compare-tab.ts';
+import { HistoryTab } from './tabs/history-tab.ts';
+import { MapTab } from './tabs/map-tab.ts';
+import { SectionTab } from './tabs/section-tab.ts';
+import type { StudyTab } from './tabs/study-tab.ts';
+import { SweepTab } from './tabs/sweep-tab.ts';
 import './laboratory.css';
 import markup from './laboratory.html?raw';
 
-const TABS = ['sweep', 'map', 'section', 'history', 'compare'] as const;
-type Tab = (typeof TABS)[number];
+/** The laboratory's drawer. A tab runs its study when it is first shown. */
+export class Laboratory {
+  private readonly session: Session;
+  private readonly router: Router;
+  private readonly drawer = byId('laboratory');
+  private readonly replayer: Replayer;
+  private readonly tabs: { [Kind in StudyKind]: StudyTab<Kind> };
+  private readonly comparison: CompareTab;
+  private current: Tab = 'sweep';
+  /** The scene that the tabs last saw. */
+  private seen: Scene | undefined;
+  /** Resolves once the opened link's studies are in their tabs. */
+  private restored: Promise<void>;
+  /** A file's scene is opening, so no tab should start its default study. */
+  private isOpeningFile = false;
 
-function connectComparison(studied: StudiedScene, router: Router): void {
-  const inputs = [0, 1, 2, 3].map((index) => input(`compare-${index}`));
-  const { compare } = (studied.scene.view.compare.length > 0 ? studied.scene : builtInScene('compare')).view;
-  for (const [index, entry] of compare.entries()) inputs[index]!.value = entry;
-  const show = async (entries: string[], min: number): Promise<void> => {
-    if (entries.length < min) throw new InputError(`found ${entries.length} settings; allowed: two to four`);
-    await studied.show(studied.withLiveCount(), entries);
-  };
-  const report = (work: Promise<void>): void =>
-    void work.then(() => '', messageOf).then((message) => (byId('compare-status').textContent = message));
-  byId('compare-form').addEventListener('submit', (event) => {
-    event.preventDefault();
-    report(show(inputs.map(({ value }) => value.trim()).filter(Boolean), 2));
-  });
-  byId('compare-stop').addEventListener('click', () => report(show([], 0)));
-  byId('compare-preset').addEventListener('click', () => reportErrors(router.navigate('compare')));
-}
+  constructor(session: Session, router: Router) {
+    [this.session, this.router] = [session, router];
+    this.drawer.innerHTML = markup;
+    const jobs = new JobRunner(session);
+    this.replayer = new Replayer(session, jobs);
+    const context = { session, router, jobs, replayer: this.replayer };
+    this.tabs = {
+      sweep: new SweepTab(context),
+      map: new MapTab(context),
+      section: new SectionTab(context),
+      history: new HistoryTab(context),
+    };
+    this.comparison = new CompareTab(session, router);
+    this.restored = this.startAfresh();
 
-/**
- * Builds the laboratory's drawer, and returns a function that toggles it. Each tab runs its default job when first
- * shown.
- */
-export function buildLaboratory(session: Session, router: Router): () => void {
-  const drawer = byId('laboratory');
-  drawer.innerHTML = markup;
-  const studied = new StudiedScene(session);
-  const jobs = new JobRunner(session);
-  const replayer = new Replayer(studied, jobs);
-  const tabs = {
-    sweep: new SweepTab(studied, jobs),
-    map: new MapTab(studied, jobs, replayer),
-    section: new SectionTab(studied, jobs, replayer),
-    history: new HistoryTab(studied, jobs),
-    compare: undefined,
-  };
-  const started = new Set<Tab>();
-  let current: Tab = 'sweep';
+    session.addEventListener('change', () => this.refresh());
+    router.addEventListener('open', () => void (this.restored = this.startAfresh()));
+    for (const tab of TABS) byId(`${tab}-tab`).addEventListener('click', () => this.select(tab));
+    byId('laboratory-close').addEventListener('click', () => this.toggle());
+    byId('laboratory-jumps').addEventListener('click', () => reportErrors(router.navigate('edge-jumps')));
+  }
 
-  function select(chosen: Tab): void {
-    current = chosen;
+  toggle(): void {
+    if (this.drawer.hidden) {
+      this.select(this.current);
+      return byId(`${this.current}-tab`).focus();
+    }
+    this.replayer.close();
+    this.setOpen(false);
+    byId('open-laboratory').focus();
+  }
+
+  /** The value of the link's `&study=`. */
+  async linkPart(): Promise<string | undefined> {
+    await this.restored;
+    const studies = Object.fromEntries(STUDY_KINDS.map((kind) => [kind, this.tabs[kind].linkedStudy()]));
+    const tab = this.drawer.hidden ? undefined : this.current;
+    const scene = this.router.linkedScene();
+    // A study of a removed table would make the link too long, and must not cost the user the scene's link.
+    return encodeStudies(scene, { ...studies, tab }).catch(() => encodeStudies(scene, { tab }));
+  }
+
+  /** Shows a study from a file. The user's run goes on if it is of the study's scene. */
+  async open<Kind extends StudyKind>({ kind, scene, settings, result }: OpenedStudy<Kind>): Promise<void> {
+    const [tab, study] = [this.tabs[kind], { scene, settings }];
+    this.isOpeningFile = true;
+    try {
+      if (tab.changesSince(study)) await this.router.openFromFile(scene, undefined, true);
+      await this.restored;
+    } finally {
+      this.isOpeningFile = false;
+    }
+    this.replayer.close();
+    tab.restore(study, result);
+    this.select(kind);
+  }
+
+  private setOpen(isOpen: boolean): void {
+    if (this.drawer.hidden === isOpen) {
+      this.drawer.hidden = !isOpen;
+      byId('open-laboratory').ariaExpanded = String(isOpen);
+      this.session.dispatchEvent(new Event('laboratory'));
+    }
+    this.router.saveSoon();
+  }
+
+  private select(chosen: Tab): void {
+    this.current = chosen;
+    this.setOpen(true);
     for (const tab of TABS) {
       byId(`${tab}-tab`).ariaPressed = String(tab === chosen);
       byId(`${tab}-section`).hidden = tab !== chosen;
     }
-    // The map and the section share the row that leads back from a replay.
-    document.getElementById(`${chosen}-figure`)?.after(byId('replay-row'));
-    if (!started.has(chosen)) tabs[chosen]?.run();
-    started.add(chosen);
+    // The map and the section share the line about a replay.
+    document.getElementById(`${chosen}-figure`)?.after(byId('map-replay'));
+    if (chosen !== 'compare') this.tabs[chosen].show();
   }
 
-  let lastParts: unknown[] = [];
-  function refresh(): void {
-    const { bodies, forces, colliders, fates } = session.scene;
-    const parts = [bodies, forces, colliders, fates];
-    if (parts.every((part, index) => part === lastParts[index])) return;
-    lastParts = parts;
-    tabs.sweep.refresh();
-    tabs.map.refresh();
+  private refresh(): void {
+    const { scene } = this.session;
+    this.comparison.refresh();
+    const isSeen = this.seen && samePhysics(this.seen, scene);
+    this.seen = scene;
+    if (isSeen) return;
+    for (const kind of STUDY_KINDS) this.tabs[kind].refresh();
     for (const id of ['sweep-launches', 'section-orbits', 'history-launches'])
-      input(id).disabled = !studied.scene.bodies.some(isGenerated);
-    byId('laboratory-hint').hidden = studied.scene.bodies.some(
-      (body) => exitOf(body, 0) || 'parameters' in body,
-    );
+      input(id).disabled = !scene.bodies.some(isGenerated);
+    byId('laboratory-hint').hidden = scene.bodies.some((body) => exitOf(body, 0) || 'parameters' in body);
   }
 
-  function toggle(): void {
-    drawer.hidden = !drawer.hidden;
-    byId('open-laboratory').ariaExpanded = String(!drawer.hidden);
-    session.dispatchEvent(new Event('laboratory'));
-    if (drawer.hidden) {
-      studied.leaveReplay();
-      return byId('open-laboratory').focus();
+  private restoreTab<Kind extends StudyKind>(kind: Kind, studies: Studies): void {
+    const study = studies[kind];
+    if (study) this.tabs[kind].restore(study);
+  }
+
+  /** Empties the tabs for a scene that has been opened, and fills them from its link. */
+  private async startAfresh(): Promise<void> {
+    const { parts } = this.router;
+    this.replayer.close();
+    for (const kind of STUDY_KINDS) this.tabs[kind].clear();
+    this.comparison.clear();
+    this.seen = undefined;
+    this.refresh();
+
+    let studies: LinkedStudies = {};
+    try {
+      if (parts.has('study'))
+        studies = await decodeStudies(this.session.withOriginalCounts(), parts.get('study')!);
+    } catch (error) {
+      notify('file', messageOf(error));
     }
-    select(current);
-    byId(`${current}-tab`).focus();
+    if (parts !== this.router.parts || this.isOpeningFile) return;
+    for (const kind of STUDY_KINDS) this.restoreTab(kind, studies);
+    if (studies.tab || !this.drawer.hidden) this.select(studies.tab ?? this.current);
   }
-
-  refresh();
-  connectComparison(studied, router);
-  session.addEventListener('change', refresh);
-  router.addEventListener('open', () => {
-    studied.endReplay();
-    replayer.cancel();
-    for (const tab of TABS) tabs[tab]?.clear();
-    lastParts = [];
-    refresh();
-    started.clear();
-    if (!drawer.hidden) select(current);
-  });
-  for (const tab of TABS) byId(`${tab}-tab`).addEventListener('click', () => select(tab));
-  byId('laboratory-close').addEventListener('click', toggle);
-  byId('laboratory-jumps').addEventListener('click', () => reportErrors(router.navigate('edge-jumps')));
-  return toggle;
 }

@@ -1,9 +1,8 @@
 import { mapAxesSvg, mapLayout, type MapImage } from '../../figures/map-figure.ts';
-import { sidecarOf, type Provenance } from '../../io/provenance.ts';
 import { describeTrust, passes, type TrustCheck } from '../../lab/convergence.ts';
-import type { Warning } from '../../scene/warnings/remedies.ts';
-import { download } from '../export/sink.ts';
+import type { Scene } from '../../scene/schema.ts';
 import { byId, textElement } from '../ui/dom.ts';
+import { inPanelWords } from '../ui/wording.ts';
 
 /** Shows the verdict of a convergence check, and below it the statistics that changed and the doubts. */
 export function showConvergence(id: string, checks: readonly (TrustCheck & { label: string })[]): void {
@@ -14,18 +13,14 @@ export function showConvergence(id: string, checks: readonly (TrustCheck & { lab
   );
 }
 
-export function showWarnings(id: string, warnings: readonly Warning[]): void {
-  byId(id).replaceChildren(...warnings.map(({ message }) => textElement('p', message, 'problem')));
+export function showWarnings(id: string, warnings: readonly { message: string }[], scene: Scene): void {
+  byId(id).replaceChildren(
+    ...warnings.map(({ message }) => textElement('p', inPanelWords(message, scene), 'problem')),
+  );
 }
 
-/** Downloads a CSV file and its provenance sidecar. */
-export async function downloadCsv(
-  name: string,
-  chunks: Iterable<string>,
-  provenance: Promise<Provenance>,
-): Promise<void> {
-  await download({ name, chunks });
-  await download(sidecarOf(name, await provenance));
+export function emptyElements(...ids: string[]): void {
+  for (const id of ids) byId(id).replaceChildren();
 }
 
 /** The markup is safe to insert: src/figures generates it, and escapes all text that comes from a scene. */

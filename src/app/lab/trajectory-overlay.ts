@@ -15,17 +15,18 @@ export interface TrajectoryLine {
   dash: number[];
 }
 
-/** Draws trajectories over the live view, until the signal aborts or the scene's physics changes. */
+/** Draws trajectories over a view, until the signal aborts or the scene's physics changes. */
 export function showTrajectories(
-  session: Session,
+  session: Pick<Session, 'scene' | 'time'> & Partial<Pick<Session, 'framedScene'>>,
   lines: readonly TrajectoryLine[],
   signal: AbortSignal,
   onOutdated?: () => void,
+  stage = byId('stage'),
 ): void {
   const { scene } = session;
   const canvas = Object.assign(document.createElement('canvas'), { className: 'trajectories' });
   const context = canvas.getContext('2d')!;
-  byId('stage').append(canvas);
+  stage.append(canvas);
   let cache = { key: '', projected: [] as ProjectedPoint[][], time: -1 };
 
   function draw(): void {
@@ -35,7 +36,8 @@ export function showTrajectories(
       return canvas.remove();
     }
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    const key = JSON.stringify([width, height, session.scene.view.camera]);
+    const shown = session.framedScene ?? session.scene;
+    const key = JSON.stringify([width, height, shown.view.camera]);
     const time = lines.some(({ interval }) => interval > 0) ? session.time : 0;
     if (key === cache.key && time === cache.time) return;
     cache = {
@@ -44,7 +46,7 @@ export function showTrajectories(
       projected:
         key === cache.key
           ? cache.projected
-          : lines.map(({ points }) => projectPath(session.scene, points, { width, height })),
+          : lines.map(({ points }) => projectPath(shown, points, { width, height })),
     };
     Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     context.scale(devicePixelRatio, devicePixelRatio);

@@ -53,8 +53,11 @@ export function showTypicalFlights(session: Session): void {
     shown = scene;
     notify('flights', typeof flights === 'string' ? `No typical flights. ${flights}` : '');
     if (typeof flights !== 'string')
-      showSvg(overlay, flightsSvg(scene, flights, { width: stage.clientWidth, height: stage.clientHeight }));
+      showSvg(
+        overlay,
+        flightsSvg(session.framedScene, flights, { width: stage.clientWidth, height: stage.clientHeight }),
+      );
   }
-  session.addEventListener('change', () => void update());
+  for (const type of ['change', 'framing']) session.addEventListener(type, () => void update());
   new ResizeObserver(() => void update()).observe(stage);
 }

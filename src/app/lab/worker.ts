@@ -7,8 +7,12 @@ import { stepRateOf } from '../../gpu/device/speed.ts';
 import { tuningForRate } from '../../gpu/device/tuning.ts';
 import { aim, trajectoryOf, type AimProblem } from '../../lab/aim/aim.ts';
 import { historyOf } from '../../lab/history.ts';
-import { basinMetricsOf, basinsOf, type BasinMetrics } from '../../lab/map/basins.ts';
-import { checkMapConvergence, mapStatistics, runMapProgressively } from '../../lab/map/map.ts';
+import {
+  checkMapConvergence,
+  runMapProgressively,
+  summarizeMap,
+  type MapSummary,
+} from '../../lab/map/map.ts';
 import type { MapPlan } from '../../lab/map/plan.ts';
 import { replay } from '../../lab/map/replay.ts';
 import { runSection } from '../../lab/section/section.ts';
@@ -18,17 +22,16 @@ import { typicalFlights } from '../../lab/typical-flights.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import type { Outcomes } from '../../simulation/outcomes.ts';
-import type { EnsembleStatistics } from '../../simulation/statistics.ts';
 
 /** The approximate duration of one GPU submission, at the sizes that `openBackend` sets. */
 const SUBMISSION_MS = 40;
 const PROGRESS_EVERY_MS = 150;
 
-export interface MapUpdate {
+interface MapUpdate {
   stride: number;
   outcomes: Outcomes;
   /** Present only in the last update, when the map has its full resolution. */
-  summary?: { basins: BasinMetrics; statistics: EnsembleStatistics };
+  summary?: MapSummary;
 }
 
 async function* mapWithSummary(
@@ -37,16 +40,7 @@ async function* mapWithSummary(
   options: TaskOptions,
 ): AsyncGenerator<MapUpdate> {
   for await (const update of runMapProgressively(backend, plan, options)) {
-    const { stride, outcomes } = update;
-    if (stride > 1) yield update;
-    else
-      yield {
-        ...update,
-        summary: {
-          basins: basinMetricsOf(basinsOf(plan, outcomes), plan.size),
-          statistics: mapStatistics(plan, outcomes),
-        },
-      };
+    yield update.stride > 1 ? update : { ...update, summary: summarizeMap(plan, update.outcomes) };
   }
 }
 

@@ -1,15 +1,21 @@
-import { InputError, messageOf } from '../../core/errors.ts';
-import type { TaskOptions } from '../../core/task.ts';
-import { byId } from '../ui/dom.ts';
-import { setStatus } from '../ui/forms.ts';
+import { InputError, messageOf } from '../../../core/errors.ts';
+import type { TaskOptions } from '../../../core/task.ts';
+import type { Session } from '../../session.ts';
+import { byId } from '../../ui/dom.ts';
+import { setStatus } from '../../ui/forms.ts';
+import { inPanelWords } from '../../ui/wording.ts';
 
 /** One tab's progress bar, status line and Cancel button. Starting a job cancels the one before. */
 export class JobStatus {
   private readonly tab: string;
+  private readonly session: Session;
   private running: AbortController | undefined;
+  /** What the last job found, while the status line is for that. It is withheld from a result that is out of date. */
+  private outcome: string | undefined;
+  private isStale = false;
 
-  constructor(tab: string) {
-    this.tab = tab;
+  constructor(tab: string, session: Session) {
+    [this.tab, this.session] = [tab, session];
     byId(`${tab}-cancel`).addEventListener('click', () => this.running?.abort());
   }
 
@@ -19,7 +25,23 @@ export class JobStatus {
   }
 
   setStatus(message: string, isProblem = false): void {
-    setStatus(`${this.tab}-status`, message, isProblem);
+    this.outcome = undefined;
+    setStatus(
+      `${this.tab}-status`,
+      isProblem ? inPanelWords(message, this.session.scene) : message,
+      isProblem,
+    );
+  }
+
+  setStale(isStale: boolean): void {
+    this.isStale = isStale;
+    if (this.outcome !== undefined) setStatus(`${this.tab}-status`, isStale ? '' : this.outcome);
+  }
+
+  /** Says something about the result as it is now. */
+  setOutcome(message: string): void {
+    this.outcome = message;
+    this.setStale(this.isStale);
   }
 
   /** Starts a job. `work` returns the status to show when it has finished. */
@@ -35,7 +57,10 @@ export class JobStatus {
     };
     show(true, label);
     work({ signal: running.signal, onProgress: (fraction) => (bar.value = fraction) }).then(
-      (message) => show(false, message),
+      (message) => {
+        show(false, '');
+        if (this.running === running) this.setOutcome(message);
+      },
       (error: unknown) =>
         show(
           false,

@@ -1,8 +1,10 @@
-import { parametersOf, type Parameter } from '../../lab/parameter.ts';
-import { schemaAt, valueAt } from '../../scene/json-schema.ts';
-import type { Scene } from '../../scene/schema.ts';
-import { byId } from '../ui/dom.ts';
-import { input, readNumber } from '../ui/forms.ts';
+import { parametersOf, type Parameter } from '../../../lab/parameter.ts';
+import type { Axis } from '../../../lab/ranges.ts';
+import { schemaAt, valueAt } from '../../../scene/json-schema.ts';
+import type { Scene } from '../../../scene/schema.ts';
+import { byId } from '../../ui/dom.ts';
+import { input, readNumber } from '../../ui/forms.ts';
+import { inPanelWords } from '../../ui/wording.ts';
 
 function groupLabelOf(scene: Scene, { path }: Parameter): string {
   const owner = path.slice(0, path[0] === 'fates' ? 1 : 2);
@@ -38,10 +40,6 @@ export class ParameterPicker {
     return byId<HTMLSelectElement>(this.id).value;
   }
 
-  set path(path: string) {
-    byId<HTMLSelectElement>(this.id).value = path;
-  }
-
   get range(): { from: number; to: number } {
     return { from: readNumber(`${this.id}-from`), to: readNumber(`${this.id}-to`) };
   }
@@ -51,7 +49,16 @@ export class ParameterPicker {
     input(`${this.id}-to`).value = String(to);
   }
 
-  resetRange(): void {
+  /** A path that the list lacks, as one from a file may be, is added to it. */
+  select(scene: Scene, { path, from, to }: Axis): void {
+    const select = byId<HTMLSelectElement>(this.id);
+    if (![...select.options].some(({ value }) => value === path))
+      select.append(new Option(inPanelWords(path, scene), path));
+    select.value = path;
+    this.range = { from, to };
+  }
+
+  private resetRange(): void {
     const [from, to] = this.parameters.get(this.path) ?? [0, 1];
     this.range = { from, to };
   }
