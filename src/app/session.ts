@@ -137,7 +137,12 @@ export class Session extends EventTarget {
   }
 
   moveCamera(move: (camera: Camera) => Camera): Promise<void> {
-    return this.edit((scene) => ({ ...scene, view: { ...scene.view, camera: move(scene.view.camera) } }), {
+    const moved = (camera: Camera): Camera => ({
+      ...move(camera),
+      // The framing shrinks the picture as a greater distance would, and a pan has to keep up with the pointer.
+      target: move({ ...camera, distance: camera.distance / this.framing.scale }).target,
+    });
+    return this.edit((scene) => ({ ...scene, view: { ...scene.view, camera: moved(scene.view.camera) } }), {
       isUndoable: false,
     });
   }

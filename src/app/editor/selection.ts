@@ -47,7 +47,10 @@ export async function selectAt(session: Session, pointer: PickQuery): Promise<vo
   await session.settled();
   const { scene, run } = session;
   const marker = markerAt(scene, pointer);
-  if (marker) return session.select(marker);
+  // A dense cloud leaves no empty place to click, so a second click deselects too.
+  const select = (path?: Path): void =>
+    session.select(path?.join() === session.selection?.join() ? undefined : path);
+  if (marker) return select(marker);
   // A ball is picked by its centre, so the pointer reaches as far as the largest is wide.
   const ballRadius = scene.bodies.reduce((most, body) => Math.max(most, body.rolls ? radiusOf(body) : 0), 0);
   const reach = Math.max(
@@ -60,5 +63,5 @@ export async function selectAt(session: Session, pointer: PickQuery): Promise<vo
   const collider = colliderAt(scene, pointer);
   const isInFront =
     hit && vec3d.distance(hit.position, eyeOf(scene.view.camera)) < SURFACE_MARGIN * collider.distance;
-  session.select(isInFront ? ['bodies', locateParticle(scene.bodies, hit.id).bodyIndex] : collider.path);
+  select(isInFront ? ['bodies', locateParticle(scene.bodies, hit.id).bodyIndex] : collider.path);
 }

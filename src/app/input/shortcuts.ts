@@ -3,8 +3,8 @@ import type { Session } from '../session.ts';
 import { byId } from '../ui/dom.ts';
 import { reportErrors } from '../ui/notices.ts';
 
-/** Where a space is typed, or has a dialog's own meaning. A box for a number needs none. */
-const USES_SPACE = 'dialog, [contenteditable], input:not([type=checkbox], [inputmode])';
+/** Where a space is typed, or has a dialog's own meaning. Only the boxes for text set `spellcheck`. */
+const USES_SPACE = 'dialog, [contenteditable], input[spellcheck]';
 
 /** Space plays and pauses wherever the focus is, and the other keys apply while no panel has it. */
 export function listenToShortcuts(session: Session): void {

@@ -58,15 +58,13 @@ function onTyped(row: HTMLElement, accept: (text: string, inputIndex: number) =>
   row.addEventListener('change', listener, { capture: true });
 }
 
-/** Passes each typed number to `write`, or says why it is none. A space in such a box plays and pauses. */
+/** Passes each typed number to `write`, or says why it is none. */
 function onTypedNumber(
   row: HTMLElement,
   { title = '', type }: FieldSchema,
   write: (number: number, inputIndex: number) => void,
   shown: (inputIndex: number) => string,
 ): void {
-  // A phone's numeric keyboards have no minus sign.
-  for (const input of row.querySelectorAll('input')) input.inputMode = 'text';
   onTyped(row, (typed, index) => {
     try {
       write(parseTypedNumber(typed, title, type === 'integer'), index);
@@ -121,7 +119,7 @@ export function addText(
     String,
   );
   const input = binding.element.querySelector('input')!;
-  binding.element.classList.add(schema.formula ? 'formula' : 'wide');
+  binding.element.classList.toggle('formula', schema.formula);
   input.spellcheck = false;
   let accepted = read();
   onTyped(binding.element, (typed) => {
