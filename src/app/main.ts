@@ -44,6 +44,23 @@ function listenForTypicalFlights(session: Session): void {
   });
 }
 
+function listenForLinkedEdits(session: Session, router: Router): void {
+  const replay = (): void => {
+    const code = router.parts.get('edits');
+    if (code)
+      import('./share/replay-edits.ts')
+        .then(({ replayEdits }) => replayEdits(session, router, code))
+        .catch((error: unknown) =>
+          notify(
+            'problem',
+            `The sender's edits could not be replayed, so the run will differ from theirs. ${messageOf(error)}`,
+          ),
+        );
+  };
+  router.addEventListener('open', replay);
+  replay();
+}
+
 async function start(): Promise<void> {
   const stage = byId('stage');
   const session: Session = new Session(await openEngine((engine, error) => session.fail(engine, error)));
@@ -61,6 +78,7 @@ async function start(): Promise<void> {
   session.addEventListener('change', () => showScene(session));
   router.addEventListener('open', () => {
     notify('file');
+    notify('link');
     if (!session.failure) notify('failure');
   });
   addEventListener('hashchange', () => reportErrors(openUrl()));
@@ -76,6 +94,7 @@ async function start(): Promise<void> {
   listenToGestures(session);
   listenToDrops(session, router);
   listenForTypicalFlights(session);
+  listenForLinkedEdits(session, router);
   recoverFromFailures(session);
   session.setPaused(matchMedia('(prefers-reduced-motion: reduce)').matches);
   let noteAccuracy: ((status: EngineStatus) => void) | undefined;

@@ -1,8 +1,6 @@
 import type { Vector } from '../scene/fields.ts';
+import { LIMITS } from '../scene/limits.ts';
 import type { Scene } from '../scene/schema.ts';
-
-/** A run keeps no more edits than this, and a link then cannot replay it. */
-export const MAX_RUN_EDITS = 1000;
 
 /** A change of the physics that took effect while the scene was running. */
 export interface RunEdit {
@@ -29,6 +27,7 @@ export class Run {
   isHolding = false;
   /** The tether anchors that the user has dragged, by particle id. */
   readonly movedAnchors = new Map<number, Vector>();
+  /** They are kept up to one more than a link can replay. */
   readonly edits: RunEdit[] = [];
 
   /** Why the run is no longer the one that its scene alone would give. */
@@ -41,7 +40,7 @@ export class Run {
   noteEdit(before: Scene, after: Scene): void {
     const last = this.edits.at(-1);
     if (last?.step === this.steps) last.after = after;
-    else if (this.edits.length <= MAX_RUN_EDITS)
+    else if (this.edits.length <= LIMITS.linkEdits)
       this.edits.push({ step: this.steps, time: this.time, before, after });
   }
 }

@@ -52,8 +52,6 @@ export class Session extends EventTarget {
   isPlacingBody = false;
   /** The jobs that need the processor, which a software adapter shares with them. The scene stands still meanwhile. */
   urgentJobs = 0;
-  /** The scene is temporary, such as a replay, and must not replace the user's own in the URL. */
-  isTemporary = false;
   framing = CENTRED;
   /** The path of the body, collider, attractor or force whose fields the panel shows. */
   selection: Path | undefined;
@@ -90,7 +88,11 @@ export class Session extends EventTarget {
       this.dispatchEvent(new Event('open'));
       if (!restore) return;
       this.run.isResumed = true;
-      await this.runExport(restore);
+      await this.runExport(async (context) => {
+        await restore(context);
+        const { steps, time } = context.simulation;
+        Object.assign(this.run, { steps, time });
+      });
     });
   }
 
@@ -176,10 +178,7 @@ export class Session extends EventTarget {
     });
   }
 
-  /**
-   * Gives `use` exclusive access to the simulation. Other actions wait, and the run continues from where `use` leaves
-   * it.
-   */
+  /** Gives `use` exclusive access to the simulation, which it must not step. Other actions wait. */
   withExportContext(use: (context: ExportContext) => Promise<void>, tile: number): Promise<void> {
     return this.enqueue(() => this.runExport(use, tile));
   }
@@ -267,20 +266,11 @@ export class Session extends EventTarget {
   }
 
   private async runExport(use: (context: ExportContext) => Promise<void>, tile?: number): Promise<void> {
-    let stepped = false;
     this.isExporting = true;
     try {
-      await this.engine.withExportContext(async (context) => {
-        const { revision } = context.simulation;
-        await use(context).finally(() => {
-          stepped = context.simulation.revision !== revision;
-          Object.assign(this.run, { time: context.simulation.time, steps: context.simulation.steps });
-        });
-      }, tile);
+      await this.engine.withExportContext(use, tile);
     } finally {
       this.isExporting = false;
-      // The export stepped only one tile of a comparison, so restart them all to keep them in sync.
-      if (stepped && this.scene.view.compare.length > 0) this.restart();
     }
   }
 

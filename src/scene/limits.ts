@@ -35,6 +35,8 @@ export const LIMITS = {
   /** The length of a share link. Chrome opens no address beyond 2 MiB. */
   linkCharacters: 2_000_000,
   linkSceneBytes: 16e6,
+  /** The edits of a run that a link replays. A drag along a slider makes one for each frame. */
+  linkEdits: 1000,
 
   /** They are sorted in memory, at 72 bytes each. */
   sectionRows: 20_000_000,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { builtInScene } from '../../src/scene/catalogue.ts';
-import { withSettings } from '../../src/scene/edit.ts';
+import { withCount, withSettings } from '../../src/scene/edit.ts';
 import { parseScene } from '../../src/scene/parse.ts';
 import { startApp, POLLING } from '../support/page.ts';
 import { COLOURS, pixelAt } from '../support/picture.ts';
@@ -90,6 +90,35 @@ describe.each(Object.entries(pages))('on the %s', (_, open) => {
       .poll(() => page.locator('#count-plot .tooltip').textContent(), POLLING)
       .toBe('t = 0 sbound: 0unbound: 1,000');
     expect(await page.locator('#flying').isVisible()).toBe(false);
+  });
+
+  test("a link replays its sender's edit at the same step, and so ends in the same picture", async () => {
+    const scene = withSettings(withCount(builtInScene('orbits'), 1000), ['dt=0.5']);
+    const { page, click, type, text, time, picture } = await open(scene, PAUSED);
+    const stepTo = async (seconds) => {
+      for (let now = await time(); now < seconds; now += 0.5) {
+        await click('Step');
+        await expect.poll(time, POLLING).toBe(now + 0.5);
+      }
+    };
+    await stepTo(1);
+    await type('gm', '30');
+    await stepTo(2);
+    await page.evaluate(() => navigator.clipboard.writeText(''));
+    await click('Copy link');
+    await expect
+      .poll(() => text('notices'), POLLING)
+      .toContain('It replays your edits from the start, the last at t = 1 s.');
+    const [sent, legend] = [await picture(), await text('legend')];
+    expect(legend).toBe('bound0unbound1,000');
+
+    await page.evaluate(async () => void (location.href = await navigator.clipboard.readText()));
+    await expect.poll(() => text('notices'), POLLING).toContain("The link replays its sender's edits");
+    await expect
+      .poll(async () => [await time(), await text('legend')], POLLING)
+      .toEqual([0, 'bound700unbound300']);
+    await stepTo(2);
+    expect([await text('legend'), (await picture()).data.equals(sent.data)]).toEqual([legend, true]);
   });
 });
 

@@ -1,20 +1,7 @@
 import type { Router } from '../router.ts';
 import { byId, setText } from './dom.ts';
-import { reportErrors, notify } from './notices.ts';
+import { reportErrors } from './notices.ts';
 import type { Session } from '../session.ts';
-
-const LINK_NOTICE_MS = 4000;
-
-async function copyLink(router: Router): Promise<void> {
-  const link = await router.save();
-  try {
-    await navigator.clipboard.writeText(link);
-    notify('link', 'Link copied. It restores this scene and camera.');
-  } catch {
-    notify('link', 'The link is in the address bar: copy it from there.');
-  }
-  setTimeout(() => notify('link'), LINK_NOTICE_MS);
-}
 
 export function connectToolbar(session: Session, router: Router): void {
   let files: Promise<() => void> | undefined;
@@ -24,7 +11,8 @@ export function connectToolbar(session: Session, router: Router): void {
     pause: () => session.setPaused(!session.paused),
     step: () => session.stepOnce(),
     reset: () => reportErrors(session.reset()),
-    share: () => reportErrors(copyLink(router)),
+    share: () =>
+      reportErrors(import('../share/copy-link.ts').then(({ copyLink }) => copyLink(session, router))),
     'open-files': () => {
       files ??= import('../files/dialog.ts').then(({ buildFilesDialog }) =>
         buildFilesDialog(session, router),
