@@ -1,6 +1,8 @@
 import { cached } from '../core/cache.ts';
 import type { GpuContext } from '../gpu/device/context.ts';
 import { stepRateOf } from '../gpu/device/speed.ts';
+// Imported here, the picture's shaders arrive with the renderer and not a round trip later.
+import '../gpu/shaders/draw-files.ts';
 import type { GpuSimulation } from '../gpu/simulation.ts';
 import { Renderer } from '../render/gpu/renderer.ts';
 import type { Size } from '../render/sizes.ts';

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import '../../src/gpu/constraints/shader-files.ts';
 import { StructArray } from '../../src/gpu/device/struct-array.ts';
+import '../../src/gpu/shaders/draw-files.ts';
 import { linkShader } from '../../src/gpu/shaders/loader.ts';
 import { reflect } from '../../src/gpu/shaders/reflect.ts';
 import { particleLayouts } from '../../src/gpu/shaders/storage-layouts.ts';

@@ -1,12 +1,13 @@
-import {
-  makeStructuredView,
-  type StructDefinition,
-  type TypeDefinition,
-  type VariableDefinition,
+import type {
+  ArrayDefinition,
+  IntrinsicDefinition,
+  StructDefinition,
+  TypeDefinition,
+  VariableDefinition,
 } from 'webgpu-utils';
 import type { UniformValues } from '../../scene/uniform-values.ts';
 
-/** webgpu-utils skips a misspelt member in silence, which would leave a parameter at zero. */
+/** A misspelt member would otherwise leave a parameter at zero. */
 function requireSameMembers(type: TypeDefinition, values: UniformValues, path: string): void {
   const { fields } = type as StructDefinition;
   const expected = Object.keys(fields).toSorted().join(', ');
@@ -19,18 +20,46 @@ function requireSameMembers(type: TypeDefinition, values: UniformValues, path: s
   }
 }
 
+const SCALAR_ARRAYS = { f: Float32Array, i: Int32Array, u: Uint32Array };
+
+/** Writes a value into the bytes that it was made for. A list may be shorter than its array. */
+type Writer = (value: unknown) => void;
+
+function writerOf(type: TypeDefinition, bytes: ArrayBuffer, offset: number): Writer {
+  const { fields, elementType, numElements, size } = type as StructDefinition & ArrayDefinition;
+  if (fields) {
+    const members = Object.entries(fields).map(
+      ([name, field]) => [name, writerOf(field.type, bytes, offset + field.offset)] as const,
+    );
+    return (values) => members.forEach(([name, write]) => write((values as UniformValues)[name]));
+  }
+  if (elementType) {
+    const entries = Array.from({ length: numElements }, (_, index) =>
+      writerOf(elementType, bytes, offset + (index * size) / numElements),
+    );
+    return (values) => (values as unknown[]).forEach((value, index) => entries[index]!(value));
+  }
+  const [, scalar] = /([fiu])(?:32>?)?$/.exec((type as IntrinsicDefinition).type)!;
+  const view = new SCALAR_ARRAYS[scalar as 'f' | 'i' | 'u'](bytes, offset, size / 4);
+  return (value) => {
+    if (typeof value === 'number') view[0] = value;
+    else if (value) view.set(value as number[]);
+  };
+}
+
 /** Returns a function that lays values out as a shader's variable. Each call overwrites the bytes of the last. */
 export function structEncoder(
   label: string,
   definition: VariableDefinition,
 ): (values: UniformValues) => ArrayBuffer {
-  const view = makeStructuredView(definition);
+  const bytes = new ArrayBuffer(definition.size);
+  const write = writerOf(definition.typeDefinition, bytes, 0);
   let checked = false;
   return (values) => {
     if (!checked) requireSameMembers(definition.typeDefinition, values, label);
     checked = true;
-    view.set(values);
-    return view.arrayBuffer;
+    write(values);
+    return bytes;
   };
 }
 

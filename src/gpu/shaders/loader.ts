@@ -1,10 +1,9 @@
 import { composeResolvers, createConstantsResolver, linkRegistry, RecordResolver } from 'wesl/core';
-import type { ShaderDataDefinitions } from 'webgpu-utils';
 import linkParameters from '../../../shaders/constraints/parameters.wgsl?raw';
 import { cached } from '../../core/cache.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { GpuContext } from '../device/context.ts';
-import { reflect } from './reflect.ts';
+import { reflect, type Layouts } from './reflect.ts';
 import { rotated, unrolled } from './loops.ts';
 
 const PARSING = { keepComments: false };
@@ -21,13 +20,15 @@ export function addShaderFiles(sources: Record<string, string>): void {
   files.push(new RecordResolver(Object.fromEntries(entries), PARSING));
 }
 
-// The ensemble runner, the links and optional-files.ts add their own files, so that the page does not download them before its first frame.
+// The other files are added by the modules that need them, so that a program downloads only those that it uses.
 addShaderFiles({
   ...import.meta.glob<string>(
     [
       '../../../shaders/**/*.wgsl',
       '!../../../shaders/constraints/**',
+      '!../../../shaders/draw/**',
       '!../../../shaders/ensemble/**',
+      '!../../../shaders/kernels/write.wgsl',
       '!../../../shaders/step/adaptive/**',
       '!../../../shaders/{formulas,lyapunov}/**',
       '!../../../shaders/accumulators/{energy,tangent}.wgsl',
@@ -61,7 +62,7 @@ export interface Shader {
   readonly label: string;
   readonly module: GPUShaderModule;
   /** The layouts of its structs and bindings. */
-  readonly layouts: () => ShaderDataDefinitions;
+  readonly layouts: () => Layouts;
 }
 
 /** Resolves a variant's imports and conditions into plain WGSL. */
@@ -87,13 +88,14 @@ async function compile(
   });
   const error = await device.popErrorScope();
   if (error) throw new Error(`The shader ${label} did not compile: ${error.message}`);
-  let layouts: ShaderDataDefinitions | undefined;
+  let layouts: Layouts | undefined;
   return { label, module, layouts: () => (layouts ??= reflect(code)) };
 }
 
 /** Links and compiles a shader. Variants that link to the same text share one module. */
 export function loadShader(gpu: GpuContext, variant: ShaderVariant): Promise<Shader> {
   return cached(gpu, JSON.stringify(variant), async () => {
+    if (variant.root.startsWith('draw/')) await import('./draw-files.ts');
     const code = linkShader(variant);
     return cached(gpu, code, () => compile(gpu, variant, code));
   });

@@ -1,0 +1,10 @@
+// Importing this module makes the shaders of the picture available.
+import { addShaderFiles } from './loader.ts';
+
+addShaderFiles(
+  import.meta.glob<string>('../../../shaders/draw/**/*.wgsl', {
+    eager: true,
+    query: '?raw',
+    import: 'default',
+  }),
+);
