@@ -1,7 +1,12 @@
-import { readFileSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
 import { defineConfig, type Plugin, type TestUserConfig, type ViteUserConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
+import {
+  withoutDefaultParquetWorker,
+  withoutFieldTexts,
+  withoutShaderComments,
+  withoutUnusedMembers,
+  withoutZodExtras,
+} from './src/build/trim.ts';
 
 /** A build that bundles packages lists their licences beside its output. */
 const license = { fileName: 'third-party-licences.md' };
@@ -23,40 +28,61 @@ function nodeBuild(outDir: string, input: Record<string, string>): ViteUserConfi
   };
 }
 
-/** For any runtime: packages are left to the user's bundler, and only the Node entry imports anything of Node. */
+const trimming = (): Plugin[] => [
+  withoutShaderComments,
+  withoutFieldTexts,
+  ...withoutUnusedMembers(),
+  withoutZodExtras,
+  withoutDefaultParquetWorker,
+];
+
+/**
+ * For any runtime. Its packages are bundled, so that its size does not depend on the user's bundler and browsers need
+ * install none of them. Only the Node entry imports Dawn or anything of Node.
+ */
 const library: ViteUserConfig = {
+  base: './',
+  worker: { format: 'es' },
   build: {
     outDir: 'dist/library',
     target: 'es2023',
     minify: false,
     license,
-    lib: { entry: { index: 'src/index.ts', node: 'src/library/node.ts' }, formats: ['es'] },
-    rolldownOptions: {
-      experimental,
-      external: (id) =>
-        !id.startsWith('.') && !id.startsWith('\0') && !isAbsolute(id) && !PRIVATE_COPIES.includes(id),
+    lib: {
+      entry: {
+        index: 'src/index.ts',
+        element: 'src/element/index.ts',
+        node: 'src/library/node.ts',
+        'parquet-worker': 'src/node/parquet-worker.ts',
+      },
+      formats: ['es'],
     },
+    rolldownOptions: { experimental, external: [/^node:/, 'webgpu'] },
   },
 };
 
-/** The shaders' comments and indentation would be a tenth of the page's download. */
-const withoutShaderComments: Plugin = {
-  name: 'without-shader-comments',
-  apply: 'build',
-  enforce: 'pre',
-  load: {
-    filter: { id: /\.wgsl\?raw$/ },
-    handler(id) {
-      const source = readFileSync(id.replace('?raw', ''), 'utf8');
-      return `export default ${JSON.stringify(source.replaceAll(/ *\/\/.*/g, '').replaceAll(/\n\s+/g, '\n'))};`;
-    },
+/** The element again, minified for a script tag. */
+const element: ViteUserConfig = {
+  base: './',
+  build: {
+    outDir: 'dist/element',
+    target: 'es2023',
+    license,
+    rolldownOptions: { input: 'src/element/index.ts', output: { entryFileNames: 'halftwist-scene.js' } },
   },
 };
 
 const page: ViteUserConfig = {
   base: './',
   plugins: [withoutShaderComments],
-  build: { outDir: 'dist/app', target: 'es2023', license, chunkSizeWarningLimit: 900 },
+  build: {
+    outDir: 'dist/app',
+    target: 'es2023',
+    license,
+    chunkSizeWarningLimit: 900,
+    // The page needs the picture's shaders at once, which other programs load on demand.
+    rolldownOptions: { checks: { ineffectiveDynamicImport: false } },
+  },
   // By default Vite scans every HTML file, including those of the tests. It does not follow `new Worker`, and reloads
   // the page when it meets a package that the scan missed.
   optimizeDeps: { entries: ['index.html', 'src/**/*worker.ts', '!src/{cli,node}/**'] },
@@ -113,9 +139,10 @@ export default defineConfig(({ mode }) => {
   if (mode === 'node')
     return nodeBuild('dist/node', {
       cli: 'src/cli/main.ts',
-      'parquet-worker': 'src/cli/support/parquet-worker.ts',
+      'parquet-worker': 'src/node/parquet-worker.ts',
     });
-  if (mode === 'library') return library;
+  if (mode === 'library') return { ...library, plugins: trimming() };
+  if (mode === 'element') return { ...element, plugins: trimming() };
   if (mode === 'bench') return nodeBuild('dist/bench', { main: 'bench/main.ts' });
   return { ...page, test: mode === 'quick' ? quickTests : allTests };
 });

@@ -1,8 +1,8 @@
-import { topologyOf, type Body } from '../scene/bodies/index.ts';
+import { isLinked, topologyOf, type Body } from '../scene/bodies/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend, SimulationOptions } from '../simulation/backend.ts';
 import type { EnsembleRunner } from '../simulation/ensemble.ts';
-import { linkMethodOf } from './constraints/methods.ts';
+import type * as Links from './constraints/links.ts';
 import { OutOfMemoryError, type GpuContext } from './device/context.ts';
 import { stepRateOf } from './device/speed.ts';
 import { tuningFor, tuningForRate, tuningForScene, type Tuning } from './device/tuning.ts';
@@ -17,16 +17,16 @@ async function loadBodyKernels(
   tuning: Tuning,
   scene: Scene,
   body: Body,
+  links?: typeof Links,
 ): Promise<KernelSet> {
   const common: KernelName[] = ['spawn', 'rescale', 'snapshot', 'countFates', 'checkRounding', 'grab'];
   const free = specialisationOf(scene, body, tuning);
-  const method = linkMethodOf(scene, body, tuning);
+  const method = links?.linkMethodOf(scene, body, tuning);
   if (!method || topologyOf(body)!.listed?.linkedParticles().includes(0)) {
     common.push('step');
     if (tuning.maxFastPathSteps > 0) common.push('fastStep');
   }
   if (!method) return loadKernels(gpu, common, free);
-  await import('./constraints/shader-files.ts');
   return loadKernels(gpu, [...common, ...method.kernelNames()], extended(free, method.shaderSettings()));
 }
 
@@ -51,15 +51,16 @@ export class GpuBackend implements Backend {
     const { gpu } = this;
     const tuning = tuningForScene(await this.tuning(), scene);
     requireMemory(scene, tuning.maxTotalBytes, this.adapter);
+    const links = scene.bodies.some(isLinked) ? await import('./constraints/links.ts') : undefined;
     const plans = await Promise.all(
-      planPartitions(scene, tuning, maxPartitionSize).map(async (range) => ({
+      planPartitions(scene, tuning, maxPartitionSize, links?.linkMethodOf).map(async (range) => ({
         ...range,
-        ...(await loadBodyKernels(gpu, tuning, scene, scene.bodies[range.bodyIndex]!)),
+        ...(await loadBodyKernels(gpu, tuning, scene, scene.bodies[range.bodyIndex]!, links)),
       })),
     );
 
     try {
-      return await GpuSimulation.start(gpu, tuning, scene, plans);
+      return await GpuSimulation.start(gpu, tuning, scene, plans, links?.ConstraintSolver);
     } catch (error) {
       if (!(error instanceof OutOfMemoryError)) throw error;
       // The failed attempt's buffers are freed only once the queue is idle.

@@ -10,14 +10,14 @@ import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/
 import type { SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
-import { ConstraintSolver } from './constraints/solver.ts';
+import type { ConstraintSolver } from './constraints/solver.ts';
 import type { GpuContext } from './device/context.ts';
 import type { Tuning } from './device/tuning.ts';
 import type { Partition, PartitionPlan } from './particles/partition.ts';
 import { countFates, readSnapshot } from './particles/read.ts';
 import { stepsPerDispatch, type Dispatch } from './particles/schedule.ts';
 import { ParticleStore } from './particles/store.ts';
-import { StateTransfer } from './particles/transfer.ts';
+import type { StateTransfer } from './particles/transfer.ts';
 import type { KernelArguments } from './shaders/kernels.ts';
 
 /** With fewer steps in a dispatch, loading and storing the particles takes much of its time. */
@@ -37,16 +37,17 @@ export class GpuSimulation implements Simulation {
   /** The number of calls that may have set a stopped particle going again. */
   private restarts = 0;
 
-  /** Allocates the particles and spawns them. If the memory runs out, it throws and leaves nothing behind. */
+  /** Allocates the particles and spawns them. If the memory runs out, it throws and leaves nothing behind. A scene with links needs `Solver`. */
   static async start(
     gpu: GpuContext,
     tuning: Tuning,
     scene: Scene,
     plans: readonly PartitionPlan[],
+    Solver?: typeof ConstraintSolver,
   ): Promise<GpuSimulation> {
     const simulation = await gpu.allocating(
       `${particleCount(scene.bodies)} particles`,
-      () => new GpuSimulation(gpu, tuning, scene, plans),
+      () => new GpuSimulation(gpu, tuning, scene, plans, Solver),
       (failed) => failed.dispose(),
     );
     try {
@@ -58,14 +59,20 @@ export class GpuSimulation implements Simulation {
     }
   }
 
-  private constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, plans: readonly PartitionPlan[]) {
+  private constructor(
+    gpu: GpuContext,
+    tuning: Tuning,
+    scene: Scene,
+    plans: readonly PartitionPlan[],
+    Solver?: typeof ConstraintSolver,
+  ) {
     this.gpu = gpu;
     this.scene = scene;
     this.clock = new Clock(scene.dt);
     this.store = new ParticleStore(gpu, tuning, scene, plans);
     for (const partition of this.partitions)
       if (isLinked(scene.bodies[partition.bodyIndex]!))
-        this.constraintSolvers.set(partition, new ConstraintSolver(gpu, tuning, scene, partition));
+        this.constraintSolvers.set(partition, new Solver!(gpu, tuning, scene, partition));
   }
 
   get count(): number {
@@ -160,6 +167,13 @@ export class GpuSimulation implements Simulation {
     this.revision++;
   }
 
+  /** Call this after another kernel has changed the particles' positions and motions. */
+  noteWritten(): void {
+    this.wake();
+    this.writeUniforms();
+    this.refreshColours();
+  }
+
   async countFates(): Promise<FateCounts> {
     this.requireUsable();
     const { restarts } = this;
@@ -176,12 +190,12 @@ export class GpuSimulation implements Simulation {
   }
 
   async save(state: SavedState): Promise<void> {
-    await Promise.all(this.transfersOf(state).map((transfer) => transfer.save()));
+    await Promise.all((await this.transfersOf(state)).map((transfer) => transfer.save()));
   }
 
   async restore(clock: ClockState, states: AsyncIterable<SavedState>): Promise<void> {
     for await (const state of states) {
-      await Promise.all(this.transfersOf(state).map((transfer) => transfer.load()));
+      await Promise.all((await this.transfersOf(state)).map((transfer) => transfer.load()));
       // Writes that wait in the queue hold host memory.
       await this.gpu.idle();
     }
@@ -195,7 +209,8 @@ export class GpuSimulation implements Simulation {
     for (const owner of [this.store, ...this.constraintSolvers.values()]) owner.destroy();
   }
 
-  private transfersOf(state: SavedState): StateTransfer[] {
+  private async transfersOf(state: SavedState): Promise<StateTransfer[]> {
+    const { StateTransfer } = await import('./particles/transfer.ts');
     this.requireUsable();
     return this.store
       .slotsOf(state)

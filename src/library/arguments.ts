@@ -67,6 +67,21 @@ export function toNumbers(name: string, value: unknown, length?: number): number
   return invalid < 0 ? (list as number[]) : refuse(`${name}.${invalid}`, list[invalid], 'a finite number');
 }
 
+export function toNumber(name: string, value: unknown): number {
+  return Number.isFinite(value) ? (value as number) : refuse(name, value, 'a finite number');
+}
+
+/** Requires a function, if anything is given. */
+export function requireFunction(name: string, value: unknown): void {
+  if (value !== undefined && typeof value !== 'function') refuse(name, value, 'a function');
+}
+
+export function toBlob(name: string, value: unknown): Blob {
+  if (value instanceof Blob) return value;
+  if (value instanceof ArrayBuffer || ArrayBuffer.isView(value)) return new Blob([value as BufferSource]);
+  return refuse(name, value, "a file's contents as a Blob or bytes. For text, pass new Blob([text])");
+}
+
 export function toVector(name: string, value: unknown): Vector {
   return toNumbers(name, value, 3) as Vector;
 }

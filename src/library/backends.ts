@@ -1,11 +1,13 @@
 import { cached } from '../core/cache.ts';
 import { InputError } from '../core/errors.ts';
-import { cpuBackend } from '../cpu/backend.ts';
 import { GpuBackend } from '../gpu/backend.ts';
 import { GpuContext, NoAdapterError, openGpu } from '../gpu/device/context.ts';
+import type { ParquetThread } from '../io/read/parquet.ts';
 import type { Backend } from '../simulation/backend.ts';
 import { refuse } from './arguments.ts';
 import type { Options } from './types.ts';
+
+export const OPTION_KEYS = ['device', 'backend', 'onWarning'];
 
 /** The functions that depend on the runtime. These are the browser's, and library/node.ts replaces them. */
 export const host = {
@@ -15,6 +17,8 @@ export const host = {
   },
   /** Defines WebGPU's globals, such as `GPUBufferUsage`, when the caller supplies the device. */
   async defineGlobals(): Promise<void> {},
+  /** It is undefined in a browser, whose own is loaded by the first Parquet file. */
+  parquetThread: undefined as ParquetThread | undefined,
 };
 
 export interface BackendHandle {
@@ -48,5 +52,5 @@ export async function openBackend({ device, backend: choice = 'auto' }: Options)
       console.warn(`Halftwist: ${error.message} Falling back to the CPU, which is much slower.`);
     }
   }
-  return { backend: cpuBackend, close: () => {} };
+  return { backend: (await import('../cpu/backend.ts')).cpuBackend, close: () => {} };
 }

@@ -1,10 +1,11 @@
 import { GpuSimulation } from '../gpu/simulation.ts';
+import { isLinked } from '../scene/bodies/index.ts';
 import { replaced, resolvePath } from '../scene/edit.ts';
 import { parseScene } from '../scene/parse.ts';
 import { diagnoseScene } from '../scene/warnings/index.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
 import { pickColumns } from '../simulation/columns.ts';
-import { diagnose } from '../simulation/accuracy/diagnose.ts';
+import type { Diagnosis } from '../simulation/accuracy/diagnose.ts';
 import type { Simulation as InternalSimulation } from '../simulation/simulation.ts';
 import {
   toJsonValue,
@@ -16,10 +17,12 @@ import {
 } from './arguments.ts';
 import type { BackendHandle } from './backends.ts';
 import { GrabLog } from './grab-log.ts';
+import { internals, type Internals } from './internals.ts';
+import { toStates } from './states.ts';
 import type { Simulation } from './types.ts';
 import type { WarningReporter } from './warning-reporter.ts';
 
-function deepFreeze<Value>(value: Value): Value {
+export function deepFreeze<Value>(value: Value): Value {
   if (typeof value !== 'object' || Object.isFrozen(value)) return value;
   for (const part of Object.values(value as object)) deepFreeze(part);
   return Object.freeze(value);
@@ -62,6 +65,15 @@ export function publicSimulation(
     undisposed();
     return withErrorScope(device, submit).finally(undisposed);
   };
+  /** The code that words a warning is loaded only once there may be one. */
+  const diagnose = async (): Promise<Diagnosis> => {
+    if (!simulation.scene.bodies.some(isLinked)) {
+      const { stepTooLong, roundingLoss } = await runChecked(() => simulation.countFates());
+      if (stepTooLong + roundingLoss === 0) return { stepTooLong, roundingLoss, warnings: [] };
+    }
+    const accuracy = await import('../simulation/accuracy/diagnose.ts');
+    return runChecked(() => accuracy.diagnose(simulation));
+  };
   const grabs = new GrabLog();
   let measuredAt = 0;
   /** Reports the calls that had no effect, and measures the accuracy if `measures`. */
@@ -69,10 +81,25 @@ export function publicSimulation(
     if (!grabs.isChecked) reporter.report(await runChecked(() => grabs.check(simulation)));
     if (!measures) return;
     measuredAt = simulation.steps;
-    reporter.report((await runChecked(() => diagnose(simulation))).warnings);
+    reporter.report((await diagnose()).warnings);
+  };
+  let users = 0;
+  const own: Internals = {
+    handle,
+    reporter,
+    runChecked,
+    current: undisposed,
+    events: new EventTarget(),
+    isInUse: () => users > 0,
+    exclusively(work) {
+      users++;
+      return work().finally(() => users--);
+    },
+    // Measuring whenever the steps have doubled costs a program that steps on every frame next to nothing.
+    afterSteps: () => warn(simulation.steps > 2 * measuredAt),
   };
 
-  return Object.freeze<Simulation>({
+  const facade = Object.freeze<Simulation>({
     backend: backend.kind,
     adapter: backend.adapter,
     device,
@@ -88,9 +115,8 @@ export function publicSimulation(
     },
     async step(steps = 1) {
       requireWholeNumber('steps', steps, MAX_STEPS - simulation.steps);
-      await runChecked(() => simulation.step(steps));
-      // Measuring whenever the steps have doubled costs a program that steps on every frame next to nothing.
-      await warn(simulation.steps > 2 * measuredAt);
+      await own.exclusively(async () => runChecked(() => simulation.step(steps)));
+      await own.afterSteps();
     },
     set(changes) {
       requireObject('changes', changes, "values by path, such as { 'forces.mobius.gm': 80 }");
@@ -100,6 +126,7 @@ export function publicSimulation(
         document = replaced(document, resolvePath(document, path), toJsonValue(value, [path]) ?? undefined);
       }
       simulation.update(parseScene(document));
+      own.events.dispatchEvent(new Event('set'));
       reporter.report(diagnoseScene(simulation.scene));
     },
     reset() {
@@ -119,13 +146,17 @@ export function publicSimulation(
       await warn(reporter.unreportedFlags().some((flag) => snapshot[flag].includes(1)));
       return { firstId, count, ...pickColumns(snapshot, 'library') };
     },
+    async write(states) {
+      const given = toStates(states, undisposed().count);
+      await own.exclusively(async () => (await import('./write.ts')).write(own, given));
+    },
     async fates() {
       const counts = await runChecked(() => simulation.countFates());
       await warn(reporter.unreportedFlags().some((flag) => counts[flag] > 0));
       return counts.fates;
     },
     async accuracy() {
-      const { warnings, ...counts } = await runChecked(() => diagnose(simulation));
+      const { warnings, ...counts } = await diagnose();
       return { ...counts, warnings: [...diagnoseScene(simulation.scene), ...warnings] };
     },
     positionBuffers() {
@@ -153,8 +184,11 @@ export function publicSimulation(
     dispose() {
       if (disposed) return;
       disposed = true;
+      own.events.dispatchEvent(new Event('dispose'));
       simulation.dispose();
       handle.close();
     },
   });
+  internals.set(facade, own);
+  return facade;
 }

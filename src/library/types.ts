@@ -1,17 +1,31 @@
 // The library's public types. Later releases may add to them, but must not change or remove anything.
 import type { SummaryStatistics } from '../lab/statistics.ts';
-import type { Warning } from '../scene/warnings/remedies.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { Warning as SimulationWarning } from '../scene/warnings/remedies.ts';
 
-// These merge with WebGPU's types in a project that has them, and are placeholders in one that does not.
+// These merge with the types of WebGPU and the DOM in a project that has them, and are placeholders in one that does not.
 declare global {
   interface GPUDevice {}
   interface GPUBuffer {}
+  interface HTMLCanvasElement {}
 }
 
 /** A vector's x, y and z, as an array or a typed array. */
-type Triple = ArrayLike<number>;
+export type Triple = ArrayLike<number>;
 type Reals = Float32Array | Float64Array;
+
+/** A file's contents. A browser's `File` is a `Blob`, and Node's `Buffer` is a `Uint8Array`. */
+export type FileData = Blob | ArrayBuffer | ArrayBufferView;
+/** A body whose particles are listed, with their `positions` and perhaps their `velocities` and `mass`. */
+export type PointsBody = Extract<Scene['bodies'][number], { type: 'points' }>;
+/** A camera that orbits `target` at `distance`, both in m, with Z up. */
+export type Camera = Scene['view']['camera'];
+
+/** A reason to doubt a result. */
+export interface Warning extends Omit<SimulationWarning, 'kind'> {
+  /** What is wrong. Later releases may add kinds. */
+  kind: SimulationWarning['kind'] | 'table' | 'checkpoint' | 'buriedTarget';
+}
 
 export interface Options {
   /**
@@ -27,26 +41,6 @@ export interface Options {
   backend?: 'auto' | 'gpu' | 'cpu' | undefined;
   /** Called with the first warning of each kind, in place of `console.warn`. */
   onWarning?: ((warning: Warning) => void) | undefined;
-}
-
-export interface SweepOptions extends Options {
-  /** Cancels the sweep, whose promise then rejects with the signal's reason. */
-  signal?: AbortSignal | undefined;
-  /** Called with the fraction of the sweep that is done, from 0 to 1. */
-  onProgress?: ((fraction: number) => void) | undefined;
-}
-
-/** The statistics at one value of a sweep. They describe flights: each particle's motion from its start to its fate. */
-export interface SweepRow extends SummaryStatistics {
-  /** The value of the swept parameter. */
-  value: number;
-  /**
-   * The same statistics for each exit (`walk`, `run`, `jump` or `running-jump`), which is how a particle left the
-   * strip's edge.
-   */
-  exits: Record<string, SummaryStatistics>;
-  /** The reasons to doubt this row's statistics. */
-  warnings: Warning[];
 }
 
 /**
@@ -80,6 +74,16 @@ export interface Particles {
   energyError?: Reals;
   /** The largest finite-time Lyapunov exponent of the present life, in 1/s. Present with the record `lyapunov`. */
   lyapunov?: Reals;
+}
+
+/** New states for the particles from `firstId` on. Each list is flat, with x, y and z for each particle. */
+export interface ParticleStates {
+  /** The default is 0. */
+  firstId?: number | undefined;
+  /** In m. Without it, the particles stay where they are. */
+  position?: ArrayLike<number> | undefined;
+  /** In m/s. Without it, the particles keep their velocities. */
+  velocity?: ArrayLike<number> | undefined;
 }
 
 /** A GPU buffer of positions. Particle `firstId + i` has its x, y and z as three f32 at byte `offset + i * stride`. */
@@ -128,6 +132,11 @@ export interface Simulation {
   reset(): void;
   /** Copies `count` particles, starting at `firstId`, into typed arrays. By default it copies them all. */
   read(range?: { firstId?: number; count?: number }): Promise<Particles>;
+  /**
+   * Gives a range of particles new positions, velocities or both, at once. One that has landed or escaped moves again,
+   * and keeps its fate. One that is pinned or held is moved, and stays so. If any number is refused, nothing changes.
+   */
+  write(states: ParticleStates): Promise<void>;
   /** Counts the particles that are flying, landed, escaped or invalid in their first life, without copying them. */
   fates(): Promise<SummaryStatistics['fates']>;
   /** Measures whether the step and the precision have been enough, and suggests settings that would be. */
@@ -151,5 +160,28 @@ export interface Simulation {
   /** Moves a pinned particle over `seconds`, as `hold` does, or moves the anchor of a tethered particle at once. */
   moveAnchor(id: number, position: Triple, seconds?: number): void;
   /** Frees the simulation's memory, and destroys the device unless you supplied it. */
+  dispose(): void;
+}
+
+export interface ViewOptions {
+  /** Whether the pointer and the keys move the camera. The default is true. */
+  controls?: boolean | undefined;
+  /** Called if the view has to stop, as when the device is lost. By default the error goes to the console. */
+  onError?: ((error: Error) => void) | undefined;
+}
+
+/** A simulation's picture in a canvas. It is redrawn whenever the simulation, the camera or the canvas's size changes. */
+export interface View {
+  /** The present camera, which is frozen. Assign any of its fields to move it: `view.camera = { distance: 80 }`. */
+  get camera(): Readonly<Camera>;
+  set camera(changes: Partial<Camera>);
+  /** True between `play` and `pause`. */
+  readonly playing: boolean;
+  /** Steps the simulation in real time, times its scene's `view.playbackSpeed`, while the canvas is on the screen. */
+  play(): void;
+  pause(): void;
+  /** Draws now, even off the screen. Copy the canvas as soon as this resolves, before you await anything else. */
+  draw(): Promise<void>;
+  /** Stops drawing, and frees the picture's memory. It leaves the simulation, whose own `dispose` ends its views too. */
   dispose(): void;
 }

@@ -1,7 +1,6 @@
-import type { Warning } from '../scene/warnings/remedies.ts';
 import type { AccuracyCounts } from '../simulation/accuracy/limits.ts';
-import { refuse } from './arguments.ts';
-import type { Options } from './types.ts';
+import { requireFunction } from './arguments.ts';
+import type { Options, Warning } from './types.ts';
 
 /** Passes the first warning of each kind to `options.onWarning`, so that a program's loop cannot flood its console. */
 export class WarningReporter {
@@ -9,7 +8,7 @@ export class WarningReporter {
   private readonly reported = new Set<Warning['kind']>();
 
   constructor({ onWarning = ({ message }): void => console.warn(`Halftwist: ${message}`) }: Options) {
-    if (typeof onWarning !== 'function') refuse('options.onWarning', onWarning, 'a function');
+    requireFunction('options.onWarning', onWarning);
     this.onWarning = onWarning;
   }
 
@@ -17,6 +16,11 @@ export class WarningReporter {
     const unreported = warnings.filter(({ kind }) => !this.reported.has(kind));
     for (const { kind } of unreported) this.reported.add(kind);
     for (const warning of unreported) this.onWarning(warning);
+  }
+
+  /** Reports warnings that no setting cures. */
+  note(kind: Warning['kind'], ...messages: string[]): void {
+    this.report(messages.map((message) => ({ kind, message, settings: {} })));
   }
 
   unreportedFlags(): (keyof AccuracyCounts)[] {

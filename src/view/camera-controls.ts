@@ -12,7 +12,7 @@ export interface Drag {
 }
 
 type TryGrab = (down: PointerEvent) => Promise<Drag | undefined>;
-type MoveCamera = (change: (camera: Camera) => Camera) => void;
+export type MoveCamera = (change: (camera: Camera) => Camera) => void;
 
 /** The rotation for a drag across the view's shorter side. */
 const DEGREES_PER_SPAN = 200;
@@ -38,9 +38,14 @@ function dragged(camera: Camera, right: number, down: number, pans: boolean): Ca
 
 /**
  * One pointer grabs the particle under it, or else orbits; with Shift or another button it pans. Two fingers pan and
- * pinch.
+ * pinch. Aborting `signal` removes the listeners.
  */
-export function listenToPointers(stage: HTMLElement, move: MoveCamera, grab: TryGrab): void {
+export function listenToPointers(
+  stage: HTMLElement,
+  move: MoveCamera,
+  grab: TryGrab,
+  signal?: AbortSignal,
+): void {
   const pointers = new Map<number, { x: number; y: number }>();
   const drags = new Map<number, Drag>();
   // Picking is asynchronous, so later pointer events are queued behind it.
@@ -49,9 +54,11 @@ export function listenToPointers(stage: HTMLElement, move: MoveCamera, grab: Try
     type: `pointer${'down' | 'move' | 'up' | 'cancel'}`,
     listener: (event: PointerEvent) => unknown,
   ): void =>
-    stage.addEventListener(type, (event) => void queue.add(() => listener(event)).catch(reportError));
+    stage.addEventListener(type, (event) => void queue.add(() => listener(event)).catch(reportError), {
+      signal,
+    });
 
-  stage.addEventListener('pointerdown', ({ pointerId }) => stage.setPointerCapture(pointerId));
+  stage.addEventListener('pointerdown', ({ pointerId }) => stage.setPointerCapture(pointerId), { signal });
   enqueue('pointerdown', async (event) => {
     const { pointerId, clientX: x, clientY: y, button, shiftKey } = event;
     const drag =
@@ -80,7 +87,7 @@ export function listenToPointers(stage: HTMLElement, move: MoveCamera, grab: Try
       zoomed(dragged(camera, (x - from.x) / span, (y - from.y) / span, pans), gap(from) / gap({ x, y })),
     );
   }
-  stage.addEventListener('contextmenu', (event) => event.preventDefault());
+  stage.addEventListener('contextmenu', (event) => event.preventDefault(), { signal });
   stage.addEventListener(
     'wheel',
     (event) => {
@@ -89,7 +96,7 @@ export function listenToPointers(stage: HTMLElement, move: MoveCamera, grab: Try
         event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_WHEEL_LINE);
       move((camera) => zoomed(camera, Math.exp(pixels * ZOOM_PER_WHEEL_PIXEL)));
     },
-    { passive: false },
+    { passive: false, signal },
   );
 }
 

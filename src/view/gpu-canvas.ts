@@ -12,6 +12,10 @@ import { resize } from './render-size.ts';
 
 const FRAME_MS = 1000 / 60;
 
+export async function qualityOf(gpu: GpuContext): Promise<Quality> {
+  return gpu.hardware ? qualityForRate(await stepRateOf(gpu)) : SOFTWARE_QUALITY;
+}
+
 /** Draws a GPU simulation into a canvas, and counts the frames that the GPU has yet to finish. */
 export class GpuCanvas {
   readonly quality: Quality;
@@ -23,7 +27,7 @@ export class GpuCanvas {
 
   static async create(gpu: GpuContext, canvas: HTMLCanvasElement): Promise<GpuCanvas> {
     const latencyMs = await cached(gpu, 'latency', () => gpu.roundTripMs());
-    const quality = gpu.hardware ? qualityForRate(await stepRateOf(gpu)) : SOFTWARE_QUALITY;
+    const quality = await qualityOf(gpu);
     return new GpuCanvas(gpu, canvas, await Renderer.create(gpu), quality, latencyMs);
   }
 

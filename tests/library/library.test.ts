@@ -22,14 +22,27 @@ circular.bodies.push(circular);
 const DOWN = 'forces.gravity.acceleration.2';
 
 test('exports no more than is documented', async () => {
-  expect(Object.keys(library).toSorted()).toEqual(['createSimulation', 'parseScene', 'sweep']);
+  expect(Object.keys(library).toSorted().join(' ')).toBe(
+    'aim builtInScene builtInSceneNames createSimulation createView map parseScene readTable resume solve sweep validate writeCheckpoint writeTable',
+  );
   const simulation = await createSimulation(falling, { backend: 'cpu' });
   expect(Object.keys(simulation).toSorted().join(' ')).toBe(
-    'accuracy adapter backend count device dispose fates hold moveAnchor positionBuffers read release reset scene set step steps time',
+    'accuracy adapter backend count device dispose fates hold moveAnchor positionBuffers read release reset scene set step steps time write',
   );
   expect(Object.keys(await simulation.read()).join(' ')).toBe(
     'firstId count position velocity life fate fateTime maxDistance turns',
   );
+});
+
+test('each call gives a new copy of a built-in scene', async () => {
+  library.builtInSceneNames().length = 0;
+  expect(library.builtInSceneNames()).toContain('throw');
+  const original = structuredClone(library.builtInScene('throw'));
+  library.builtInScene('throw').bodies[0].positions[0][0] = 99;
+  expect(library.builtInScene('throw')).toEqual(original);
+  expect(
+    (await createSimulation(library.builtInScene('orbits', { count: 70 }), { backend: 'cpu' })).count,
+  ).toBe(70);
 });
 
 describe.each([{ device }, { backend: 'cpu' }])('with options %#', (options) => {
@@ -120,6 +133,11 @@ test.each([
   [() => createSimulation(falling, { device: null }), 'options.device: found null'],
   [() => createSimulation(falling, { device, backend: 'cpu' }), 'allowed: one of them'],
   [() => createSimulation(falling, { backend: 'webgl' }), 'allowed: auto, gpu, cpu'],
+  [async () => library.builtInScene('orbitz'), 'Did you mean "orbits"?'],
+  [async () => library.builtInScene(0), 'name: found 0'],
+  [async () => library.builtInScene('orbits', 9), 'options: found 9'],
+  [async () => library.builtInScene('orbits', { count: '9' }), 'options.count: found "9"'],
+  [() => library.createView('#canvas'), 'canvas: found "#canvas"'],
   [() => sweep(falling, ['dt'], [1]), 'path: found a list of 1'],
   [() => sweep(falling, DOWN, '1,2'), 'values: found "1,2"'],
   [() => sweep(falling, DOWN, []), 'found 0 values'],

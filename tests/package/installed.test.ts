@@ -1,12 +1,11 @@
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
-import { createServer } from 'node:http';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import sirv from 'sirv';
 import { build } from 'vite';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
+import * as library from '../../src/index.ts';
 import {
   commitAll,
   copyProject,
@@ -15,11 +14,22 @@ import {
   startServer,
   temporaryFolder,
 } from '../setup/checkout.ts';
-import { launchBrowser } from '../support/browser.ts';
+import { sharedBrowser } from './browsing.ts';
+import { testBrowserPackage } from './browser-package.ts';
+import { examples, typeErrors } from './manual.ts';
 
+const ECSV = [
+  '# %ECSV 1.0',
+  '# ---',
+  '# datatype:',
+  ...['x', 'y', 'z'].map((name) => `# - {name: ${name}, unit: km, datatype: float64}`),
+  'x y z',
+  '1 2 3',
+  '',
+].join('\n');
 const INSTALLING = 1_200_000;
 const root = temporaryFolder();
-const [source, packed, cloned] = ['source', 'packed', 'cloned'].map((name) => join(root, name));
+const [source, packed, cloned, slim] = ['source', 'packed', 'cloned', 'slim'].map((name) => join(root, name));
 const installed = join(packed, 'node_modules/halftwist');
 
 function install(folder: string, what: string) {
@@ -33,7 +43,10 @@ beforeAll(() => {
   commitAll(source);
   linkPackages(source);
   install(packed, join(source, shell(source, 'npm pack --silent').trim()));
+  install(slim, `halftwist@file:${join(source, shell(source, 'node src/build/pack-browser.js').trim())}`);
 }, INSTALLING);
+
+const browse = sharedBrowser({ webgpu: true });
 
 /** Each file of the package that is installed in a folder, with a hash of its contents. */
 function installedFiles(folder: string) {
@@ -82,14 +95,70 @@ test('serve works', async () => {
   expect((await fetch(new URL(script, url))).headers.get('content-type')).toContain('javascript');
 });
 
-test("the manual's example is under 30 lines, runs and ends by itself", () => {
-  const [, example] = /^```js\n(.*?)^```/ms.exec(fs.readFileSync('docs/library.md', 'utf8'));
+test("the manual's first example is under 30 lines, runs and ends by itself", () => {
+  const example = examples.introduction;
   expect(example.split('\n').length).toBeLessThan(30);
   fs.writeFileSync(join(packed, 'example.mjs'), example);
   const printed = shell(packed, 'node example.mjs');
   expect(printed).toMatch(/^At 20 s on (?!f64).*, the first is at [-\d., ]+\n\{ flying: \d+/);
   const fractions = [...printed.matchAll(/gm \d+: (.*) escape/g)].map(([, fraction]) => Number(fraction));
   expect(fractions[0]).toBeGreaterThan(fractions[2]);
+});
+
+test("the manual's other examples for Node give what they say", () => {
+  const printedBy = (name: string) => {
+    fs.writeFileSync(join(packed, `${name}.mjs`), examples[name]);
+    return shell(packed, `node ${name}.mjs`);
+  };
+  expect(printedBy('laboratory')).toMatch(
+    /^At most 5% escape from gm [\d.]+\nThe last row: [0-2]{16} .*\n15\.0° hits after 1\.04 s\n75\.0° hits after 3\.86 s\n.* agrees with/s,
+  );
+  // After 1 s the particle has gone 3 m, and fallen g/2 from 20 m.
+  expect(printedBy('files')).toMatch(/^id,x,y,z,.*\n0,(3|2\.9999\d*|3\.0000\d*),0,15\.09[45]\d*,/);
+  const [, start, end] = /start:.*?\[(.*?)\].*again:.*?\[(.*?)\]/s.exec(printedBy('writing'));
+  expect(end.split(',').map(Number)).toEqual(start.split(',').map((x) => expect.closeTo(Number(x), 3)));
+});
+
+test('the manual has every page and picture that it links to', () => {
+  const pages = [
+    'README.md',
+    ...fs
+      .readdirSync('docs')
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => `docs/${name}`),
+  ];
+  const targets = pages.flatMap((page) =>
+    Array.from(
+      fs.readFileSync(join(installed, page), 'utf8').matchAll(/\]\(([\w./-]+\.(?:md|png|jpg|svg))[#)]/g),
+      ([, path]) => join(page, '..', path),
+    ),
+  );
+  expect(targets).toContain(join('docs/screenshot.jpg'));
+  expect(targets.filter((path) => !fs.existsSync(join(installed, path)))).toEqual([]);
+});
+
+test('the trimmed library reads scenes and tables as the source does, and its element loads without a DOM', async () => {
+  const mistakes = [
+    { version: 1, dt: -1, bodies: [{ type: 'clod' }, { type: 'cloud', cont: 1 }], view: { compare: ['a'] } },
+  ];
+  const script = `
+    import 'halftwist/element';
+    import * as halftwist from 'halftwist';
+    const scenes = halftwist.builtInSceneNames().map((name) => halftwist.builtInScene(name));
+    const messages = await Promise.all(${JSON.stringify(mistakes)}.map((scene) => halftwist.createSimulation(scene).catch(String)));
+    const simulation = await halftwist.createSimulation(halftwist.builtInScene('throw'), { backend: 'cpu' });
+    const options = { onWarning() {} };
+    const bodies = [await halftwist.readTable(new Blob([${JSON.stringify(ECSV)}]), 'ecsv', options)];
+    for (const format of ['npy', 'parquet'])
+      bodies.push(await halftwist.readTable(await halftwist.writeTable(simulation, format), format, options));
+    console.log(JSON.stringify({ scenes, messages, starts: bodies.map(({ positions }) => positions[0]) }));`;
+  fs.writeFileSync(join(packed, 'trimmed.mjs'), script);
+  const [start] = library.builtInScene('throw').bodies[0].positions;
+  expect(JSON.parse(shell(packed, 'node trimmed.mjs'))).toEqual({
+    scenes: library.builtInSceneNames().map((name) => library.builtInScene(name)),
+    messages: await Promise.all(mistakes.map((scene) => library.createSimulation(scene).catch(String))),
+    starts: [[1000, 2000, 3000], start, start],
+  });
 });
 
 test('the built package does not refuse a Node that only the build tools exclude', () => {
@@ -124,16 +193,19 @@ test('the schema of scenes can be imported', () => {
   expect(shell(packed, `node -e "${script}"`)).toMatch(/version.*bodies/);
 });
 
-test('users install the packages that the command and the library name, and no others', () => {
+test('users install the packages that the command and the types name, and no others', () => {
   const { dependencies, devDependencies } = JSON.parse(
     fs.readFileSync(join(installed, 'package.json'), 'utf8'),
   );
   const code = fs
-    .readdirSync(join(installed, 'dist'), { recursive: true, encoding: 'utf8' })
-    .filter((path) => /^(node|library).*\.js$/.test(path))
-    .map((path) => fs.readFileSync(join(installed, 'dist', path), 'utf8'))
+    .readdirSync(join(installed, 'dist/node'), { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith('.js'))
+    .map((path) => fs.readFileSync(join(installed, 'dist/node', path), 'utf8'))
     .join();
-  const isNamed = (name) => new RegExp(`(from |import ?\\(?|readPackageFile\\()"${name}["/]`).test(code);
+  const types = fs.readFileSync(join(installed, 'dist/library/types/scene/schema.d.ts'), 'utf8');
+  const isNamed = (name) =>
+    new RegExp(`(from |import ?\\(?|readPackageFile\\()"${name}["/]`).test(code) ||
+    types.includes(`from '${name}'`);
   expect(Object.keys({ ...dependencies, ...devDependencies }).filter(isNamed)).toEqual(
     Object.keys(dependencies),
   );
@@ -152,30 +224,8 @@ test("a user's compiler accepts the types, and finds mistakes with them", () => 
     // @ts-expect-error
     simulation.partitions;`;
   fs.writeFileSync(join(packed, 'typed.mts'), program);
-  const tsc = `node "${resolve('node_modules/typescript/bin/tsc')}" typed.mts --strict --noEmit --target es2022`;
-  for (const module of ['nodenext', 'preserve']) expect(shell(packed, `${tsc} --module ${module}`)).toBe('');
+  for (const module of ['nodenext', 'preserve']) expect(typeErrors(packed, 'typed.mts', module)).toBe('');
 });
-
-/** Opens a folder in Chromium, served under a sub-path and nowhere else. */
-async function browse(folder: string, fragment = '') {
-  const [base, files, problems] = ['/some/where', sirv(folder), []];
-  const server = createServer((request, response) => {
-    if (request.url.startsWith(`${base}/`))
-      files(Object.assign(request, { url: request.url.slice(base.length) }), response);
-    else response.writeHead(request.url === '/favicon.ico' ? 204 : 404).end();
-  }).listen(0, '127.0.0.1');
-  const [browser] = await Promise.all([launchBrowser({ webgpu: true }), once(server, 'listening')]);
-  onTestFinished(async () => {
-    await browser.close();
-    server.close();
-  });
-  const page = await browser.newPage({ viewport: { width: 1000, height: 640 } });
-  page.setDefaultTimeout(120_000);
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on('response', (response) => response.ok() || problems.push(response.url()));
-  await page.goto(`http://127.0.0.1:${server.address().port}${base}/${fragment}`);
-  return { page, problems };
-}
 
 test('a page draws from the buffers, in a bundle with nothing of Node or the panel', async () => {
   fs.cpSync('tests/package/consumer', packed, { recursive: true });
@@ -222,3 +272,5 @@ test('the app works from a sub-path, with what it loads on demand and its worker
   await page.locator('#validation-findings', { hasText: /^ok / }).waitFor();
   expect(problems).toEqual([]);
 });
+
+testBrowserPackage(slim, browse);

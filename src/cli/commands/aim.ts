@@ -1,10 +1,9 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { formatTable } from '../../core/text-table.ts';
 import { InputError } from '../../core/errors.ts';
-import { Vec3 } from '../../cpu/common/vector.ts';
-import { aim, aimWarnings, HIT_TOLERANCE } from '../../lab/aim/aim.ts';
+import { aim, aimWarnings } from '../../lab/aim/aim.ts';
 import { arcsTo } from '../../lab/aim/arcs.ts';
-import { singleShellScene, surfaceAbove } from '../../lab/aim/problem.ts';
+import { BURIED_TARGET, unburiedTarget } from '../../lab/aim/buried-target.ts';
 import { parseNumber } from '../../scene/edit.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { adapterOption, backendOption, withNamedBackend } from '../support/backends.ts';
@@ -55,11 +54,8 @@ async function printHits(source: string, options: AimOptions): Promise<void> {
   if (!from || !to || (gravity ?? distance ?? height) !== undefined)
     throw new InputError(`found the scene ${source}; ${ALLOWED_OPTIONS}`);
   const [scene, problem] = [loadScene(source, options), { from, to, speed }];
-  const surface = surfaceAbove(singleShellScene(scene, problem), to);
-  if (surface.distanceTo(new Vec3(...to)) >= HIT_TOLERANCE) {
-    const point = [surface.x, surface.y, surface.z].map((value) => Number(value.toFixed(4))).join(',');
-    printStderr(`The target is in the ground, so a projectile lands before it gets there. Try --to ${point}`);
-  }
+  const surface = unburiedTarget(scene, problem);
+  if (surface) printStderr(`${BURIED_TARGET} Try --to ${surface.join()}`);
   const solutions = await withNamedBackend(options, (backend) =>
     withProgress(`Aiming on ${backend.adapter}`, (onProgress) =>
       aim(backend, scene, problem, { onProgress }),

@@ -2,7 +2,8 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../core/errors.ts';
 import { resultSourceOf } from '../../io/result-header.ts';
 import { sweepDocument, type SweepResult } from '../../io/sweep-file.ts';
-import { bisectCrossings, conditionFor, describeSolution, solutionOf } from '../../lab/sweep/solve.ts';
+import { solveSweep } from '../../lab/sweep/solve-sweep.ts';
+import { conditionFor, describeSolution } from '../../lab/sweep/solve.ts';
 import { sweepWarnings } from '../../lab/sweep/sweep.ts';
 import { parseNumber } from '../../scene/edit.ts';
 import { withNamedBackend } from '../support/backends.ts';
@@ -46,13 +47,10 @@ async function solve(source: string, options: SolveOptions): Promise<void> {
   await withNamedBackend(options, async (backend) => {
     const swept: SweepResult = { ...resultSourceOf(backend), plan, rows: [] };
     await sweepResumably(backend, swept, out[0], async () => {
-      const rows = [...swept.rows];
-      await withProgress('Bisecting the ends of the ranges', async (onProgress) => {
-        for await (const row of bisectCrossings(backend, plan, swept.rows, target, { onProgress }))
-          rows.push(row);
-      });
-      const solution = solutionOf(rows, target, plan.scene);
-      const result = { ...swept, rows: rows.toSorted((one, other) => one.value - other.value) };
+      const { solution, rows } = await withProgress('Bisecting the ends of the ranges', (onProgress) =>
+        solveSweep(backend, plan, swept.rows, target, { onProgress }),
+      );
+      const result = { ...swept, rows };
       try {
         await writeSweep(out, result, { solution }, { solution });
       } finally {

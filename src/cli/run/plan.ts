@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
-import { version } from '../../../package.json';
 import { InputError, messageOf } from '../../core/errors.ts';
+import { describeOtherOrigin } from '../../io/checkpoint-origin.ts';
 import { openCheckpoint, type Checkpoint } from '../../io/checkpoint.ts';
 import { readParticles } from '../../io/particles.ts';
+import { parquetThread } from '../../node/parquet-thread.ts';
 import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
 import { firstDifference } from '../../scene/difference.ts';
 import { withBody, withCount } from '../../scene/edit.ts';
@@ -10,7 +11,7 @@ import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import { MAX_STEPS } from '../../simulation/clock.ts';
 import { stepsFor } from '../../simulation/run.ts';
-import { openInput, parquetThread } from '../support/input-file.ts';
+import { openInput } from '../support/input-file.ts';
 import type { SceneOptions } from '../support/options.ts';
 import { printStderr } from '../support/output.ts';
 import { editedScene, openScene } from '../support/scene-input.ts';
@@ -99,9 +100,7 @@ export async function planRun(source: string | undefined, options: RunPlanOption
   };
 }
 
-export function warnIfSavedElsewhere({ release, adapter }: Checkpoint, backend: Backend): void {
-  if (release === version && adapter === backend.adapter) return;
-  printStderr(
-    `warning: the checkpoint is from Halftwist ${release} on ${adapter}, and this is ${version} on ${backend.adapter}, so the run may differ from an uninterrupted one.`,
-  );
+export function warnIfSavedElsewhere(checkpoint: Checkpoint, backend: Backend): void {
+  const origin = describeOtherOrigin(checkpoint, backend);
+  if (origin) printStderr(`warning: the checkpoint is ${origin}.`);
 }

@@ -1,7 +1,4 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { Worker } from 'node:worker_threads';
-import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
-import type { ParquetThread } from '../../io/read/parquet.ts';
 import { fileBlob } from '../../node/file-blob.ts';
 import { InputError } from '../../core/errors.ts';
 import { requireSize } from '../../scene/limits.ts';
@@ -24,15 +21,6 @@ function withInput<Result>(path: string, read: () => Result): Result {
 export function openInput(path: string): Blob {
   return withInput(path, () => fileBlob(path));
 }
-
-/** The build puts this file beside the command's own. */
-const PARQUET_WORKER = './parquet-worker.js';
-
-export const parquetThread: ParquetThread = (onError) => {
-  const worker = new Worker(new URL(PARQUET_WORKER, import.meta.url));
-  worker.on('error', (error) => onError(`found no whole Parquet file (${reasonOf(error)})`));
-  return { endpoint: nodeEndpoint(worker), terminate: () => void worker.terminate() };
-};
 
 /** Reads a whole file. A pipe has no size to check beforehand, so reading stops once it passes the limit. */
 export function readInput(path: string, maxBytes: number): Uint8Array {

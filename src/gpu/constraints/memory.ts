@@ -1,8 +1,13 @@
+import { MAX_WINDOW } from '../../scene/constraints/direct/lines.ts';
 import type { Topology } from '../../scene/constraints/topology.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { constraintLayouts } from '../shaders/storage-layouts.ts';
 import { forestLayoutOf } from './direct/forests.ts';
-import { keepsMultipliers } from './direct/method.ts';
+
+/** Whether a step solves a line's link more than once, and so has to keep its multipliers. */
+export function keepsMultipliers({ iterations }: Scene, { lines }: Topology): boolean {
+  return lines.length > 0 && (iterations > 1 || lines.some(({ length }) => length > MAX_WINDOW));
+}
 
 /** The bytes that the solver works in, for a partition of this many particles. Only a listed body needs any for 0. */
 export function workBytes(scene: Scene, topology: Topology, particles: number): number {

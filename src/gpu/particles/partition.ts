@@ -33,13 +33,14 @@ export class Partition implements IdRange {
   readonly anchors: GPUBuffer;
   /** `PartitionInfo`, which begins with the body's `Material`. */
   readonly info: Uniform;
+  /** Group 0 of every kernel. */
+  readonly bindGroup: GPUBindGroup;
   private readonly device: GPUDevice;
   private readonly firstIndex: number;
   private readonly parameters: Uniform;
   private readonly data: GPUBuffer;
   /** It holds the arguments of whichever kernel runs next. */
   private readonly args: GPUBuffer;
-  private readonly bindGroup: GPUBindGroup;
 
   constructor(gpu: GpuContext, plan: PartitionPlan, body: Body, world: GPUBuffer, colliders: GPUBuffer) {
     const { device } = gpu;

@@ -13,7 +13,7 @@ import { eventsOf } from '../../scene/fates.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { accumulatedColumnsOf } from '../../simulation/columns.ts';
 import { listedBytes, workBytes } from '../constraints/memory.ts';
-import { linkMethodOf } from '../constraints/methods.ts';
+import type { linkMethodOf } from '../constraints/methods.ts';
 import type { Tuning } from '../device/tuning.ts';
 import { constraintLayouts, particleLayouts } from '../shaders/storage-layouts.ts';
 
@@ -55,16 +55,21 @@ export function bodyBytes(scene: Scene, body: Body): number {
 }
 
 /** The most particles of a body that fit one binding and, if they are linked, one dispatch. */
-function capacityOf(scene: Scene, body: Body, tuning: Tuning): number {
+function capacityOf(scene: Scene, body: Body, tuning: Tuning, methodOf?: typeof linkMethodOf): number {
   const inBinding = Math.floor(tuning.maxBindingBytes / Math.max(...bufferStrides(scene, body)));
-  const fused = linkMethodOf({ ...scene, iterations: 1 }, body, tuning)?.fused();
+  const fused = methodOf?.({ ...scene, iterations: 1 }, body, tuning)?.fused();
   if (!fused) return inBinding;
   const perWorkgroup = Math.min(tuning.workgroupSize, fused.particlesPerWorkgroup);
   return Math.min(inBinding, tuning.maxWorkgroups * perWorkgroup);
 }
 
-/** Divides each body into partitions of at most `maxSize` particles, but never within an island. */
-export function planPartitions(scene: Scene, tuning: Tuning, maxSize: number): PartitionRange[] {
+/** Divides each body into partitions of at most `maxSize` particles, but never within an island. A scene with links needs `methodOf`. */
+export function planPartitions(
+  scene: Scene,
+  tuning: Tuning,
+  maxSize: number,
+  methodOf?: typeof linkMethodOf,
+): PartitionRange[] {
   let firstId = 0;
   return scene.bodies.flatMap((body, bodyIndex) => {
     const range = { firstId, count: bodySize(body) };
@@ -87,7 +92,7 @@ export function planPartitions(scene: Scene, tuning: Tuning, maxSize: number): P
         tuning.maxBindingBytes,
         'bytes in one buffer of the direct link solver',
       );
-    const [capacity, island] = [capacityOf(scene, body, tuning), islandSize(body)];
+    const [capacity, island] = [capacityOf(scene, body, tuning, methodOf), islandSize(body)];
     requireAtMost(island, capacity, 'particles linked together');
     const size = island * Math.max(1, Math.floor(Math.min(maxSize, capacity) / island));
     return [...chunks(range, size)].map((chunk) => ({

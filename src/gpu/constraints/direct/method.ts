@@ -19,6 +19,7 @@ import type { KernelName } from '../../shaders/kernels.ts';
 import { u32Constants } from '../../shaders/specialisation.ts';
 import { constraintLayoutOf } from '../iterative/layout.ts';
 import { LARGE_ISLAND } from '../iterative/workgroups.ts';
+import { keepsMultipliers } from '../memory.ts';
 import { arrayLength, passLayoutOf, type ConstraintDispatch, type LinkMethod } from '../method.ts';
 import { forestLayoutOf } from './forests.ts';
 
@@ -27,11 +28,6 @@ const LINE_LOOPS = 4 * MAX_ROUNDS * 10;
 
 /** SwiftShader still needs a few workgroups, to keep its cores busy. */
 const [ITEMS_PER_WORKGROUP, MIN_LINE_WORKGROUPS] = [16, 4];
-
-/** Whether a step solves a line's link more than once, and so has to keep its multipliers. */
-export function keepsMultipliers({ iterations }: Scene, { lines }: Topology): boolean {
-  return lines.length > 0 && (iterations > 1 || lines.some(({ length }) => length > MAX_WINDOW));
-}
 
 /** Lines by a workgroup each, or trees by a thread each. */
 export function directMethod(scene: Scene, body: Body, topology: Topology, tuning: Tuning): LinkMethod {
