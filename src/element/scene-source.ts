@@ -37,6 +37,10 @@ async function sceneNamed(text: string): Promise<SceneSource> {
     .trim()
     .split('&');
   if (!isShareCode(code)) return { scene: builtInScene(code), fitsAdapter: true };
+  if (flags.some((flag) => flag.startsWith('edits=')))
+    console.warn(
+      "Halftwist: The element does not replay a link's edits. It starts with their last values, so its run will differ.",
+    );
   return { scene: await decodeShareCode(code), fitsAdapter: flags.includes('fit') };
 }
 

@@ -1,6 +1,6 @@
 // Each function here checks and copies its arguments at once, and only then loads the code that does the work.
 import { InputError } from '../core/errors.ts';
-import type { SceneInput } from '../scene/schema.ts';
+import type { Scene, SceneInput } from '../scene/schema.ts';
 import { refuse, requireKeys, toNumber, toNumbers, toVector } from './arguments.ts';
 import type {
   AimProblem,
@@ -33,6 +33,15 @@ function toAxis(name: string, axis: MapAxis): MapAxis {
   };
 }
 
+function sweepArguments(
+  scene: SceneInput,
+  path: string,
+  values: ArrayLike<number>,
+  options: TaskOptions,
+): [Task, Scene, path: string, values: number[]] {
+  return [new Task(options), parseScene(scene), toPath('path', path), toNumbers('values', values)];
+}
+
 /**
  * Runs a parameter sweep. For each of `values`, it sets the scene's number at `path`, such as `forces.mobius.gm`,
  * simulates every particle until its fate or the scene's `duration`, and returns a row of statistics. Every value
@@ -44,12 +53,7 @@ export async function sweep(
   values: ArrayLike<number>,
   options: TaskOptions = {},
 ): Promise<SweepRow[]> {
-  const given = [
-    new Task(options),
-    parseScene(scene),
-    toPath('path', path),
-    toNumbers('values', values),
-  ] as const;
+  const given = sweepArguments(scene, path, values, options);
   return (await import('./studies.ts')).sweepRows(...given);
 }
 
@@ -61,12 +65,7 @@ export async function solve(
   target: Target,
   options: TaskOptions = {},
 ): Promise<Solution> {
-  const given = [
-    new Task(options),
-    parseScene(scene),
-    toPath('path', path),
-    toNumbers('values', values),
-  ] as const;
+  const given = sweepArguments(scene, path, values, options);
   requireKeys('target', target, ['lostAtMost', 'where', 'flying']);
   const { lostAtMost, where, flying = 'lost' } = target;
   if (lostAtMost === undefined && where === undefined)

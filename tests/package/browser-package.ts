@@ -222,7 +222,9 @@ export function testBrowserPackage(folder: string, withWebGpu: ReturnType<typeof
       test('elements take each kind of scene, say what is wrong, and start and end when they should', async () => {
         const { page, problems } = await browse(site, 'empty.html', { reducedMotion: 'reduce' });
         const read = (expression: string) => page.evaluate(expression);
-        const link = `https://example.invalid/#${await encodeShareCode(parseScene(CLOUD))}`;
+        const link = `https://example.invalid/#${await encodeShareCode(parseScene(CLOUD))}&edits=v1.x`;
+        const warnings = [];
+        page.on('console', (message) => warnings.push(message.text()));
         const json = (text: string) => `<script type="application/json">${text}</script>`;
         const tag = (id: string, attributes: string, child = '') =>
           `<halftwist-scene id="${id}" ${attributes} style="width: 240px; float: left">${child}</halftwist-scene>`;
@@ -261,6 +263,7 @@ export function testBrowserPackage(folder: string, withWebGpu: ReturnType<typeof
             '[linked, fetched, inline].map(({ simulation: { backend, count, steps } }) => [backend, count, steps])',
           ),
         ).toEqual([50, 600, 600].map((count) => [backend, count, 0]));
+        expect(warnings).toContainEqual(expect.stringContaining("does not replay a link's edits"));
         expect(await read('linked.simulation.device === inline.simulation.device')).toBe(true);
         expect((await coloursOf(page.locator('#inline canvas'))).violet).toBeGreaterThan(0.002);
         await read("inline.simulation.set({ 'view.colorBy': 'fate' })");
