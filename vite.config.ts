@@ -42,7 +42,7 @@ const trimming = (): Plugin[] => [
  */
 const library: ViteUserConfig = {
   base: './',
-  worker: { format: 'es' },
+  worker: { format: 'es', rolldownOptions: { experimental } },
   build: {
     outDir: 'dist/library',
     target: 'es2023',
