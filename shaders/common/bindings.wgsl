@@ -18,7 +18,6 @@ struct World {
   // The scene's flights.accuracy.
   stepAccuracy: f32,
   @if(events) @align(16) events: package::generated::events::Parameters,
-  // This stays last. The host's reflection can overlook an alignment within a member, and would misplace the next one.
   @align(16) forces: Forces,
 }
 

@@ -12,6 +12,9 @@ const NUMERIC = /^(?:[fiu]32|bool|atomic<[iu]32>|(?:vec|mat(\d)x)(\d)(?:[fiu]|<(
 
 export type Layouts = Pick<ShaderDataDefinitions, 'structs' | 'uniforms' | 'storages'>;
 
+/** `stride` is the bytes from one element to the next. */
+export type ArrayLayout = ArrayDefinition & { stride: number };
+
 /** A type, and the multiple of bytes at which it must start. */
 type Aligned = [type: TypeDefinition, alignment: number];
 
@@ -56,8 +59,8 @@ export function reflect(code: string): Layouts {
     if (!element) return numericType(name);
     const [elementType, alignment] = typeOf(element);
     const numElements = constants[length] ?? Number(length.replace(/u$/, ''));
-    const size = numElements * roundUp(elementType.size, alignment);
-    return [{ elementType, numElements, size } as ArrayDefinition, alignment];
+    const stride = roundUp(elementType.size, alignment);
+    return [{ elementType, numElements, stride, size: numElements * stride } as ArrayLayout, alignment];
   }
 
   const layouts: Layouts = { structs: {}, uniforms: {}, storages: {} };

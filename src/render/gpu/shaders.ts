@@ -1,8 +1,8 @@
-import { getSizeAndAlignmentOfUnsizedArrayElement } from 'webgpu-utils';
 import type { GpuContext } from '../../gpu/device/context.ts';
 import { tuningFor } from '../../gpu/device/tuning.ts';
 import { shapeModule } from '../../gpu/shaders/generated.ts';
 import { loadShader, type Shader } from '../../gpu/shaders/loader.ts';
+import type { ArrayLayout } from '../../gpu/shaders/reflect.ts';
 import { MAX_COLLIDERS } from '../../scene/colliders/index.ts';
 
 /** The root files under shaders/draw/, in the order of a frame's passes. */
@@ -60,5 +60,5 @@ export async function loadDrawShaders(gpu: GpuContext): Promise<DrawShaders> {
 
 /** The bytes in one element of a shader's runtime-sized storage array. */
 export function elementSizeOf(shader: Shader, array: string): number {
-  return getSizeAndAlignmentOfUnsizedArrayElement(shader.layouts().storages[array]!).size;
+  return (shader.layouts().storages[array]!.typeDefinition as ArrayLayout).stride;
 }

@@ -1,6 +1,5 @@
 // Predicts the stretch of rigid links from a scene. After one iteration, a particle of mass m that passes on a tension T
 // is left T dt²/m from where its links would hold it, so the stretch grows with the load and with dt².
-import { vec3d } from 'wgpu-matrix';
 import { cached } from '../../core/cache.ts';
 import {
   isListed,
@@ -112,15 +111,20 @@ export function strainRate({ forces, iterations }: Scene, body: Body, topology: 
   return cached(body, key, () => listedStrainRate(forces, body, topology)) / iterations;
 }
 
+/** Written out, since wgpu-matrix would add 3 kB to every program. */
+function difference(one: Vector, other: Vector): Vector {
+  return one.map((value, axis) => value - other[axis]!) as Vector;
+}
+
 /** The greatest rate in rad/s at which a rigid link without inner friction turns at the start. */
 export function fastestTurnRate(body: ListedBody): number {
   const { positions, velocities, links } = body;
   if (!velocities || linkCount(body) > MAX_LINKS) return 0;
   const velocityOf = (index: number): Vector => (pinsOf(body).has(index) ? AT_REST : velocities[index]!);
   const rateOf = ([one, other]: number[]): number => {
-    const span = vec3d.subtract(positions[one!]!, positions[other!]!);
-    const velocity = vec3d.subtract(velocityOf(one!), velocityOf(other!));
-    return vec3d.length(vec3d.cross(span, velocity)) / vec3d.lengthSq(span) || 0;
+    const [x, y, z] = difference(positions[one!]!, positions[other!]!);
+    const [u, v, w] = difference(velocityOf(one!), velocityOf(other!));
+    return Math.hypot(y * w - z * v, z * u - x * w, x * v - y * u) / (x * x + y * y + z * z) || 0;
   };
   return cached(body, 'turn rate', () =>
     links

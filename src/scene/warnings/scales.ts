@@ -1,5 +1,4 @@
 // Rough sizes of a scene's starts, for the remedies that warnings suggest.
-import { vec3d } from 'wgpu-matrix';
 import { cached } from '../../core/cache.ts';
 import { isListed, topologyOf, type Body } from '../bodies/index.ts';
 import type { Vector } from '../fields.ts';
@@ -46,7 +45,7 @@ export function linkLengthOf(body: Body): number {
     if (!listed || !isListed(body)) return 0;
     const pairs = listed.pairs[group]!;
     const lengthOf = ([one, other]: number[]): number =>
-      vec3d.distance(body.positions[one!]!, body.positions[other!]!);
+      Math.hypot(...body.positions[one!]!.map((value, axis) => value - body.positions[other!]![axis]!));
     return pairs.reduce((sum, pair) => sum + lengthOf(pair), 0) / pairs.length;
   };
   return cached(body, 'link length', () =>

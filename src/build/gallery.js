@@ -1,4 +1,4 @@
-// Draws the gallery's pictures with the built command: `node scripts/gallery.mjs [SCENE...]`.
+// Draws the gallery's pictures with the built command: `node src/build/gallery.js [SCENE...]`.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,13 +8,16 @@ import { chromium } from 'playwright-core';
 const SIZE = { width: 400, height: 250 };
 const COUNT = 100_000;
 
-/** Each scene's simulated time in s, the factor on its camera's distance, and further settings. */
+/**
+ * Each scene's simulated time in s, the factor on its camera's distance, and further settings.
+ * @type {Record<string, [number, number, ...string[]]>}
+ */
 const SHOTS = {
   orbits: [6, 1],
   hooke: [22, 1],
   'cosmic-speeds': [330, 0.7],
   swarm: [15, 0.8],
-  lap: [6, 0.6],
+  lap: [6, 0.8],
   'edge-jumps': [4, 0.9],
   compare: [22, 0.9],
   jetpack: [7, 1],
@@ -37,18 +40,24 @@ const SHOTS = {
   dipole: [3, 1],
 };
 
+/** @type {(...args: string[]) => string} */
 const halftwist = (...args) =>
   execFileSync(process.execPath, ['dist/node/cli.js', ...args], { encoding: 'utf8' });
 const folder = mkdtempSync(join(tmpdir(), 'gallery-'));
 
-/** The scene as PNGs in base64: one, or one for each setting of a comparison. */
+/**
+ * The scene as PNGs in base64: one, or one for each setting of a comparison.
+ * @param {string} name
+ * @returns {string[]}
+ */
 function drawn(name) {
-  const [time, zoom, ...settings] = SHOTS[name];
+  const [time, zoom, ...settings] = SHOTS[name] ?? [5, 1];
+  /** @type {import('../scene/schema.ts').Scene} */
   const { bodies, view } = JSON.parse(halftwist('scenes', name));
   const count = bodies.some((body) => 'count' in body)
     ? ['--count', String(COUNT / (name === 'swarm' ? 4 : 1))]
     : [];
-  return (view.compare.length > 0 ? view.compare : [undefined]).map((variant) => {
+  return (view.compare.length > 0 ? view.compare : ['']).map((variant) => {
     const all = [
       `view.camera.distance=${zoom * view.camera.distance}`,
       'view.compare=[]',
@@ -73,10 +82,15 @@ function drawn(name) {
   });
 }
 
-/** Runs in the browser, which has a WebP encoder. */
+/**
+ * Runs in the browser, which has a WebP encoder.
+ * @param {{ pictures: string[], width: number, height: number }} job
+ * @returns {Promise<string>}
+ */
 async function encode({ pictures, width, height }) {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  const context = Object.assign(canvas.getContext('2d'), { imageSmoothingQuality: 'high' });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  context.imageSmoothingQuality = 'high';
   const side = Math.ceil(Math.sqrt(pictures.length));
   for (const [index, picture] of pictures.entries()) {
     const image = Object.assign(new Image(), { src: `data:image/png;base64,${picture}` });
@@ -84,7 +98,7 @@ async function encode({ pictures, width, height }) {
     const [across, down] = [width / side, height / side];
     context.drawImage(image, (index % side) * across, Math.floor(index / side) * down, across, down);
   }
-  return canvas.toDataURL('image/webp', 0.75).split(',')[1];
+  return canvas.toDataURL('image/webp', 0.75).replace(/^.*,/, '');
 }
 
 const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH ?? '/usr/bin/chromium' });
