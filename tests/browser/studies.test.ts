@@ -232,6 +232,25 @@ test("a large table survives a reload, and its URL says elsewhere that it stayed
 
   const other = await pages.CPU(new URL(page.url()).hash.slice(1), OWN);
   expect(await other.text('notices')).toContain("it stayed in the sender's browser");
+
+  // Once the first table is said to fill the store, a second one takes its place.
+  const storedKeys = (bytes?: number) =>
+    new Promise((resolve) => {
+      indexedDB.open('halftwist-scenes').onsuccess = ({ target }) => {
+        const entries = target.result.transaction('entries', 'readwrite').objectStore('entries');
+        entries.getAllKeys().onsuccess = ({ target: { result } }) => {
+          const keys = result.filter((key) => key !== 'index');
+          if (bytes) entries.put([[keys[0], bytes]], 'index');
+          resolve(keys);
+        };
+      };
+    });
+  const keyInUrl = () => /#stored\.(\w+)/.exec(page.url())?.[1];
+  const first = keyInUrl();
+  expect(await page.evaluate(storedKeys, 600e6)).toEqual([first]);
+  await drop('more.csv', `${MANY}4,5,6\n`);
+  await expect.poll(() => keyInUrl() ?? first, POLLING).not.toBe(first);
+  expect(await page.evaluate(storedKeys)).toEqual([keyInUrl()]);
 });
 
 test('a full storage is reported for a result and for a table', async () => {

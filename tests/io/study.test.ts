@@ -107,6 +107,20 @@ describe('a file', () => {
       expect((await open(files)).result.rows).toEqual(history.rows);
   });
 
+  test('that a spreadsheet has saved again gives the same results', async () => {
+    const resaved = (csv: string) =>
+      `\uFEFF${csv.replace(/^.*/, (headings) => headings.toUpperCase()).replaceAll(/^(.+)$/gm, (row) => `"note";"${row.split(',').toReversed().join('";"')}"\r`)}`;
+    for (const [result, csv] of [
+      [line, sweepCsv(line)],
+      [map, [...mapCsv(map)].join('')],
+    ]) {
+      const meta = json(await provenanceOfJob(result));
+      expect(await open({ 'a.csv': resaved(csv), 'b.json': meta })).toEqual(
+        await open({ 'a.csv': csv, 'b.json': meta }),
+      );
+    }
+  });
+
   test('without the numbers gives the scene and the settings', async () => {
     const png = new Uint8Array(PNG.sync.write(new PNG({ width: 1, height: 1 })));
     const section = await provenanceOf(source, scene, { time: 3, section: 'x' });
@@ -159,6 +173,7 @@ describe('a file', () => {
       [{ 'a.json': text.replace('"count":12,"fates"', '"count":13,"fates"') }, /at 150 do not add up/],
       [{ 'a.csv': sweepCsv(line).replace('\n60,', '\n61,'), 'b.json': meta }, /no row for the value 60/],
       [{ 'a.csv': [...mapCsv(shifted)], 'b.json': json(await provenanceOfJob(map)) }, /another map/],
+      [{ 'a.csv': sweepCsv(line).replace('turns_median', 'x'), 'b.json': meta }, /no column "turns_median"/],
       [{ 'a.csv': historyCsv(history), 'b.json': meta }, /the files of one study/],
       [{ 'a.svg': '<svg><script>alert(1)</script></svg>' }, /a picture without its scene/],
       [

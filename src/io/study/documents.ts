@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { InputError } from '../../core/errors.ts';
 import { planMap, valueAlong } from '../../lab/map/plan.ts';
+import type { Axis } from '../../lab/ranges.ts';
 import { sectionFormulasOf } from '../../lab/section/section.ts';
 import { planSweep } from '../../lab/sweep/sweep.ts';
 import { particleCount } from '../../scene/bodies/index.ts';
@@ -14,7 +15,7 @@ import { gridOfCsv, MAP_FORMAT, readMap, type MapResult } from '../map-file.ts';
 import { PROVENANCE_FORMAT } from '../provenance.ts';
 import { parseResult, RESULT_VERSION, resultHeaderFields } from '../result-header.ts';
 import { readSweep, SWEEP_FORMAT, type SweepResult } from '../sweep-file.ts';
-import { historyRowsOfCsv, sweepRowsOfCsv } from './csv.ts';
+import { historyRowsOfCsv, mapLinesOfCsv, sweepRowsOfCsv } from './csv.ts';
 import { historySchema, solutionSchema, sweepTrustSchema, trustSchema, type Result } from './results.ts';
 import { SETTINGS_SCHEMAS, targetSchema, type Study, type StudyKind } from './study.ts';
 import { readSummaryRows } from './sweep-rows.ts';
@@ -133,10 +134,17 @@ function mapOf(document: object, scene: Scene, csv: string | undefined): OpenedS
   const { x, y, size, colouring } = parseResult(mapSchema, document);
   let complete = document;
   if (csv !== undefined) {
-    const lines = csv.split(/\r?\n/);
+    const lines = mapLinesOfCsv(csv);
     complete = { ...document, stepTooLong: 0, grid: gridOfCsv(lines, document) };
-    if (lines[1]?.split(',').slice(2, 4).join() !== [x, y].map((axis) => valueAlong(axis, size, 0)).join())
-      throw new InputError('found a table of another map; allowed: the two files that were saved together');
+    const corner = lines.at(-1)!.split(',').slice(2, 4).map(Number);
+    // A spreadsheet may have rounded the coordinates, but by far less than a pixel.
+    const isAtCorner = (axis: Axis, index: number): boolean =>
+      Math.abs(corner[index]! - valueAlong(axis, size, size - 1)) <=
+      Math.abs(axis.to - axis.from) / (100 * size);
+    if (![x, y].every(isAtCorner))
+      throw new InputError(
+        'found a table that is cut short or of another map; allowed: the two files that were saved together',
+      );
   }
   const lyapunov = scene.records?.includes('lyapunov');
   const map: OpenedStudy<'map'> =

@@ -81,8 +81,17 @@ export async function readStudyFiles(files: readonly File[], current: Scene): Pr
       (key) => firstDifference(childOf(main.document, key), childOf(document, key), ['view']) !== undefined,
     );
   // A section's table is not read, but may come with its sidecar.
-  const others = files.length - documents.length - tables.length - Number(kind === 'section');
-  if (documents.some(isOtherJob) || tables.length > 1 || (table && table.kind !== kind) || others > 0)
+  const stray = found.find(({ contents }) => !contents);
+  if (stray && kind !== 'section' && kind !== 'scene')
+    throw new InputError(
+      `${stray.file.name}: found no table of a ${kind}; allowed: a CSV with Halftwist's headings in its first line`,
+    );
+  if (
+    documents.some(isOtherJob) ||
+    tables.length > 1 ||
+    (table && table.kind !== kind) ||
+    (stray && kind === 'scene')
+  )
     throw new InputError(`found ${files.length} files; allowed: one at a time, or the files of one study`);
 
   const csv = childOf(main.document, 'format') === PROVENANCE_FORMAT ? table?.csv : undefined;

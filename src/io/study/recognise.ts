@@ -6,6 +6,7 @@ import { extensionOf } from '../export.ts';
 import { PROVENANCE_KEY } from '../provenance.ts';
 import { SIGNATURE_BYTES } from '../read/signatures.ts';
 import { decodeText } from '../text-encoding.ts';
+import { plainHeading } from './csv.ts';
 import type { StudyKind } from './study.ts';
 
 /** A JSON document, which may be a file's provenance, or the text of a study's CSV. */
@@ -15,11 +16,11 @@ export const PICTURE_EXTENSIONS = ['.svg', '.png'];
 
 /** Every result names its adapter, and no scene has that key. */
 const RESULT_SIGNATURE = /^\s*\{[^]*?"adapter"\s*:\s*"/;
-/** The first line of each CSV, with its separators as spaces. */
-const CSV_HEADINGS: [StudyKind, RegExp][] = [
-  ['sweep', /^value (second_value )?count flying /],
-  ['map', /^column row x y fate /],
-  ['history', /^time .*energy_error_median /],
+/** Headings that together show a CSV's kind. */
+const CSV_HEADINGS: [StudyKind, string[]][] = [
+  ['sweep', ['value', 'count', 'escaped_share']],
+  ['map', ['column', 'row', 'fate', 'fate_time']],
+  ['history', ['time', 'energy_error_median']],
 ];
 const PNG_SIGNATURE_BYTES = 8;
 
@@ -83,8 +84,8 @@ export async function recognise(file: File): Promise<Contents | undefined> {
   const headings = start
     .trimStart()
     .split(/[\r\n]/, 1)[0]!
-    .replaceAll(/[\s",;|]+/g, ' ')
-    .trimStart();
-  const [kind] = CSV_HEADINGS.find(([, pattern]) => pattern.test(headings)) ?? [];
-  return kind && { kind, csv: decodeText(await bytesOf(file)).trim() };
+    .split(/[\t",;|]/)
+    .map(plainHeading);
+  const [kind] = CSV_HEADINGS.find(([, needed]) => needed.every((each) => headings.includes(each))) ?? [];
+  return kind && { kind, csv: decodeText(await bytesOf(file)) };
 }
