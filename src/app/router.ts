@@ -30,8 +30,10 @@ async function sceneNamed(name: string): Promise<Scene> {
 export class Router extends EventTarget {
   /** The parts that the scene was opened with. */
   parts = new URLSearchParams();
-  /** For each `&NAME=VALUE` part, the function that gives its present value, or nothing to leave it out. */
-  readonly partWriters = new Map<string, () => Promise<string | undefined>>();
+  /** The scene as it was opened, which its parts refer to. */
+  openedScene!: Scene;
+  /** For each `&NAME=VALUE` part, the function that gives its value in a link to the scene, or nothing to leave it out. */
+  readonly partWriters = new Map<string, (scene: Scene) => Promise<string | undefined>>();
   private readonly session: Session;
   /** The scene that the URL currently encodes. */
   private saved: Scene | undefined;
@@ -102,6 +104,7 @@ export class Router extends EventTarget {
 
   private notifyOpen(name?: string, parts = new URLSearchParams()): void {
     this.parts = parts;
+    this.openedScene = this.linkedScene();
     this.builtIn = name ? { name, scene: this.session.scene } : undefined;
     this.dispatchEvent(new Event('open'));
   }
@@ -137,7 +140,7 @@ export class Router extends EventTarget {
   }
 
   /** The running scene as a link holds it. */
-  linkedScene(): Scene {
+  private linkedScene(): Scene {
     const { session } = this;
     return session.isCountUserSet ? session.scene : session.withOriginalCounts();
   }
@@ -153,7 +156,7 @@ export class Router extends EventTarget {
     const isNamed = name && name === this.builtInName();
     let suffix = this.fitsAdapter && !session.isCountUserSet && !isNamed ? `&${FIT}` : '';
     for (const [part, write] of this.partWriters) {
-      const value = await write();
+      const value = await write(linked);
       if (value) suffix += `&${part}=${value}`;
     }
     const code = isNamed

@@ -21,7 +21,9 @@ export function connectLaboratory(session: Session, router: Router): void {
   byId('open-laboratory').addEventListener('click', () =>
     reportErrors(load().then((loaded) => loaded.toggle())),
   );
-  router.partWriters.set('study', async () => (await laboratory?.catch(() => undefined))?.linkPart());
+  router.partWriters.set('study', async (scene) =>
+    (await laboratory?.catch(() => undefined))?.linkPart(scene),
+  );
   router.addEventListener('open', loadIfLinked);
   loadIfLinked();
 }

@@ -69,12 +69,11 @@ export class Laboratory {
     byId('open-laboratory').focus();
   }
 
-  /** The value of the link's `&study=`. */
-  async linkPart(): Promise<string | undefined> {
+  /** The value of `&study=` in a link to the scene. */
+  async linkPart(scene: Scene): Promise<string | undefined> {
     await this.restored;
     const studies = Object.fromEntries(STUDY_KINDS.map((kind) => [kind, this.tabs[kind].linkedStudy()]));
     const tab = this.drawer.hidden ? undefined : this.current;
-    const scene = this.router.linkedScene();
     // A study of a removed table would make the link too long, and must not cost the user the scene's link.
     return encodeStudies(scene, { ...studies, tab }).catch(() => encodeStudies(scene, { tab }));
   }
@@ -143,8 +142,7 @@ export class Laboratory {
 
     let studies: LinkedStudies = {};
     try {
-      if (parts.has('study'))
-        studies = await decodeStudies(this.session.withOriginalCounts(), parts.get('study')!);
+      if (parts.has('study')) studies = await decodeStudies(this.router.openedScene, parts.get('study')!);
     } catch (error) {
       notify('file', messageOf(error));
     }
