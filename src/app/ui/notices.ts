@@ -12,6 +12,7 @@ export type Topic =
   | 'failure'
   | 'link'
   | 'replay'
+  | 'storage'
   | 'aim'
   | 'flights'
   | 'file';
