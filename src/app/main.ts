@@ -79,6 +79,7 @@ async function start(): Promise<void> {
   router.addEventListener('open', () => {
     notify('file');
     notify('link');
+    notify('storage');
     if (!session.failure) notify('failure');
   });
   addEventListener('hashchange', () => reportErrors(openUrl()));

@@ -51,9 +51,9 @@ async function storeScene(scene: Scene): Promise<string> {
   }
   const { key, notice } = Object.assign(latest, { lists });
   const message = await notice;
-  if (isNewTable) notify('count', message);
+  if (isNewTable) notify(message === KEPT_NOTICE ? 'count' : 'storage', message);
   const code = await encodeShareCode(rest as object).catch((error: unknown) => {
-    notify('count', lossNotice('it has too many bodies to be stored'));
+    notify('storage', lossNotice('it has too many bodies to be stored'));
     throw error;
   });
   return `${STORED_PREFIX}${key}.${code}`;
