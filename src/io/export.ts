@@ -1,6 +1,7 @@
 import { sidecarOf, type Provenance } from './provenance.ts';
 import { csvChunks } from './write/csv.ts';
 import { npyChunks } from './write/npy.ts';
+import { objChunks } from './write/obj.ts';
 import { plyChunks } from './write/ply.ts';
 import type { FileChunk, ExportTable } from './write/table.ts';
 import { vtpChunks } from './write/vtk.ts';
@@ -27,6 +28,7 @@ export const EXPORT_FORMATS: Record<string, ExportFormat> = {
   '.parquet': { chunks: parquetOnDemand },
   '.ply': { chunks: plyChunks, mesh: true },
   '.vtp': { chunks: vtpChunks, mesh: true },
+  '.obj': { chunks: objChunks, mesh: true },
 };
 
 export interface ExportedFile {

@@ -101,3 +101,12 @@ export function pngWithProvenance(
   view.setInt32(typeAndData.length + 4, crc32(typeAndData));
   return [png.subarray(0, PNG_HEADER_BYTES), chunk, png.subarray(PNG_HEADER_BYTES)];
 }
+
+/** The provenance as comments that begin with `marker`. Readers limit a line's length and trim it, so the JSON is split and its spaces escaped. */
+export function provenanceComments(marker: string, provenance: Provenance): string[] {
+  const parts = escapedJson(provenance)
+    .replaceAll(' ', '\\u0020')
+    // In OBJ a backslash at the end of a line would join the next to it.
+    .match(/.{0,199}[^\\]|\\+.?/g)!;
+  return parts.map((part) => `${marker} ${PROVENANCE_KEY} ${part}`);
+}

@@ -36,7 +36,7 @@ export async function readTable(
   return body;
 }
 
-/** Writes every particle's present state as a file. `format` is csv, npy, parquet, ply or vtp, or a file name that ends in one of those. */
+/** Writes every particle's present state as a file. `format` is csv, npy, parquet, ply, vtp or obj, or a file name that ends in one of those. */
 export async function writeTable(simulation: Simulation, format: string): Promise<Blob> {
   const internals = internalsOf(simulation);
   return fileOf(internals, async (current) => {

@@ -1,4 +1,4 @@
-// How to get a WebGPU adapter, in the terms of the user's operating system.
+// How to get a WebGPU adapter or ffmpeg, in the terms of the user's operating system.
 import { existsSync, readFileSync } from 'node:fs';
 import util from 'node:util';
 
@@ -35,6 +35,13 @@ export function adapterHint(system: System): string {
     return "Install your GPU's driver for Vulkan, or Mesa's lavapipe, along with the Vulkan loader.";
   const { install, adapterPackages } = DISTRIBUTIONS[system];
   return `Install your GPU's driver, or a software adapter (${install} ${adapterPackages.join(' ')}).`;
+}
+
+export function ffmpegHint(system: System): string {
+  if (system === 'other') return 'See https://ffmpeg.org/download.html.';
+  const others = { macos: 'brew install', windows: 'winget install' };
+  const install = system === 'macos' || system === 'windows' ? others[system] : DISTRIBUTIONS[system].install;
+  return `Install it (${install} ${system === 'fedora' ? 'ffmpeg-free' : 'ffmpeg'}).`;
 }
 
 /** Why the prebuilt Dawn may not load. No driver helps with that. */

@@ -13,6 +13,7 @@ export const LIMITS = {
   colliders: 64,
   attractors: 64,
   events: 16,
+  keyframes: 1000,
   /** The parameters of a formula body that are drawn at random. Each takes one of a life's sets of random numbers. */
   drawnParameters: 12,
   formulaCharacters: 1000,

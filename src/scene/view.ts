@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import { choice, optionalQuantity, quantity, vector } from './fields.ts';
+import { choice, optionalQuantity, quantity, vector, vectorSchema } from './fields.ts';
 import type { Forces } from './forces/index.ts';
 import { FieldError } from './formula/fields.ts';
 import { observablesOf, type Observables } from './formula/observable.ts';
+import { LIMITS } from './limits.ts';
 
 /** A scene stores these fields only if they are set, so that one without them is stored as format version 1 began. */
 export const VIEW_DEFAULTS = { colorFormula: 'energy', colorFrom: 0, colorTo: 1 };
@@ -39,6 +40,38 @@ const cameraSchema = z
     ),
   })
   .meta({ title: 'Camera', description: 'An orbiting camera with Z up.' });
+
+const keyframeSchema = z
+  .strictObject({
+    time: quantity(
+      0,
+      { min: 0 },
+      { title: 'Time', unit: 's', description: 'The simulated time at which the camera is here.' },
+    ),
+    target: vectorSchema
+      .optional()
+      .meta({ title: 'Target', unit: 'm', description: 'The point that the camera looks at.' }),
+    distance: optionalQuantity(
+      { above: 0 },
+      { title: 'Distance', unit: 'm', description: 'The distance from the target.' },
+    ),
+    azimuthDeg: optionalQuantity(
+      {},
+      { title: 'Azimuth', unit: '°', description: 'It may pass 360, for whole turns.' },
+    ),
+    elevationDeg: optionalQuantity(
+      { min: -90, max: 90 },
+      { title: 'Elevation', unit: '°', description: 'The angle above the XY plane.' },
+    ),
+  })
+  .meta({ title: 'Keyframe', description: "Some or all of the camera's fields at one time." });
+
+function requireRisingTimes(keyframes: readonly { time: number }[], context: z.RefinementCtx): void {
+  const index = keyframes.findIndex(({ time }, at) => at > 0 && time <= keyframes[at - 1]!.time);
+  if (index < 0) return;
+  const message = `found ${keyframes[index]!.time}; allowed: a time after the last keyframe's, ${keyframes[index - 1]!.time}`;
+  context.addIssue({ code: 'custom', path: [index, 'time'], message });
+}
 
 export const viewSchema = z
   .strictObject({
@@ -180,6 +213,16 @@ export const viewSchema = z
         "The laboratory's first Poincaré section: the formula that rises through zero, and those of its two axes.",
     }),
     camera: cameraSchema.prefault({}),
+    cameraKeyframes: z
+      .array(keyframeSchema)
+      .max(LIMITS.keyframes)
+      .superRefine(requireRisingTimes)
+      .optional()
+      .meta({
+        title: 'Camera keyframes',
+        description:
+          "The camera's path in a video, and in the pictures of `run`. Each field moves smoothly through the keyframes that have it, and one that none has stays as in `camera`.",
+      }),
   })
   .meta({ title: 'View', description: 'How the page shows the scene. Nothing here affects the physics.' });
 

@@ -260,3 +260,20 @@ test('Space plays and pauses after any control, and a repeat waits while a parti
   await click('Play');
   await expect.poll(time, POLLING).toBeLessThan(1);
 });
+
+test("the panel takes the camera as a keyframe at the run's time, and removes one again", async () => {
+  const { page, click, time, sharedScene } = await pages.CPU(mass, PAUSED);
+  for (const name of ['View', 'Add a camera keyframe for videos', 'Step']) await click(name);
+  await expect.poll(time, POLLING).toBe(0.004);
+  await page.locator('#stage').press('ArrowLeft');
+  await click('Add a camera keyframe for videos');
+  const keyframes = async () =>
+    (await sharedScene()).view.cameraKeyframes.map((each) => [each.time, each.azimuthDeg]);
+  await expect.poll(keyframes, POLLING).toEqual([
+    [0, -90],
+    [0.004, -85],
+  ]);
+  for (const name of ['Keyframe 1', 'Remove this keyframe'])
+    await page.getByRole('button', { name }).first().click();
+  await expect.poll(keyframes, POLLING).toEqual([[0.004, -85]]);
+});

@@ -43,6 +43,17 @@ export const PREREQUISITES = [
     other: 'see https://www.gnu.org/software/parallel',
   },
   {
+    name: 'ffmpeg',
+    isPresent: () => ['ffmpeg', 'ffprobe'].every((program) => spawnSync(program, ['-version']).status === 0),
+    debian: ['ffmpeg'],
+    ubuntu: ['ffmpeg'],
+    fedora: ['ffmpeg-free'],
+    arch: ['ffmpeg'],
+    macos: ['ffmpeg'],
+    windows: 'winget install ffmpeg',
+    other: 'see https://ffmpeg.org/download.html',
+  },
+  {
     name: 'a POSIX shell',
     isPresent: () => spawnSync('sh', ['-c', 'command -v mkfifo']).status === 0,
     windows: 'run the tests from Git Bash (winget install Git.Git)',

@@ -3,10 +3,12 @@ import { CpuSimulation } from '../../cpu/simulation.ts';
 import { drawListOf } from '../../render/canvas/draw-list.ts';
 import { CanvasRenderer } from '../../render/canvas/renderer.ts';
 import type { Picture } from '../../render/gpu/offscreen-target.ts';
+import { withCameraAt } from '../../render/keyframes.ts';
 import type { Size } from '../../render/sizes.ts';
 import { fromCheckpoint, toCheckpoint } from '../engine/cpu-checkpoint.ts';
 import type { ExportContext } from './context.ts';
 
+/** A still continues the `live` canvas, and has its camera. A video's frames follow the keyframes. */
 function createFrameRenderer(
   simulation: CpuSimulation,
   { width, height }: Size,
@@ -17,7 +19,8 @@ function createFrameRenderer(
   const renderer = new CanvasRenderer(context);
   if (live) renderer.copyTrailsFrom(live, simulation.scene);
   return async () => {
-    renderer.draw(simulation.scene, drawListOf(simulation), simulation.time);
+    const scene = live ? simulation.scene : withCameraAt(simulation.scene, simulation.time);
+    renderer.draw(scene, drawListOf(simulation), simulation.time);
     return { width, height, data: new Uint8Array(context.getImageData(0, 0, width, height).data.buffer) };
   };
 }

@@ -9,14 +9,12 @@ import {
   type StreamTargetChunk,
 } from 'mediabunny';
 import { escapedJson } from '../../io/provenance.ts';
-import { InputError } from '../../core/errors.ts';
-import { stepsFor } from '../../simulation/run.ts';
+import { requireVideoSize, stepsPerVideoFrame, VIDEO_LIMITS } from '../../render/video-frames.ts';
 import { byId } from '../ui/dom.ts';
 import { requireWithin, type ExportOptions } from './options.ts';
 import { stepThrough, currentProvenance, type ExportPlan, type ExportResult } from './job.ts';
 import { imageOf } from './picture.ts';
 
-const LIMITS = { side: 4096, seconds: 3600, rate: 120 };
 /** A video of more pixels than this, a minute of 1080p at 30 fps, is streamed to disk. */
 const LARGE_PIXELS = 1920 * 1080 * 30 * 60;
 /** A particle cloud is mostly fine detail, which a lower bitrate blurs away. */
@@ -24,14 +22,15 @@ const quality = QUALITY_VERY_HIGH;
 
 /** Frames are a fixed number of steps apart, however long each takes to render. */
 export async function planVideo({ scene, baseName, number }: ExportOptions): Promise<ExportPlan> {
-  const width = requireWithin('Width', number('width'), 16, LIMITS.side, true);
-  const height = requireWithin('Height', number('height'), 16, LIMITS.side, true);
-  if (width % 2 || height % 2)
-    throw new InputError(`size: found ${width} × ${height}; allowed in a video: even numbers`);
-  const rate = requireWithin('Frames a second', number('rate'), 1, LIMITS.rate, true);
-  const frames = Math.max(1, Math.round(rate * requireWithin('Length', number('length'), 0, LIMITS.seconds)));
-  const { playbackSpeed, repeatAfter } = scene.view;
-  const stepsPerFrame = Math.max(1, stepsFor(playbackSpeed / rate, scene.dt));
+  const [width, height] = [number('width'), number('height')];
+  requireVideoSize({ width, height });
+  const rate = requireWithin('Frames a second', number('rate'), 1, VIDEO_LIMITS.rate, true);
+  const frames = Math.max(
+    1,
+    Math.round(rate * requireWithin('Length', number('length'), 0, VIDEO_LIMITS.seconds)),
+  );
+  const { repeatAfter } = scene.view;
+  const stepsPerFrame = stepsPerVideoFrame(scene, rate);
   const codec = await getFirstEncodableVideoCodec(['avc', 'vp9', 'av1', 'vp8'], { width, height, quality });
   if (!codec) throw new Error(`This browser cannot encode a video of ${width} × ${height} pixels.`);
   const format = codec === 'avc' ? new Mp4OutputFormat() : new WebMOutputFormat();

@@ -20,7 +20,8 @@ import {
   MESH_EXTENSIONS,
   requireRunFiles,
   SECTION_EXTENSIONS,
-  STATE_EXTENSIONS,
+  OUT_EXTENSIONS,
+  isVideo,
   TABLE_EXTENSIONS,
   type FileOptions,
 } from '../run/file-options.ts';
@@ -30,6 +31,7 @@ import { DEFAULT_SIZE, parseSize } from '../run/picture.ts';
 import { planRun, warnIfSavedElsewhere, type RunPlanOptions } from '../run/plan.ts';
 import { SectionFiles } from '../run/section.ts';
 import { StrainMonitor } from '../run/strain-monitor.ts';
+import { DEFAULT_FRAME_RATE, parseFrameRate, planVideo, recordVideo } from '../run/video.ts';
 import { adapterOption, backendOption, withBackend, type BackendOptions } from '../support/backends.ts';
 import { deferSignals } from '../support/interrupt.ts';
 import {
@@ -47,6 +49,7 @@ import { withProgress } from '../support/progress.ts';
 
 interface RunOptions extends RunPlanOptions, FileOptions, BackendOptions {
   size?: Size;
+  fps?: number;
   track?: string;
   trackEvery?: number;
   json?: boolean;
@@ -96,18 +99,21 @@ function parseInterval(text: string): number {
 }
 
 /** Refuses an option that has no effect without another one. */
-function requireDependentOptions(options: RunOptions, writesPng: boolean): void {
+function requireDependentOptions(options: RunOptions, draws: boolean): void {
+  const videos = options.out?.filter(isVideo) ?? [];
   const needs: [given: unknown, required: unknown, message: string][] = [
     [options.every, options.out, '--every needs --out. For trajectories there is --track-every.'],
-    [options.size, writesPng, '--size needs --out with a name that ends in .png'],
+    [options.size, draws, '--size needs --out with a name that ends in .png or .mp4'],
+    [options.fps, videos.length, '--fps needs --out with a name that ends in .mp4'],
+    [videos[1], false, `--out: found ${videos.length} videos; allowed: one`],
     [options.track, options.trackOut, '--track needs --track-out, to write the trajectories to'],
     [options.trackOut ?? options.trackEvery, options.track, '--track-out and --track-every need --track'],
     [options.section, options.sectionOut, '--section needs --section-out, to write the crossings to'],
     [options.sectionOut, options.section !== undefined, '--section-out needs --section'],
     [
-      writesPng || undefined,
+      draws || undefined,
       options.backend !== 'cpu',
-      '--out: a .png is drawn on the GPU; allowed: --backend auto or gpu',
+      `--out: a ${videos.length > 0 ? '.mp4' : '.png'} is drawn on the GPU; allowed: --backend auto or gpu`,
     ],
   ];
   for (const [given, required, message] of needs)
@@ -117,13 +123,17 @@ function requireDependentOptions(options: RunOptions, writesPng: boolean): void 
 async function run(source: string | undefined, options: RunOptions): Promise<void> {
   const { out = [], track, trackEvery = 1, particles } = options;
   const writesPng = out.some((path) => extensionOf(path) === '.png');
-  requireDependentOptions(options, writesPng);
+  const videoName = out.find(isVideo);
+  const draws = writesPng || videoName !== undefined;
+  requireDependentOptions(options, draws);
   const size = writesPng ? (options.size ?? DEFAULT_SIZE) : undefined;
   if (size) requirePictureSize(size);
   const sceneFile = SCENE_NAMES.find((name) => name === source) ? undefined : source;
   requireRunFiles(options, { scene: sceneFile, particles, resume: options.resume });
   const plan = await planRun(source, options);
   const { scene, resumed } = plan;
+  const video =
+    videoName === undefined ? undefined : planVideo(videoName, options.size ?? DEFAULT_SIZE, options, plan);
   const tracked = track === undefined ? [] : parseIds(track, particleCount(scene.bodies));
   const sectionFiles =
     options.section === undefined ? undefined : new SectionFiles(scene, options.section, options.sectionOut!);
@@ -133,7 +143,7 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
   const signal = savesOnInterrupt ? deferSignals() : undefined;
   // A run resumes bit for bit only on the backend that saved it.
   const resumesOnCpu = resumed?.backend === 'cpu' && options.adapter === undefined;
-  const automatic = writesPng ? 'gpu' : resumesOnCpu ? 'cpu' : 'auto';
+  const automatic = draws ? 'gpu' : resumesOnCpu ? 'cpu' : 'auto';
   const choice = { ...options, backend: options.backend === 'auto' ? automatic : options.backend } as const;
 
   const result = await withBackend(choice, async (backend): Promise<RunResult> => {
@@ -146,25 +156,35 @@ async function run(source: string | undefined, options: RunOptions): Promise<voi
     // Wait for the particles to be initialised, so that this is not timed as stepping.
     await simulation.step(0);
     const stepsBefore = resumed ? (await simulation.countFates()).particleSteps : 0;
-    const files = await RunFiles.open(options, plan, backend);
+    const files = await RunFiles.open(
+      { ...options, out: out.filter((path) => !isVideo(path)) },
+      plan,
+      backend,
+      video,
+    );
     const strain = new StrainMonitor(plan);
     const recorder = await sectionFiles?.record(backend, simulation);
-    const seconds = await withProgress(`Stepping on ${backend.adapter}`, (onProgress) =>
-      runAndWrite({
-        ...options,
-        ...plan,
-        backend,
-        simulation,
-        files,
-        strain,
-        recorder,
-        size,
-        tracked,
-        trackEvery,
-        signal,
-        onProgress,
-      }),
-    );
+    const context = {
+      ...options,
+      ...plan,
+      backend,
+      simulation,
+      files,
+      strain,
+      recorder,
+      size,
+      tracked,
+      trackEvery,
+      signal,
+    };
+    const seconds = await withProgress(`Stepping on ${backend.adapter}`, (onProgress) => {
+      if (!video) return runAndWrite({ ...context, onProgress });
+      const { stepsPerFrame } = video;
+      const provenance = files.provenance({ steps: plan.firstStep, time: simulation.time, stepsPerFrame });
+      return recordVideo(video, { backend, simulation, provenance }, (addFrame) =>
+        runAndWrite({ ...context, onProgress, video: { ...video, addFrame } }),
+      );
+    });
     const { fates, particleSteps, stepTooLong, roundingLoss } = await simulation.countFates();
     await sectionFiles?.write(backend, simulation, (details) =>
       files.provenance({ steps: simulation.steps, stepTooLong, roundingLoss, ...details }),
@@ -213,11 +233,16 @@ export const runCommand = new Command('run')
     `replace the bodies by the rows of a table: ${PARTICLE_EXTENSIONS.join(', ')}`,
     onlyOnce('one table'),
   )
-  .addOption(outOption(`write the final state: ${STATE_EXTENSIONS.join(', ')}`))
-  .option('--every <N>', 'write --out every N steps instead, as numbered files', parseInterval)
+  .addOption(outOption(`write the final state, or a video of the run: ${OUT_EXTENSIONS.join(', ')}`))
+  .option(
+    '--every <N>',
+    "write --out every N steps instead, as numbered files or a video's frames",
+    parseInterval,
+  )
+  .option('--fps <N>', `the frames a second of a .mp4; ${DEFAULT_FRAME_RATE} by default`, parseFrameRate)
   .option(
     '--size <WxH>',
-    `the size of a .png in pixels; ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height} by default`,
+    `the size of a .png or a .mp4 in pixels; ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height} by default`,
     parseSize,
   )
   .option(

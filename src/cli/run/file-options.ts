@@ -20,7 +20,8 @@ export interface FileOptions {
 const extensions = (mesh: boolean): string[] =>
   Object.keys(EXPORT_FORMATS).filter((extension) => (EXPORT_FORMATS[extension]!.mesh ?? false) === mesh);
 export const [TABLE_EXTENSIONS, MESH_EXTENSIONS] = [extensions(false), extensions(true)];
-export const STATE_EXTENSIONS = [...TABLE_EXTENSIONS, ...MESH_EXTENSIONS, '.pvd', '.png'];
+const STATE_EXTENSIONS = [...TABLE_EXTENSIONS, ...MESH_EXTENSIONS, '.pvd', '.png'];
+export const OUT_EXTENSIONS = [...STATE_EXTENSIONS, '.mp4'];
 export const SECTION_EXTENSIONS = [...TABLE_EXTENSIONS, '.png'];
 /** A snapshot's name ends in its step, padded to at least this many digits. */
 const STEP_DIGITS = 6;
@@ -32,6 +33,10 @@ const hasSidecar = (path: string): boolean => EXPORT_FORMATS[extensionOf(path)]?
 function numberedName(path: string, digits: string): string {
   const extension = extensionOf(path);
   return `${path.slice(0, -extension.length)}_${digits}${extension === '.pvd' ? '.vtp' : extension}`;
+}
+
+export function isVideo(path: string): boolean {
+  return extensionOf(path) === '.mp4';
 }
 
 /** True if the state that this `--out` asks for goes to numbered files. */
@@ -49,7 +54,7 @@ export function requireRunFiles(
   inputs: { scene?: string; particles?: string; resume?: string },
 ): void {
   const outputs: [flag: string, path: string | undefined, allowed: string[]][] = [
-    ...out.map((path): [string, string, string[]] => ['--out', path, STATE_EXTENSIONS]),
+    ...out.map((path): [string, string, string[]] => ['--out', path, OUT_EXTENSIONS]),
     ['--track-out', trackOut, TABLE_EXTENSIONS],
     ...sectionOut.map((path): [string, string, string[]] => ['--section-out', path, SECTION_EXTENSIONS]),
     ['--strip', strip, MESH_EXTENSIONS],

@@ -16,6 +16,7 @@ import { printStderr } from '../support/output.ts';
 import { isNumbered, requireSnapshots, snapshotName, type FileOptions } from './file-options.ts';
 import { trailWarning } from './picture.ts';
 import type { RunPlan } from './plan.ts';
+import type { VideoPlan } from './video.ts';
 
 /** Writes what `--out` and `--strip` ask for. */
 export class RunFiles {
@@ -31,9 +32,14 @@ export class RunFiles {
     this.baseProvenance = baseProvenance;
   }
 
-  static async open(options: FileOptions, plan: RunPlan, backend: Backend): Promise<RunFiles> {
+  static async open(
+    options: FileOptions,
+    plan: RunPlan,
+    backend: Backend,
+    video?: VideoPlan,
+  ): Promise<RunFiles> {
     requireSnapshots(options, plan.firstStep, plan.lastStep);
-    const warning = trailWarning(options, plan);
+    const warning = trailWarning(options, plan, video?.stepsPerFrame);
     if (warning) printStderr(`warning: ${warning}`);
     return new RunFiles(options, plan, await provenanceOf(resultSourceOf(backend), plan.scene, plan.inputs));
   }

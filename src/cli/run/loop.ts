@@ -18,6 +18,7 @@ import type { RunFiles } from './files.ts';
 import { picturePng } from './picture.ts';
 import type { RunPlan } from './plan.ts';
 import type { StrainMonitor } from './strain-monitor.ts';
+import type { VideoPlan } from './video.ts';
 
 const ROWS_PER_SAMPLE = 65_536;
 /** A .pvd is rewritten this often, so that it can be opened during the run. */
@@ -32,6 +33,7 @@ export interface RunContext extends RunPlan, FileOptions {
   recorder: SectionRecorder | undefined;
   /** The picture's size, if an `--out` is a PNG. */
   size: Size | undefined;
+  video?: VideoPlan & { addFrame: () => Promise<void> };
   tracked: IdRange[];
   trackEvery: number;
   /** Aborted by Ctrl-C. It is set only if a checkpoint or a .pvd must be written before exiting. */
@@ -55,10 +57,13 @@ export async function runAndWrite(context: RunContext): Promise<number> {
     every,
     checkpoint,
     signal,
+    video,
   } = context;
   /** The next multiple of `every` from `step` on, or else the last step. */
   const nextStop = (step: number, every?: number): number =>
     every === undefined ? lastStep : Math.min(lastStep, every * Math.ceil(step / every));
+  const nextFrame = (step: number): number =>
+    video ? firstStep + video.stepsPerFrame * Math.ceil((step - firstStep) / video.stepsPerFrame) : Infinity;
   const trackEvery = trackOut === undefined ? undefined : context.trackEvery;
   const report = (note?: string): void => {
     signal?.throwIfAborted();
@@ -102,9 +107,10 @@ export async function runAndWrite(context: RunContext): Promise<number> {
   /** Steps to each point at which something is due, writes any snapshot, and yields the tracked particles. */
   async function* runAndSample(): AsyncGenerator<TrajectorySample> {
     for (let step = firstStep; step <= lastStep; step = simulation.steps + 1) {
-      const stop = Math.min(nextStop(step, every), nextStop(step, trackEvery));
+      const stop = Math.min(nextStop(step, every), nextStop(step, trackEvery), nextFrame(step));
       const isSnapshot = stop === nextStop(step, every);
       const png = await stepTo(stop, isSnapshot && size !== undefined);
+      if (stop === nextFrame(step)) await video!.addFrame();
       if (stop === lastStep) await saveCheckpoint();
       if (isSnapshot)
         await files.writeState(simulation, png, (fraction, note) => {
@@ -142,10 +148,11 @@ export async function runAndWrite(context: RunContext): Promise<number> {
     if (!signal?.aborted || checkpoint === undefined) throw error;
     printStderr(`\nSaving step ${simulation.steps}. Press Ctrl-C again to quit without saving.`);
     await saveCheckpoint();
-    for (const path of [trackOut ?? [], context.sectionOut ?? []].flat())
+    for (const path of [trackOut ?? [], context.sectionOut ?? [], video?.name ?? []].flat())
       printStderr(`warning: ${path} was not written.`);
     printStderr(`Saved. Continue with --resume ${checkpoint}`);
-    throw error;
+    // Ctrl-C also reaches ffmpeg, whose failure may be the error here.
+    throw signal.reason;
   } finally {
     await files.writeSeries();
   }

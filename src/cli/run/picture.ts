@@ -6,6 +6,7 @@ import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { renderPicture, trailSteps, type PictureOptions } from '../../render/gpu/picture.ts';
 import { extensionOf } from '../../io/export.ts';
 import { typicalFlights } from '../../lab/typical-flights.ts';
+import { withCameraAt } from '../../render/keyframes.ts';
 import type { Size } from '../../render/sizes.ts';
 import type { Backend } from '../../simulation/backend.ts';
 import type { Simulation } from '../../simulation/simulation.ts';
@@ -25,10 +26,12 @@ export function parseSize(text: string): Size {
 export function trailWarning(
   { out = [], every = Infinity, trackOut, trackEvery = 1, section }: FileOptions,
   { scene, firstStep, lastStep }: Pick<RunPlan, 'scene' | 'firstStep' | 'lastStep'>,
+  stepsPerVideoFrame = Infinity,
 ): string | undefined {
   const limits = {
     '--resume': lastStep - firstStep,
     '--every': every,
+    'a video': stepsPerVideoFrame,
     '--track-every': trackOut === undefined ? Infinity : trackEvery,
     '--section': section === undefined ? Infinity : 0,
   };
@@ -38,7 +41,7 @@ export function trailWarning(
   if (!out.some((path) => extensionOf(path) === '.png') || steps >= Math.min(trailSteps(scene), lastStep))
     return undefined;
   const seconds = Number((steps * scene.dt).toPrecision(3));
-  return `view.trails is ${scene.view.trails} s, but with ${flag} a picture shows only the last ${seconds} s of them. For whole trails, draw each picture in a run of its own, without --every, --track, --section or --resume.`;
+  return `view.trails is ${scene.view.trails} s, but with ${flag} a picture shows only the last ${seconds} s of them. For whole trails, draw each picture in a run of its own, without --every, --track, --section, --resume or a video.`;
 }
 
 /** Renders the simulation as a PNG. The backend must be the GPU. */
@@ -48,17 +51,16 @@ export async function picturePng(
   size: Size,
   options: PictureOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const { scene } = simulation;
+  const { scene, time } = simulation;
+  const shown = withCameraAt(scene, time + (options.steps ?? 0) * scene.dt);
   const flights =
     scene.view.typicalFlights &&
     (await cached(scene, 'typical flights', () => typicalFlights(backend, scene)));
-  const overlay = flights && flightsSvg(scene, flights, size);
-  const { data } = await renderPicture(
-    (backend as GpuBackend).gpu,
-    simulation as GpuSimulation,
-    size,
-    options,
-  );
+  const overlay = flights && flightsSvg(shown, flights, size);
+  const { data } = await renderPicture((backend as GpuBackend).gpu, simulation as GpuSimulation, size, {
+    ...options,
+    view: shown.view,
+  });
   if (overlay) await (await import('../../node/svg-pixels.ts')).drawSvgOver(data, overlay);
   const { PNG } = await import('pngjs');
   const png = Object.assign(new PNG(), size, {

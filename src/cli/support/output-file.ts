@@ -73,34 +73,49 @@ function modeOf(name: string): number | undefined {
 }
 
 /**
- * Writes temporary files and renames them once all are complete, so that a failure or Ctrl-C leaves the old files
- * intact.
+ * Has `write` fill a temporary file for each name, and renames them once all are complete, so that a failure or Ctrl-C
+ * leaves the old files intact.
  */
-export async function writeFilesAtomically(files: readonly ExportedFile[]): Promise<void> {
-  const temporaryPathOf = (name: string): string => `${canonicalPath(name)}.${process.pid}.partial`;
+export async function replaceAtomically<Result>(
+  names: readonly string[],
+  write: (temporaryPaths: string[]) => Promise<Result>,
+): Promise<Result> {
+  const temporaries = names.map((name) => `${canonicalPath(name)}.${process.pid}.partial`);
   const removeTemporaries = (): void => {
-    for (const { name } of files) rmSync(temporaryPathOf(name), { force: true });
+    for (const path of temporaries) rmSync(path, { force: true });
   };
   process.once('exit', removeTemporaries);
   try {
-    for (const { name, chunks } of files)
-      await writeFile(temporaryPathOf(name), chunks, { flush: true, mode: modeOf(name) }).catch(
-        (error: unknown) => {
-          throw writeError(name, error);
-        },
-      );
+    const result = await write(temporaries);
     // The renames are synchronous, so that no signal is handled between a file and its sidecar.
-    for (const { name } of files) {
+    for (const [index, name] of names.entries()) {
       try {
-        renameSync(temporaryPathOf(name), canonicalPath(name));
+        renameSync(temporaries[index]!, canonicalPath(name));
       } catch (error) {
         throw writeError(name, error);
       }
     }
+    return result;
   } finally {
     removeTemporaries();
     process.off('exit', removeTemporaries);
   }
+}
+
+/** Writes the temporary file of `name`. */
+export function writeTemporary(path: string, { name, chunks }: ExportedFile): Promise<void> {
+  return writeFile(path, chunks, { flush: true, mode: modeOf(name) }).catch((error: unknown) => {
+    throw writeError(name, error);
+  });
+}
+
+export function writeFilesAtomically(files: readonly ExportedFile[]): Promise<void> {
+  return replaceAtomically(
+    files.map(({ name }) => name),
+    async (paths) => {
+      for (const [index, file] of files.entries()) await writeTemporary(paths[index]!, file);
+    },
+  );
 }
 
 export function writeFileAtomically(name: string, chunks: ExportedFile['chunks']): Promise<void> {

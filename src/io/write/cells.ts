@@ -1,4 +1,5 @@
 import { bodySize, islandSize, topologyOf, type Body } from '../../scene/bodies/index.ts';
+import { PLAIN_NAME } from '../../scene/fates.ts';
 import type { CellBlock } from './table.ts';
 
 /** Cells of consecutive rows: a polyline for each rope, or with one point per cell a vertex for each particle. */
@@ -28,8 +29,19 @@ export function quads(
 function cellsOfBody(body: Body, firstRow: number): CellBlock[] {
   const size = bodySize(body);
   const { sheet, listed } = topologyOf(body) ?? {};
-  if (sheet)
-    return [quads(sheet.columns, sheet.rows, (column, row) => firstRow + row * sheet.columns + column)];
+  if (sheet) {
+    const { columns, rows } = sheet;
+    const uvAt = (point: number): [number, number] => [
+      (point % columns) / (columns - 1),
+      1 - Math.floor(point / columns) / (rows - 1),
+    ];
+    return [
+      {
+        ...quads(columns, rows, (column, row) => firstRow + row * columns + column),
+        texture: { firstRow, count: size, uvAt },
+      },
+    ];
+  }
   if (listed) {
     const links = listed.pairs.map((pairs): CellBlock => ({
       ...polylines(firstRow, pairs.length, 2),
@@ -51,9 +63,10 @@ function cellsOfBody(body: Body, firstRow: number): CellBlock[] {
  */
 export function cellsOfBodies(bodies: readonly Body[]): CellBlock[] {
   let end = 0;
-  return bodies.flatMap((body) => {
+  return bodies.flatMap((body, index) => {
     const firstRow = end;
     end += bodySize(body);
-    return cellsOfBody(body, firstRow).filter(({ count }) => count > 0);
+    const name = PLAIN_NAME.test(body.name ?? '') ? body.name! : `body ${index}`;
+    return cellsOfBody(body, firstRow).flatMap((cells) => (cells.count > 0 ? { ...cells, name } : []));
   });
 }

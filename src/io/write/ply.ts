@@ -1,5 +1,5 @@
 import { chunks } from '../../core/ranges.ts';
-import { escapedJson, PROVENANCE_KEY, type Provenance } from '../provenance.ts';
+import { provenanceComments, type Provenance } from '../provenance.ts';
 import {
   headerAndRows,
   packedRows,
@@ -34,17 +34,6 @@ function* packedCells(cells: CellBlock): Generator<FileChunk> {
   }
 }
 
-/**
- * The provenance as header comments. PLY readers limit a line's length and trim it, so the JSON is split and its
- * spaces escaped.
- */
-function comments(provenance: Provenance): string[] {
-  const parts = escapedJson(provenance)
-    .replaceAll(' ', '\\u0020')
-    .match(/.{1,200}/g)!;
-  return parts.map((part) => `comment ${PROVENANCE_KEY} ${part}`);
-}
-
 export async function* plyChunks(table: ExportTable, provenance: Provenance): AsyncGenerator<FileChunk> {
   const faces = table.cells.filter(({ kind }) => kind === 'face');
   const edges = table.cells.filter(({ kind }) => kind === 'line').map(edgesOf);
@@ -56,7 +45,7 @@ export async function* plyChunks(table: ExportTable, provenance: Provenance): As
     [
       'ply',
       'format binary_little_endian 1.0',
-      ...comments(provenance),
+      ...provenanceComments('comment', provenance),
       `element vertex ${table.rows}`,
       ...columns.map(({ name, attribute }) => `property ${numberTypeOf(attribute).ply} ${name}`),
       ...element('face', faces, 'property list uchar int vertex_indices'),

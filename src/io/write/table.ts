@@ -32,6 +32,10 @@ export interface CellBlock {
   count: number;
   pointsPerCell: number;
   rowAt(cell: number, point: number): number;
+  /** The object that the cells belong to. It is a PLAIN_NAME. */
+  name?: string;
+  /** The texture coordinates of a sheet's points, which are `count` rows from `firstRow` on. */
+  texture?: { firstRow: number; count: number; uvAt(point: number): [u: number, v: number] };
 }
 
 /** The input of every writer. */

@@ -3,6 +3,7 @@ import type { TaskOptions } from '../../core/task.ts';
 import type { GpuContext } from '../../gpu/device/context.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import type { Scene } from '../../scene/schema.ts';
+import type { View } from '../../scene/view.ts';
 import {
   BYTES_PER_PIXEL,
   cellSizeOf,
@@ -34,6 +35,8 @@ export interface PictureOptions extends TaskOptions {
   trailSource?: Renderer;
   /** A picture with more pixels than this is drawn in tiles. The default is the most that a render target can have. */
   maxPixels?: number;
+  /** The default is the scene's view. Another may differ from it only in the camera. */
+  view?: View;
 }
 
 export function requirePictureSize({ width, height }: Size): void {
@@ -79,9 +82,9 @@ async function drawTiles(
   gpu: GpuContext,
   simulation: GpuSimulation,
   fullSize: Size,
-  { trailSource, signal, onProgress, maxPixels = MAX_PIXELS }: PictureOptions,
+  { trailSource, signal, onProgress, maxPixels = MAX_PIXELS, view = simulation.scene.view }: PictureOptions,
 ): Promise<Picture> {
-  const { revision, count, scene } = simulation;
+  const { revision, count } = simulation;
   const { size, margin, corners } = tilesOf(fullSize, count, maxPixels);
   const picture = { ...fullSize, data: new Uint8Array(BYTES_PER_PIXEL * fullSize.width * fullSize.height) };
   // Auto exposure and bloom need the whole picture, so every tile is downsampled before any is composited.
@@ -95,7 +98,7 @@ async function drawTiles(
       signal?.throwIfAborted();
       if (simulation.disposed || simulation.revision !== revision)
         throw new Error('The simulation changed while its picture was being drawn.');
-      await target.draw(simulation, scene.view, {
+      await target.draw(simulation, view, {
         magnification: magnificationOf(fullSize),
         tile: { fullSize, corner, margin },
         postPasses,
@@ -117,6 +120,7 @@ export async function renderPicture(
 ): Promise<Picture> {
   requirePictureSize(size);
   const { scene } = simulation;
+  const { view = scene.view } = options;
   await preparePainting(gpu, simulation, scene);
   const stepsWithTrails = Math.min(steps, trailSteps(scene));
   await simulation.step(steps - stepsWithTrails);
@@ -125,11 +129,11 @@ export async function renderPicture(
   const maxScale = maxScaleOf(size, gpu.hardware ? MAX_PIXELS : SOFTWARE_TRAIL_PIXELS);
   return OffscreenTarget.use(gpu, scaleSize(size, Math.min(1, maxScale)), async (target) => {
     const countsOnly = { magnification: magnificationOf(target.size), postPasses: [] };
-    await target.draw(simulation, scene.view, countsOnly);
+    await target.draw(simulation, view, countsOnly);
     for (let remaining = stepsWithTrails; remaining > 0; remaining -= stride) {
       options.signal?.throwIfAborted();
       simulation.enqueueSteps(Math.min(remaining, stride));
-      await target.draw(simulation, scene.view, countsOnly);
+      await target.draw(simulation, view, countsOnly);
     }
     return drawTiles(gpu, simulation, size, { ...options, trailSource: target.renderer });
   });

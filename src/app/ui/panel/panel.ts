@@ -30,6 +30,7 @@ function layoutKey({ scene, selection }: Session): string {
   return JSON.stringify([
     selection,
     view.controls,
+    fieldNamesOf(view.cameraKeyframes),
     forceNames().filter((name) => name in forces),
     activeForces(forces).map(({ name, entries }) => [name, entries]),
     Object.keys(forces.custom?.parameters ?? {}),

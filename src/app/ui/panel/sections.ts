@@ -16,7 +16,8 @@ import {
   type FieldBinding,
   type Refresh,
 } from './controls.ts';
-import { addEventButton, addTextRows } from './text-rows.ts';
+import { addEventButton, addKeyframeButton } from './list-buttons.ts';
+import { addTextRows } from './text-rows.ts';
 
 /** More folders, or pins in a row of text, than this would make the panel slow and no more useful. */
 const MAX_ENTRIES_SHOWN = 32;
@@ -103,6 +104,8 @@ export class Sections {
     const fields = keys.map((key) => [key, schemaAt(scene, [...path, key])!] as const);
     for (const [key, schema] of fields) if (!schema.advanced) this.addField(folder, [...path, key]);
     if (path[0] === 'fates') addEventButton(folder, this.session, path[2] as number | undefined);
+    if (path[0] === 'view' && path[1] !== 'camera')
+      addKeyframeButton(folder, this.session, path[2] as number | undefined);
     if (!fields.some(([, schema]) => schema.advanced)) return undefined;
     const advanced = this.addFolder(folder, [...path, 'more'].join('.'), 'More');
     for (const [key, schema] of fields) if (schema.advanced) this.addField(advanced, [...path, key]);

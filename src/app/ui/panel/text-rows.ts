@@ -53,20 +53,3 @@ export function addTextRows(folder: FolderApi, session: Session, path: Path): Re
     addRow([...path, index], { ...schema, title: `${schema.title} ${axis}` }),
   );
 }
-
-/** Adds a button that appends an event, or that removes the one at `index`. */
-export function addEventButton(folder: FolderApi, session: Session, index?: number): void {
-  folder.addButton({ title: index === undefined ? 'Add an event' : 'Remove this event' }).on('click', () =>
-    reportErrors(
-      session.edit((scene) => {
-        const { events = [], escapeRadius } = scene.fates!;
-        let number = 1;
-        while (events.some(({ name }) => name === `event ${number}`)) number++;
-        const added = { name: `event ${number}`, when: `z > ${escapeRadius / 2}` };
-        return withSettings(scene, [
-          `fates.events=${JSON.stringify(index === undefined ? [...events, added] : events.toSpliced(index, 1))}`,
-        ]);
-      }),
-    ),
-  );
-}
