@@ -8,6 +8,10 @@ struct Collider {
   restitution: f32,
   // An index into SHAPES in src/scene/colliders/index.ts.
   shape: u32,
+  // A box's axes as unit vectors, each with the half length along it in w.
+  slabX: vec4f,
+  slabY: vec4f,
+  slabZ: vec4f,
 }
 
 // Each module of shapes/ has these two functions:

@@ -17,6 +17,8 @@ export interface FieldInfo {
   formula?: boolean;
   /** The field is a position, or a list of them, which moves when its owner does. */
   isPoint?: boolean;
+  /** The field leads from its owner's position to another of its points. */
+  isEdge?: boolean;
 }
 
 interface Bounds {

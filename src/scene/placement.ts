@@ -46,7 +46,7 @@ export function placementOf(scene: Scene, entry: Path): Placement | undefined {
   });
   if (points.length === 0) return undefined;
   const edges = fields
-    .filter(({ schema }) => schema.prefixItems && schema.unit === 'm' && !schema.isPoint)
+    .filter(({ schema }) => schema.isEdge)
     .map(({ path, value }) => ({ path, vector: value as Vector }));
   const total = points.reduce((found, { position }) => sum(found, position), [0, 0, 0] as Vector);
   const centre = edges.reduce((found, { vector }) => sum(found, vector, 0.5), [

@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { bodySize, definitionOf, isLinked, type Body } from '../scene/bodies/index.ts';
+import { shapesOf } from '../scene/colliders/index.ts';
 import { eventConditionsOf, eventsOf } from '../scene/fates.ts';
 import { activeForces, type Forces } from '../scene/forces/index.ts';
 import type { ListEntry, Scene } from '../scene/schema.ts';
@@ -19,6 +20,7 @@ function structureOf(scene: Scene, withParticles: boolean): string {
       definition.wgsl?.(parameters),
     ]),
     colliders.length,
+    shapesOf(colliders),
     fates?.after,
     eventConditionsOf(scene)?.wgsl,
     eventsOf(scene).map(({ fate }) => fate),

@@ -182,6 +182,36 @@ export function standardSuite(): ValidationCase[] {
       }),
       checks: [shortFlights(SHORT_STEPS), diagnostics],
     },
+    {
+      name: 'boxes',
+      scene: sceneOf({
+        forces: { gravity: {} },
+        colliders: [
+          { type: 'box', center: [0, 0, -3], size: [7, 5, 1], kineticFriction: 0.3, restitution: 0.4 },
+          {
+            type: 'box',
+            center: [1, 0, 0],
+            size: [2, 1.5, 0.2],
+            rotationDeg: [20, 35, 50],
+            restitution: 0.8,
+          },
+        ],
+        bodies: [
+          {
+            type: 'cloud',
+            count: 600,
+            shape: 'shell',
+            radius: 2,
+            thickness: 3,
+            speedUnit: 'm/s',
+            speed: 3,
+            scatterDeg: 180,
+            particleRadius: 0.1,
+          },
+        ],
+      }),
+      checks: [oneStepAfter([0, 100, 300]), shortFlights(SHORT_STEPS)],
+    },
     ...(['stop', 'continue'] as const).map((after) => ({
       name: `colliders, ${after}`,
       scene: sceneOf({

@@ -38,6 +38,7 @@ describe.each(Object.entries(pages))('on the %s', (_, open) => {
     await expect.poll(bodies, POLLING).toEqual([['mass', [0, 0, expect.closeTo(1, 1)], undefined]]);
     await drag('move', -150, 200);
     await click('Duplicate');
+    await page.locator('.objects .selected', { hasText: 'mass 2' }).waitFor();
     await type('Name of the selected object', 'twin');
     await click('Hide mass');
     await expect.poll(bodies, POLLING).toEqual([

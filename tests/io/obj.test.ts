@@ -40,19 +40,10 @@ test('three.js reads each body as an object with Y up, and a cloth with its text
 });
 
 test('an invalid particle keeps its index but is in no cell', async () => {
-  const body = {
-    type: 'points',
-    positions: [
-      [1, 0, 0],
-      [2, 0, 0],
-    ],
-    velocities: [
-      [1e30, 0, 0],
-      [0, 0, 0],
-    ],
-  };
-  expect((await objOf({ bodies: [body] }, 2)).replaceAll(/^#.*\n/gm, '')).toBe(
-    'v 0 0 0\nv 2 0 0\no body_0\np 2\n',
+  const rope = { type: 'rope', particles: 3, to: [2, 0, 0] };
+  const text = await objOf({ bodies: [{ ...rope, velocity: [1e30, 0, 0] }, rope] }, 2);
+  expect(text.match(/^[^#].*/gm).join('; ')).toBe(
+    'o body_0; v 0 0 0; v 0 0 0; v 0 0 0; o body_1; v 0 0 0; v 1 0 0; v 2 0 0; l 4 5; l 5 6',
   );
 });
 

@@ -28,6 +28,7 @@ struct VertexOutput {
   @location(0) normal: vec3f,
   // See `MeshPoint` in contact/collider.wgsl.
   @location(1) grid: vec4f,
+  @location(2) toEye: vec3f,
 }
 
 @vertex
@@ -39,7 +40,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
   let point = meshPoint(collider, view, uv);
   // SwiftShader never finishes a triangle whose coordinates exceed about 10¹⁹.
   let clip = clamp(frame.viewProjection * vec4f(point.position, 1.0), vec4f(-1e17), vec4f(1e17));
-  return VertexOutput(vec4f(clip.xy, clip.z * (1.0 - DEPTH_BIAS), clip.w), point.normal, point.grid);
+  return VertexOutput(vec4f(clip.xy, clip.z * (1.0 - DEPTH_BIAS), clip.w), point.normal, point.grid, (frame.eye - point.position) / colliders.focusDistance);
 }
 
 @fragment
@@ -47,7 +48,9 @@ fn fragment(input: VertexOutput) -> @location(0) vec4f {
   let key = saturate(0.5 + 0.5 * dot(normalize(input.normal), frame.keyLight));
   let isPlane = any(input.grid.zw != vec2f());
   let shade = select(1.0, 0.1 + 0.25 * max(gridLines(input.grid.x), gridLines(input.grid.y)), isPlane);
+  // A light at the eye keeps a solid's shaded side apart from the floor.
+  let fill = select(0.25 * saturate(dot(normalize(input.normal), normalize(input.toEye))), 0.0, isPlane);
   let alpha = 1.0 - smoothstep(0.3, 1.0, length(input.grid.zw));
   if (alpha == 0.0) { discard; }
-  return alpha * vec4f(sqrt(ALBEDO * shade * (0.06 + key * key * key)), 1.0);
+  return alpha * vec4f(sqrt(ALBEDO * shade * (0.06 + fill + key * key * key)), 1.0);
 }

@@ -194,6 +194,15 @@ export const PRESETS: Record<string, Record<string, Preset>> = {
         ...SURFACE,
       }),
     },
+    Box: {
+      list: COLLIDERS,
+      create: ({ at, size }) => ({
+        type: 'box',
+        center: at,
+        size: [0.36, 0.28, 0.16].map((edge) => rounded(edge * size)),
+        ...SURFACE,
+      }),
+    },
   },
   Forces: {
     Attractor: {

@@ -5,6 +5,7 @@ export interface Placement {
   origin: Vec3;
   direction: Vec3;
   radius: number;
+  slabs: { axis: Vec3; halfWidth: number }[];
 }
 
 /** Returns the signed distance from a shape's surface to a point, in m, and writes the outward unit normal. */

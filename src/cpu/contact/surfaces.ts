@@ -30,9 +30,14 @@ export class Surface {
   private readonly signedDistance: SignedDistance;
 
   constructor(collider: Collider) {
-    const { shape, origin, direction, radius } = geometryOf(collider);
+    const { shape, origin, direction, radius, slabs = [] } = geometryOf(collider);
     this.collider = collider;
-    this.placement = { origin: new Vec3(...origin), direction: new Vec3(...direction), radius };
+    this.placement = {
+      origin: new Vec3(...origin),
+      direction: new Vec3(...direction),
+      radius,
+      slabs: slabs.map(([x, y, z, halfWidth]) => ({ axis: new Vec3(x, y, z), halfWidth })),
+    };
     this.signedDistance = SHAPES[`./shapes/${shape}.ts`]!;
   }
 

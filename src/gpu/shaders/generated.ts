@@ -78,13 +78,17 @@ export function linearisationModule(forces: readonly ActiveForce[]): Record<stri
   };
 }
 
-/** Picks a collider's shape by its tag. The tag is a uniform, so a collider can change its type while the scene runs. */
-export function shapeModule(): Record<string, string> {
+/** Picks a collider's shape by its tag. The tag is a uniform, so a collider can take any of `shapes` while the scene runs. */
+export function shapeModule(shapes = SHAPES): Record<string, string> {
   const dispatch = (call: string): string =>
-    SHAPES.map((shape, tag) => {
-      const result = `return package::contact::shapes::${shape}::${call};`;
-      return tag < SHAPES.length - 1 ? `if (collider.shape == ${tag}u) { ${result} }` : result;
-    }).join(' ');
+    shapes
+      .map((shape, index) => {
+        const result = `return package::contact::shapes::${shape}::${call};`;
+        return index < shapes.length - 1
+          ? `if (collider.shape == ${SHAPES.indexOf(shape)}u) { ${result} }`
+          : result;
+      })
+      .join(' ');
   return {
     'generated/shapes.wgsl': `
       import package::contact::collider::{Collider, MeshView, MeshPoint};

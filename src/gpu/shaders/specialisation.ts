@@ -1,5 +1,5 @@
 import { definitionOf, isRestrained, type Body } from '../../scene/bodies/index.ts';
-import { CONTACT_LIMITS, CONTACT_SKIN, GRAZING_ANGLE } from '../../scene/colliders/index.ts';
+import { CONTACT_LIMITS, CONTACT_SKIN, GRAZING_ANGLE, shapesOf } from '../../scene/colliders/index.ts';
 import { eventConditionsOf, eventsOf } from '../../scene/fates.ts';
 import { UNDEFINED_ACCELERATION } from '../../scene/forces/custom-program.ts';
 import {
@@ -54,7 +54,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       ...(recordsLyapunov && linearisationModule(forces)),
       ...forceModules(forces),
       ...columnModules(accumulated),
-      ...shapeModule(),
+      ...shapeModule(shapesOf(scene.colliders)),
       ...slotModule(body.type),
     },
     conditions: {

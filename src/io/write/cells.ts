@@ -8,6 +8,17 @@ function polylines(firstRow: number, count: number, pointsPerCell: number): Cell
   return { kind, count, pointsPerCell, rowAt: (cell, corner) => firstRow + cell * pointsPerCell + corner };
 }
 
+/** Splits polylines into edges, since PLY has none, and Blender reads only the first edge of one in OBJ. */
+export function edgesOf(lines: CellBlock): CellBlock {
+  const edgesPerLine = lines.pointsPerCell - 1;
+  return {
+    kind: 'line',
+    count: lines.count * edgesPerLine,
+    pointsPerCell: 2,
+    rowAt: (edge, end) => lines.rowAt(Math.floor(edge / edgesPerLine), (edge % edgesPerLine) + end),
+  };
+}
+
 /** The faces between the points of a grid. */
 export function quads(
   columns: number,

@@ -1,5 +1,6 @@
 import { chunks } from '../../core/ranges.ts';
 import { provenanceComments, type Provenance } from '../provenance.ts';
+import { edgesOf } from './cells.ts';
 import {
   headerAndRows,
   packedRows,
@@ -9,17 +10,6 @@ import {
   type FileChunk,
   type ExportTable,
 } from './table.ts';
-
-/** Splits polylines into edges, since PLY has no polylines. */
-function edgesOf(lines: CellBlock): CellBlock {
-  const edgesPerLine = lines.pointsPerCell - 1;
-  return {
-    kind: 'line',
-    count: lines.count * edgesPerLine,
-    pointsPerCell: 2,
-    rowAt: (edge, end) => lines.rowAt(Math.floor(edge / edgesPerLine), (edge % edgesPerLine) + end),
-  };
-}
 
 function* packedCells(cells: CellBlock): Generator<FileChunk> {
   const { pointsPerCell } = cells;

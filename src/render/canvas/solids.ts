@@ -2,6 +2,7 @@ import { vec3d } from 'wgpu-matrix';
 import { StripFrame } from '../../cpu/forces/strip.ts';
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { FIELD_OF_VIEW_DEG, type FramedCamera } from '../camera.ts';
+import type { Slab } from '../../scene/colliders/definition.ts';
 import { geometryOf, type Collider } from '../../scene/colliders/index.ts';
 import type { Mobius } from '../../scene/forces/mobius.ts';
 
@@ -72,7 +73,49 @@ export function stripDrawables(
   });
 }
 
-/** Draws a plane as a grid behind everything else, and a sphere or capsule as one thick line with round caps. */
+/** A box's faces that are turned to the eye. It is drawn at the depth of its farthest corner, so that it hides nothing on top of it. */
+function boxDrawables(
+  context: CanvasRenderingContext2D,
+  origin: Vec3,
+  slabs: readonly Slab[],
+  project: Project,
+): Drawable[] {
+  const edges = slabs.map(([x, y, z, halfWidth]) => new Vec3(x, y, z).scale(halfWidth));
+  const faces = [0, 1, 2].flatMap((axis) =>
+    [-1, 1].map((side) => ({
+      lightness: 26 + 14 * side * slabs[axis]![2] + 3 * axis,
+      corners: [
+        [-1, -1],
+        [1, -1],
+        [1, 1],
+        [-1, 1],
+      ].map(([u, v]) =>
+        project(
+          new Vec3()
+            .copy(origin)
+            .add(edges[axis]!, side)
+            .add(edges[(axis + 1) % 3]!, side * u!)
+            .add(edges[(axis + 2) % 3]!, v),
+        ),
+      ),
+    })),
+  );
+  const depths = faces.flatMap(({ corners }) => corners.map(({ depth }) => depth));
+  const draw = (): void => {
+    context.globalCompositeOperation = 'source-over';
+    for (const { lightness, corners } of faces) {
+      const [a, b, c] = corners as [ScreenPoint, ScreenPoint, ScreenPoint];
+      if ((b.x - a.x) * (c.y - a.y) > (b.y - a.y) * (c.x - a.x)) continue;
+      context.fillStyle = `hsl(232 17% ${lightness}%)`;
+      context.beginPath();
+      for (const { x, y } of corners) context.lineTo(x, y);
+      context.fill();
+    }
+  };
+  return Math.min(...depths) > 0 ? [{ depth: Math.max(...depths), draw }] : [];
+}
+
+/** Draws a plane as a grid behind everything else, a box by its faces, and a sphere or capsule as one thick line with round caps. */
 export function colliderDrawables(
   context: CanvasRenderingContext2D,
   collider: Collider,
@@ -81,6 +124,7 @@ export function colliderDrawables(
 ): Drawable[] {
   const geometry = geometryOf(collider);
   const [origin, direction] = [new Vec3(...geometry.origin), new Vec3(...geometry.direction)];
+  if (geometry.slabs) return boxDrawables(context, origin, geometry.slabs, project);
   const line = (from: Vec3, to: Vec3, thickness: number): Drawable[] => {
     const [a, b] = [project(from), project(to)];
     const pixelsAtUnitDepth =

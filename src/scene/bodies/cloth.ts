@@ -74,12 +74,14 @@ const schema = z
     }),
     across: vector([1, 0, 0], {
       title: 'Across',
+      isEdge: true,
       unit: 'm',
       advanced: true,
       description: 'The vector from the top left corner to the top right.',
     }),
     down: vector([0, 0, -1], {
       title: 'Down',
+      isEdge: true,
       unit: 'm',
       advanced: true,
       description: 'The vector from the top left corner to the bottom left.',

@@ -1,6 +1,9 @@
 import type * as z from 'zod';
 import type { Vector } from '../fields.ts';
 
+/** The space between two parallel planes: their unit normal, and half their distance in m. */
+export type Slab = [x: number, y: number, z: number, halfWidth: number];
+
 /** The numbers that place a shape. For a bounded one, they are also those of a capsule that holds it. */
 export interface Geometry {
   /** A point of a plane, or the start of a capsule's axis, in m. */
@@ -9,6 +12,8 @@ export interface Geometry {
   direction: Vector;
   /** The distance from the axis to the surface, in m. */
   radius: number;
+  /** The three slabs about the origin that a box lies in. */
+  slabs?: Slab[];
 }
 
 /** One type of collider. It must be convex, since contact steps along the path from tangent plane to tangent plane. */

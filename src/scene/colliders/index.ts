@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { LIMITS } from '../limits.ts';
 import type { UniformValues } from '../uniform-values.ts';
+import { box } from './box.ts';
 import { capsule } from './capsule.ts';
 import type { ColliderDefinition, Geometry } from './definition.ts';
 import { plane } from './plane.ts';
 import { sphere } from './sphere.ts';
 
 /** Every type of collider, by its `type`. */
-const DEFINITIONS = { plane, sphere, capsule };
+const DEFINITIONS = { plane, sphere, capsule, box };
 
 type Schema = (typeof DEFINITIONS)[keyof typeof DEFINITIONS]['schema'];
 
@@ -19,6 +20,17 @@ export type Collider = z.output<typeof colliderSchema>;
 
 /** On the GPU, a collider's `shape` tag is an index into this list. */
 export const SHAPES = [...new Set(Object.values(DEFINITIONS).map(({ shape }) => shape))];
+
+/** Every scene with colliders compiles these, so that it shares its kernels. Others cost only the scenes that use them. */
+const COMMON_SHAPES = ['plane', 'capsule'];
+
+/** The shapes that a scene's kernels have code for. */
+export function shapesOf(colliders: readonly Collider[]): string[] {
+  return SHAPES.filter(
+    (shape) =>
+      COMMON_SHAPES.includes(shape) || colliders.some(({ type }) => DEFINITIONS[type].shape === shape),
+  );
+}
 
 export const MAX_COLLIDERS: number = LIMITS.colliders;
 
@@ -47,7 +59,17 @@ export function geometryOf(collider: Collider): Geometry & { shape: string } {
 
 /** `Collider` in shaders/contact/collider.wgsl. */
 export function colliderUniforms(collider: Collider): UniformValues {
-  const { shape, ...geometry } = geometryOf(collider);
+  const { shape, slabs = [], ...geometry } = geometryOf(collider);
+  const [slabX, slabY, slabZ] = [0, 1, 2].map((axis) => slabs[axis] ?? [0, 0, 0, 0]);
   const { staticFriction, kineticFriction, restitution } = collider;
-  return { shape: SHAPES.indexOf(shape), ...geometry, staticFriction, kineticFriction, restitution };
+  return {
+    shape: SHAPES.indexOf(shape),
+    ...geometry,
+    staticFriction,
+    kineticFriction,
+    restitution,
+    slabX: slabX!,
+    slabY: slabY!,
+    slabZ: slabZ!,
+  };
 }
