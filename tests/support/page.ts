@@ -13,7 +13,7 @@ import {
 } from './page-scripts.ts';
 
 /** Options for `expect.poll`, with time enough for a busy software adapter. */
-export const POLLING = { timeout: Number(process.env.HT ?? 60_000), interval: 100 };
+export const POLLING = { timeout: 60_000, interval: 100 };
 
 const VIEWPORT = { width: 1000, height: 640 };
 
