@@ -13,6 +13,7 @@ export const WORKLOADS: Workloads = {
   cloth: async () => (await import('./links.ts')).clothRows,
   swing: async () => (await import('./links.ts')).swingRows,
   ropes: async () => (await import('./links.ts')).ropeRows,
+  collisions: async () => (await import('./collisions.ts')).collisionRows,
   sweep: async () => (await import('./sweeping.ts')).sweepRows,
   adaptive: async () => (await import('./adaptive.ts')).adaptiveRows,
   scaling: async () => (await import('./scaling.ts')).scalingRows,

@@ -2,6 +2,7 @@
 import { linkCount } from '../../src/scene/bodies/index.ts';
 import type { Scene } from '../../src/scene/schema.ts';
 import { metric, type BenchContext, type Metric, type Row, type Target } from '../measure.ts';
+import { gasScene } from '../piles.ts';
 import { orbitingCloud, sceneOf, squareCloth, tidalRopes } from '../scenes.ts';
 
 const SIZE = 4096;
@@ -59,6 +60,7 @@ export async function* memoryRows({ backend }: BenchContext): AsyncGenerator<Row
       await perParticle('a free particle', orbitingCloud),
       await perParticle('a particle of a rope, with its link', tidalRopes, LINKED_TARGET),
       await perParticle('a particle of a cloth, with its six links', squareCloth, LINKED_TARGET),
+      await perParticle('a colliding particle', gasScene, { atMost: 200 }),
       await marginalBytes('a listed link', sparse, dense, links(dense) - links(sparse)),
       await perIteratedLink('extra per rope link with more than one iteration', tidalRopes(4 * SIZE)),
       await perIteratedLink('extra per cloth link with more than one iteration', squareCloth(4 * SIZE)),

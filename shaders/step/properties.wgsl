@@ -10,6 +10,8 @@ struct ParticleProperties {
   // The body's material, with the particle's own inverse mass.
   material: Material,
   anchor: vec3f,
+  // The sum of its loaded contacts with other particles, in m/s².
+  @if(collides) contactAcceleration: vec3f,
 }
 
 fn inverseMassScaleOf(slot: u32) -> f32 {
@@ -18,7 +20,9 @@ fn inverseMassScaleOf(slot: u32) -> f32 {
 }
 
 fn propertiesFrom(material: Material, slot: u32) -> ParticleProperties {
-  var properties = ParticleProperties(material, vec3f());
+  var properties = ParticleProperties();
+  properties.material = material;
+  @if(collides) properties.contactAcceleration = package::common::bindings::records[slot].accumulated.contactAcceleration;
   @if(restrained) properties.anchor = anchors[slot].position;
   properties.material.inverseMass *= inverseMassScaleOf(slot);
   return properties;
@@ -31,6 +35,7 @@ fn propertiesOf(slot: u32) -> ParticleProperties {
 fn forcesOn(world: World, properties: ParticleProperties, position: vec3f, velocity: VelocityPredictor) -> ForceSample {
   let material = properties.material;
   var forces = sampleForces(world.forces, position);
+  @if(collides) forces.acceleration += properties.contactAcceleration;
   @if(restrained) {
     let toAnchor = properties.anchor - position;
     forces.acceleration += (material.elasticity * material.inverseMass) * toAnchor;

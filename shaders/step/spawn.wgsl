@@ -17,6 +17,7 @@ struct Spawned {
 fn spawn(world: World, slot: u32, life: u32) -> Spawned {
   let initial = initialStateOf(world, slot, life);
   @if(restrained) anchors[slot] = Anchor(initial.position, initial.inverseMassScale);
+  @if(collides) package::common::bindings::records[slot].accumulated.contactAcceleration = vec3f();
   let status = (initial.exit << EXIT_SHIFT) | select(0u, LINKED, initial.linked);
   let forces = forcesOn(world, propertiesOf(slot), initial.position, VelocityPredictor(initial.velocity, 0.0));
   if (initial.inverseMassScale == 0.0) {

@@ -1,4 +1,5 @@
 // How the reference reads and restores each column of simulation/columns.ts.
+import { MAX_NEIGHBOURS } from '../scene/collisions.ts';
 import type { ClockState } from '../simulation/clock.ts';
 import {
   columnsFor,
@@ -41,6 +42,10 @@ function flagsOf(particle: Particle, stepper: Stepper): number {
   );
 }
 
+function loadsOf({ contactLoads }: Particle): [partner: number, load: Vec3][] {
+  return [...(contactLoads ?? [])].toSorted(([a], [b]) => a - b);
+}
+
 /** A reader gives undefined to leave the row as it is. An accumulated column needs none. */
 const READERS: Record<Exclude<ColumnName, AccumulatedName>, Reader> = {
   position: (particle) => (particle.diverged ? undefined : particle.position),
@@ -71,6 +76,8 @@ const READERS: Record<Exclude<ColumnName, AccumulatedName>, Reader> = {
   energy: (particle, stepper) => stepper.observe(particle).energy,
   energyError: (particle, stepper) =>
     stepper.observe(particle).energy - particle.accumulated!.startEnergy[0]!,
+  contactPartners: (particle) => loadsOf(particle).map(([partner]) => partner + 1),
+  contactLoads: (particle) => loadsOf(particle).flatMap(([, { x, y, z }]) => [x, y, z]),
   lyapunov: ({ accumulated }) => (accumulated?.tangent ? exponentOf(accumulated) : undefined),
 };
 
@@ -130,6 +137,13 @@ export function restoreParticle(particle: Particle, clock: ClockState, state: Sa
   const { anchor, goal, arrival } = state;
   if (anchor) particle.anchor = new Vec3().load(anchor, row);
   if (goal && arrival?.[row]) particle.goal = { position: new Vec3().load(goal, row), arrival: arrival[row] };
+  const partners = state.contactPartners?.subarray(MAX_NEIGHBOURS * row, MAX_NEIGHBOURS * (row + 1));
+  for (const [at, partner] of partners?.entries() ?? [])
+    if (partner > 0)
+      (particle.contactLoads ??= new Map()).set(
+        partner - 1,
+        new Vec3().load(state.contactLoads!, MAX_NEIGHBOURS * row + at),
+      );
   for (const [name, values] of Object.entries<number[]>(accumulated)) {
     // A column that a checkpoint leaves out keeps its value for a new life.
     const saved = (state as object as Partial<Record<string, Reals>>)[name];

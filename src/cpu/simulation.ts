@@ -1,5 +1,6 @@
 import { requireRange, type IdRange } from '../core/ranges.ts';
-import { particleCount } from '../scene/bodies/index.ts';
+import { locateParticle, particleCount } from '../scene/bodies/index.ts';
+import { collides, hasCollisions } from '../scene/collisions.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../simulation/structure.ts';
@@ -9,6 +10,7 @@ import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/
 import type { SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import { emptySnapshot, markMissing, type Snapshot } from '../simulation/snapshot.ts';
+import { CollisionSolver } from './collisions/solver.ts';
 import { readColumns, restoreParticle } from './columns.ts';
 import type { Particle } from './common/particle.ts';
 import { azimuthOf, Vec3 } from './common/vector.ts';
@@ -19,7 +21,7 @@ import { Stepper } from './step/stepper.ts';
 
 /**
  * The f64 reference. Given `ids` in rising order it exposes only those particles, renumbered from 0, and simulates
- * only them and their islands.
+ * only them and their islands, unless any of them collides.
  */
 export class CpuSimulation implements Simulation {
   scene: Scene;
@@ -30,6 +32,7 @@ export class CpuSimulation implements Simulation {
   population!: Population;
   clock: Clock;
   revision = 0;
+  collisionSolver: CollisionSolver | undefined;
   private revisionOfKicks = -1;
   private readonly ids: readonly number[] | undefined;
 
@@ -41,7 +44,7 @@ export class CpuSimulation implements Simulation {
     this.stepper = new Stepper(scene);
     this.clock = new Clock(scene.dt);
     this.reset();
-    this.efficientSteps = this.population.islands.length > 0 ? 1 : 16;
+    this.efficientSteps = this.population.islands.length > 0 || this.collisionSolver ? 1 : 16;
   }
 
   get particles(): readonly Particle[] {
@@ -60,18 +63,25 @@ export class CpuSimulation implements Simulation {
     this.revision++;
     this.clock = new Clock(this.scene.dt);
     this.stepper.forces.time = 0;
-    this.population = populate(this.scene, this.ids);
+    const { scene, ids } = this;
+    const collidesWithRest = (id: number): boolean =>
+      collides(scene.bodies[locateParticle(scene.bodies, id).bodyIndex]!, scene);
+    const takesAll = hasCollisions(scene) && (ids?.some(collidesWithRest) ?? true);
+    this.population = populate(scene, takesAll ? undefined : ids);
+    const { all } = this.population;
+    if (takesAll && ids) this.population.selected = ids.map((id) => all[id]!);
+    this.collisionSolver = takesAll ? new CollisionSolver(scene, this.population) : undefined;
     for (const particle of this.population.all) this.stepper.spawn(particle);
   }
 
   async step(steps: number): Promise<void> {
     this.clock.requireStepsInRange(steps);
-    for (const particle of this.population.all)
-      if (!particle.linked && !particle.stop) advance(this.stepper, [particle], this.clock, steps);
-    for (const island of this.population.islands) island.advance(this.stepper, this.clock, steps);
-    this.clock.steps += steps;
-    this.revision += steps;
-    this.stepper.forces.time = this.time;
+    const { collisionSolver } = this;
+    if (!collisionSolver) return this.advanceApart(steps);
+    for (let step = 0; step < steps; step++) {
+      this.advanceApart(1);
+      collisionSolver.resolve(this.stepper);
+    }
   }
 
   update(scene: Scene): void {
@@ -171,6 +181,17 @@ export class CpuSimulation implements Simulation {
 
   dispose(): void {
     this.population = { selected: [], all: [], islands: [] };
+    this.collisionSolver = undefined;
+  }
+
+  /** Steps each free particle and each island by itself. */
+  private advanceApart(steps: number): void {
+    for (const particle of this.population.all)
+      if (!particle.linked && !particle.stop) advance(this.stepper, [particle], this.clock, steps);
+    for (const island of this.population.islands) island.advance(this.stepper, this.clock, steps);
+    this.clock.steps += steps;
+    this.revision += steps;
+    this.stepper.forces.time = this.time;
   }
 
   private lookAhead(): void {

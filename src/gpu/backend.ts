@@ -1,4 +1,5 @@
 import { isLinked, topologyOf, type Body } from '../scene/bodies/index.ts';
+import { collides, hasCollisions } from '../scene/collisions.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend, SimulationOptions } from '../simulation/backend.ts';
 import type { EnsembleRunner } from '../simulation/ensemble.ts';
@@ -52,15 +53,20 @@ export class GpuBackend implements Backend {
     const tuning = tuningForScene(await this.tuning(), scene);
     requireMemory(scene, tuning.maxTotalBytes, this.adapter);
     const links = scene.bodies.some(isLinked) ? await import('./constraints/links.ts') : undefined;
+    const collisions = hasCollisions(scene) ? await import('./collisions/index.ts') : undefined;
     const plans = await Promise.all(
-      planPartitions(scene, tuning, maxPartitionSize, links?.linkMethodOf).map(async (range) => ({
-        ...range,
-        ...(await loadBodyKernels(gpu, tuning, scene, scene.bodies[range.bodyIndex]!, links)),
-      })),
+      planPartitions(scene, tuning, maxPartitionSize, links?.linkMethodOf).map(async (range) => {
+        const body = scene.bodies[range.bodyIndex]!;
+        const set = await loadBodyKernels(gpu, tuning, scene, body, links);
+        return {
+          ...range,
+          ...(collides(body, scene) ? await collisions!.loadCollisionKernels(gpu, tuning, scene, set) : set),
+        };
+      }),
     );
 
     try {
-      return await GpuSimulation.start(gpu, tuning, scene, plans, links?.ConstraintSolver);
+      return await GpuSimulation.start(gpu, tuning, scene, plans, { ...links, ...collisions });
     } catch (error) {
       if (!(error instanceof OutOfMemoryError)) throw error;
       // The failed attempt's buffers are freed only once the queue is idle.

@@ -10,7 +10,8 @@ import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/
 import type { SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
-import type { ConstraintSolver } from './constraints/solver.ts';
+import type { CollisionSolver } from './collisions/solver.ts';
+import type { ConstraintSolver, StepCounts } from './constraints/solver.ts';
 import type { GpuContext } from './device/context.ts';
 import type { Tuning } from './device/tuning.ts';
 import type { Partition, PartitionPlan } from './particles/partition.ts';
@@ -23,7 +24,13 @@ import type { KernelArguments } from './shaders/kernels.ts';
 /** With fewer steps in a dispatch, loading and storing the particles takes much of its time. */
 const EFFICIENT_FREE_STEPS = 128;
 
-/** A running scene: a particle store, the constraint solvers of its linked partitions, and the clock. */
+/** The classes that are loaded only for a scene with links, or with collisions. */
+interface Solvers {
+  ConstraintSolver?: typeof ConstraintSolver;
+  CollisionSolver?: typeof CollisionSolver;
+}
+
+/** A running scene: a particle store, the solvers of its links and collisions, and the clock. */
 export class GpuSimulation implements Simulation {
   scene: Scene;
   readonly store: ParticleStore;
@@ -32,22 +39,23 @@ export class GpuSimulation implements Simulation {
   revision = 0;
   disposed = false;
   private readonly gpu: GpuContext;
+  private readonly collisionSolver: CollisionSolver | undefined;
   /** Once a count has found every particle stopped, steps only move the clock. */
   private allStopped = false;
   /** The number of calls that may have set a stopped particle going again. */
   private restarts = 0;
 
-  /** Allocates the particles and spawns them. If the memory runs out, it throws and leaves nothing behind. A scene with links needs `Solver`. */
+  /** Allocates the particles and spawns them. If the memory runs out, it throws and leaves nothing behind. */
   static async start(
     gpu: GpuContext,
     tuning: Tuning,
     scene: Scene,
     plans: readonly PartitionPlan[],
-    Solver?: typeof ConstraintSolver,
+    solvers: Solvers,
   ): Promise<GpuSimulation> {
     const simulation = await gpu.allocating(
       `${particleCount(scene.bodies)} particles`,
-      () => new GpuSimulation(gpu, tuning, scene, plans, Solver),
+      () => new GpuSimulation(gpu, tuning, scene, plans, solvers),
       (failed) => failed.dispose(),
     );
     try {
@@ -64,7 +72,7 @@ export class GpuSimulation implements Simulation {
     tuning: Tuning,
     scene: Scene,
     plans: readonly PartitionPlan[],
-    Solver?: typeof ConstraintSolver,
+    solvers: Solvers,
   ) {
     this.gpu = gpu;
     this.scene = scene;
@@ -72,7 +80,8 @@ export class GpuSimulation implements Simulation {
     this.store = new ParticleStore(gpu, tuning, scene, plans);
     for (const partition of this.partitions)
       if (isLinked(scene.bodies[partition.bodyIndex]!))
-        this.constraintSolvers.set(partition, new Solver!(gpu, tuning, scene, partition));
+        this.constraintSolvers.set(partition, new solvers.ConstraintSolver!(gpu, tuning, scene, partition));
+    this.collisionSolver = solvers.CollisionSolver && new solvers.CollisionSolver(gpu, this.store, scene);
   }
 
   get count(): number {
@@ -84,7 +93,7 @@ export class GpuSimulation implements Simulation {
   }
 
   get efficientSteps(): number {
-    return Math.min(EFFICIENT_FREE_STEPS, this.linkedBatchSteps());
+    return Math.min(EFFICIENT_FREE_STEPS, this.coupledBatchSteps());
   }
 
   get steps(): number {
@@ -101,6 +110,7 @@ export class GpuSimulation implements Simulation {
     this.wake();
     this.writeUniforms();
     for (const solver of this.constraintSolvers.values()) solver.clearGoals();
+    this.collisionSolver?.reset();
     this.store.spawn();
     this.refreshColours();
   }
@@ -190,12 +200,14 @@ export class GpuSimulation implements Simulation {
   }
 
   async save(state: SavedState): Promise<void> {
-    await Promise.all((await this.transfersOf(state)).map((transfer) => transfer.save()));
+    const transfers = await this.transfersOf(state);
+    await Promise.all([...transfers.map((transfer) => transfer.save()), this.collisionSolver?.save(state)]);
   }
 
   async restore(clock: ClockState, states: AsyncIterable<SavedState>): Promise<void> {
     for await (const state of states) {
       await Promise.all((await this.transfersOf(state)).map((transfer) => transfer.load()));
+      this.collisionSolver?.load(state);
       // Writes that wait in the queue hold host memory.
       await this.gpu.idle();
     }
@@ -206,7 +218,8 @@ export class GpuSimulation implements Simulation {
 
   dispose(): void {
     this.disposed = true;
-    for (const owner of [this.store, ...this.constraintSolvers.values()]) owner.destroy();
+    for (const owner of [this.store, this.collisionSolver, ...this.constraintSolvers.values()])
+      owner?.destroy();
   }
 
   private async transfersOf(state: SavedState): Promise<StateTransfer[]> {
@@ -259,6 +272,7 @@ export class GpuSimulation implements Simulation {
   private writeUniforms(): void {
     this.store.writeUniforms(this.scene, this.clock);
     for (const solver of this.constraintSolvers.values()) solver.update(this.scene);
+    this.collisionSolver?.update(this.scene);
   }
 
   /** A batch of no steps works out the speed and the sign of the energy, which drawing colours by. */
@@ -266,9 +280,12 @@ export class GpuSimulation implements Simulation {
     this.submitSteps(0);
   }
 
-  /** The steps that every linked partition can take in one submission; Infinity without any. */
-  private linkedBatchSteps(): number {
-    return Math.min(...Array.from(this.constraintSolvers.values(), ({ batchSteps }) => batchSteps));
+  /** The steps that every linked or colliding partition can take in one submission; Infinity without any. */
+  private coupledBatchSteps(): number {
+    return Math.min(
+      this.collisionSolver ? 1 : Infinity,
+      ...Array.from(this.constraintSolvers.values(), ({ batchSteps }) => batchSteps),
+    );
   }
 
   /** Takes every particle through up to `maxSteps` steps without yielding, and returns how many. */
@@ -283,7 +300,7 @@ export class GpuSimulation implements Simulation {
         maxSteps,
         nextCheck - this.steps,
         stepsPerDispatch(this.count, tuning),
-        tuning.submissionsInFlight * this.linkedBatchSteps(),
+        tuning.submissionsInFlight * this.coupledBatchSteps(),
       );
       this.submitSteps(steps, onSubmitted);
       if (this.steps + steps === nextCheck) this.store.checkRounding(nextCheck);
@@ -292,14 +309,40 @@ export class GpuSimulation implements Simulation {
     return steps;
   }
 
+  /** Particles that collide take one step at a time. The others take the batch at once. */
   private submitSteps(steps: number, onSubmitted?: () => void): void {
-    const batch = { firstStep: this.steps, steps };
+    const { collisionSolver, clock } = this;
+    const colliding = (steps > 0 && collisionSolver?.partitions) || [];
     this.revision++;
+    this.stepPartitions(
+      this.partitions.filter((partition) => !colliding.includes(partition)),
+      clock,
+      steps,
+      onSubmitted,
+    );
+    for (let step = 0; step < steps && collisionSolver; step++) {
+      this.stepPartitions(colliding, { steps: clock.steps + step, epochStep: clock.epochStep }, 1);
+      collisionSolver.submit(clock.steps + step + 1);
+      for (const partition of colliding) this.constraintSolvers.get(partition)?.invalidate();
+      onSubmitted?.();
+    }
+  }
+
+  private stepPartitions(
+    partitions: readonly Partition[],
+    clock: StepCounts,
+    steps: number,
+    onSubmitted?: () => void,
+  ): void {
+    const [batch, options] = [
+      { firstStep: clock.steps, steps },
+      { steps, onSubmitted, partitions },
+    ];
     const { maxFastPathSteps } = this.store.tuning;
     const onlyDeferred = Number(maxFastPathSteps > 0 && steps <= maxFastPathSteps);
-    if (onlyDeferred)
-      this.store.submitAll('fastStep', (slots) => ({ ...slots, ...batch }), { steps, onSubmitted });
-    this.store.submitAll('step', (slots) => ({ ...slots, ...batch, onlyDeferred }), { steps, onSubmitted });
-    for (const solver of this.constraintSolvers.values()) solver.submit(this.clock, steps, onSubmitted);
+    if (onlyDeferred) this.store.submitAll('fastStep', (slots) => ({ ...slots, ...batch }), options);
+    this.store.submitAll('step', (slots) => ({ ...slots, ...batch, onlyDeferred }), options);
+    for (const partition of partitions)
+      this.constraintSolvers.get(partition)?.submit(clock, steps, onSubmitted);
   }
 }

@@ -14,6 +14,7 @@ import {
   topologyOf,
   type Body,
 } from '../scene/bodies/index.ts';
+import { collides, collidingBodies } from '../scene/collisions.ts';
 import type { ConstraintGraph } from '../scene/constraints/constraint-graph.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -68,8 +69,11 @@ export class Probe {
     this.forces = new ForceField(scene);
     this.forcesAtStart = new ForceField(scene);
     this.colliders = new ColliderSet(scene.colliders);
+    const meetsOthers = collides(body, scene) && particleCount(collidingBodies(scene)) > 1;
     this.exact =
-      isListed(body) && this.moving.length === 1 ? closedForm(scene, body, this.moving[0]!) : undefined;
+      isListed(body) && this.moving.length === 1 && !meetsOthers
+        ? closedForm(scene, body, this.moving[0]!)
+        : undefined;
   }
 
   /** The particle whose position is measured. */

@@ -1,13 +1,14 @@
 import { InputError } from '../core/errors.ts';
 import { subtask, type TaskOptions } from '../core/task.ts';
-import { bodySize, isLinked, particleCount } from '../scene/bodies/index.ts';
+import { bodySize, particleCount, type Body } from '../scene/bodies/index.ts';
+import { collides, collidingBodies, isCoupled } from '../scene/collisions.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend } from '../simulation/backend.ts';
-import { readBlocks } from '../simulation/blocks.ts';
 import { MAX_STEPS } from '../simulation/clock.ts';
 import { sampleStride } from '../simulation/perturbation.ts';
 import { runSteps, stepsFor } from '../simulation/run.ts';
+import { savedRanges } from '../simulation/saved-state.ts';
 import { mergeStatistics, statisticsOf, type EnsembleStatistics } from '../simulation/statistics.ts';
 import { shardRange, UNSHARDED, type Shard } from './shard.ts';
 
@@ -26,15 +27,15 @@ export function requireEnsembleScene(scene: Scene): Scene {
   return scene;
 }
 
-/** Linked particles never stop, so they are simulated as usual, alone and for the whole duration. */
-async function runLinkedBody(
+/** Particles that links or collisions couple are simulated as usual, without the other bodies and for the whole duration. */
+async function runTogether(
   backend: Backend,
   scene: Scene,
-  bodyIndex: number,
+  coupled: readonly Body[],
   { signal, onProgress }: TaskOptions,
 ): Promise<EnsembleStatistics> {
-  const bodies = scene.bodies.map((body, index) =>
-    index === bodyIndex ? body : { type: 'points', positions: [] },
+  const bodies = scene.bodies.map((body) =>
+    coupled.includes(body) ? body : { type: 'points', positions: [] },
   );
   const simulation = await backend.create(parseScene({ ...scene, bodies }));
   try {
@@ -43,11 +44,11 @@ async function runLinkedBody(
       onProgress?.(fraction);
     });
     let statistics: EnsembleStatistics = {};
-    for await (const block of readBlocks(simulation))
-      statistics = mergeStatistics([
-        statistics,
-        statisticsOf(block, scene.bodies[bodyIndex]!, block.firstId),
-      ]);
+    for (const { bodyIndex, ...range } of savedRanges(simulation.scene.bodies)) {
+      const firstIndex = range.firstId - particleCount(simulation.scene.bodies.slice(0, bodyIndex));
+      const block = statisticsOf(await simulation.read(range), scene.bodies[bodyIndex]!, firstIndex);
+      statistics = mergeStatistics([statistics, block]);
+    }
     return statistics;
   } finally {
     simulation.dispose();
@@ -56,7 +57,7 @@ async function runLinkedBody(
 
 /**
  * Runs every particle to its first fate, and reduces the results to statistics. A shard takes its range of each body's
- * particles. A linked body cannot be split, so it goes to one shard, round-robin from `shardOffset`. Unless
+ * particles. A linked body, or all that collide, cannot be split, and go to one shard, round-robin from `shardOffset`. Unless
  * `unperturbed` is set, a sample of the free particles is also run from perturbed starts.
  */
 export async function runEnsemble(
@@ -72,9 +73,11 @@ export async function runEnsemble(
   const perBody: EnsembleStatistics[] = [];
   let done = 0;
   for (const [bodyIndex, body] of scene.bodies.entries()) {
-    const bodyOptions = subtask(options, done / total, (done += bodySize(body)) / total);
+    const coupled = collides(body, scene) ? collidingBodies(scene) : [body];
+    if (body !== coupled[0]) continue;
+    const bodyOptions = subtask(options, done / total, (done += particleCount(coupled)) / total);
     const { first: firstIndex, count } = shardRange(shard, bodySize(body));
-    if (!isLinked(body))
+    if (!isCoupled(body, scene))
       perBody.push(
         // No statistic needs a record.
         await runner.statistics(
@@ -84,7 +87,7 @@ export async function runEnsemble(
         ),
       );
     else if ((shardOffset + bodyIndex) % shard.of === shard.index)
-      perBody.push(await runLinkedBody(backend, scene, bodyIndex, bodyOptions));
+      perBody.push(await runTogether(backend, scene, coupled, bodyOptions));
   }
   return mergeStatistics(perBody);
 }

@@ -1,7 +1,8 @@
 import { group as groupBy } from 'd3-array';
 import type { TaskOptions } from '../core/task.ts';
 import { follow } from '../cpu/ensemble/flight.ts';
-import { bodySize, isLinked, particleCount, pinsOf } from '../scene/bodies/index.ts';
+import { bodySize, particleCount, pinsOf } from '../scene/bodies/index.ts';
+import { isCoupled } from '../scene/collisions.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend } from '../simulation/backend.ts';
@@ -41,12 +42,12 @@ async function sampleFlights(backend: Backend, scene: Scene, { signal }: TaskOpt
   const runner = await backend.ensembleRunner();
   const fraction = Math.min(
     1,
-    SAMPLE_SIZES[backend.kind] / particleCount(scene.bodies.filter((body) => !isLinked(body))),
+    SAMPLE_SIZES[backend.kind] / particleCount(scene.bodies.filter((body) => !isCoupled(body, scene))),
   );
   const sample: Candidate[] = [];
   for (const [bodyIndex, body] of scene.bodies.entries()) {
     const count = Math.ceil(fraction * bodySize(body));
-    if (isLinked(body) || count === 0) continue;
+    if (isCoupled(body, scene) || count === 0) continue;
     signal?.throwIfAborted();
     const states = await runner.finalStates(scene, { bodyIndex, firstIndex: 0, count });
     for (const [index, fate] of states.fate.entries()) {

@@ -1,4 +1,5 @@
 import { bodySize, isLinked, linkCount, type Body } from './bodies/index.ts';
+import { collides } from './collisions.ts';
 import { eventConditionsOf } from './fates.ts';
 import { activeForces } from './forces/index.ts';
 import { hasRecord, type Scene } from './schema.ts';
@@ -6,6 +7,7 @@ import { hasRecord, type Scene } from './schema.ts';
 /** These costs are in free steps. A linked particle is loaded and stored at every step, and so are the ends of every link. */
 const LINKED_PARTICLE_COST = 4;
 const LINK_COST = 3;
+const COLLISION_COST = 30;
 /** The Lyapunov exponent multiplies the cost of a step by about this. */
 const LYAPUNOV_FACTOR = 5;
 
@@ -30,7 +32,10 @@ export function stepCost(scene: Scene): number {
 
 /** A rough cost of one step of a body, in steps of a free particle without colliders. */
 export function bodyCost(scene: Scene, body: Body): number {
-  const perParticle = stepCost(scene) + (isLinked(body) ? LINKED_PARTICLE_COST : 0);
+  const perParticle =
+    stepCost(scene) +
+    (isLinked(body) ? LINKED_PARTICLE_COST : 0) +
+    (collides(body, scene) ? COLLISION_COST : 0);
   return bodySize(body) * perParticle + LINK_COST * scene.iterations * linkCount(body);
 }
 

@@ -11,6 +11,12 @@ export const LIMITS = {
   clothSide: 4096,
   bodies: 4096,
   colliders: 64,
+  /** A neighbour list keeps an index in 22 bits. */
+  collidingParticles: 4_000_000,
+  /** Their numbers share one uniform buffer. */
+  collidingBodies: 1024,
+  /** The largest colliding particle's radius over the least. One thread searches its whole volume for the smallest. */
+  radiusRatio: 24,
   attractors: 64,
   events: 16,
   keyframes: 1000,

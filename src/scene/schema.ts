@@ -9,6 +9,7 @@ import {
   type Body,
 } from './bodies/index.ts';
 import { colliderSchema, MAX_COLLIDERS, type Collider } from './colliders/index.ts';
+import { collisionsSchema, refuseCollisionsPastLimits } from './collisions.ts';
 import { eventConditionsOf, fatesSchema } from './fates.ts';
 import { integer, quantity } from './fields.ts';
 import { flightsSchema } from './flights.ts';
@@ -165,6 +166,7 @@ const sceneSchemaWith = (forces: ReturnType<typeof forcesSchema>) =>
         title: 'Bodies',
         description: 'The sets of particles. Particle ids count from 0 through the bodies in order.',
       }),
+      collisions: collisionsSchema.optional(),
       fates: fatesSchema.optional(),
       flights: flightsSchema.optional(),
       records: z.array(z.enum(RECORDS)).max(RECORDS.length).optional().meta({
@@ -176,6 +178,7 @@ const sceneSchemaWith = (forces: ReturnType<typeof forcesSchema>) =>
       view: viewSchema.prefault({}),
     })
     .superRefine(refuseConflicts)
+    .superRefine(refuseCollisionsPastLimits)
     .superRefine(compiles(eventConditionsOf))
     .superRefine(compiles(requireDrawable));
 

@@ -1,6 +1,7 @@
 // The table of per-particle columns. Snapshots, checkpoints, the state hash, the library and every file take their
 // columns from it, and each backend supplies the values by the column's name.
 import { isLinked, isRestrained, type Body } from '../scene/bodies/index.ts';
+import { collides, isCoupled, MAX_NEIGHBOURS } from '../scene/collisions.ts';
 import { eventNamesOf, eventsOf } from '../scene/fates.ts';
 import { hasRecord, type Scene } from '../scene/schema.ts';
 import { FATES } from './fates.ts';
@@ -57,7 +58,8 @@ const SAVED = ['checkpoint'] as const;
 const rolls = (body: Body): boolean => body.rolls;
 const isExtended = (_: Body, scene: Scene): boolean => scene.precision === 'extended';
 const hasEnergy = (_: Body, scene: Scene): boolean => hasRecord(scene, 'energy');
-const hasLyapunov = (body: Body, scene: Scene): boolean => hasRecord(scene, 'lyapunov') && !isLinked(body);
+const hasLyapunov = (body: Body, scene: Scene): boolean =>
+  hasRecord(scene, 'lyapunov') && !isCoupled(body, scene);
 
 /**
  * The hash and checkpoint format 1 depend on this order, and on which columns a stored scene has. So a new column goes
@@ -190,6 +192,12 @@ const COLUMNS = {
   /** shaders/accumulators/tangent.wgsl describes these two. */
   tangent: { type: 'real', width: 36, uses: SAVED, presentIn: hasLyapunov, accumulator: 'tangent' },
   tangentScale: { type: 'real', width: 4, uses: SAVED, presentIn: hasLyapunov, accumulator: 'tangent' },
+  /** What other particles will add to the acceleration in the coming step, in m/s². */
+  contactAcceleration: { type: 'real', width: 3, uses: SAVED, presentIn: collides, accumulator: 'contacts' },
+  /** The particles that it has a loaded contact with, in rising order, counted from 1 among those that collide; then 0. */
+  contactPartners: { type: 'uint32', width: MAX_NEIGHBOURS, uses: SAVED, presentIn: collides },
+  /** Each load: the acceleration that it gives the pair's first particle against the second, over the sum of their radii, in 1/s². */
+  contactLoads: { type: 'real', width: 3 * MAX_NEIGHBOURS, uses: SAVED, presentIn: collides },
 } as const satisfies Record<string, ColumnDefinition>;
 
 type Table = typeof COLUMNS;

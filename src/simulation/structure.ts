@@ -62,6 +62,6 @@ export function samePhysics(one: Scene, other: Scene): boolean {
 export function requireSameStructure(running: Scene, next: Scene): void {
   if (sameStructure(running, next)) return;
   throw new InputError(
-    'A running simulation cannot change its seed, its precision, its link solver, its particles and their links, which forces, colliders and restraints act, a formula, its events or records, whether links take more than one iteration, or what follows a fate. Create a new one.',
+    'A running simulation cannot change its seed, its precision, its link solver, its particles and their links, which forces, colliders and restraints act, which bodies collide, a formula, its events or records, whether links take more than one iteration, or what follows a fate. Create a new one.',
   );
 }

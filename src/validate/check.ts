@@ -1,4 +1,4 @@
-import { isLinked } from '../scene/bodies/index.ts';
+import { isCoupled } from '../scene/collisions.ts';
 import { geometryOf } from '../scene/colliders/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend } from '../simulation/backend.ts';
@@ -41,8 +41,8 @@ export function isApplicable({ summary }: CheckResult): boolean {
 }
 
 /** Whether a step costs a software adapter tens of times what a free particle's does, so that checks take fewer. */
-export function hasCostlySteps({ colliders, bodies }: Scene): boolean {
-  return colliders.length > 0 || bodies.some(isLinked);
+export function hasCostlySteps(scene: Scene): boolean {
+  return scene.colliders.length > 0 || scene.bodies.some((body) => isCoupled(body, scene));
 }
 
 export const ROUNDING_LOSS_REMEDY = 'Set precision = extended.';

@@ -200,3 +200,32 @@ export const ROPES_AT_THE_STRIP: SceneInput['bodies'] = [
     stepDamping: 0.0001,
   },
 ];
+
+/** Rough grains that start overlapped, fall toward a mass, and heap on a ball of four times their radius. */
+export const COLLIDING = {
+  dt: 0.002,
+  forces: { attractors: [{ position: [0, 0, 0], gm: 6, softening: 0.3 }] },
+  collisions: { restitution: 0.4, staticFriction: 0.6, kineticFriction: 0.4 },
+  bodies: [
+    {
+      type: 'cloud',
+      count: 400,
+      shape: 'shell',
+      radius: 0.7,
+      thickness: 0.3,
+      speed: 0.3,
+      speedSpread: 0.3,
+      particleRadius: 0.06,
+    },
+    {
+      type: 'cloud',
+      count: 1,
+      shape: 'shell',
+      radius: 0.1,
+      thickness: 0,
+      speed: 0.1,
+      particleRadius: 0.24,
+      mass: 20,
+    },
+  ],
+} satisfies Omit<SceneInput, 'version'>;

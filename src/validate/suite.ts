@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { bodySize, isLinked, particleCount } from '../scene/bodies/index.ts';
+import { hasCollisions } from '../scene/collisions.ts';
 import { sceneCost } from '../scene/cost.ts';
 import { isAdaptive } from '../scene/flights.ts';
 import { parseScene } from '../scene/parse.ts';
@@ -10,6 +11,7 @@ import { accumulatedRounding } from './checks/accumulated-rounding.ts';
 import { adaptiveFlights } from './checks/adaptive-flights.ts';
 import { angularMomentum } from './checks/angular-momentum.ts';
 import { bookkeeping } from './checks/bookkeeping.ts';
+import { collisionSteps } from './checks/collisions.ts';
 import { diagnostics } from './checks/diagnostics.ts';
 import { closestApproaches, holding } from './checks/interaction.ts';
 import { fateMap, ensembleStatistics, perturbedCopies } from './checks/laboratory.ts';
@@ -20,6 +22,7 @@ import { shortFlights } from './checks/short-flights.ts';
 import {
   BY_FORMULA,
   COLLIDERS,
+  COLLIDING,
   EVERY_FUNCTION,
   everyBody,
   GUN_PAST_THE_STRIP,
@@ -36,6 +39,7 @@ export interface ValidationCase {
 }
 
 const SHORT_STEPS = 500;
+const COLLISION_STEPS = 800;
 const MOMENTUM_STEPS = 15_000;
 /** 300 s at the default step. */
 const LONG_STEPS = 75_000;
@@ -55,6 +59,12 @@ export function suiteFor(name: string, scene: Scene): ValidationCase[] {
   if (particleCount(scene.bodies) === 0)
     throw new InputError('bodies: found no particles, so there is nothing to validate');
   const steps = clamp(stepsFor(scene.duration, scene.dt), 1, LONG_STEPS);
+  // The other checks follow each particle by itself.
+  if (hasCollisions(scene))
+    return [
+      { name, scene, checks: [collisionSteps(Math.min(steps, COLLISION_STEPS)), repeatability, bookkeeping] },
+      ...suiteFor(`${name}, without collisions`, { ...scene, collisions: undefined }),
+    ];
   const checks = [
     oneStep,
     shortFlights(clamp(SHORT_FLIGHT_BUDGET / sceneCost(scene), 16, SHORT_STEPS)),
@@ -372,6 +382,7 @@ export function standardSuite(): ValidationCase[] {
       }),
       checks: [adaptiveFlights(ADAPTIVE_FLIGHTS, 2500)],
     },
+    { name: 'collisions', scene: sceneOf(COLLIDING), checks: [collisionSteps(120), repeatability] },
     runningJumps(100, 1000),
     runningJumps(113, 1000),
   ];

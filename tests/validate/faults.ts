@@ -3,6 +3,7 @@ import { parseScene } from '../../src/scene/parse.ts';
 import { adaptiveFlights } from '../../src/validate/checks/adaptive-flights.ts';
 import { angularMomentum } from '../../src/validate/checks/angular-momentum.ts';
 import { bookkeeping } from '../../src/validate/checks/bookkeeping.ts';
+import { collisionSteps } from '../../src/validate/checks/collisions.ts';
 import { diagnostics } from '../../src/validate/checks/diagnostics.ts';
 import { closestApproaches, holding } from '../../src/validate/checks/interaction.ts';
 import { fateMap, ensembleStatistics, perturbedCopies } from '../../src/validate/checks/laboratory.ts';
@@ -13,6 +14,7 @@ import { shortFlights } from '../../src/validate/checks/short-flights.ts';
 import {
   BY_FORMULA,
   COLLIDERS,
+  COLLIDING,
   EVERY_FUNCTION,
   everyBody,
   GUN_PAST_THE_STRIP,
@@ -66,6 +68,7 @@ const directCloth = sceneOf(clothBody, { ...IN_THE_WIND, linkSolver: 'direct' })
 const flights = shortFlights(500);
 const adaptiveLaunches = { ...launches, flights: { stepping: 'adaptive', accuracy: 0.02 } };
 const adaptive = adaptiveFlights(200, 10_000);
+const [colliding, collisions] = [parseScene({ version: 1, ...COLLIDING }), collisionSteps(8)];
 const NAMES_A_PARTICLE = /worst: particle \d+/;
 
 /** Every occurrence of `text` becomes `replacement`. The check must then fail, with a finding that matches `report`. */
@@ -85,6 +88,20 @@ export const STRONGER_FIELD = fault(
 
 export const FAULTS = [
   FLIPPED_SIGN,
+  fault(
+    'a restitution that is 1% too high',
+    colliding,
+    collisions,
+    '(1.0 + collisions.restitution)',
+    '(1.0 + 1.01 * collisions.restitution)',
+  ),
+  fault(
+    'a cell that the search leaves out',
+    colliding,
+    collisions,
+    'size.x * size.y * size.z',
+    'size.x * size.y * size.z - 1u',
+  ),
   fault(
     'a crossing that is not interpolated',
     recording,

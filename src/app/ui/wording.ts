@@ -5,10 +5,10 @@ import type { Scene } from '../../scene/schema.ts';
 
 /** Quoted text and a refused number are the user's own, and stay as they were typed. */
 const VERBATIM = /("[^"\n]*"|\bfound -?[\d.]+(?:e[-+]?\d+)?)/;
-const NESTED_PATH = /\b(?:forces|bodies|colliders|fates|flights|view)(?:\.\w+)+/g;
+const NESTED_PATH = /\b(?:forces|bodies|colliders|collisions|fates|flights|view)(?:\.\w+)+/g;
 /** The scene's own fields are common words, so they count only where a value or a colon follows. */
 const TOP_LEVEL_FIELD =
-  /\b(?:dt|linkSolver)\b|\b(?:iterations|precision|duration|seed)(?= = )|^(?:iterations|duration|seed|count|fates|bodies|colliders)(?=:)/gm;
+  /\b(?:dt|linkSolver)\b|\b(?:iterations|precision|duration|seed)(?= = )|^(?:iterations|duration|seed|count|fates|bodies|colliders|collisions)(?=:)/gm;
 
 /** What the panel calls a list's entry: its name, or its kind with a number if it has a twin. */
 export function entryLabel(scene: Scene, path: Path): string {

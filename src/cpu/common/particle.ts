@@ -35,6 +35,8 @@ export class Particle implements RandomKey {
   anchor: Vec3 | undefined;
   /** The optional columns that change at every step, if the particle's body has any. */
   accumulated: Accumulated | undefined;
+  /** The loads of its contacts with other particles, by their index, as in the column `contactLoads`. */
+  contactLoads: Map<number, Vec3> | undefined;
   /** The particle has a link, and steps with its island. */
   linked = false;
   /** The particle is pinned or grabbed. */

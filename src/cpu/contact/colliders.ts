@@ -63,6 +63,15 @@ export class ColliderSet {
     this.ball.rounding = CONTACT_SKIN;
   }
 
+  /** Takes out of a shift whatever it would add to an overlap with a collider. */
+  keepOut(position: Vec3, shift: Vec3, radius: number): void {
+    const ball = { ...this.ball, radius, travel: 0 };
+    for (const surface of this.surfaces) {
+      const gap = surface.measure(ball, new Vec3().copy(position).add(shift));
+      shift.add(surface.normal, -Math.min(Math.max(gap, shift.dot(surface.normal)), 0));
+    }
+  }
+
   /** A step that ignores the colliders. The results of this and of `resolve` are valid until the next call of either. */
   withoutContact(shift: Vec3): Contact {
     const { contact } = this;

@@ -16,6 +16,7 @@ export class ParticleProperties {
   mass = NaN;
   readonly radius: number;
   readonly forces: ForceField;
+  private contactAcceleration: readonly number[] | undefined;
   private readonly body: Body;
   private readonly step: StepSize;
   private readonly predictor: VelocityPredictor;
@@ -32,7 +33,8 @@ export class ParticleProperties {
   }
 
   /** Switches to another particle of the same body, so that stepping an island allocates nothing. */
-  select({ anchor, index }: Particle): this {
+  select({ anchor, index, accumulated }: Particle): this {
+    this.contactAcceleration = accumulated?.contactAcceleration;
     this.anchor = this.restraints.elasticity > 0 ? anchor : undefined;
     this.mass = massOf(this.body, index);
     return this;
@@ -74,6 +76,7 @@ export class ParticleProperties {
 
   private forcesOn(position: Vec3, velocity: VelocityPredictor, sample: ForceSample): ForceSample {
     const { acceleration } = this.forces.sample(position, sample);
+    if (this.contactAcceleration) acceleration.add(new Vec3().load(this.contactAcceleration, 0));
     const rate = this.restraints.elasticity / this.mass;
     if (this.anchor) {
       acceleration.add(position, -rate).add(this.anchor, rate);

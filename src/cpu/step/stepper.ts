@@ -55,6 +55,7 @@ export class Stepper {
     particle.position.copy(position);
     if (particle.perturbation) particle.position.add(particle.perturbation);
     particle.inContact = false;
+    particle.accumulated = undefined;
     particle.held = pinsOf(body).has(particle.index);
     particle.accumulated = this.accumulators[particle.bodyIndex]!.restart(() => {
       const moving = particle.held ? new Vec3() : velocity;

@@ -5,7 +5,7 @@ import { bodyCost, stepCost } from '../../scene/cost.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { windOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
-import type { Clock } from '../../simulation/clock.ts';
+import type { ClockState } from '../../simulation/clock.ts';
 import { bindBuffers, bindGroupLayoutsOf } from '../device/bind-group-layouts.ts';
 import type { GpuContext } from '../device/context.ts';
 import { StructArray } from '../device/struct-array.ts';
@@ -23,6 +23,8 @@ const PASS_INDEX_STRIDE = 256;
 /** The most steps in a batch that takes a dispatch for each pass. */
 const MAX_UNFUSED_STEPS = 128;
 const MAX_DISPATCHES_PER_SUBMISSION = 2048;
+
+export type StepCounts = Pick<ClockState, 'steps' | 'epochStep'>;
 
 interface Submission {
   slots: Slots;
@@ -129,7 +131,7 @@ export class ConstraintSolver {
   }
 
   /** Brings the direct solver's solution of the coming step up to date. Steps and velocities both need it. */
-  lookAhead({ steps, epochStep }: Clock): void {
+  lookAhead({ steps, epochStep }: StepCounts): void {
     if (!this.stale || !this.method.looksAhead) return;
     this.stale = false;
     if (steps === epochStep) this.writeUniform(true);
@@ -152,7 +154,7 @@ export class ConstraintSolver {
   }
 
   /** Takes steps from the clock's present. A batch of no steps only refreshes the status bits that drawing colours by. */
-  submit(clock: Clock, steps: number, onSubmitted?: () => void): void {
+  submit(clock: StepCounts, steps: number, onSubmitted?: () => void): void {
     this.lookAhead(clock);
     if (steps === 0 && !this.method.looksAhead)
       this.submitBatch({ firstStep: clock.steps, steps }, onSubmitted);

@@ -11,6 +11,8 @@ export interface BindGroupLayouts {
   /** Groups 1 and 2 of the constraint kernels. */
   constraints: GPUBindGroupLayout;
   passIndex: GPUBindGroupLayout;
+  /** Group 1 of the collision kernels. */
+  collisions: GPUBindGroupLayout;
 }
 
 export function bindGroupLayoutsOf({ device }: GpuContext): BindGroupLayouts {
@@ -35,6 +37,7 @@ export function bindGroupLayoutsOf({ device }: GpuContext): BindGroupLayouts {
     output: layoutOf('storage'),
     formulaOutput: layoutOf('storage', 'uniform'),
     constraints: layoutOf('uniform', 'read-only-storage', 'storage', 'read-only-storage'),
+    collisions: layoutOf('uniform', 'storage', 'storage', 'storage'),
     passIndex: device.createBindGroupLayout({
       entries: [{ binding: 0, visibility, buffer: { hasDynamicOffset: true } }],
     }),

@@ -9,9 +9,11 @@ import {
   topologyOf,
   type Body,
 } from '../../scene/bodies/index.ts';
+import { collides } from '../../scene/collisions.ts';
 import { eventsOf } from '../../scene/fates.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { accumulatedColumnsOf } from '../../simulation/columns.ts';
+import { COLLISION_STRIDES } from '../collisions/memory.ts';
 import { listedBytes, workBytes } from '../constraints/memory.ts';
 import type { linkMethodOf } from '../constraints/methods.ts';
 import type { Tuning } from '../device/tuning.ts';
@@ -44,6 +46,7 @@ function bufferStrides(scene: Scene, body: Body): number[] {
     isListed(body) ? ListedStart.size : 0,
     topology ? constraintLayouts().Goal.size : 0,
     topology?.implicit ? workBytes(scene, topology, 1) : 0,
+    ...(collides(body, scene) ? COLLISION_STRIDES : []),
   ];
 }
 

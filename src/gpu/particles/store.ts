@@ -18,6 +18,8 @@ export interface SubmitOptions {
   steps?: number;
   /** Called after each submission. */
   onSubmitted?: () => void;
+  /** The partitions to run over, if not all. */
+  partitions?: readonly Partition[];
 }
 
 /**
@@ -76,7 +78,7 @@ export class ParticleStore {
     argumentsFor: (slots: Slots) => KernelArguments[Name],
     options: SubmitOptions = {},
   ): void {
-    const partitions = this.partitions.filter(({ kernels }) => kernels[name]);
+    const partitions = (options.partitions ?? this.partitions).filter(({ kernels }) => kernels[name]);
     for (const dispatches of submissions(partitions, options.steps ?? 0, this.tuning))
       this.submit(name, dispatches, argumentsFor, options);
   }

@@ -181,6 +181,8 @@ export class StateTransfer {
     for (const { name, width } of columnsFor('checkpoint')) {
       const [buffer, member] = MEMBERS[name] ?? ['records', name];
       const column = this.state[name];
+      // The collision solver has the contacts' columns in buffers of its own.
+      if (name === 'contactPartners' || name === 'contactLoads') continue;
       if (column) this.structs(buffer)[method](member, column, width, this.firstRow);
     }
   }

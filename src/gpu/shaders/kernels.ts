@@ -13,6 +13,8 @@ export type Slots = { firstSlot: number; count: number };
 export type Copies = { firstCopy: number; sampledBefore: number; sampleStride: number };
 /** A batch of steps, from a step count on. */
 export type StepBatch = { firstStep: number; steps: number };
+/** The collision kernels run within one submission, and so share their arguments. */
+type CollisionArguments = { count: number; firstIndex: number; body: number; stepsTaken: number };
 
 /** Each kernel's `struct Arguments`, where its shader says what they mean. */
 export interface KernelArguments {
@@ -35,6 +37,14 @@ export interface KernelArguments {
   sheetPass: Slots & StepBatch;
   undampedSheetPass: Slots & StepBatch;
   colourPass: Slots & StepBatch;
+  gatherSpheres: CollisionArguments;
+  scheduleLists: CollisionArguments;
+  clearGrid: CollisionArguments;
+  insertSpheres: CollisionArguments;
+  listNeighbours: CollisionArguments;
+  countContacts: CollisionArguments;
+  solveContacts: CollisionArguments;
+  solveUnlisted: CollisionArguments;
   ensembleStep: StepBatch & { firstEntry: number; count: number; lastStep: number; targetPosition: Vector };
   compact: Slots & { stepsTaken: number; lastStep: number };
   approach: Slots;
@@ -95,6 +105,14 @@ export const KERNELS: Record<KernelName, KernelSource> = {
     conditions: { undamped: true },
   },
   colourPass: { root: 'constraints/direct/colour_pass', groups: CONSTRAINT_GROUPS },
+  gatherSpheres: { root: 'collisions/gather', groups: ['collisions'] },
+  scheduleLists: { root: 'collisions/schedule', groups: ['collisions'] },
+  clearGrid: { root: 'collisions/clear', groups: ['collisions'] },
+  insertSpheres: { root: 'collisions/insert', groups: ['collisions'], conditions: { inserts: true } },
+  listNeighbours: { root: 'collisions/list', groups: ['collisions'] },
+  countContacts: { root: 'collisions/count', groups: ['collisions'] },
+  solveContacts: { root: 'collisions/solve', groups: ['collisions'] },
+  solveUnlisted: { root: 'collisions/solve', groups: ['collisions'], conditions: { unlisted: true } },
   ensembleStep: { root: 'ensemble/step', groups: ['output'] },
   compact: { root: 'ensemble/compact', groups: ['output'] },
   approach: { root: 'ensemble/approach', groups: ['output'] },

@@ -5,7 +5,7 @@ addShaderFiles(
   import.meta.glob<string>(
     [
       '../../../shaders/{formulas,lyapunov}/**/*.wgsl',
-      '../../../shaders/accumulators/{energy,tangent}.wgsl',
+      '../../../shaders/accumulators/{contacts,energy,tangent}.wgsl',
       '../../../shaders/common/formula.wgsl',
       '../../../shaders/*/*_support.wgsl',
       '../../../shaders/contact/{impulse,obstacle,projection,separation,surfaces}.wgsl',

@@ -1,5 +1,6 @@
 import { definitionOf, isRestrained, type Body } from '../../scene/bodies/index.ts';
 import { CONTACT_LIMITS, CONTACT_SKIN, GRAZING_ANGLE, shapesOf } from '../../scene/colliders/index.ts';
+import { collides } from '../../scene/collisions.ts';
 import { eventConditionsOf, eventsOf } from '../../scene/fates.ts';
 import { UNDEFINED_ACCELERATION } from '../../scene/forces/custom-program.ts';
 import {
@@ -45,6 +46,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
     accumulated,
     usesOptionalFiles:
       scene.colliders.length > 0 ||
+      collides(body, scene) ||
       Boolean(events ?? bodySource ?? scene.records) ||
       forces.some(({ definition }) => 'wgsl' in definition),
     generated: {
@@ -76,6 +78,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       restrained: isRestrained(body),
       runsBothBranches: tuning.runsBothBranches,
       colliders: scene.colliders.length > 0,
+      collides: collides(body, scene),
       fates: scene.fates !== undefined,
       stopsAtFate: scene.fates?.after === 'stop',
       respawns: scene.fates?.after === 'respawn',

@@ -4,6 +4,7 @@ import { ColliderSet } from '../../cpu/contact/colliders.ts';
 import { ForceField } from '../../cpu/forces/index.ts';
 import type { Bearing, Gun } from '../../scene/bodies/gun.ts';
 import { muzzleOf } from '../../scene/bodies/index.ts';
+import { requireNoCollisions } from '../../scene/collisions.ts';
 import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
 import { activeForces } from '../../scene/forces/index.ts';
 import { parseScene } from '../../scene/parse.ts';
@@ -34,6 +35,7 @@ export function requireSpeed(speed: number): void {
 export function singleShellScene(scene: Scene, { from, to, speed }: AimProblem): Scene {
   requireSpeed(speed);
   const gun = scene.bodies.find(muzzleOf);
+  requireNoCollisions(gun, scene, 'aiming');
   const shell = {
     ...gun,
     type: 'gun',

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { bodySize, definitionOf, isLinked, isListed, pinsOf, type Body } from '../../scene/bodies/index.ts';
+import { requireNoCollisions } from '../../scene/collisions.ts';
 import { childOf, type Path } from '../../scene/json-schema.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import { parseScene } from '../../scene/parse.ts';
@@ -99,6 +100,7 @@ export function planMap(original: Scene, x: Axis, y: Axis, size: number): MapPla
     throw new InputError(
       'bodies: found no free particle to map; allowed: a body without links, since each pixel simulates a single particle',
     );
+  requireNoCollisions(body, original, 'a map');
   const particle = commonIndex(
     bodyPaths.filter((path) => PER_PARTICLE_FIELDS.includes(String(path[2]))),
     3,
@@ -106,6 +108,7 @@ export function planMap(original: Scene, x: Axis, y: Axis, size: number): MapPla
   );
   const scene = parseScene({
     ...original,
+    collisions: undefined,
     bodies: [singleParticle(body, particle, paths.flat())],
     view: { ...original.view, compare: [] },
   });

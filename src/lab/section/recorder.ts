@@ -4,7 +4,7 @@ import { ForceField } from '../../cpu/forces/index.ts';
 import { observerOf, type ObservedState } from '../../cpu/formula/evaluate.ts';
 import { bisect } from '../../cpu/formula/path.ts';
 import { wholeEnergy } from '../../cpu/step/escape.ts';
-import { isLinked } from '../../scene/bodies/index.ts';
+import { isCoupled } from '../../scene/collisions.ts';
 import { observablesOf, type Observables } from '../../scene/formula/observable.ts';
 import { usesAny } from '../../scene/formula/parse.ts';
 import type { Scene } from '../../scene/schema.ts';
@@ -80,7 +80,9 @@ export async function recordSection(
   listener: CrossingListener,
 ): Promise<SectionRecorder> {
   const runner = await backend.ensembleRunner();
-  return runner.sectionRecorder && simulation.count > 0 && !simulation.scene.bodies.some(isLinked)
+  return runner.sectionRecorder &&
+    simulation.count > 0 &&
+    !simulation.scene.bodies.some((body) => isCoupled(body, simulation.scene))
     ? runner.sectionRecorder(simulation, formula, listener)
     : readingRecorder(simulation, formula, listener);
 }

@@ -6,6 +6,7 @@ import { ForceField } from '../../cpu/forces/index.ts';
 import { observerOf } from '../../cpu/formula/evaluate.ts';
 import { InputError } from '../../core/errors.ts';
 import { isLinked, locateParticle, massOf, radiusOf } from '../../scene/bodies/index.ts';
+import { collides } from '../../scene/collisions.ts';
 import { parseScene } from '../../scene/parse.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { AccuracyCounts } from '../../simulation/accuracy/limits.ts';
@@ -122,12 +123,15 @@ export function orbitScene(scene: Scene, id: number, duration: number): Scene {
   const { bodyIndex, index } = locateParticle(scene.bodies, id);
   const body = scene.bodies[bodyIndex]!;
   if (isLinked(body)) throw new InputError(`Particle ${id} has links, and cannot fly alone.`);
+  if (collides(body, scene))
+    throw new InputError(`Particle ${id} collides with others, and cannot fly alone.`);
   const start = initialStateOf(scene, new ForceField(scene), { seed: scene.seed, bodyIndex, index, life: 0 });
   const [positions, velocities] = [start.position, start.velocity].map(({ x, y, z }) => [[x, y, z]]);
   const { stepDamping, holdBack, elasticity } = body;
   const material = { mass: massOf(body, index), radius: radiusOf(body), stepDamping, holdBack, elasticity };
   return parseScene({
     ...scene,
+    collisions: undefined,
     duration,
     flights: undefined,
     bodies: [{ type: 'points', positions, velocities, ...material }],

@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { TaskOptions } from '../../core/task.ts';
-import { isLinked, particleCount } from '../../scene/bodies/index.ts';
+import { particleCount } from '../../scene/bodies/index.ts';
+import { isCoupled } from '../../scene/collisions.ts';
 import type { Path } from '../../scene/json-schema.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Backend } from '../../simulation/backend.ts';
@@ -101,9 +102,10 @@ export function planSweep(
   return plan;
 }
 
-/** A linked body cannot run in batches, and the memory budget may hold only one copy of it. */
-async function concurrencyFor(backend: Backend, { scene: { bodies } }: SweepPlan): Promise<number> {
-  return bodies.some(isLinked)
+/** A linked or colliding body cannot run in batches, and the memory budget may hold only one copy of it. */
+async function concurrencyFor(backend: Backend, { scene }: SweepPlan): Promise<number> {
+  const { bodies } = scene;
+  return bodies.some((body) => isCoupled(body, scene))
     ? 1
     : ((await backend.ensembleRunner()).concurrency?.(particleCount(bodies)) ?? 1);
 }

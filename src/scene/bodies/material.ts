@@ -51,6 +51,12 @@ export const material = {
     advanced: true,
     description: 'Each particle is a striped ball of its radius, which turns as it moves along a surface.',
   }),
+  collides: z.boolean().optional().meta({
+    title: 'Collides',
+    default: true,
+    advanced: true,
+    description: 'In a scene with `collisions`, its particles collide with others if they have a radius.',
+  }),
 };
 
 /** This field is named `particleRadius` in a generated body, whose shape may have a radius too, and otherwise `radius`. */
@@ -62,7 +68,7 @@ export const particleRadius = quantity(
     unit: 'm',
     slider: [0, 2],
     advanced: true,
-    description: "How far a particle stays from colliders. The strip's ground ignores it.",
+    description: "A particle's size against colliders and in collisions. The strip's ground ignores it.",
   },
 );
 

@@ -1,5 +1,6 @@
 // Words what a run has measured of its own accuracy, with a setting that would work.
 import { isLinked, pinsOf, topologyOf } from '../../scene/bodies/index.ts';
+import { hasCollisions } from '../../scene/collisions.ts';
 import { CONTACT_LIMITS } from '../../scene/colliders/index.ts';
 import { isAdaptive } from '../../scene/flights.ts';
 import {
@@ -35,12 +36,17 @@ export function accuracyWarnings(
   const warnings: Warning[] = [];
   if (stepTooLong > 0) {
     const stabilises = scene.linkSolver === 'direct' && scene.bodies.some(isLinked);
-    const adaptive = subjects === 'flights' && isAdaptive(scene) && !scene.bodies.some(isLinked);
+    const adaptive =
+      subjects === 'flights' && isAdaptive(scene) && !scene.bodies.some(isLinked) && !hasCollisions(scene);
+    const collides = hasCollisions(scene);
     const causes = [
-      pointMassesOf(scene).length > 0 || (scene.colliders.length === 0 && !stabilises)
+      pointMassesOf(scene).length > 0 || (scene.colliders.length === 0 && !stabilises && !collides)
         ? 'too long for the field, as in a close pass'
         : '',
       stabilises ? 'too long for the tension or the turning of their links' : '',
+      collides
+        ? 'too long for the speed or the load of their collisions, or with too many overlaps to collide at all'
+        : '',
       scene.colliders.length > 0 ? `with over ${CONTACT_LIMITS.MAX_IMPACTS} impacts` : '',
     ];
     const problem = `${some(stepTooLong)} took a step ${causes.filter(Boolean).join(', or one ')}, so their energy and fate may be wrong.`;

@@ -36,6 +36,7 @@ function layoutKey({ scene, selection }: Session): string {
     Object.keys(forces.custom?.parameters ?? {}),
     listedEntries(scene).map(([, entries]) => entries.map(({ type, name }) => [type, name])),
     fates && eventNamesOf({ fates }),
+    scene.collisions !== undefined,
     bodies.map((body) => [
       typeof body.mass,
       isListed(body) && body.positions.length,
@@ -153,6 +154,7 @@ export class Panel {
     const isOn = (name: string): number => Number(name in scene.forces);
     for (const name of forceNames().toSorted((one, other) => isOn(other) - isOn(one)))
       if (name !== 'attractors') sections.addSection(forces, ['forces', name]);
+    sections.addSection(pane, ['collisions']);
 
     const more = sections.addFolder(pane, 'more', 'Scene, fates and time');
     sections.addFields(more, []);

@@ -28,7 +28,7 @@ export const TOP_LEVEL_VIEW_FIELDS = ['playbackSpeed', 'colorBy'];
 
 /** Whether the section at this path can be switched off. */
 export function isOptional(path: Path): boolean {
-  return path.length === 2 ? path[0] === 'forces' : path.join() === 'fates';
+  return path.length === 2 ? path[0] === 'forces' : ['fates', 'collisions'].includes(path.join());
 }
 
 export function titleOf(scene: Scene, path: Path): string {
