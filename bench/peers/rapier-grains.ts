@@ -1,4 +1,10 @@
-import { ColliderDesc, init, RigidBodyDesc, World } from '@dimforge/rapier3d-simd-compat';
+import {
+  CoefficientCombineRule,
+  ColliderDesc,
+  init,
+  RigidBodyDesc,
+  World,
+} from '@dimforge/rapier3d-simd-compat';
 import { GRAIN, vectorsOf, type Pile, type PileRun } from '../piles.ts';
 
 /** Grains as Rapier's rigid balls, which do not turn or sleep. Its solver has its default settings, for a length unit of one grain. */
@@ -11,14 +17,13 @@ export async function rapierGrains({ side, position, velocity }: Pile, dt: numbe
   const slab = (x: number, y: number, z: number): ColliderDesc =>
     ColliderDesc.cuboid(side, side, side).setTranslation(x * side, y * side, z * side);
   world.createCollider(slab(0.5, 0.5, -1).setFriction(friction).setRestitution(restitution));
-  // Rapier averages the two frictions, and the walls are smooth.
   for (const [x, y] of [
     [-1, 0.5],
     [2, 0.5],
     [0.5, -1],
     [0.5, 2],
   ] as const)
-    world.createCollider(slab(x, y, 0.9).setFriction(-friction));
+    world.createCollider(slab(x, y, 0.9).setFriction(0).setFrictionCombineRule(CoefficientCombineRule.Min));
 
   const velocities = vectorsOf(velocity);
   const bodies = vectorsOf(position).map(([x, y, z], id) => {

@@ -52,7 +52,7 @@ export function threeGrains(renderer: WebGPURenderer, start: Pile, dt: number, s
     instancedArray(toVec4Array(Float32Array.from(start.velocity, (value) => value * dt)), 'vec4'),
   );
   const heads = [0, 1].map(() => instancedArray(cells, 'int').toAtomic());
-  const plainHeads = heads.map(({ value }) => storage(value, 'int', cells));
+  const plainHeads = heads.map(({ value }) => storage(value, 'int'));
   const offsets = [-1, 0, 1].flatMap((y) =>
     [-1, 0, 1].flatMap((x) => [-1, 0, 1].map((z) => (y * across + x) * up + z)),
   );

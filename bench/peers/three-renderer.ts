@@ -14,7 +14,10 @@ export async function threeRenderer(device: GPUDevice): Promise<WebGPURenderer> 
   // three.js reads these browser globals. From Node 21 `navigator` exists and has no setter, so it is redefined.
   if (!('requestAnimationFrame' in globalThis))
     Object.defineProperties(globalThis, {
-      self: { configurable: true, value: { requestAnimationFrame: () => 0, cancelAnimationFrame() {} } },
+      self: {
+        configurable: true,
+        value: { performance, requestAnimationFrame: () => 0, cancelAnimationFrame() {} },
+      },
       navigator: {
         configurable: true,
         value: { userAgent: '', gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' } },

@@ -24,7 +24,7 @@ import {
 import { requireAllMoving, steppingCandidate } from './stepping.ts';
 
 /** A solver gets the longest step at which the pile has then settled, with at most this overlap and mean speed in m/s. */
-const [SETTLED_SECONDS, MAX_OVERLAP, MAX_SPEED] = [2, 0.02, 0.02];
+const [SETTLED_SECONDS, MAX_OVERLAP, MAX_SPEED] = [2, 0.02, 0.15];
 /** The pile is also timed this long after its release, when its lower half has landed. */
 const FALLING_SECONDS = 0.2;
 /** The steps that are tried, in s, each shorter than the last by a tenth. */

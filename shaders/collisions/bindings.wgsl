@@ -38,17 +38,21 @@ struct Level {
   @size(16) radius: f32,
 }
 
-struct Collisions {
+struct PairMaterial {
   restitution: f32,
   staticFriction: f32,
-  kineticFriction: f32,
+  @size(8) kineticFriction: f32,
+}
+
+struct Collisions {
+  material: PairMaterial,
   leastRadius: f32, // m
   count: u32,
   levelCount: u32,
   // The grid's buckets are 2 to the power of these bits.
   buckets: u32,
   bucketBits: u32,
-  levels: array<Level, MAX_LEVELS>,
+  @align(16) levels: array<Level, MAX_LEVELS>,
   bodies: array<CollidingBody, BODY_COUNT>,
 }
 
@@ -95,7 +99,7 @@ fn isPresent(position: vec3f) -> bool {
   return position.x != ABSENT;
 }
 
-// A binary search, which costs nothing in a scene with one colliding body.
+// A binary search.
 fn bodyOf(index: u32) -> CollidingBody {
   var found = 0u;
   for (var each = 0u; each < BODY_BITS; each++) {
@@ -103,6 +107,12 @@ fn bodyOf(index: u32) -> CollidingBody {
     found = select(found, later, collisions.bodies[later].firstIndex <= index);
   }
   return collisions.bodies[found];
+}
+
+// The same for a neighbour, which costs nothing in a scene with one colliding body.
+fn bodyBeside(own: CollidingBody, index: u32) -> CollidingBody {
+  @if(severalBodies) return bodyOf(index);
+  @else return own;
 }
 
 fn inverseMassOf(body: CollidingBody, index: u32) -> f32 {

@@ -1,6 +1,6 @@
 // A hashed grid without bounds. Each bucket is a linked list, whose order depends on atomics and so must decide nothing.
 import constants::MAX_VISITS;
-import package::collisions::bindings::{CollidingBody, collisions, spheres, grid, INDEX_BITS, NO_INDEX};
+import package::collisions::bindings::{CollidingBody, collisions, spheres, grid, bodyOf, bodyBeside, isPresent, INDEX_BITS, NO_INDEX};
 
 // The key is linear, so cells along X are neighbours in memory. These factors spread a box of cells evenly over a table
 // of any size, and two cells of a level that share a bucket and a tag are over 100 cells apart.
@@ -29,62 +29,90 @@ fn tagFactorOf() -> u32 {
   return 1u << (INDEX_BITS - collisions.bucketBits);
 }
 
-// A visit to every particle of one level in a box of cells.
+// A visit to every particle of one level near a point. A software adapter would load a uniform anew at each use, so the
+// search has copies of those that it needs.
 struct Search {
-  firstKey: u32,
+  index: u32,
+  position: vec3f,
+  body: CollidingBody,
+  // The particle's radius and the gap that is searched, in m, and a factor that keeps their squares in range.
+  reach: f32,
+  scale: f32,
+  level: u32,
+  bucketMask: u32,
   tagFactor: u32,
+  // The box of cells.
+  firstKey: u32,
   size: vec3u,
+}
+
+// What changes during a search.
+struct Cursor {
   // The cell to open next, within the box.
   cell: vec3u,
   cellsLeft: u32,
-  tag: u32,
-  next: u32,
+  // The next particle of the open cell, with that cell's tag.
+  link: u32,
   visits: u32,
 }
 
-// The search of a level for whatever may be within `gap` of a particle. It is empty unless the particle is `searching`.
-fn searchAround(position: vec3f, radius: f32, gap: f32, level: u32, searching: bool) -> Search {
-  let reach = radius + collisions.levels[level].radius + gap + grid.travel;
-  let first = cellOf(position - reach, level);
-  let size = vec3u(cellOf(position + reach, level) - first) + 1u;
-  // The middle cell comes first, where a crowded particle soonest finds that it is.
-  return Search(keyOf(first, level), tagFactorOf(), size, size / 2u, select(0u, size.x * size.y * size.z, searching), 0u, NO_INDEX, 0u);
+// The search of a level for whatever is within `gap` of a particle.
+fn searchAround(index: u32, position: vec3f, gap: f32, level: u32) -> Search {
+  let body = bodyOf(index);
+  let reach = body.radius + gap;
+  let halfSide = reach + collisions.levels[level].radius + grid.travel;
+  let first = cellOf(position - halfSide, level);
+  let size = select(vec3u(), vec3u(cellOf(position + halfSide, level) - first) + 1u, isPresent(position));
+  return Search(index, position, body, reach, 1.0 / collisions.leastRadius, level, collisions.buckets - 1u, tagFactorOf(), keyOf(first, level), size);
 }
 
-fn isCutShort(search: Search) -> bool {
-  return search.visits >= MAX_VISITS;
+// The middle cell comes first, where a crowded particle soonest finds that it is.
+fn startOf(search: Search) -> Cursor {
+  let size = search.size;
+  return Cursor(size / 2u, size.x * size.y * size.z, NO_INDEX, 0u);
 }
 
-fn goesOn(search: Search) -> bool {
-  return ((search.cellsLeft != 0u) | (search.next != NO_INDEX)) & !isCutShort(search);
+fn isCutShort(cursor: Cursor) -> bool {
+  return cursor.visits >= MAX_VISITS;
 }
 
-struct Candidate {
+fn goesOn(cursor: Cursor) -> bool {
+  return ((cursor.cellsLeft != 0u) | ((cursor.link & NO_INDEX) != NO_INDEX)) & !isCutShort(cursor);
+}
+
+struct Visit {
+  cursor: Cursor,
+  // The visited particle if it is a neighbour, or NO_INDEX; and the searching particle's position less its own, scaled.
   index: u32,
-  position: vec3f,
-  // False if the bucket was empty, or the particle is from another cell with the same bucket.
-  exists: bool,
+  offset: vec3f,
 }
 
-// Takes the next particle of the open cell, or opens the next cell. One loop over both keeps threads converged.
-fn nextCandidate(search: ptr<function, Search>) -> Candidate {
-  let opens = (*search).next == NO_INDEX;
-  let key = (*search).firstKey + dot((*search).cell, KEY_FACTORS);
-  var index = (*search).next;
-  if (opens) {
-    index = grid.words[bucketOf(key)];
-    (*search).tag = tagOf(key, (*search).tagFactor);
-    (*search).cellsLeft--;
-    let wraps = (*search).cell + 1u == (*search).size;
-    let advances = vec3<bool>(true, wraps.x, wraps.x & wraps.y);
-    (*search).cell = select((*search).cell, select((*search).cell + 1u, vec3u(), wraps), advances);
+// Visits the next particle of the open cell, or the first of the next cell. One loop over both keeps threads converged.
+fn visitNext(search: Search, before: Cursor) -> Visit {
+  var cursor = before;
+  if ((before.link & NO_INDEX) == NO_INDEX) {
+    let key = search.firstKey + dot(before.cell, KEY_FACTORS);
+    let wraps = before.cell + 1u == search.size;
+    cursor.link = grid.words[key & search.bucketMask] | tagOf(key, search.tagFactor);
+    cursor.cell = select(before.cell, select(before.cell + 1u, vec3u(), wraps), vec3<bool>(true, wraps.x, wraps.x & wraps.y));
+    cursor.cellsLeft--;
   }
-  let found = index != NO_INDEX;
-  let read = select(0u, index, found);
-  let link = spheres[read].link;
-  (*search).next = select(NO_INDEX, link & NO_INDEX, found);
-  (*search).visits++;
-  return Candidate(read, spheres[read].position, found & ((link & ~NO_INDEX) == (*search).tag));
+  let tag = cursor.link & ~NO_INDEX;
+  // An empty bucket gives the particle itself, which is no neighbour.
+  let isEmpty = (cursor.link & NO_INDEX) == NO_INDEX;
+  let index = select(cursor.link & NO_INDEX, search.index, isEmpty);
+  let link = spheres[index].link;
+  let offset = (search.position - spheres[index].position) * search.scale;
+  cursor.link = select(link & NO_INDEX, NO_INDEX, isEmpty) | tag;
+  cursor.visits++;
+
+  let other = bodyBeside(search.body, index);
+  let reach = (search.reach + other.radius) * search.scale;
+  // Another tag or level belongs to a cell that shares the bucket.
+  var near = (index != search.index) & ((link & ~NO_INDEX) == tag) & (other.level == search.level) & (dot(offset, offset) < reach * reach);
+  @if(hasImplicitLinks || hasListedLinks)
+  if (near & (other.firstIndex == search.body.firstIndex)) { near = !areLinked(search.body, search.index, index); }
+  return Visit(cursor, select(NO_INDEX, index, near), offset);
 }
 
 // Whether a link joins two particles of a body.
@@ -114,16 +142,4 @@ fn areLinked(body: CollidingBody, one: u32, other: u32) -> bool {
     }
   }
   return linked;
-}
-
-// Whether a candidate of a level is another particle within `gap` of this one, which no link joins to it.
-fn isNeighbour(candidate: Candidate, level: u32, index: u32, position: vec3f, gap: f32) -> bool {
-  let own = package::collisions::bindings::bodyOf(index);
-  let other = package::collisions::bindings::bodyOf(candidate.index);
-  let offset = (candidate.position - position) * (1.0 / collisions.leastRadius);
-  let reach = (own.radius + other.radius + gap) * (1.0 / collisions.leastRadius);
-  var near = candidate.exists & (candidate.index != index) & (other.level == level) & (dot(offset, offset) < reach * reach);
-  @if(hasImplicitLinks || hasListedLinks)
-  if (near & (own.firstIndex == other.firstIndex)) { near = !areLinked(own, index, candidate.index); }
-  return near;
 }

@@ -1,7 +1,8 @@
 // One contact. Lengths are fractions of the sum of the two radii, times are in steps, and vectors are those of the
 // pair's first particle against its second. So both particles' threads do the same arithmetic, and momentum is kept.
-import constants::{SLOP, HELD_GAP, LOST_GAP, RELAXATION, LOAD_GAIN, MAX_REWIND, MAX_WAITING_CONTACTS, MAX_APPROACH, MAX_YIELD};
-import package::collisions::bindings::collisions;
+import constants::{SLOP, LOADED_SLOP, HELD_GAP, LOST_GAP, RELAXATION, SEPARATION_RELAXATION};
+import constants::{MAX_REWIND, MAX_WAITING_CONTACTS, MAX_APPROACH, MAX_YIELD};
+import package::collisions::bindings::PairMaterial;
 import package::collisions::summary::{UNLISTED, CROWDED, IMMOVABLE, SUPPORTED, NOMINEE_BITS, contactsOf, nomineeBits, restingApproach};
 import package::common::particle::hasFlag;
 
@@ -30,10 +31,10 @@ struct Response {
 }
 
 // Coulomb's law: the tangential impulse that is `wanted` holds, or slips under this normal impulse.
-fn limitedByFriction(wanted: vec3f, normalImpulse: f32) -> vec3f {
+fn limitedByFriction(material: PairMaterial, wanted: vec3f, normalImpulse: f32) -> vec3f {
   let size = length(wanted);
-  let holds = size <= collisions.staticFriction * normalImpulse;
-  return wanted * select(collisions.kineticFriction * normalImpulse / (size + 1e-30), 1.0, holds);
+  let holds = size <= material.staticFriction * normalImpulse;
+  return wanted * select(material.kineticFriction * normalImpulse / (size + 1e-30), 1.0, holds);
 }
 
 // Particles at one point part along a direction that depends on their indices alone.
@@ -42,7 +43,12 @@ fn partingDirection(indices: vec2u) -> vec3f {
   return vec3f(bitcast<vec3i>(mixed * (mixed | 1u) * vec3u(0x2c1b3c6du, 0x297a2d39u, 0xc2b2ae35u) + 0x40000000u)) * 0x1p-31f;
 }
 
-fn respond(pair: Pair) -> Response {
+// Mass splitting: a particle meets each of its contacts with a part of its mass, so that they can be solved at once.
+fn splitGain(shares: vec2f, contacts: vec2f, relaxation: f32) -> f32 {
+  return 1.0 / (dot(shares, max(contacts * (1.0 / relaxation), vec2f(1.0))) + 1e-30);
+}
+
+fn respond(material: PairMaterial, pair: Pair) -> Response {
   let offset = pair.offset;
   let relativeMove = pair.relativeMove;
   let distanceSquared = dot(offset, offset);
@@ -54,14 +60,13 @@ fn respond(pair: Pair) -> Response {
   let either = pair.summaries.x | pair.summaries.y;
   let contacts = vec2f(vec2u(contactsOf(pair.summaries.x), contactsOf(pair.summaries.y)));
   let shares = select(pair.shares, vec2f(), (pair.summaries & vec2u(IMMOVABLE)) != vec2u());
-  // Mass splitting: a particle meets each of its contacts with a part of its mass, so that they can be solved at once.
-  let gain = 1.0 / (dot(shares, max(contacts * (1.0 / RELAXATION), vec2f(1.0))) + 1e-30);
+  let gain = splitGain(shares, contacts, RELAXATION);
 
   let resting = max(restingApproach(pair.summaries.x), restingApproach(pair.summaries.y)) * pair.leastRadius;
   let isFast = !pair.isLoaded & (approach > select(0.0, resting, hasFlag(either, SUPPORTED)));
   let isMatched = all((pair.summaries & vec2u(NOMINEE_BITS)) == vec2u(nomineeBits(pair.indices.y), nomineeBits(pair.indices.x)));
   let isImpact = isFast & isMatched;
-  let waits = isFast & !isMatched & (collisions.restitution > 0.0) & all(contacts <= vec2f(MAX_WAITING_CONTACTS)) & (overlap < pair.smallerRadius);
+  let waits = isFast & !isMatched & (material.restitution > 0.0) & all(contacts <= vec2f(MAX_WAITING_CONTACTS)) & (overlap < pair.smallerRadius);
 
   // An impact is traced back to the instant at which the two touched, and then is the exact one of two bodies.
   let depth = max(1.0 - distanceSquared, 0.0);
@@ -76,24 +81,23 @@ fn respond(pair: Pair) -> Response {
   // Any other contact corrects the load that the step has already applied, which is a warm-started Jacobi iteration.
   let pressed = dot(pair.load, normal);
   let excess = min(approach, overlap + select(0.0, HELD_GAP, pair.isLoaded));
-  let normalImpulse = select(max(pressed + gain * excess, 0.0), (1.0 + collisions.restitution) * speed * impactGain, isImpact);
+  let normalImpulse = select(max(pressed + gain * excess, 0.0), (1.0 + material.restitution) * speed * impactGain, isImpact);
   let wanted = pair.load - pressed * normal - select(gain, impactGain, isImpact) * slip;
-  let kick = select(normalImpulse * along + limitedByFriction(wanted, normalImpulse) - pair.load, vec3f(), waits);
+  let kick = select(normalImpulse * along + limitedByFriction(material, wanted, normalImpulse) - pair.load, vec3f(), waits);
   let isSustained = !isImpact & !waits & (normalImpulse > 0.0);
   let keepsLoad = isSustained & !hasFlag(either, UNLISTED);
 
   // What is left of an overlap is removed from the positions alone, so that it gives no speed.
   let shift = kick * select(1.0, rewind, isImpact);
   let closed = max(dot(shift, normal), 0.0) / select(gain, impactGain, isImpact);
-  let separation = select(max(overlap - SLOP - closed, 0.0), overlap, keepsLoad & pair.isLoaded & (overlap < 0.0));
+  let separation = select(max(overlap - select(SLOP, LOADED_SLOP, pair.isLoaded) - closed, 0.0), overlap, keepsLoad & pair.isLoaded & (overlap < 0.0));
 
   let acts = !hasFlag(either, CROWDED) & (overlap > -LOST_GAP) & (shares.x + shares.y > 0.0);
-  let load = pair.load + select(LOAD_GAIN, 1.0, normalImpulse < pressed) * kick;
   let tooLong = (approach > MAX_APPROACH * pair.smallerRadius) | (pressed > MAX_YIELD * pair.smallerRadius * gain);
   return Response(
     select(vec3f(), kick, acts),
-    select(vec3f(), shift + (separation * gain) * normal, acts),
-    select(vec3f(), load, acts & keepsLoad),
+    select(vec3f(), shift + (separation * splitGain(shares, contacts, SEPARATION_RELAXATION)) * normal, acts),
+    select(vec3f(), pair.load + kick, acts & keepsLoad),
     acts & tooLong,
   );
 }

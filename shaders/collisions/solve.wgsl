@@ -1,8 +1,8 @@
 // Sums each particle's contacts. It writes only the particle's own state, and reads its neighbours' copies in `spheres`.
 import constants::{WORKGROUP_SIZE, DRIFT, DRIFT_DRAW};
 import package::collisions::apply::applyContacts;
-import package::collisions::bindings::{Sphere, args, collisions, spheres, bodyOf, inverseMassOf, NO_INDEX};
-import package::collisions::grid::{searchAround, goesOn, nextCandidate, isNeighbour};
+import package::collisions::bindings::{Sphere, CollidingBody, PairMaterial, args, collisions, spheres, bodyBeside, inverseMassOf, NO_INDEX};
+import package::collisions::grid::{Visit, searchAround, startOf, goesOn, visitNext};
 import package::collisions::neighbours::{neighbours, entryAt, indexIn, isLoaded, loadIn, entryOf, listsIndex};
 import package::collisions::pair::{Pair, respond};
 import package::collisions::summary::{CONTACT_BITS, UNLISTED, CROWDED, IMMOVABLE};
@@ -10,11 +10,18 @@ import package::common::bindings::{sharedWorld, partitionInfo};
 import package::common::particle::hasFlag;
 import package::common::random::{RandomKey, uniforms};
 
+// The particle, with copies of the uniforms that each of its contacts needs.
 struct Own {
   index: u32,
   sphere: Sphere,
-  radius: f32,
+  body: CollidingBody,
   inverseMass: f32,
+  material: PairMaterial,
+  leastRadius: f32,
+  dtSquared: f32,
+  inverseDtSquared: f32,
+  // It differs from step to step.
+  ditherSeed: u32,
 }
 
 // One contact's effect on this particle.
@@ -29,28 +36,27 @@ struct Effect {
 fn effectOf(own: Own, entry: vec2u) -> Effect {
   let index = indexIn(entry);
   let other = spheres[index];
-  let body = bodyOf(index);
+  let body = bodyBeside(own.body, index);
   let isFirst = own.index < index;
-  let reach = own.radius + body.radius;
+  let reach = own.body.radius + body.radius;
   let scale = 1.0 / reach;
   let signedScale = select(-scale, scale, isFirst);
   let inverseMasses = vec2f(own.inverseMass, inverseMassOf(body, index));
   let shares = inverseMasses * (1.0 / (inverseMasses.x + inverseMasses.y));
   let summaries = vec2u(own.sphere.summary, other.summary);
-  let dtSquared = sharedWorld.dt * sharedWorld.dt;
-  let response = respond(Pair(
+  let response = respond(own.material, Pair(
     vec2u(min(own.index, index), max(own.index, index)),
     select(summaries.yx, summaries, isFirst),
     select(shares.yx, shares, isFirst),
     clamp((own.sphere.position - other.position) * signedScale, vec3f(-4.0), vec3f(4.0)),
     (own.sphere.displacement - other.displacement) * signedScale,
-    collisions.leastRadius * scale,
-    min(own.radius, body.radius) * scale,
-    loadIn(entry) * dtSquared,
+    own.leastRadius * scale,
+    min(own.body.radius, body.radius) * scale,
+    loadIn(entry) * own.dtSquared,
     isLoaded(entry),
   ));
-  let dither = f32((args.stepsTaken * 0x9e3779b1u + (own.index + index) * 0x85ebca6bu) & 0x7ff00000u) * 0x1p-31f;
-  let stored = entryOf(index, response.load * (1.0 / dtSquared), dither);
+  let dither = f32((own.ditherSeed + (own.index + index) * 0x85ebca6bu) & 0x7ff00000u) * 0x1p-31f;
+  let stored = entryOf(index, response.load * own.inverseDtSquared, dither);
   let part = shares.x * select(-reach, reach, isFirst);
   return Effect(response.kick * part, response.shift * part, loadIn(stored) * part, stored, response.tooLong);
 }
@@ -77,23 +83,24 @@ fn unlistedEffect(own: Own, slot: u32, listed: u32) -> Effect {
   var shift = FixedPoint();
   var tooLong = false;
   for (var level = 0u; level < collisions.levelCount; level++) {
-    var search = searchAround(own.sphere.position, own.radius, 0.0, level, true);
-    while (goesOn(search)) {
-      // The search runs on to a contact in a loop of its own, since most candidates are none.
-      var contact = NO_INDEX;
-      while ((contact == NO_INDEX) & goesOn(search)) {
-        let candidate = nextCandidate(&search);
-        contact = select(NO_INDEX, candidate.index, isNeighbour(candidate, level, own.index, own.sphere.position, 0.0));
+    let search = searchAround(own.index, own.sphere.position, 0.0, level);
+    var visit = Visit(startOf(search), NO_INDEX, vec3f());
+    while (goesOn(visit.cursor)) {
+      // The search runs on to a contact in a loop of its own, since most visits find none.
+      loop {
+        visit = visitNext(search, visit.cursor);
+        continuing { break if (visit.index != NO_INDEX) | !goesOn(visit.cursor); }
       }
+      let contact = visit.index;
       if ((contact != NO_INDEX) && !listsIndex(slot, contact, listed)) {
         let effect = effectOf(own, vec2u(contact, 0u));
-        kick = added(kick, effect.kick / own.radius);
-        shift = added(shift, effect.shift / own.radius);
+        kick = added(kick, effect.kick / own.body.radius);
+        shift = added(shift, effect.shift / own.body.radius);
         tooLong |= effect.tooLong;
       }
     }
   }
-  return Effect(valueOf(kick) * own.radius, valueOf(shift) * own.radius, vec3f(), vec2u(), tooLong);
+  return Effect(valueOf(kick) * own.body.radius, valueOf(shift) * own.body.radius, vec3f(), vec2u(), tooLong);
 }
 
 // A bit for each loaded entry.
@@ -106,7 +113,12 @@ fn loadedEntries(slot: u32) -> u32 {
 fn solve(slot: u32) {
   let index = args.firstIndex + slot;
   let body = collisions.bodies[args.body];
-  let own = Own(index, spheres[index], body.radius, inverseMassOf(body, index));
+  let dtSquared = sharedWorld.dt * sharedWorld.dt;
+  let own = Own(
+    index, spheres[index], body, inverseMassOf(body, index), collisions.material, collisions.leastRadius,
+    dtSquared, 1.0 / dtSquared, args.stepsTaken * 0x9e3779b1u,
+  );
+  let stride = args.count;
   let summary = own.sphere.summary;
   var sum = Effect();
   @if(unlisted) let listed = loadedEntries(slot);
@@ -114,14 +126,14 @@ fn solve(slot: u32) {
   @if(unlisted) {
     if (hasFlag(summary, CROWDED)) {
       let key = RandomKey(sharedWorld.seed, partitionInfo.bodyIndex, partitionInfo.firstIndex + slot, 0u);
-      sum.shift = (uniforms(key, DRIFT_DRAW).xyz - 0.5) * (DRIFT * own.radius);
+      sum.shift = (uniforms(key, DRIFT_DRAW).xyz - 0.5) * (DRIFT * own.body.radius);
       sum.tooLong = true;
     } else {
       sum = unlistedEffect(own, slot, listed);
     }
   }
   for (var left = listed; left != 0u; left &= left - 1u) {
-    let at = entryAt(slot, firstTrailingBit(left));
+    let at = slot + stride * firstTrailingBit(left);
     let effect = effectOf(own, neighbours[at]);
     neighbours[at] = effect.entry;
     sum.kick += effect.kick;
@@ -129,7 +141,7 @@ fn solve(slot: u32) {
     sum.acceleration += effect.acceleration;
     sum.tooLong |= effect.tooLong;
   }
-  applyContacts(slot, own.radius, sum.kick, sum.shift, sum.acceleration, hasFlag(summary, IMMOVABLE), sum.tooLong);
+  applyContacts(slot, own.body.radius, sum.kick, sum.shift, sum.acceleration, hasFlag(summary, IMMOVABLE), sum.tooLong);
 }
 
 @if(!unlisted)

@@ -100,16 +100,16 @@ export function contactLimitOf(radius: number, leastRadius: number): number {
 export const COLLISION_RULES = {
   /** A pair counts toward MAX_NEIGHBOURS within this gap, as a fraction of the least radius. */
   NEAR_GAP: 0.002,
-  /** This much overlap is left alone, so that a resting contact stays closed. */
+  /** This much overlap is left alone. A loaded contact gets more, since lifting a pile would keep it stirring. */
   SLOP: 0.002,
+  LOADED_SLOP: 0.01,
   /** A loaded contact keeps its load up to this gap, which the separation of its neighbours may open. */
   HELD_GAP: 0.02,
   /** Past this gap a particle has been moved from outside, and its contact is dropped. */
   LOST_GAP: 1,
-  /** Jacobi's method is over-relaxed by this. It is unstable from 4/3. */
+  /** Jacobi's method is over-relaxed by these, for impulses and for separation. They are unstable from 4/3 and from 2. */
   RELAXATION: 1.3,
-  /** A contact keeps this fraction of a rise in its load, and all of a fall. That hysteresis damps a pile's sway. */
-  LOAD_GAIN: 0.7,
+  SEPARATION_RELAXATION: 1.9,
   /** A supported pair rests if it meets more slowly than its forces would move it in this many steps. */
   RESTING_STEPS: 3,
   /** An impact is traced back by at most this many steps. */

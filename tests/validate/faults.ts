@@ -92,8 +92,8 @@ export const FAULTS = [
     'a restitution that is 1% too high',
     colliding,
     collisions,
-    '(1.0 + collisions.restitution)',
-    '(1.0 + 1.01 * collisions.restitution)',
+    '(1.0 + material.restitution)',
+    '(1.0 + 1.01 * material.restitution)',
   ),
   fault(
     'a cell that the search leaves out',

@@ -8,7 +8,8 @@ const {
   HELD_GAP,
   LOST_GAP,
   RELAXATION,
-  LOAD_GAIN,
+  SEPARATION_RELAXATION,
+  LOADED_SLOP,
   MAX_REWIND,
   MAX_WAITING_CONTACTS,
   MAX_APPROACH,
@@ -58,6 +59,15 @@ function mobilityOf({ immovable, inverseMass }: Sphere): number {
   return immovable ? 0 : inverseMass;
 }
 
+/** Mass splitting: a particle meets each of its contacts with a part of its mass, so that they can be solved at once. */
+function splitMass(a: Sphere, b: Sphere, relaxation: number): number {
+  const [partsOfA, partsOfB] = [
+    Math.max(a.contacts.length / relaxation, 1),
+    Math.max(b.contacts.length / relaxation, 1),
+  ];
+  return 1 / (mobilityOf(a) * partsOfA + mobilityOf(b) * partsOfB);
+}
+
 /** The exact impact of two bodies, at the instant when they touched. It returns the overlap that this has undone. */
 function resolveImpact(a: Sphere, b: Sphere, material: Collisions): number {
   const mass = 1 / (mobilityOf(a) + mobilityOf(b));
@@ -97,11 +107,7 @@ export function resolvePair(
   normal.scale(1 / normal.length());
   const approach = -move.copy(a.particle.displacement).add(b.particle.displacement, -1).dot(normal);
 
-  // Mass splitting: a particle meets each of its contacts with a part of its mass, so that they can be solved at once.
-  const mass =
-    1 /
-    (mobilityOf(a) * Math.max(a.contacts.length / RELAXATION, 1) +
-      mobilityOf(b) * Math.max(b.contacts.length / RELAXATION, 1));
+  const mass = splitMass(a, b, RELAXATION);
   const impulsePerLoad = (reach * dt * dt) / (a.inverseMass + b.inverseMass);
   const pressed = load ? applied.copy(load).scale(impulsePerLoad).dot(normal) : applied.set(0, 0, 0).x;
   const smaller = Math.min(a.radius, b.radius);
@@ -130,18 +136,19 @@ export function resolvePair(
     give('shift', a, b, impulse, 1);
     closed = Math.max(pressure - pressed, 0) / mass;
     if (pressure > 0 && !a.unlisted && !b.unlisted) {
-      kept = new Vec3().copy(applied).add(impulse, pressure < pressed ? 1 : LOAD_GAIN);
+      kept = new Vec3().copy(applied).add(impulse);
       give('acceleration', a, b, kept, 1 / (dt * dt));
       kept.scale(1 / impulsePerLoad);
     }
   }
   // What is left of an overlap is removed from the positions alone, so that it gives no speed.
+  const excess = Math.max(overlap - (load ? LOADED_SLOP : SLOP) * reach - closed, 0);
   give(
     'shift',
     a,
     b,
     normal,
-    mass * (load && kept && overlap < 0 ? overlap : Math.max(overlap - SLOP * reach - closed, 0)),
+    splitMass(a, b, SEPARATION_RELAXATION) * (load && kept && overlap < 0 ? overlap : excess),
   );
   return kept;
 }

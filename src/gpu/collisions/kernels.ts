@@ -1,4 +1,4 @@
-import { isListed, topologyOf } from '../../scene/bodies/index.ts';
+import { topologyOf } from '../../scene/bodies/index.ts';
 import {
   collidingBodies,
   COLLISION_RULES,
@@ -13,6 +13,7 @@ import type { GpuContext } from '../device/context.ts';
 import type { Tuning } from '../device/tuning.ts';
 import { loadKernels, type KernelName, type KernelSet } from '../shaders/kernels.ts';
 import { extended, floatConstants, u32Constants } from '../shaders/specialisation.ts';
+import { listsMasses } from './tables.ts';
 
 /** In the order of shaders/collisions/bindings.wgsl. A `shared` kernel runs once for all partitions. */
 export const COLLISION_PASSES = [
@@ -22,6 +23,7 @@ export const COLLISION_PASSES = [
   { kernel: 'insertSpheres', shared: true, loops: true },
   { kernel: 'listNeighbours', loops: true },
   { kernel: 'countContacts' },
+  { kernel: 'countUnlisted', loops: true },
   { kernel: 'solveContacts' },
   { kernel: 'solveUnlisted', loops: true },
 ] as { kernel: KernelName; shared?: boolean; loops?: boolean }[];
@@ -57,7 +59,8 @@ export async function loadCollisionKernels(
       COLLISION_PASSES.filter((pass) => (pass.loops ?? false) === loops).map(({ kernel }) => kernel),
       extended(set.specialisation, {
         conditions: {
-          listsMasses: bodies.some(isListed),
+          severalBodies: bodies.length > 1,
+          listsMasses: bodies.some(listsMasses),
           hasImplicitLinks: topologies.some((topology) => topology?.implicit),
           hasListedLinks: topologies.some((topology) => topology?.listed),
         },

@@ -5,7 +5,6 @@ import {
   bodySize,
   inverseMassOf,
   islandSize,
-  isListed,
   massOf,
   particleCount,
   radiusOf,
@@ -37,6 +36,10 @@ function linkRows(body: Body, groups: number[][][]): Uint32Array {
   return rows;
 }
 
+export function listsMasses({ mass }: Body): boolean {
+  return typeof mass !== 'number';
+}
+
 export interface CollisionTables {
   uniforms: UniformValues;
   buckets: number;
@@ -65,7 +68,7 @@ export function collisionTablesOf(scene: Scene): CollisionTables {
     const pairs = topology?.listed?.pairs;
     const rows = pairs && cached(body, 'link rows', () => linkRows(body, pairs));
     const masses =
-      isListed(body) &&
+      listsMasses(body) &&
       Uint32Array.from({ length: size }, (_, index) => bitsOfFloat(1 / massOf(body, index)));
     return {
       firstIndex: (firstIndex += size) - size,
@@ -88,9 +91,7 @@ export function collisionTablesOf(scene: Scene): CollisionTables {
     buckets,
     words,
     uniforms: {
-      restitution,
-      staticFriction: Math.max(staticFriction, kineticFriction),
-      kineticFriction,
+      material: { restitution, staticFriction: Math.max(staticFriction, kineticFriction), kineticFriction },
       leastRadius,
       count,
       levelCount: levels.length,

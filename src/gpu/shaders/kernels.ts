@@ -43,6 +43,7 @@ export interface KernelArguments {
   insertSpheres: CollisionArguments;
   listNeighbours: CollisionArguments;
   countContacts: CollisionArguments;
+  countUnlisted: CollisionArguments;
   solveContacts: CollisionArguments;
   solveUnlisted: CollisionArguments;
   ensembleStep: StepBatch & { firstEntry: number; count: number; lastStep: number; targetPosition: Vector };
@@ -111,6 +112,7 @@ export const KERNELS: Record<KernelName, KernelSource> = {
   insertSpheres: { root: 'collisions/insert', groups: ['collisions'], conditions: { inserts: true } },
   listNeighbours: { root: 'collisions/list', groups: ['collisions'] },
   countContacts: { root: 'collisions/count', groups: ['collisions'] },
+  countUnlisted: { root: 'collisions/count', groups: ['collisions'], conditions: { unlisted: true } },
   solveContacts: { root: 'collisions/solve', groups: ['collisions'] },
   solveUnlisted: { root: 'collisions/solve', groups: ['collisions'], conditions: { unlisted: true } },
   ensembleStep: { root: 'ensemble/step', groups: ['output'] },
