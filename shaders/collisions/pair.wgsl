@@ -93,7 +93,7 @@ fn respond(material: PairMaterial, pair: Pair) -> Response {
   let separation = select(max(overlap - select(SLOP, LOADED_SLOP, pair.isLoaded) - closed, 0.0), overlap, keepsLoad & pair.isLoaded & (overlap < 0.0));
 
   let acts = !hasFlag(either, CROWDED) & (overlap > -LOST_GAP) & (shares.x + shares.y > 0.0);
-  let tooLong = (approach > MAX_APPROACH * pair.smallerRadius) | (pressed > MAX_YIELD * pair.smallerRadius * gain);
+  let tooLong = (approach > MAX_APPROACH * pair.smallerRadius) | (min(pressed, overlap * gain) > MAX_YIELD * pair.smallerRadius * gain);
   return Response(
     select(vec3f(), kick, acts),
     select(vec3f(), shift + (separation * splitGain(shares, contacts, SEPARATION_RELAXATION)) * normal, acts),

@@ -111,7 +111,7 @@ export function resolvePair(
   const impulsePerLoad = (reach * dt * dt) / (a.inverseMass + b.inverseMass);
   const pressed = load ? applied.copy(load).scale(impulsePerLoad).dot(normal) : applied.set(0, 0, 0).x;
   const smaller = Math.min(a.radius, b.radius);
-  if (approach > MAX_APPROACH * smaller || pressed > MAX_YIELD * smaller * mass)
+  if (approach > MAX_APPROACH * smaller || Math.min(pressed / mass, overlap) > MAX_YIELD * smaller)
     a.particle.stepTooLong = b.particle.stepTooLong = true;
 
   const resting = a.supported || b.supported ? Math.max(a.restingApproach, b.restingApproach) : 0;

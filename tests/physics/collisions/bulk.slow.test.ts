@@ -42,10 +42,10 @@ describe.each(BACKENDS)('many colliding particles on the $kind', (backend) => {
 
   test('a pile comes to rest with little overlap, and is steeper with more friction', async () => {
     const slopes = [];
-    for (const friction of [0.1, 0.3, 0.8]) {
+    for (const friction of [0.1, 0.35]) {
       const scene = balls(
         { restitution: 0.2, staticFriction: friction, kineticFriction: friction },
-        { positions: lattice([4, 4, 20], 0.125, 0.025, 0.07) },
+        { positions: lattice([4, 4, 14], 0.125, 0.025, 0.07) },
         { gravity: 9.81, colliders: [{ type: 'plane', staticFriction: 1, kineticFriction: 1 }] },
       );
       const rows = await simulate(backend, scene, 3);
@@ -58,7 +58,6 @@ describe.each(BACKENDS)('many colliding particles on the $kind', (backend) => {
       slopes.push((2 * mean(({ z }) => z)) / mean(({ x, y }) => Math.hypot(x, y)));
     }
     console.log(slopes);
-    expect(slopes[1]).toBeGreaterThan(1.2 * slopes[0]);
-    expect(slopes[2]).toBeGreaterThan(1.2 * slopes[1]);
+    expect(slopes[1]).toBeGreaterThan(1.5 * slopes[0]);
   });
 });

@@ -1,5 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { builtInScene } from '../../../src/scene/catalogue.ts';
+import { withSettings } from '../../../src/scene/edit.ts';
+import { withSimulation } from '../../../src/simulation/backend.ts';
+import { cpuBackend } from '../../../src/cpu/backend.ts';
 import { BACKENDS, simulate } from '../../support/backends.ts';
+import { selfCrossings } from '../../support/crossings.ts';
 import { balls, speedsOf } from './support.ts';
 
 const ROUGH = { staticFriction: 0.5, kineticFriction: 0.5 };
@@ -60,4 +65,30 @@ describe.each(BACKENDS)('links and collisions on the $kind', (backend) => {
     expect(top - cover).toBeGreaterThan(0.12);
     expect(speedsOf(rows).at(-1)).toBeLessThan(0.3);
   });
+});
+
+test('a flag that falls in a calm passes through itself only without collisions', async () => {
+  const coarse = [
+    'forces.drag.wind=2,0.3,0',
+    'bodies.0.mass=0.0018',
+    'bodies.0.columns=19',
+    'bodies.0.rows=13',
+    'bodies.0.radius=0.05',
+    'dt=0.008',
+  ];
+  const crossingsWith = (settings) =>
+    withSimulation(
+      cpuBackend,
+      withSettings(builtInScene('flag'), [...coarse, ...settings]),
+      async (simulation) => {
+        let crossings = 0;
+        while (simulation.time < 2) {
+          await simulation.step(25);
+          crossings += selfCrossings((await simulation.read()).position, simulation.scene.bodies[0], 0.1);
+        }
+        return crossings;
+      },
+    );
+  expect(await crossingsWith(['collisions=null'])).toBeGreaterThan(10);
+  expect(await crossingsWith([])).toBe(0);
 });

@@ -48,8 +48,8 @@ test('a sweep runs colliding particles together, and a map refuses them', async 
   const scene = sceneOf(balls({ restitution: 1 }, HEAD_ON, { fates, duration: 1 }));
   const counts = overall(await runEnsemble(cpuBackend, scene));
   // Alone, the first would get there at 0.75 s. The second is struck at 0.45 s.
-  expect(counts.fates).toMatchObject({ flying: 1 });
-  expect(counts.measures.fateTime.max).toBeCloseTo(0.7, 3);
+  expect(counts.fates).toEqual([1, 0, 1, 0]);
+  expect(counts.measures.flightTime.most).toBeCloseTo(0.7, 3);
   const axis = (path) => ({ path, from: 0.001, to: 0.002 });
   expect(() => planMap(scene, axis('dt'), axis('duration'), 4)).toThrow(/a map flies each one alone/);
 });
