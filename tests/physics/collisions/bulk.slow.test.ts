@@ -57,7 +57,6 @@ describe.each(BACKENDS)('many colliding particles on the $kind', (backend) => {
       const mean = (of) => rows.reduce((sum, { position }) => sum + of(position), 0) / rows.length;
       slopes.push((2 * mean(({ z }) => z)) / mean(({ x, y }) => Math.hypot(x, y)));
     }
-    console.log(slopes);
     expect(slopes[1]).toBeGreaterThan(1.5 * slopes[0]);
   });
 });
