@@ -33,6 +33,10 @@ export const LIMITS = {
   tableRows: 5_000_000,
   tableRowCharacters: 20_000,
 
+  meshFileBytes: 200e6,
+  meshVertices: 1_000_000,
+  meshFaces: 1_000_000,
+
   /** The length of a share link. Chrome opens no address beyond 2 MiB. */
   linkCharacters: 2_000_000,
   linkSceneBytes: 16e6,
