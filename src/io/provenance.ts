@@ -1,4 +1,5 @@
 import type { Scene } from '../scene/schema.ts';
+import { packList } from './packed-list.ts';
 import { resultHeader, type ResultSource, type ResultHeader } from './result-header.ts';
 
 /** The metadata that is needed to reproduce a result. */
@@ -21,11 +22,7 @@ export async function sha256Of(data: BufferSource): Promise<string> {
 }
 
 async function hashList(list: (number | number[])[]): Promise<object> {
-  const width = [list[0]].flat().length;
-  const numbers = new Float64Array(width * list.length);
-  for (const [index, item] of list.entries())
-    numbers.set(typeof item === 'number' ? [item] : item, width * index);
-  return { entries: list.length, sha256: await sha256Of(numbers) };
+  return { entries: list.length, sha256: await sha256Of(packList(list).numbers) };
 }
 
 export async function withLongListsHashed(value: unknown): Promise<unknown> {

@@ -1,8 +1,10 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { InputError } from '../core/errors.ts';
+import { InputError, messageOf } from '../core/errors.ts';
+import { childOf, schemaAt } from '../scene/json-schema.ts';
 import { LIMITS, requireSize } from '../scene/limits.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { OpenFile } from './read/mesh/source.ts';
 import { decodeJsonText } from './text-encoding.ts';
 
 /** Unlike jsonc-parser's own `parse`, this stops at the first error, refuses duplicate keys and limits the nesting. */
@@ -54,10 +56,37 @@ function parseJsonWithComments(text: string): unknown {
   return root[0];
 }
 
+function readDocument(bytes: Uint8Array): unknown {
+  requireSize(bytes.length, LIMITS.sceneFileBytes);
+  return parseJsonWithComments(decodeJsonText(bytes));
+}
+
 /** Reads JSON that may have comments and trailing commas. */
 export function readScene(bytes: Uint8Array): Scene {
-  requireSize(bytes.length, LIMITS.sceneFileBytes);
-  return parseScene(parseJsonWithComments(decodeJsonText(bytes)));
+  return parseScene(readDocument(bytes));
+}
+
+/** The same, for a scene whose bodies or colliders may name a mesh's `file`. The result has those meshes inline. */
+export async function readSceneWithFiles(
+  bytes: Uint8Array,
+  open: OpenFile,
+): Promise<{ scene: Scene; warnings: string[] }> {
+  const document = readDocument(bytes);
+  const warnings: string[] = [];
+  for (const key of ['bodies', 'colliders']) {
+    const entries = childOf(document, key);
+    for (const [index, entry] of (Array.isArray(entries) ? entries : []).entries()) {
+      if (typeof childOf(entry, 'file') !== 'string' || !schemaAt(document, [key, index, 'file'])) continue;
+      try {
+        const read = await (await import('./mesh.ts')).withMeshRead(entry as { file: string }, open);
+        (entries as unknown[])[index] = read.entry;
+        warnings.push(...read.warnings);
+      } catch (error) {
+        throw new InputError(`${key}.${index}.file: ${messageOf(error)}`);
+      }
+    }
+  }
+  return { scene: parseScene(document), warnings };
 }
 
 /** A scene as indented JSON, with each vector on one line. */

@@ -4,15 +4,15 @@ import { InputError } from '../core/errors.ts';
 import { childOf } from '../scene/json-schema.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
+import { packList, unpackList, type LongList } from './packed-list.ts';
 
-export type LongList = readonly (number | readonly number[])[];
+export type { LongList };
 
 /** A shorter list stays in the link. The schema copies short lists at each edit, which would store them again. */
 const MIN_STORED_LENGTH = 1000;
 
 const packedSchema = z.object({
   version: z.literal(1),
-  /** `width` is the length of each entry, or 0 in a list of plain numbers. */
   lists: z.array(z.object({ width: z.int().min(0), numbers: z.instanceof(Float64Array) })),
 });
 export type PackedLists = z.output<typeof packedSchema>;
@@ -35,15 +35,7 @@ export function splitScene(scene: Scene): { rest: unknown; lists: LongList[] } {
 }
 
 export function packLists(lists: readonly LongList[]): PackedLists {
-  const pack = (list: LongList): PackedLists['lists'][number] => {
-    const width = typeof list[0] === 'number' ? 0 : list[0]!.length;
-    const numbers = new Float64Array(list.length * (width || 1));
-    for (const [row, entry] of list.entries())
-      if (typeof entry === 'number') numbers[row] = entry;
-      else numbers.set(entry, row * width);
-    return { width, numbers };
-  };
-  return { version: 1, lists: lists.map(pack) };
+  return { version: 1, lists: lists.map(packList) };
 }
 
 /** The inverse of `splitScene` and `packLists`. */
@@ -55,11 +47,7 @@ export function joinScene(rest: unknown, packed: unknown): Scene {
     if (index === undefined) return mapChildren(value, fill);
     const list = data?.lists[Number(index)];
     if (!list) throw new InputError("The scene in this browser's storage is damaged. Open its file again.");
-    const { width, numbers } = list;
-    if (width === 0) return Array.from(numbers);
-    return Array.from({ length: numbers.length / width }, (_, row) =>
-      Array.from(numbers.subarray(row * width, (row + 1) * width)),
-    );
+    return unpackList(list);
   }
   return parseScene(fill(rest));
 }

@@ -3,10 +3,12 @@ import { InputError, messageOf } from '../../core/errors.ts';
 import { SerialQueue } from '../../core/serial-queue.ts';
 import { CHECKPOINT_EXTENSION, isCheckpoint, openCheckpoint } from '../../io/checkpoint.ts';
 import { extensionOf } from '../../io/export.ts';
+import { MESH_EXTENSIONS } from '../../io/mesh.ts';
 import { PARTICLE_EXTENSIONS, readParticles } from '../../io/particles.ts';
 import { sidecarName } from '../../io/provenance.ts';
+import type { OpenFile } from '../../io/read/mesh/source.ts';
 import { hasTableSignature } from '../../io/read/signatures.ts';
-import { readScene } from '../../io/scene-file.ts';
+import { readSceneWithFiles } from '../../io/scene-file.ts';
 import { readStudyFiles } from '../../io/study/files.ts';
 import { PICTURE_EXTENSIONS } from '../../io/study/recognise.ts';
 import type { Opened } from '../../io/study/documents.ts';
@@ -60,19 +62,30 @@ async function openCheckpointFile(session: Session, router: Router, file: File):
   return message;
 }
 
-async function openScene(router: Router, file: File): Promise<string> {
-  requireSize(file.size, LIMITS.sceneFileBytes);
-  await router.openFromFile(readScene(new Uint8Array(await file.arrayBuffer())));
-  return '';
+/** Finds a file that another names among those that were opened with it. A browser gives no folders. */
+function finderIn(files: readonly File[]): OpenFile {
+  return (path) => {
+    const name = path.split('/').at(-1)!;
+    const file = files.find((each) => each.name === name);
+    if (!file) throw new InputError(`found no file ${JSON.stringify(name)}. Open the files together.`);
+    return file;
+  };
 }
 
-async function openByType(session: Session, router: Router, file: File): Promise<string> {
+async function openScene(router: Router, file: File, open: OpenFile): Promise<string> {
+  requireSize(file.size, LIMITS.sceneFileBytes);
+  const { scene, warnings } = await readSceneWithFiles(new Uint8Array(await file.arrayBuffer()), open);
+  await router.openFromFile(scene);
+  return warnings.join('\n');
+}
+
+async function openByType(session: Session, router: Router, file: File, open: OpenFile): Promise<string> {
   const extension = extensionOf(file.name);
   if (extension === CHECKPOINT_EXTENSION || (await isCheckpoint(file)))
     return openCheckpointFile(session, router, file);
   if (PARTICLE_EXTENSIONS.includes(extension) || (await hasTableSignature(file)))
     return openTable(session, router, file);
-  if (SCENE_EXTENSIONS.includes(extension)) return openScene(router, file);
+  if (SCENE_EXTENSIONS.includes(extension)) return openScene(router, file, open);
   throw new InputError(`found an unknown extension; allowed: ${SUPPORTED_EXTENSIONS.join(', ')}`);
 }
 
@@ -90,13 +103,27 @@ async function openStudy(session: Session, router: Router, opened: Opened): Prom
   return `The file gave the scene and the settings of a ${opened.kind}. The results shown are this browser's own.${better}`;
 }
 
+/** Leaves out the meshes that come with a scene, and the buffers, materials and textures that come with a mesh. */
+function mainFiles(files: readonly File[]): readonly File[] {
+  const [scenes, meshes] = [SCENE_EXTENSIONS, MESH_EXTENSIONS].map((extensions) =>
+    files.filter(({ name }) => extensions.includes(extensionOf(name))),
+  ) as [File[], File[]];
+  if (meshes.length === 0) return files;
+  return scenes.length > 0 ? scenes : meshes;
+}
+
 async function openAny(session: Session, router: Router, files: readonly File[]): Promise<string> {
-  const study = await readStudyFiles(files, session.scene);
-  if (!study && files.length > 1)
-    throw new InputError(`found ${files.length} files; allowed: one at a time, or the files of one study`);
-  const file = files[0]!;
+  const main = mainFiles(files);
+  const study = await readStudyFiles(main, session.scene);
+  if (!study && main.length > 1)
+    throw new InputError(
+      `found ${files.length} files; allowed: one at a time, or the files of one study, or a scene with its meshes`,
+    );
+  const file = main[0]!;
   try {
-    return await (study ? openStudy(session, router, study) : openByType(session, router, file));
+    return await (study
+      ? openStudy(session, router, study)
+      : openByType(session, router, file, finderIn(files)));
   } catch (error) {
     const message = messageOf(error);
     throw new InputError(message.startsWith(file.name) ? message : `${file.name}: ${message}`);

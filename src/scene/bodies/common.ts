@@ -19,6 +19,15 @@ export function isIndex(value: unknown): boolean {
   return Number.isSafeInteger(value) && (value as number) >= 0;
 }
 
+/** Whether the value is a list of so many numbers that fit in an f32. */
+export function isNumbers(value: unknown, length: number): boolean {
+  return (
+    Array.isArray(value) &&
+    value.length === length &&
+    value.findIndex((part) => typeof part !== 'number' || !(Math.abs(part) <= LARGEST_NUMBER)) < 0
+  );
+}
+
 export const pinned = longList(index, isIndex)
   .default(() => [])
   .meta({

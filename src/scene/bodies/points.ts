@@ -4,20 +4,12 @@ import { linkMaterial, restLength } from '../constraints/link-fields.ts';
 import { listing, LARGEST_NUMBER, vectorSchema, type FieldInfo, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { longList, MAX_REPORTED } from '../long-list.ts';
-import { index, isIndex, pinned, requirePinsWithin } from './common.ts';
+import { index, isIndex, isNumbers, pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
 import { MASS, material, particleRadius } from './material.ts';
 
-function isVector(value: unknown): boolean {
-  return (
-    Array.isArray(value) &&
-    value.length === 3 &&
-    value.findIndex((part) => typeof part !== 'number' || !(Math.abs(part) <= LARGEST_NUMBER)) < 0
-  );
-}
-
 function vectorList(info: FieldInfo): z.ZodType<Vector[], Vector[]> {
-  return longList(vectorSchema, isVector).meta({ ...info });
+  return longList(vectorSchema, (value) => isNumbers(value, 3)).meta({ ...info });
 }
 
 const oneMass = z.number().gt(0).max(LARGEST_NUMBER);
