@@ -15,16 +15,27 @@ export interface SceneSource {
 
 const SOURCES = 'one of the attribute scene, the attribute src and a <script type="application/json"> child';
 
-async function sceneInFile(bytes: Uint8Array): Promise<SceneSource> {
-  return { scene: (await import('../io/scene-file.ts')).readScene(bytes), fitsAdapter: false };
+async function fetchFile(url: string | URL, maxBytes: number, signal: AbortSignal): Promise<Response> {
+  const response = await fetch(url, { signal });
+  if (!response.ok) throw new InputError(`the server answered ${response.status} ${response.statusText}`);
+  requireSize(Number(response.headers.get('content-length')), maxBytes);
+  return response;
+}
+
+/** The meshes that the scene names are fetched relative to `base`. */
+async function sceneInFile(bytes: Uint8Array, base: string, signal: AbortSignal): Promise<SceneSource> {
+  const { readSceneWithFiles } = await import('../io/scene-file.ts');
+  const { scene, warnings } = await readSceneWithFiles(bytes, async (path) =>
+    (await fetchFile(new URL(path, base), LIMITS.meshFileBytes, signal)).blob(),
+  );
+  for (const warning of warnings) console.warn(`Halftwist: ${warning}`);
+  return { scene, fitsAdapter: false };
 }
 
 async function sceneAtUrl(url: string, signal: AbortSignal): Promise<SceneSource> {
   try {
-    const response = await fetch(url, { signal });
-    if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`);
-    requireSize(Number(response.headers.get('content-length')), LIMITS.sceneFileBytes);
-    return await sceneInFile(new Uint8Array(await response.arrayBuffer()));
+    const response = await fetchFile(url, LIMITS.sceneFileBytes, signal);
+    return await sceneInFile(new Uint8Array(await response.arrayBuffer()), response.url, signal);
   } catch (error) {
     throw new InputError(`${url}: ${messageOf(error)}`);
   }
@@ -51,7 +62,9 @@ export async function readSource(element: Element, signal: AbortSignal): Promise
   if (given !== 1)
     throw new InputError(`found ${given === 0 ? 'no scene' : `${given} scenes`}; allowed: ${SOURCES}`);
   if (name !== null) return sceneNamed(name);
-  return url === null ? sceneInFile(new TextEncoder().encode(json!)) : sceneAtUrl(url, signal);
+  return url === null
+    ? sceneInFile(new TextEncoder().encode(json!), element.baseURI, signal)
+    : sceneAtUrl(url, signal);
 }
 
 /**

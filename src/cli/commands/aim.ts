@@ -53,7 +53,7 @@ async function printHits(source: string, options: AimOptions): Promise<void> {
   const { from, to, speed, gravity, distance, height } = options;
   if (!from || !to || (gravity ?? distance ?? height) !== undefined)
     throw new InputError(`found the scene ${source}; ${ALLOWED_OPTIONS}`);
-  const [scene, problem] = [loadScene(source, options), { from, to, speed }];
+  const [scene, problem] = [await loadScene(source, options), { from, to, speed }];
   const surface = unburiedTarget(scene, problem);
   if (surface) printStderr(`${BURIED_TARGET} Try --to ${surface.join()}`);
   const solutions = await withNamedBackend(options, (backend) =>

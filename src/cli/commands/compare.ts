@@ -14,7 +14,7 @@ import { withProgress } from '../support/progress.ts';
 import { loadScene } from '../support/scene-input.ts';
 
 async function compare(source: string, options: LabOptions & { with?: string[] }): Promise<void> {
-  const scene = loadScene(source, options);
+  const scene = await loadScene(source, options);
   const entries = options.with ?? scene.view.compare;
   if (entries.length < 2 || entries.length > 4)
     throw new InputError(

@@ -31,7 +31,7 @@ function historyTable({ rows }: History): string {
 
 async function history(source: string, options: LabOptions): Promise<void> {
   const { out = [], json } = options;
-  const scene = requireHistoryScene(loadScene(source, options));
+  const scene = requireHistoryScene(await loadScene(source, options));
   requireOutputs(out, SWEEP_EXTENSIONS);
   await withNamedBackend(options, async (backend) => {
     const result = await withProgress(`Flying on ${backend.adapter}`, (onProgress) =>

@@ -51,7 +51,7 @@ async function map(source: string, options: MapOptions): Promise<void> {
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   if (shard && options.trust)
     throw new InputError('--trust needs the whole map; allowed: one of --trust and --shard');
-  const loaded = loadScene(source, options);
+  const loaded = await loadScene(source, options);
   const scene = options.colorBy === 'lyapunov' ? withRecord(loaded, 'lyapunov') : loaded;
   const plan = planMap(scene, parseAxis(options.x), parseAxis(options.y), options.size);
   const out = shard ? (options.out ?? []) : withRawGrid(options.out ?? []);

@@ -9,7 +9,7 @@ import { printStderr } from '../support/output.ts';
 import { loadScene } from '../support/scene-input.ts';
 
 async function port(source: string, options: SceneOptions & { out: string[] }): Promise<void> {
-  const scene = loadScene(source, options);
+  const scene = await loadScene(source, options);
   const mobius = requireMobius(scene);
   requireOutputs(options.out, PORT_EXTENSIONS);
   const others = Object.keys(scene.forces).filter((name) => name !== 'mobius');

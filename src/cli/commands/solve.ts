@@ -40,7 +40,7 @@ async function solve(source: string, options: SolveOptions): Promise<void> {
   };
   if (target.lostAtMost === undefined && target.where === undefined)
     throw new InputError('found no target; allowed: --lost-at-most, --where or both');
-  const plan = loadSweep(source, options, [options.vary]);
+  const plan = await loadSweep(source, options, [options.vary]);
   conditionFor(target, plan.scene);
   requireOutputs(out, SWEEP_EXTENSIONS);
 

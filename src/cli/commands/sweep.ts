@@ -34,11 +34,15 @@ export const VARY = [
  * Plans the sweep, and warns about the first point that causes a scene warning which the original scene does not
  * have.
  */
-export function loadSweep(source: string, options: LabOptions, varied: readonly string[]): SweepPlan {
+export async function loadSweep(
+  source: string,
+  options: LabOptions,
+  varied: readonly string[],
+): Promise<SweepPlan> {
   if (varied.length > 2)
     throw new InputError(`--vary: found ${varied.length}; allowed: one or two numbers to vary`);
   const [first, second] = varied.map(parseValues);
-  const plan = planSweep(loadScene(source, options), first!.path, first!.values, first!.spaced, second);
+  const plan = planSweep(await loadScene(source, options), first!.path, first!.values, first!.spaced, second);
   const known = sceneWarnings(plan.scene);
   for (const point of pointsOf(plan)) {
     const [warning] = sceneWarnings(sceneAt(plan, point)).filter((each) => !known.includes(each));
@@ -57,7 +61,7 @@ async function sweepScene(
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   if (shard && trust)
     throw new InputError('--trust needs the whole sweep; allowed: one of --trust and --shard');
-  const plan = loadSweep(source, options, options.vary);
+  const plan = await loadSweep(source, options, options.vary);
   requireOutputs(out, SWEEP_EXTENSIONS, shard !== undefined);
 
   await withNamedBackend(options, async (backend) => {

@@ -13,7 +13,7 @@ import { withProgress } from '../support/progress.ts';
 import { loadScene } from '../support/scene-input.ts';
 
 async function trust(source: string, options: LabOptions): Promise<void> {
-  const scene = requireEnsembleScene(loadScene(source, options));
+  const scene = requireEnsembleScene(await loadScene(source, options));
   const scenes = [scene, refinedScene(scene)];
   await withNamedBackend(options, async (backend) => {
     const [original, { refined, rechecks }] = await withProgress(

@@ -22,7 +22,7 @@ async function validateScene(source: string | undefined, options: ValidateOption
   if (source === undefined && (options.set || options.count !== undefined)) {
     throw new InputError('--set and --count need a scene to change; the standard suite is fixed.');
   }
-  const suite = source === undefined ? standardSuite() : suiteFor(source, loadScene(source, options));
+  const suite = source === undefined ? standardSuite() : suiteFor(source, await loadScene(source, options));
   // Never `auto`: without an adapter there is nothing to check, and that is a failure.
   const backendKind = options.backend === 'auto' ? 'gpu' : options.backend;
   const report = await withBackend({ ...options, backend: backendKind }, (backend) =>

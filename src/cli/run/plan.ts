@@ -81,7 +81,7 @@ function lastStepOf(scene: Scene, { steps, time }: RunPlanOptions, checkpoint?: 
 export async function planRun(source: string | undefined, options: RunPlanOptions): Promise<RunPlan> {
   const { particles, resume } = options;
   const checkpoint = resume === undefined ? undefined : await loadCheckpoint(resume);
-  const opened = source === undefined ? checkpoint?.scene : openScene(source);
+  const opened = source === undefined ? checkpoint?.scene : await openScene(source);
   if (!opened)
     throw new InputError(
       'found no scene; allowed: a file, a name that `halftwist scenes` lists, or --resume',

@@ -1,20 +1,22 @@
 import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { InputError, messageOf, suggestion } from '../../core/errors.ts';
 import { CHECKPOINT_EXTENSION } from '../../io/checkpoint.ts';
 import { extensionOf } from '../../io/export.ts';
+import { MESH_EXTENSIONS } from '../../io/mesh.ts';
 import { PARTICLE_EXTENSIONS } from '../../io/particles.ts';
-import { readScene } from '../../io/scene-file.ts';
+import { readSceneWithFiles } from '../../io/scene-file.ts';
 import { builtInScene, SCENE_NAMES } from '../../scene/catalogue.ts';
 import { withCount, withSettings } from '../../scene/edit.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { sceneWarnings } from '../../scene/warnings/index.ts';
 import { declareInput } from './file-roles.ts';
-import { readInput } from './input-file.ts';
+import { openInput, readInput } from './input-file.ts';
 import type { SceneOptions } from './options.ts';
 import { printStderr } from './output.ts';
 
-export function openScene(source: string): Scene {
+export async function openScene(source: string): Promise<Scene> {
   if (SCENE_NAMES.includes(source)) return builtInScene(source);
   if (!existsSync(source)) {
     if (/^https?:\/\//.test(source))
@@ -25,12 +27,20 @@ export function openScene(source: string): Scene {
   }
   if (PARTICLE_EXTENSIONS.includes(extensionOf(source)))
     throw new InputError(`${source}: found a table; allowed: a scene. Try: run orbits --particles ${source}`);
+  if (MESH_EXTENSIONS.includes(extensionOf(source)))
+    throw new InputError(
+      `${source}: found a mesh; allowed: a scene. Give one a body or a collider such as { "type": "mesh", "file": ${JSON.stringify(source)} }`,
+    );
   if (extensionOf(source) === CHECKPOINT_EXTENSION)
     throw new InputError(`${source}: found a checkpoint; allowed: a scene. Try: run --resume ${source}`);
   declareInput(source, 'the scene');
   const bytes = readInput(source, LIMITS.sceneFileBytes);
   try {
-    return readScene(bytes);
+    const { scene, warnings } = await readSceneWithFiles(bytes, (path) =>
+      openInput(resolve(dirname(source), path)),
+    );
+    for (const warning of warnings) printStderr(`warning: ${warning}`);
+    return scene;
   } catch (error) {
     throw new InputError(messageOf(error).replaceAll(/^/gm, () => `${source}: `));
   }
@@ -44,6 +54,6 @@ export function editedScene(opened: Scene, { set = [], count }: SceneOptions): S
 }
 
 /** Opens a scene file or a built-in scene, and applies `--set` and `--count`. */
-export function loadScene(source: string, options: SceneOptions): Scene {
-  return editedScene(openScene(source), options);
+export async function loadScene(source: string, options: SceneOptions): Promise<Scene> {
+  return editedScene(await openScene(source), options);
 }
