@@ -10,7 +10,9 @@ struct ConstraintParams {
   restLength: f32,
   // Inner friction damps the ends' relative motion in every direction. With F = f dt/m, these are F and 1 over F + 1.
   friction: f32,
-  @size(12) frictionCompliance: f32,
+  frictionCompliance: f32,
+  // It is negative for links that do not break.
+  @size(8) breakingStrain: f32,
 }
 
 // The direct solver's coefficients for a group, which `LinkWeights` in src/scene/constraints/direct/method.ts explains.
@@ -52,6 +54,15 @@ struct ListedLink {
   startLength: f32, // m
 }
 
+// The same in a body whose links can break, with the `Paths` of src/scene/constraints/breakage.ts.
+struct BreakableLink {
+  a: u32,
+  b: u32,
+  group: u32,
+  startLength: f32, // m
+  paths: vec4u,
+}
+
 // A particle of a tree of listed links, with the link to its parent. See src/scene/constraints/direct/forest.ts.
 struct TreeNode {
   particle: u32,
@@ -66,6 +77,8 @@ struct TreeNode {
   // A forest's node i also says where its tree i is: the first node, counted from the forest's, and the number of links.
   treeStart: u32,
   treeLinks: u32,
+  // The address of the link's bit in `brokenLinks`.
+  @if(tears) address: u32,
 }
 
 // Entry i serves node i of the forest that is being solved, but its multipliers belong to link i.

@@ -72,6 +72,7 @@ const READERS: Record<Exclude<ColumnName, AccumulatedName>, Reader> = {
   energyError: (particle, stepper) =>
     stepper.observe(particle).energy - particle.accumulated!.startEnergy[0]!,
   lyapunov: ({ accumulated }) => (accumulated?.tangent ? exponentOf(accumulated) : undefined),
+  brokenLinks: ({ brokenLinks }) => brokenLinks,
 };
 
 /** Fills each of a use's columns that `target` has, with a row for each particle. */
@@ -123,6 +124,7 @@ export function restoreParticle(particle: Particle, clock: ClockState, state: Sa
   }
   particle.fateTime = particle.fate === FLYING ? NaN : state.fateTime[row]!;
   particle.event = state.event?.[row] ?? 0;
+  particle.brokenLinks = state.brokenLinks?.[row] ?? 0;
   particle.maxDistance = Math.sqrt(state.maxDistanceSquared[row]!);
   particle.turns = state.windings[row]! + state.turnOffset[row]!;
   if (flags & FLAGS.addsAzimuth) particle.turns += azimuthTurns(position.x, position.y);

@@ -1,9 +1,10 @@
 import { InputError, messageOf } from '../core/errors.ts';
 import { LIMITS, requireSize } from '../scene/limits.ts';
-import { MESH_UNITS, type MeshUnit } from '../scene/mesh/fields.ts';
+import { boundsOf } from '../scene/mesh/bounds.ts';
+import { MESH_UNITS, type ImportedMesh } from '../scene/mesh/fields.ts';
 import { extensionOf } from './export.ts';
 import type { OpenFile, SourceMesh } from './read/mesh/source.ts';
-import { boundsOf, weld, type MeshLists } from './read/mesh/weld.ts';
+import { weld, type MeshLists } from './read/mesh/weld.ts';
 
 type Reader = (bytes: Uint8Array<ArrayBuffer>, open: OpenFile) => Promise<SourceMesh>;
 
@@ -17,12 +18,6 @@ const READERS: Record<string, Reader> = {
 };
 
 export const MESH_EXTENSIONS = Object.keys(READERS);
-
-/** The fields that a file gives to a mesh body or collider. */
-export interface ImportedMesh extends MeshLists {
-  unit: MeshUnit;
-  up: 'y';
-}
 
 function describeAssumedUnit({ vertices }: MeshLists): string {
   const [low, high] = boundsOf(vertices);

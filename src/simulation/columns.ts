@@ -1,6 +1,7 @@
 // The table of per-particle columns. Snapshots, checkpoints, the state hash, the library and every file take their
 // columns from it, and each backend supplies the values by the column's name.
-import { isLinked, isRestrained, type Body } from '../scene/bodies/index.ts';
+import { isLinked, isRestrained, topologyOf, type Body } from '../scene/bodies/index.ts';
+import { canBreak } from '../scene/constraints/topology.ts';
 import { eventNamesOf, eventsOf } from '../scene/fates.ts';
 import { hasRecord, type Scene } from '../scene/schema.ts';
 import { FATES } from './fates.ts';
@@ -190,6 +191,12 @@ const COLUMNS = {
   /** shaders/accumulators/tangent.wgsl describes these two. */
   tangent: { type: 'real', width: 36, uses: SAVED, presentIn: hasLyapunov, accumulator: 'tangent' },
   tangentScale: { type: 'real', width: 4, uses: SAVED, presentIn: hasLyapunov, accumulator: 'tangent' },
+  /** A bit for each broken link that this particle keeps, as in src/scene/constraints/breakage.ts. */
+  brokenLinks: {
+    type: 'uint32',
+    uses: ['snapshot', 'hash', ...SAVED],
+    presentIn: (body) => canBreak(topologyOf(body)),
+  },
 } as const satisfies Record<string, ColumnDefinition>;
 
 type Table = typeof COLUMNS;

@@ -16,6 +16,15 @@ var<private> applied: array<Multipliers, RUN_LENGTH>;
 // Each link's loadOf after the last Newton iteration.
 var<private> loads: array<f32, RUN_LENGTH>;
 
+// Bit i is set if the link after the run's particle i has broken.
+@if(tears) var<private> brokenInRun: u32;
+
+// Whether the run's particle at `index` has a link to the next. `remaining` is that of solveOnce.
+fn hasLink(index: u32, remaining: u32) -> bool {
+  @if(tears) return (index + 1u < remaining) & ((brokenInRun & (1u << index)) == 0u);
+  @else return index + 1u < remaining;
+}
+
 // A particle's term on the diagonal, per unit of its inverse mass. Newton's matrix is not symmetric, and could be singular
 // where a kink changes sides within the step or the particle is blocked. There this adds enough to keep it definite,
 // which bounds the tensions. `across` is the size of the symmetric part of the particle's other two terms.
@@ -60,7 +69,7 @@ fn solveOnce(place: Place, runs: u32, remaining: u32, weights: LinkWeights, isTe
   for (var each = 0u; each < RUN_LENGTH; each++) {
     var link = linkStateOf(endpoints[each], endpoints[each + 1u]);
     // A link that does not exist is like one between two pins, but that its ends may move.
-    let exists = each + 1u < remaining;
+    let exists = hasLink(each, remaining);
     link.inverseMassSum = select(0.0, link.inverseMassSum, exists);
     links[each] = link;
     equations[each + 1u] = tensionEquation(link, relativeKick(endpoints[each], endpoints[each + 1u]), weights, applied[each].lambda);
@@ -73,8 +82,8 @@ fn solveOnce(place: Place, runs: u32, remaining: u32, weights: LinkWeights, isTe
     }
   }
   for (var each = 0u; each < RUN_LENGTH; each++) {
-    equations[each + 1u].direction *= f32(each + 1u < remaining);
-    equations[each + 1u].gradient *= f32(each + 1u < remaining);
+    equations[each + 1u].direction *= f32(hasLink(each, remaining));
+    equations[each + 1u].gradient *= f32(hasLink(each, remaining));
     compliances[each] = equations[each + 1u].compliance;
     residuals[each] = equations[each + 1u].residual;
   }
@@ -95,7 +104,7 @@ fn solveOnce(place: Place, runs: u32, remaining: u32, weights: LinkWeights, isTe
     // A pin is left out by `select`, because 0 × NaN is NaN.
     let moves = open & (endpoint.inverseMassScale > 0.0);
     endpoints[each].kick = select(endpoint.kick, kickAfter(endpoint, impulse, normals[each], weights.maxPush), moves);
-    amounts[each] = select(0.0, impulses[each + 1u], open & (each + 1u < remaining));
+    amounts[each] = select(0.0, impulses[each + 1u], open & hasLink(each, remaining));
   }
   // Each branch has a whole loop, since a software adapter pays for every branch that it meets.
   if (isTensions) {

@@ -21,9 +21,11 @@ fn loadLines(place: Place, item: u32) -> u32 {
   let lineLength = min(stage.length, args.count - lineStart);
   let windowEnd = min(windowStart + MAX_WINDOW, lineLength);
   let first = windowStart + place.run * RUN_LENGTH;
+  @if(tears) package::constraints::direct::line::brokenInRun = 0u;
   for (var each = 0u; each < RUN_LENGTH; each++) {
     slots[each] = lineStart + min(first + each, windowEnd - 1u) * stage.stride;
     endpoints[each] = loadEndpoint(slots[each]);
+    @if(tears) package::constraints::direct::line::brokenInRun |= u32(!package::constraints::breakage::isIntact(32u * slots[each] + stage.group)) << each;
     applied[each] = loadMultipliers(slots[each] * MULTIPLIERS_PER_PARTICLE + stage.group, passIndex % 2u == 1u);
   }
   // Threads read their neighbours' particles as padding, and must have done so before those are written.

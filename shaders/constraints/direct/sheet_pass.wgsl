@@ -12,17 +12,40 @@ const SHEAR_UP = 1u;
 const BEND_ACROSS = 2u;
 const BEND_DOWN = 3u;
 
-// Another particle as this one sees it. Past the cloth's edge it is this one, which gives no force.
+// Another particle as this one sees it. Past the cloth's edge, or across a tear, it is this one, which gives no force.
 struct Neighbour {
   span: vec3f,
   lastMove: vec3f,
+  // It is on the cloth, and every path to it holds. For a face's opposite corner, the face is then whole.
   exists: bool,
+}
+
+// Whether the stretch link from a slot to its neighbour holds. `offset` is one step along a row or a column.
+@if(tears)
+fn stepHolds(slot: u32, offset: vec2i) -> bool {
+  let other = slot + u32(offset.x + offset.y * i32(solver.cloth.columns));
+  return package::constraints::breakage::isIntact(32u * min(slot, other) + u32(offset.y != 0));
+}
+
+// Whether each of the two paths of stretch links to a neighbour holds: the one that begins along the row, and the other.
+@if(tears)
+fn pathsHold(slot: u32, offset: vec2i) -> vec2<bool> {
+  let unit = sign(offset);
+  let along = select(unit, vec2i(unit.x, 0), unit.x != 0);
+  let down = select(unit, vec2i(0, unit.y), unit.y != 0);
+  let isEdge = all(offset == along);
+  return vec2(
+    stepHolds(slot, along) & (isEdge | stepHolds(slot + u32(along.x + along.y * i32(solver.cloth.columns)), offset - along)),
+    stepHolds(slot, down) & (isEdge | stepHolds(slot + u32(down.x + down.y * i32(solver.cloth.columns)), offset - down)),
+  );
 }
 
 fn neighbourAt(own: Endpoint, slot: u32, cell: vec2u, offset: vec2i) -> Neighbour {
   let exists = all(cell + vec2u(offset) < vec2u(solver.cloth.columns, solver.cloth.rows));
-  let other = loadEndpoint(select(slot, slot + u32(offset.x + offset.y * i32(solver.cloth.columns)), exists));
-  return Neighbour(relativePosition(other, own), relativeDisplacement(other, own), exists);
+  var paths = vec2(true);
+  @if(tears) paths = pathsHold(slot, offset);
+  let other = loadEndpoint(select(slot, slot + u32(offset.x + offset.y * i32(solver.cloth.columns)), exists & any(paths)));
+  return Neighbour(relativePosition(other, own), relativeDisplacement(other, own), exists & all(paths));
 }
 
 fn linkKick(neighbour: Neighbour, group: u32) -> vec3f {

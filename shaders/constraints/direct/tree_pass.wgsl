@@ -39,6 +39,8 @@ fn visitOf(tree: Tree, at: u32) -> Visit {
   let parent = loadEndpoint(above.particle);
   var link = linkStateOf(own, parent);
   link.crowding = 0.5 * (own.inverseMassScale * node.valence + parent.inverseMassScale * above.valence);
+  // A broken link is like one between two pins, but that its ends may move.
+  @if(tears) link.inverseMassSum *= f32(package::constraints::breakage::isIntact(node.address));
   var weights = solver.weights[node.group];
   weights.restLength = select(weights.restLength, node.startLength, weights.restLength < 0.0);
   return Visit(node, own, parent, link, weights, select(-1.0, 1.0, node.particle < above.particle));
@@ -68,6 +70,8 @@ fn setUp(tree: Tree, unknown: u32, clears: bool) {
       (*entry).direction = equation.direction;
       (*entry).compliance = equation.compliance;
       (*entry).gradient = equation.gradient;
+      @if(tears) (*entry).direction *= f32(visit.link.inverseMassSum > 0.0);
+      @if(tears) (*entry).gradient *= f32(visit.link.inverseMassSum > 0.0);
     }
     let normal = blockedNormal(visit.own);
     (*entry).mobility = visit.own.inverseMassScale * mat3x3f(unblocked(axisOf(0u), normal), unblocked(axisOf(1u), normal), unblocked(axisOf(2u), normal));

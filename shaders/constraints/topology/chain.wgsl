@@ -16,6 +16,7 @@ fn solveWorkItem(stage: u32, item: u32, firstIteration: bool) {
   let withinRope = 2u * (item % ITEMS_PER_ROPE) + stage;
   let slot = (item / ITEMS_PER_ROPE) * ISLAND_SIZE + withinRope;
   if ((withinRope + 1u < ISLAND_SIZE) & (slot + 1u < args.count)) {
+    @if(tears) if (!package::constraints::breakage::isIntact(32u * slot)) { return; }
     solveLink(slot, slot + 1u, solver.groups[0], slot, firstIteration);
   }
 }

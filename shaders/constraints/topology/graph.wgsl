@@ -1,10 +1,11 @@
 // Listed links, which the host has sorted into stages by graph colouring. A work item is one link, or a serial run of
 // those that were left without a colour.
 import package::constraints::bindings::solver;
-import package::constraints::parameters::ListedLink;
+import package::constraints::parameters::{ListedLink, BreakableLink};
 import package::constraints::xpbd::solveLink;
 
-@group(1) @binding(3) var<storage, read> listedLinks: array<ListedLink>;
+@if(tears) @group(1) @binding(3) var<storage, read> listedLinks: array<BreakableLink>;
+@if(!tears) @group(1) @binding(3) var<storage, read> listedLinks: array<ListedLink>;
 
 fn workItemsIn(stage: u32) -> u32 {
   return solver.stages[stage].workItems;
@@ -17,6 +18,7 @@ fn solveWorkItem(stage: u32, item: u32, firstIteration: bool) {
     let link = listedLinks[index];
     var params = solver.groups[link.group];
     params.restLength = select(params.restLength, link.startLength, params.restLength < 0.0);
-    solveLink(link.a, link.b, params, index, firstIteration);
+    @if(tears) if (package::constraints::breakage::holds(link.paths)) { solveLink(link.a, link.b, params, index, firstIteration); }
+    @if(!tears) solveLink(link.a, link.b, params, index, firstIteration);
   }
 }

@@ -24,6 +24,19 @@ const SECOND_HALF = 6u;
 // For each of the tile's particles: its slot, and a mask that is 1 on the cloth and 0 where the tile overhangs it.
 var<private> slots: array<u32, 9>;
 var<private> masks: array<f32, 9>;
+// The same for the stretch links from each of them, across in x and down in y: 1 while it holds, and 0 once it has broken.
+@if(tears) var<private> intact: array<vec2f, 9>;
+
+// The mask of the link between two of the tile's particles. A brace holds while two stretch links join its ends.
+@if(tears)
+fn intactBetween(a: u32, b: u32) -> f32 {
+  if (b == a + 1u) { return intact[a].x; }
+  if (b == a + 3u) { return intact[a].y; }
+  if (b == a + 2u) { return intact[a].x * intact[a + 1u].x; }
+  if (b == a + 6u) { return intact[a].y * intact[a + 3u].y; }
+  if (b == a + 4u) { return max(intact[a].x * intact[a + 1u].y, intact[a].y * intact[a + 3u].x); }
+  return max(intact[b - 1u].x * intact[b - 1u].y, intact[a].x * intact[b].y);
+}
 
 // The number of particles by which a stage's tiling starts before the first column and row.
 fn overhangIn(stage: u32) -> u32 {
@@ -49,7 +62,8 @@ fn applyAirDrag(corner: u32, airDrag: f32, windStep: vec3f) {
   let meanMove = 0.25 * (displacementOf(topLeft) + displacementOf(topRight) + displacementOf(bottomLeft) + displacementOf(bottomRight));
   let inverseMassScale = 0.25 * (topLeft.inverseMassScale + topRight.inverseMassScale + bottomLeft.inverseMassScale + bottomRight.inverseMassScale);
   let sweptVolume = dot(meanMove - windStep, area);
-  let resistance = airDrag * masks[corner] * masks[corner + 4u] * abs(sweptVolume);
+  var resistance = airDrag * masks[corner] * masks[corner + 4u] * abs(sweptVolume);
+  @if(tears) resistance *= intact[corner].x * intact[corner].y * intact[corner + 1u].y * intact[corner + 3u].x;
   let correction = area * (-resistance * sweptVolume / ((dot(area, area) + 1e-36) * (1.0 + resistance * inverseMassScale)));
   for (var each = 0u; each < 4u; each++) {
     correctEndpoint(corner + (each & 1u) + 3u * (each >> 1u), correction);
@@ -62,7 +76,8 @@ fn multiplierIndex(owner: u32, offset: u32) -> u32 {
 
 // Solves a link whose multipliers the thread already has.
 fn solveAgain(a: u32, b: u32, params: ConstraintParams, link: u32, before: Multipliers) -> Multipliers {
-  let mask = masks[a] * masks[b];
+  var mask = masks[a] * masks[b];
+  @if(tears) mask *= intactBetween(a, b);
   let after = solveLocal(a, b, params, before, mask);
   @if(iterates) if (mask > 0.0) { storeMultipliers(link, after); }
   return after;
@@ -89,6 +104,7 @@ fn loadTile(stage: u32, item: u32) {
     slots[each] = u32(nearRows[each / 3u] * size.x + nearColumns[each % 3u]);
     masks[each] = hasRow[each / 3u] * hasColumn[each % 3u];
     endpoints[each] = loadEndpoint(slots[each]);
+    @if(tears) intact[each] = vec2f((vec2u(package::common::bindings::records[slots[each]].brokenLinks) & vec2u(1u, 2u)) == vec2u());
   }
 }
 
@@ -98,7 +114,7 @@ fn solveWorkItem(stage: u32, item: u32, firstIteration: bool) {
   var groups: array<ConstraintParams, 6>;
   for (var each = 0u; each < 6u; each++) {
     let params = &solver.groups[each];
-    groups[each] = ConstraintParams((*params).stiffness, (*params).damping, (*params).compliance, (*params).restLength, (*params).friction, (*params).frictionCompliance);
+    groups[each] = ConstraintParams((*params).stiffness, (*params).damping, (*params).compliance, (*params).restLength, (*params).friction, (*params).frictionCompliance, 0.0);
   }
   // (1 << each) − 1 gives the faces at 0, 1 and 3. The fourth face is the first of a tile in the next stage.
   @if(!undamped)

@@ -1,5 +1,6 @@
 // Draws a small body's links and particles as opaque wires and beads, which stay bright beside a dense cloud.
 import package::common::particle::PositionStatus;
+import package::draw::common::breakage::{breakableLinks, isIntact};
 import package::draw::common::channel::{channelOf, strainOf};
 import package::draw::common::frame::frame;
 import package::draw::common::partition::{positions, solver, listedLinks, isInvalid};
@@ -36,8 +37,8 @@ fn wire(index: u32, a: PositionStatus, b: PositionStatus, restLength: f32) -> Ve
 
 @vertex
 fn ropes(@builtin(vertex_index) index: u32, @builtin(instance_index) slot: u32) -> VertexOutput {
-  // A rope's last particle is joined to itself, which draws nothing.
-  let next = slot + u32((slot + 1u < arrayLength(&positions)) & ((slot + 1u) % solver.cloth.columns != 0u));
+  // A rope's last particle, like one before a break, is joined to itself, which draws nothing.
+  let next = slot + u32((slot + 1u < arrayLength(&positions)) & ((slot + 1u) % solver.cloth.columns != 0u) & isIntact(32u * slot));
   return wire(index, positions[slot], positions[next], solver.groups[0].restLength);
 }
 
@@ -46,6 +47,14 @@ fn links(@builtin(vertex_index) index: u32, @builtin(instance_index) at: u32) ->
   let link = listedLinks[at];
   let restLength = solver.groups[link.group].restLength;
   return wire(index, positions[link.a], positions[link.b], select(restLength, link.startLength, restLength < 0.0));
+}
+
+@vertex
+fn tornLinks(@builtin(vertex_index) index: u32, @builtin(instance_index) at: u32) -> VertexOutput {
+  let link = breakableLinks[at];
+  let restLength = solver.groups[link.group].restLength;
+  let other = select(link.a, link.b, isIntact(link.paths.x));
+  return wire(index, positions[link.a], positions[other], select(restLength, link.startLength, restLength < 0.0));
 }
 
 @vertex

@@ -2,6 +2,7 @@
 // Pins and anchors get a round marker. One thread draws one line or marker.
 import constants::LINE_WORKGROUP_SIZE;
 import package::common::particle::{PositionStatus, HELD};
+import package::draw::common::breakage::{breakableLinks, isIntact};
 import package::draw::common::channel::{channelOf, strainOf};
 import package::draw::common::frame::frame;
 import package::draw::common::partition::{positions, solver, listedLinks, anchors, isInvalid};
@@ -89,12 +90,13 @@ fn splatMarker(position: vec3f, radius: f32, channel: f32, weight: f32) {
   splatDot(viewport, toViewport(viewport, clip) * vec3f(1.0, 1.0, 1.0 + DEPTH_BIAS), radius, hardnessOf(radius), channel, weight);
 }
 
-// Joins each particle to the next, except at the end of a rope.
+// Joins each particle to the next, except at the end of a rope. A broken link leaves a dot, so that a lone particle shows.
 @compute @workgroup_size(LINE_WORKGROUP_SIZE)
 fn ropes(@builtin(global_invocation_id) thread: vec3u) {
   let next = thread.x + 1u;
   if ((next < arrayLength(&positions)) & (next % solver.cloth.columns != 0u)) {
-    splatLink(thread.x, positions[thread.x], positions[next], solver.groups[0].restLength);
+    let holds = isIntact(32u * thread.x);
+    splatLink(thread.x, positions[select(next, thread.x, holds)], positions[next], select(0.0, solver.groups[0].restLength, holds));
   }
 }
 
@@ -103,6 +105,15 @@ fn ropes(@builtin(global_invocation_id) thread: vec3u) {
 fn links(@builtin(global_invocation_id) thread: vec3u) {
   if (thread.x >= arrayLength(&listedLinks)) { return; }
   let link = listedLinks[thread.x];
+  let restLength = solver.groups[link.group].restLength;
+  splatLink(thread.x, positions[link.a], positions[link.b], select(restLength, link.startLength, restLength < 0.0));
+}
+
+@compute @workgroup_size(LINE_WORKGROUP_SIZE)
+fn tornLinks(@builtin(global_invocation_id) thread: vec3u) {
+  if (thread.x >= arrayLength(&breakableLinks)) { return; }
+  let link = breakableLinks[thread.x];
+  if (!isIntact(link.paths.x)) { return; }
   let restLength = solver.groups[link.group].restLength;
   splatLink(thread.x, positions[link.a], positions[link.b], select(restLength, link.startLength, restLength < 0.0));
 }

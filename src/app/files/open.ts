@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../../core/errors.ts';
 import { SerialQueue } from '../../core/serial-queue.ts';
 import { CHECKPOINT_EXTENSION, isCheckpoint, openCheckpoint } from '../../io/checkpoint.ts';
 import { extensionOf } from '../../io/export.ts';
-import { MESH_EXTENSIONS } from '../../io/mesh.ts';
+import { MESH_EXTENSIONS, readMeshFile } from '../../io/mesh.ts';
 import { PARTICLE_EXTENSIONS, readParticles } from '../../io/particles.ts';
 import { sidecarName } from '../../io/provenance.ts';
 import type { OpenFile } from '../../io/read/mesh/source.ts';
@@ -19,6 +19,7 @@ import { loadLaboratory } from '../lab/connect.ts';
 import type { Router } from '../router.ts';
 import type { Session } from '../session.ts';
 import { notify } from '../ui/notices.ts';
+import { sceneOfMesh } from './mesh-scene.ts';
 import { viewOfTable } from './table-view.ts';
 
 /** Files open in the order in which they were dropped, however long each takes to read. */
@@ -29,6 +30,7 @@ export const SUPPORTED_EXTENSIONS = [
   ...SCENE_EXTENSIONS,
   CHECKPOINT_EXTENSION,
   ...PARTICLE_EXTENSIONS,
+  ...MESH_EXTENSIONS,
   ...PICTURE_EXTENSIONS,
 ];
 
@@ -79,12 +81,19 @@ async function openScene(router: Router, file: File, open: OpenFile): Promise<st
   return warnings.join('\n');
 }
 
+async function openMesh(router: Router, file: File, open: OpenFile): Promise<string> {
+  const { mesh, warnings } = await readMeshFile(file.name, file, open);
+  await router.openFromFile(sceneOfMesh(file.name, mesh));
+  return warnings.join('\n');
+}
+
 async function openByType(session: Session, router: Router, file: File, open: OpenFile): Promise<string> {
   const extension = extensionOf(file.name);
   if (extension === CHECKPOINT_EXTENSION || (await isCheckpoint(file)))
     return openCheckpointFile(session, router, file);
   if (PARTICLE_EXTENSIONS.includes(extension) || (await hasTableSignature(file)))
     return openTable(session, router, file);
+  if (MESH_EXTENSIONS.includes(extension)) return openMesh(router, file, open);
   if (SCENE_EXTENSIONS.includes(extension)) return openScene(router, file, open);
   throw new InputError(`found an unknown extension; allowed: ${SUPPORTED_EXTENSIONS.join(', ')}`);
 }
@@ -131,7 +140,7 @@ async function openAny(session: Session, router: Router, files: readonly File[])
 }
 
 /**
- * Opens a scene, a checkpoint, a table that replaces the scene's bodies, or the files of a study. If one is invalid, the
+ * Opens a scene, a checkpoint, a mesh as cloth, a table that replaces the scene's bodies, or the files of a study. If one is invalid, the
  * current scene keeps running.
  */
 export async function openFiles(session: Session, router: Router, files: readonly File[]): Promise<void> {

@@ -1,3 +1,4 @@
+import { isWhole, type LinkTest } from '../../scene/constraints/breakage.ts';
 import type { ConstraintGraph } from '../../scene/constraints/constraint-graph.ts';
 import type { LinkGroup } from '../../scene/constraints/topology.ts';
 import type { Particle } from '../common/particle.ts';
@@ -28,10 +29,12 @@ export class XpbdSolver {
   readonly inverseMasses: Float64Array;
   private readonly particles: readonly Particle[];
   private readonly graph: ConstraintGraph;
+  private readonly holds: LinkTest | undefined;
   /** Four numbers for each link, summed over this step's iterations: λ, and the inner friction's impulse × dt, in kg m. */
   private readonly multipliers: Float64Array;
 
-  constructor(particles: readonly Particle[], graph: ConstraintGraph) {
+  constructor(particles: readonly Particle[], graph: ConstraintGraph, holds?: LinkTest) {
+    this.holds = holds;
     this.particles = particles;
     this.graph = graph;
     this.inverseMasses = new Float64Array(particles.length);
@@ -58,7 +61,7 @@ export class XpbdSolver {
     const [a, b] = [this.particles[first]!, this.particles[second]!];
     const [inverseMassA, inverseMassB] = [inverseMasses[first]!, inverseMasses[second]!];
     const inverseMass = inverseMassA + inverseMassB;
-    if (inverseMass === 0) return;
+    if (inverseMass === 0 || this.holds?.(first, second, graph.groups[link]) === false) return;
     const applyImpulse = (direction: Vec3, impulse: number): void => {
       if (inverseMassA > 0) a.displacement.add(direction, inverseMassA * impulse);
       if (inverseMassB > 0) b.displacement.add(direction, -inverseMassB * impulse);
@@ -90,6 +93,14 @@ export class XpbdSolver {
 
   /** Applies the force −k A |u·N| (u·N) N to a face. The signed factor u·N is implicit, so that the force cannot overshoot. */
   private applyAirDrag(corners: readonly number[], { airDrag, wind }: SolverParameters, dt: number): void {
+    if (
+      this.holds &&
+      !isWhole(
+        [0, 1, 3, 2].map((at) => corners[at]!),
+        this.holds,
+      )
+    )
+      return;
     const [topLeft, topRight, bottomLeft, bottomRight] = corners.map((index) => this.particles[index]!);
     const normal = separation(topLeft!, bottomRight!, span).cross(
       separation(bottomLeft!, topRight!, otherSpan),

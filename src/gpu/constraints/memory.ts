@@ -1,5 +1,5 @@
 import { MAX_WINDOW } from '../../scene/constraints/direct/lines.ts';
-import type { Topology } from '../../scene/constraints/topology.ts';
+import { canBreak, type Topology } from '../../scene/constraints/topology.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { constraintLayouts } from '../shaders/storage-layouts.ts';
 import { forestLayoutOf } from './direct/forests.ts';
@@ -21,9 +21,24 @@ export function workBytes(scene: Scene, topology: Topology, particles: number): 
   return keepsMultipliers(scene, topology) ? Multipliers.size * particles * lines.length : 0;
 }
 
+/** The sizes of a mesh's `Face`, its kick and its entry at each corner, in bytes. */
+export const FACE_BYTES = { face: 48, kick: 16, corners: 16 };
+
 /** The bytes of each buffer that a listed body has for its links. */
 export function listedBytes(scene: Scene, topology: Topology): number[] {
-  if (!topology.listed) return [];
-  const nodes = scene.linkSolver === 'direct' ? forestLayoutOf(topology).nodes.byteLength : 0;
-  return [constraintLayouts().ListedLink.size * topology.linkCount, workBytes(scene, topology, 0), nodes];
+  const { listed, surface, linkCount, wireframeGroups } = topology;
+  if (!listed) return [];
+  const [isDirect, tears] = [scene.linkSolver === 'direct', canBreak(topology)];
+  const { ListedLink, BreakableLink } = constraintLayouts();
+  const linkBytes = (tears ? BreakableLink : ListedLink).size;
+  const braces = listed.pairs.slice(wireframeGroups).reduce((sum, { length }) => sum + length, 0);
+  return [
+    linkBytes * linkCount,
+    workBytes(scene, topology, 0),
+    isDirect ? forestLayoutOf(topology).nodes.byteLength : 0,
+    // Each end has a copy of a brace, which is as large as a link.
+    isDirect ? 2 * linkBytes * braces : 0,
+    tears ? ListedLink.size * (linkCount - braces) : 0,
+    ...Object.values(FACE_BYTES).map((bytes) => bytes * (surface?.mesh.faces.length ?? 0)),
+  ];
 }

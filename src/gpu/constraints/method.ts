@@ -1,3 +1,4 @@
+import { canBreak, type Topology } from '../../scene/constraints/topology.ts';
 import type { UniformValues } from '../../scene/uniform-values.ts';
 import type { Tuning } from '../device/tuning.ts';
 import type { KernelName } from '../shaders/kernels.ts';
@@ -21,7 +22,7 @@ export interface LinkMethod {
   particlesPerThread: number;
   /** A batch ends with the coming step solved. */
   looksAhead: boolean;
-  /** The links that the scene lists, as an array of `ListedLink`. */
+  /** The links that the scene lists, as an array of `ListedLink`, or of `BreakableLink` if they can break. */
   listedLinks(): Uint32Array<ArrayBuffer> | undefined;
   /** What the kernels read in place of those, if anything. */
   nodes(): Uint32Array<ArrayBuffer> | undefined;
@@ -29,6 +30,15 @@ export interface LinkMethod {
   uniforms(particles: number, isHalf: boolean): UniformValues;
   /** The dispatches that solve one step's links, after its particle pass. */
   stages(particles: number): ConstraintDispatch[];
+  /** The dispatches that follow a particle pass which has finished a step. */
+  afterMove?(particles: number): ConstraintDispatch[];
+  /** For the kernels that read tables of their own: the contents of bindings 1 and 3. */
+  tables?(): Partial<Record<KernelName, Uint32Array<ArrayBuffer>[]>>;
+}
+
+/** Whether a step has passes beside those of its solver, which no fused kernel takes. */
+export function hasExtraPasses(topology: Topology): boolean {
+  return topology.surface !== undefined || canBreak(topology);
 }
 
 /** Array lengths are rounded up to a power of two, so that more bodies share their kernels. */

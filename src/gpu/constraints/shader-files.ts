@@ -4,7 +4,7 @@ import { addShaderFiles } from '../shaders/loader.ts';
 addShaderFiles(
   import.meta.glob<string>(
     [
-      '../../../shaders/bodies/{cloth,pins,rope,ropes}.wgsl',
+      '../../../shaders/bodies/{cloth,mesh,pins,rope,ropes}.wgsl',
       '../../../shaders/constraints/**/*.wgsl',
       '!../../../shaders/constraints/parameters.wgsl',
       '../../../shaders/step/{kick,linked}.wgsl',

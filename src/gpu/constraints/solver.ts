@@ -1,3 +1,5 @@
+import type { StructDefinition } from 'webgpu-utils';
+import { cached } from '../../core/cache.ts';
 import { chunks } from '../../core/ranges.ts';
 import { bodySize, inverseMassOf, topologyOf } from '../../scene/bodies/index.ts';
 import { constraintUniforms } from '../../scene/constraints/uniforms.ts';
@@ -14,9 +16,10 @@ import { Uniform } from '../device/uniform.ts';
 import type { Partition } from '../particles/partition.ts';
 import type { KernelName, Slots, StepBatch } from '../shaders/kernels.ts';
 import { constraintLayouts } from '../shaders/storage-layouts.ts';
-import { workBytes } from './memory.ts';
+import { FACE_BYTES, workBytes } from './memory.ts';
 import { passLayoutOf, type ConstraintDispatch, type LinkMethod } from './method.ts';
 import { linkMethodOf } from './methods.ts';
+import { triangleTables, type TriangleTables } from './triangles.ts';
 
 /** WebGPU's default alignment of a dynamic uniform offset, in bytes. */
 const PASS_INDEX_STRIDE = 256;
@@ -31,7 +34,7 @@ interface Submission {
 
 /** Steps the linked particles of one partition. */
 export class ConstraintSolver {
-  /** An array of `ListedLink`. It has one unused entry unless the body lists its links. */
+  /** An array of `ListedLink` or `BreakableLink`. It has one unused entry unless the body lists its links. */
   readonly listedLinks: GPUBuffer;
   /** An array of `Goal`. */
   readonly goals: GPUBuffer;
@@ -44,11 +47,14 @@ export class ConstraintSolver {
   private readonly partition: Partition;
   private readonly buffers: GPUBuffer[];
   private readonly bindGroup: GPUBindGroup;
+  /** Group 1 of the kernels that read tables of their own. */
+  private readonly tableGroups = new Map<string, GPUBindGroup>();
   private readonly passIndices: GPUBindGroup;
   private scene!: Scene;
   private method!: LinkMethod;
   private fused!: ReturnType<LinkMethod['fused']>;
   private stages: ConstraintDispatch[] = [];
+  private afterMove: ConstraintDispatch[] = [];
   /** The direct solver's solution of the coming step no longer fits the state or the scene. */
   private stale = true;
   /** The work limit of a submission, in steps of one of this body's particles. */
@@ -98,6 +104,33 @@ export class ConstraintSolver {
       entries: [{ binding: 0, resource: { buffer: table, size: Uint32Array.BYTES_PER_ELEMENT } }],
     });
     this.buffers = [...bound, this.listedLinks, table];
+
+    const faces = topologyOf(body)!.surface?.mesh.faces.length;
+    const faceKicks = faces ? buffer('face kicks', FACE_BYTES.kick * faces) : work;
+    this.buffers.push(faceKicks);
+    for (const [kernel, contents] of Object.entries(method.tables?.() ?? {})) {
+      const [firsts, entries] = contents.map((each) => filled(kernel, each)) as [GPUBuffer, GPUBuffer];
+      this.tableGroups.set(
+        kernel,
+        bindBuffers(gpu, 'constraints', [this.uniform.buffer, firsts, faceKicks, entries]),
+      );
+      this.buffers.push(firsts, entries);
+    }
+  }
+
+  /** A mesh's buffers for drawing, which are made when it is first drawn. `layout` is that of a `Triangle`. */
+  triangleBuffers(layout: StructDefinition): Record<keyof TriangleTables, GPUBuffer> {
+    return cached(this, 'triangles', () => {
+      const tables = triangleTables(topologyOf(this.scene.bodies[this.partition.bodyIndex]!)!, layout);
+      const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
+      const entries = Object.entries(tables).map(([label, words]) => {
+        const buffer = this.device.createBuffer({ label, size: words.byteLength, usage });
+        this.device.queue.writeBuffer(buffer, 0, words);
+        this.buffers.push(buffer);
+        return [label, buffer];
+      });
+      return Object.fromEntries(entries) as Record<keyof TriangleTables, GPUBuffer>;
+    });
   }
 
   update(scene: Scene): void {
@@ -107,6 +140,7 @@ export class ConstraintSolver {
     this.method = linkMethodOf(scene, body, tuning)!;
     this.fused = this.method.fused();
     this.stages = this.method.stages(partition.count);
+    this.afterMove = this.method.afterMove?.(partition.count) ?? [];
     this.particleSteps = (tuning.submissionWork * bodySize(body) * stepCost(scene)) / bodyCost(scene, body);
     // Fused workgroups are independent, so a long batch can go through them a few at a time.
     const steppedTogether = Math.min(partition.count, this.fused.steps > 0 ? tuning.fullDispatch : Infinity);
@@ -116,7 +150,7 @@ export class ConstraintSolver {
       Math.min(Math.floor(affordableSteps), this.fused.steps || MAX_UNFUSED_STEPS),
     );
     this.dispatchesPerSubmission = Math.min(
-      Math.ceil(affordableSteps * (1 + this.stages.length)) + 1,
+      Math.ceil(affordableSteps * (1 + this.afterMove.length + this.stages.length)) + 1,
       MAX_DISPATCHES_PER_SUBMISSION,
     );
     this.writeUniform(false);
@@ -181,8 +215,10 @@ export class ConstraintSolver {
       const encoder = this.device.createCommandEncoder();
       const pass = encoder.beginComputePass({ label: 'links' });
       partition.bind(pass, this.fused.steps > 0 ? this.fused.kernel : 'particlePass', { ...slots, ...batch });
-      pass.setBindGroup(1, this.bindGroup);
+      let bound: GPUBindGroup | undefined;
       for (const { kernel, workgroups, passIndex } of dispatches) {
+        const group = this.tableGroups.get(kernel) ?? this.bindGroup;
+        if (group !== bound) pass.setBindGroup(1, (bound = group));
         pass.setPipeline(partition.kernels[kernel]!.pipeline());
         pass.setBindGroup(2, this.passIndices, [PASS_INDEX_STRIDE * passIndex]);
         pass.dispatchWorkgroups(...workgroups);
@@ -230,6 +266,7 @@ export class ConstraintSolver {
     const dispatches: ConstraintDispatch[] = [];
     for (let stepsSolved = looksAhead ? Math.min(steps, 1) : 0; stepsSolved <= steps; stepsSolved++) {
       dispatches.push(passOf('particlePass', PASS_WORKGROUP_SIZE * PASS_SLOTS_PER_THREAD, stepsSolved));
+      if (stepsSolved > 0) dispatches.push(...this.afterMove);
       if (looksAhead || stepsSolved < steps) for (const stage of this.stages) dispatches.push(stage);
     }
     if (looksAhead) dispatches.push(passOf('colourPass', this.tuning.workgroupSize, 0));

@@ -2,6 +2,7 @@ import { chunks } from '../../core/ranges.ts';
 import { provenanceComments, type Provenance } from '../provenance.ts';
 import { edgesOf } from './cells.ts';
 import {
+  cellsOf,
   headerAndRows,
   packedRows,
   ROWS_PER_CHUNK,
@@ -25,11 +26,12 @@ function* packedCells(cells: CellBlock): Generator<FileChunk> {
 }
 
 export async function* plyChunks(table: ExportTable, provenance: Provenance): AsyncGenerator<FileChunk> {
-  const faces = table.cells.filter(({ kind }) => kind === 'face');
-  const edges = table.cells.filter(({ kind }) => kind === 'line').map(edgesOf);
-  const element = (name: string, blocks: CellBlock[], ...properties: string[]): string[] =>
-    blocks.length > 0
-      ? [`element ${name} ${blocks.reduce((sum, { count }) => sum + count, 0)}`, ...properties]
+  const blocks = await cellsOf(table);
+  const faces = blocks.filter(({ kind }) => kind === 'face');
+  const edges = blocks.filter(({ kind }) => kind === 'line').map(edgesOf);
+  const element = (name: string, parts: CellBlock[], ...properties: string[]): string[] =>
+    parts.length > 0
+      ? [`element ${name} ${parts.reduce((sum, { count }) => sum + count, 0)}`, ...properties]
       : [];
   yield* headerAndRows(table, (columns) =>
     [

@@ -1,12 +1,13 @@
 import { EXITS } from '../../scene/bodies/exits.ts';
-import { bodySize, exitOf, massOf, type Body } from '../../scene/bodies/index.ts';
+import { bodySize, exitOf, massOf, topologyOf, type Body } from '../../scene/bodies/index.ts';
+import { canBreak } from '../../scene/constraints/topology.ts';
 import { PLAIN_NAME } from '../../scene/fates.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { columnsFor } from '../../simulation/columns.ts';
 import { emptySnapshot, type Snapshot } from '../../simulation/snapshot.ts';
 import { EXIT_GROUPS, exitGroupOf } from '../../simulation/statistics.ts';
 import { cellsOfBodies } from './cells.ts';
-import type { RowGroup, Attribute, ExportTable } from './table.ts';
+import type { RowGroup, Attribute, CellBlock, ExportTable } from './table.ts';
 
 /** The particles at one instant. The simulation must not change until they have been written. */
 export interface ParticleSource {
@@ -82,7 +83,12 @@ export function stateTable(state: ParticleSource): ExportTable {
   const { scene, count } = state;
   return {
     rows: count,
-    cells: cellsOfBodies(scene.bodies),
+    async cells(): Promise<CellBlock[]> {
+      if (!scene.bodies.some((body) => canBreak(topologyOf(body)))) return cellsOfBodies(scene.bodies);
+      const brokenLinks = new Uint32Array(count);
+      for await (const block of state.blocks()) brokenLinks.set(block.brokenLinks!, block.firstId);
+      return cellsOfBodies(scene.bodies, brokenLinks);
+    },
     async *rowGroups(): AsyncGenerator<RowGroup> {
       const blocks = count > 0 ? state.blocks() : [emptySnapshot({ firstId: 0, count }, 32, scene)];
       for await (const block of blocks)

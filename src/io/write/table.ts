@@ -31,11 +31,14 @@ export interface CellBlock {
   kind: 'vertex' | 'line' | 'face';
   count: number;
   pointsPerCell: number;
-  rowAt(cell: number, point: number): number;
-  /** The object that the cells belong to. It is a PLAIN_NAME. */
-  name?: string;
-  /** The texture coordinates of a sheet's points, which are `count` rows from `firstRow` on. */
-  texture?: { firstRow: number; count: number; uvAt(point: number): [u: number, v: number] };
+  rowAt: (cell: number, point: number) => number;
+  /** The object that the cells belong to: its PLAIN_NAME, and the first of its rows. */
+  object?: { name: string; firstRow: number };
+  /** The names of the mesh's groups that the cells are in. */
+  groups?: readonly string[];
+  /** The texture coordinates, which all blocks of an object share, and the index among them of each cell's points. */
+  texture?: { count: number; uvAt(index: number): readonly number[] };
+  uvIndexAt?(cell: number, point: number): number;
 }
 
 /** The input of every writer. */
@@ -43,7 +46,12 @@ export interface ExportTable {
   rows: number;
   /** Yields at least one group, and all have the same attributes. Only the mesh formats may call it more than once. */
   rowGroups: () => AsyncIterable<RowGroup> | Iterable<RowGroup>;
-  cells: CellBlock[];
+  /** It is a function where the cells have to be read, since links may have broken. */
+  cells: CellBlock[] | (() => Promise<CellBlock[]>);
+}
+
+export async function cellsOf({ cells }: ExportTable): Promise<CellBlock[]> {
+  return Array.isArray(cells) ? cells : cells();
 }
 
 export function numberTypeOf({ values }: Attribute): (typeof NUMBER_TYPES)[keyof typeof NUMBER_TYPES] {

@@ -1,6 +1,7 @@
 import { chunks } from '../../core/ranges.ts';
 import { escapedJson, PROVENANCE_KEY, type Provenance } from '../provenance.ts';
 import {
+  cellsOf,
   ROWS_PER_CHUNK,
   numberTypeOf,
   type CellBlock,
@@ -100,8 +101,9 @@ export async function* vtpChunks(table: ExportTable, provenance: Provenance): As
     if (attribute.values.length === table.rows * (attribute.components?.length ?? 1)) yield attribute.values;
     else for await (const group of table.rowGroups()) yield group.attributes[index]!.values;
   }
+  const allCells = await cellsOf(table);
   const sections = Object.entries(SECTIONS).map(
-    ([kind, name]) => [name, table.cells.filter((cells) => cells.kind === kind)] as const,
+    ([kind, name]) => [name, allCells.filter((cells) => cells.kind === kind)] as const,
   );
   const counts = sections.map(([name, blocks]) => ` NumberOf${name}="${total(blocks)}"`).join('');
   const position = attributes.find(({ name }) => name === 'position')!;

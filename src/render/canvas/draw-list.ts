@@ -88,13 +88,14 @@ export function drawListOf(simulation: CpuSimulation): DrawList {
     dots.push([...vectorOf(placeOf(particle)), channel]);
     if (showsTethers(body)) lines.push([vectorOf(anchor!), vectorOf(placeOf(particle)), channel]);
   }
-  for (const { particles: members, graph } of population.islands) {
+  for (const { particles: members, graph, holds } of population.islands) {
     const body = scene.bodies[members[0]!.bodyIndex]!;
     if (body.hidden) continue;
     const { groups, wireframeGroups } = topologyOf(body)!;
     for (const [link, group] of graph.groups.entries()) {
       const [a, b] = [members[graph.ends[2 * link]!]!, members[graph.ends[2 * link + 1]!]!];
       if (group >= wireframeGroups || a.fate === INVALID || b.fate === INVALID) continue;
+      if (holds && !holds(graph.ends[2 * link]!, graph.ends[2 * link + 1]!, group)) continue;
       const restLength = groups[group]!.restLength ?? graph.startLengths[link]!;
       const strain = a.position.distanceTo(b.position) / restLength - 1 || 0;
       lines.push([vectorOf(placeOf(a)), vectorOf(placeOf(b)), channelOf(simulation, b, strain)]);

@@ -1,3 +1,4 @@
+import type { StructDefinition } from 'webgpu-utils';
 import { bindGroupLayoutsOf } from '../../gpu/device/bind-group-layouts.ts';
 import type { GpuContext } from '../../gpu/device/context.ts';
 import type { Partition } from '../../gpu/particles/partition.ts';
@@ -29,7 +30,7 @@ export function queryLayoutOf(gpu: GpuContext): GPUPipelineLayout {
   return gpu.device.createPipelineLayout({ bindGroupLayouts });
 }
 
-/** The binding numbers in shaders/draw/common/partition.wgsl. */
+/** The binding numbers in shaders/draw/common/partition.wgsl and breakage.wgsl, and in solids/cloth.wgsl. */
 const PARTITION_BINDINGS = {
   positions: 0,
   solver: 1,
@@ -37,18 +38,38 @@ const PARTITION_BINDINGS = {
   anchors: 3,
   records: 4,
   partitionInfo: 5,
+  recordWords: 6,
+  breakableLinks: 7,
+  triangles: 8,
+  firstInFan: 9,
+  fans: 10,
 };
 export type PartitionBuffer = keyof typeof PARTITION_BINDINGS;
+
+/** The override constants of shaders/draw/common/breakage.wgsl. */
+export function breakageConstants({ layouts }: Partition): Record<string, number> {
+  const { size, fields } = layouts.Record;
+  return fields.brokenLinks
+    ? { RECORD_WORDS: size / 4, BROKEN_LINKS_WORD: fields.brokenLinks.offset / 4 }
+    : {};
+}
 
 /** Creates and caches a pipeline's bind group 1 for each partition. */
 export class PartitionBindGroups {
   private readonly device: GPUDevice;
   private readonly pipeline: GPUPipelineBase;
   private readonly used: readonly PartitionBuffer[];
+  private readonly triangleLayout: StructDefinition | undefined;
   private readonly groups = new WeakMap<GPUBuffer, Map<number, GPUBindGroup>>();
 
-  /** `used` lists the buffers that the pipeline reads. Its automatic layout accepts no others. */
-  constructor(device: GPUDevice, pipeline: GPUPipelineBase, used: readonly PartitionBuffer[]) {
+  /** `used` lists the buffers that the pipeline reads. Its automatic layout accepts no others. A mesh needs `triangleLayout`. */
+  constructor(
+    device: GPUDevice,
+    pipeline: GPUPipelineBase,
+    used: readonly PartitionBuffer[],
+    triangleLayout?: StructDefinition,
+  ) {
+    this.triangleLayout = triangleLayout;
     this.device = device;
     this.pipeline = pipeline;
     this.used = used;
@@ -73,13 +94,16 @@ export class PartitionBindGroups {
     slots: { first: number; count: number },
   ): GPUBindGroup {
     const solver = constraintSolvers.get(partition);
-    const buffers: Record<PartitionBuffer, GPUBuffer | undefined> = {
+    const buffers: Partial<Record<PartitionBuffer, GPUBuffer | undefined>> = {
       positions: partition.painted ?? partition.positions,
       solver: solver?.uniform.buffer,
       listedLinks: solver?.listedLinks,
       anchors: partition.anchors,
       records: partition.records,
       partitionInfo: partition.info.buffer,
+      recordWords: partition.records,
+      breakableLinks: solver?.listedLinks,
+      ...(this.triangleLayout && solver?.triangleBuffers(this.triangleLayout)),
     };
     const { size } = partition.layouts.PositionStatus;
     const range = { offset: size * slots.first, size: size * slots.count };

@@ -4,8 +4,9 @@ import { StructArray } from '../../gpu/device/struct-array.ts';
 import type { Partition } from '../../gpu/particles/partition.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { definitionOf, isListed, topologyOf } from '../../scene/bodies/index.ts';
+import { canBreak } from '../../scene/constraints/topology.ts';
 import { showsTethers } from '../picking.ts';
-import { PartitionBindGroups, type PartitionBuffer } from './bind-groups.ts';
+import { breakageConstants, PartitionBindGroups, type PartitionBuffer } from './bind-groups.ts';
 import { DrawKernel } from './draw-kernel.ts';
 import type { FrameCommands } from './frame-commands.ts';
 import type { LayerSetup } from './layer-setup.ts';
@@ -13,8 +14,9 @@ import { DRAW_CONSTANTS } from './shaders.ts';
 
 /** The entry points of shaders/draw/splat/lines.wgsl, and the buffers that each reads. */
 const ENTRY_POINTS = {
-  ropes: ['positions', 'solver'],
+  ropes: ['positions', 'solver', 'recordWords'],
   links: ['positions', 'solver', 'listedLinks'],
+  tornLinks: ['positions', 'solver', 'breakableLinks', 'recordWords'],
   pins: ['positions'],
   tethers: ['positions', 'anchors'],
 } satisfies Record<string, PartitionBuffer[]>;
@@ -29,7 +31,8 @@ function linesOf({ scene }: GpuSimulation, { bodyIndex, count }: Partition): [En
   const topology = topologyOf(body);
   const lines: [EntryPoint, number][] = [];
   if (topology?.name === 'chain') lines.push(['ropes', count]);
-  if (topology?.listed) lines.push(['links', topology.linkCount]);
+  if (topology?.listed && !topology.surface)
+    lines.push([canBreak(topology) ? 'tornLinks' : 'links', topology.linkCount]);
   if (showsTethers(body)) lines.push(['tethers', count]);
   return lines;
 }
@@ -50,7 +53,7 @@ export class LineKernels {
   private readonly layout: StructDefinition;
   private readonly kernelFor: (
     entryPoint: EntryPoint,
-    measures: boolean,
+    overrides: Record<string, number>,
   ) => { kernel: DrawKernel; groups: PartitionBindGroups };
 
   constructor(
@@ -62,9 +65,9 @@ export class LineKernels {
     this.layout = shaders.lines.layouts().structs.LineWork!;
     const work = resources.storage('line work', this.layout.size);
     this.work = work.buffer;
-    this.kernelFor = (entryPoint, measures) =>
-      cached(this, `${entryPoint} ${measures}`, () => {
-        const options = { entryPoint, constants: { ...constants, ...(measures && { MEASURES: 1 }) } };
+    this.kernelFor = (entryPoint, overrides) =>
+      cached(this, JSON.stringify([entryPoint, overrides]), () => {
+        const options = { entryPoint, constants: { ...constants, ...overrides } };
         const kernel = new DrawKernel(
           device,
           shaders.lines,
@@ -86,7 +89,10 @@ export class LineKernels {
       threads: number,
       measures = false,
     ): void => {
-      const { kernel, groups } = this.kernelFor(entryPoint, measures);
+      const { kernel, groups } = this.kernelFor(entryPoint, {
+        ...breakageConstants(partition),
+        ...(measures && { MEASURES: 1 }),
+      });
       const pass = commands.encoder.beginComputePass({ label: entryPoint });
       pass.setBindGroup(1, groups.get(simulation, partition));
       kernel.dispatch(pass, Math.ceil(threads / DRAW_CONSTANTS.LINE_WORKGROUP_SIZE));

@@ -4,6 +4,7 @@ import type { Shader } from '../../gpu/shaders/loader.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { topologyOf, type Body } from '../../scene/bodies/index.ts';
 import { colliderUniforms } from '../../scene/colliders/index.ts';
+import { canBreak } from '../../scene/constraints/topology.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
@@ -12,7 +13,13 @@ import { lightColourOf } from '../lights.ts';
 import { rgbOf } from '../palettes.ts';
 import type { Size } from '../sizes.ts';
 import { visibleColliders } from '../visible-colliders.ts';
-import { bindGroupOf, PartitionBindGroups, type Bindings, type PartitionBuffer } from './bind-groups.ts';
+import {
+  bindGroupOf,
+  breakageConstants,
+  PartitionBindGroups,
+  type Bindings,
+  type PartitionBuffer,
+} from './bind-groups.ts';
 import { DrawKernel } from './draw-kernel.ts';
 import { dividedDraws, type DrawRange, type DrawWork } from './draw-ranges.ts';
 import type { FrameCommands } from './frame-commands.ts';
@@ -25,10 +32,22 @@ const COLOUR_FORMAT = 'rgba8unorm';
 const DEPTH_FORMAT = 'depth32float';
 /** What a triangle of cloth and a ball cost, in pixels of splatting, as measured for SwiftShader. */
 const [TRIANGLE_COST, BALL_COST] = [32, 450];
+/** A triangle that shares no vertex with its neighbours costs about this many of those in a strip. */
+const LISTED_TRIANGLE_FACTOR = { tornSheet: 3, mesh: 8 };
 
 function instancesOf(body: Body, particles: number, scene: Scene): DrawWork {
-  const sheet = topologyOf(body)?.sheet;
-  if (sheet) return { items: sheet.rows - 1, itemCost: 2 * sheet.columns * TRIANGLE_COST };
+  const topology = topologyOf(body);
+  const { sheet, surface } = topology ?? {};
+  if (sheet) {
+    const factor = canBreak(topology) ? LISTED_TRIANGLE_FACTOR.tornSheet : 1;
+    return { items: sheet.rows - 1, itemCost: 2 * sheet.columns * factor * TRIANGLE_COST };
+  }
+  if (surface) {
+    const items = cached(surface, 'triangles', () =>
+      surface.mesh.faces.reduce((sum, { length }) => sum + length - 2, 0),
+    );
+    return { items, itemCost: LISTED_TRIANGLE_FACTOR.mesh * TRIANGLE_COST };
+  }
   if (isOutshone(body, scene)) return { items: particles, itemCost: TRIANGLE_COST };
   return { items: body.rolls ? particles : 0, itemCost: BALL_COST };
 }
@@ -127,7 +146,7 @@ export class SolidLayer {
     resolvePass.end();
   }
 
-  /** Draws a range of a cloth's rows, or of another body's particles. */
+  /** Draws a range of a cloth's rows, of a mesh's triangles, or of another body's particles. */
   private drawBody(
     pass: GPURenderPassEncoder,
     simulation: GpuSimulation,
@@ -139,36 +158,60 @@ export class SolidLayer {
       buffers: PartitionBuffer[],
       constants: Record<string, number> = {},
       entryPoint?: string,
+      primitives: GPUPrimitiveTopology = 'triangle-strip',
     ): void => {
       const { mesh, groups } = cached(this, JSON.stringify([shader.label, constants, entryPoint]), () => {
         const created = this.createMesh(
           shader,
           [frame],
-          'triangle-strip',
+          primitives,
           {
             ...constants,
             COLOUR_BY: colourBy,
           },
           entryPoint,
         );
-        return { mesh: created, groups: new PartitionBindGroups(device, created.pipeline, buffers) };
+        const layout = buffers.includes('triangles') ? shader.layouts().structs.Triangle : undefined;
+        return { mesh: created, groups: new PartitionBindGroups(device, created.pipeline, buffers, layout) };
       });
       bindMesh(pass, mesh);
       pass.setBindGroup(1, groups.get(simulation, partition));
     };
     const body = simulation.scene.bodies[partition.bodyIndex]!;
-    const sheet = topologyOf(body)?.sheet;
+    const topology = topologyOf(body);
+    const [tears, breakage] = [canBreak(topology), breakageConstants(partition)];
+    const { sheet, surface } = topology ?? {};
     if (sheet) {
-      bind(shaders.cloth, ['positions', 'solver']);
-      pass.draw(2 * sheet.columns, count, 0, first);
+      const buffers: PartitionBuffer[] = ['positions', 'solver', 'recordWords'];
+      if (tears) bind(shaders.cloth, buffers, breakage, 'tornSheet', 'triangle-list');
+      else bind(shaders.cloth, buffers, {}, 'sheet');
+      pass.draw(tears ? 6 * (sheet.columns - 1) : 2 * sheet.columns, count, 0, first);
+    }
+    if (surface) {
+      bind(
+        shaders.cloth,
+        ['positions', 'recordWords', 'triangles', 'firstInFan', 'fans'],
+        breakage,
+        'mesh',
+        'triangle-list',
+      );
+      pass.draw(3 * count, 1, 3 * first);
+      return;
     }
     if (isOutshone(body, simulation.scene)) {
-      const topology = topologyOf(body);
-      const isChain = topology?.name === 'chain';
-      bind(shaders.wires, isChain ? ['positions', 'solver'] : ['positions'], {}, isChain ? 'ropes' : 'beads');
+      if (topology?.name === 'chain')
+        bind(shaders.wires, ['positions', 'solver', 'recordWords'], breakage, 'ropes');
+      else bind(shaders.wires, ['positions'], {}, 'beads');
       pass.draw(4, count, 0, first);
       if (topology?.listed && first === 0) {
-        bind(shaders.wires, ['positions', 'solver', 'listedLinks'], {}, 'links');
+        if (tears)
+          bind(
+            shaders.wires,
+            ['positions', 'solver', 'breakableLinks', 'recordWords'],
+            breakage,
+            'tornLinks',
+          );
+        else bind(shaders.wires, ['positions', 'solver', 'listedLinks'], {}, 'links');
         pass.draw(4, topology.linkCount);
       }
     }

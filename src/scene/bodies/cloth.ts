@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { gridTopology } from '../constraints/grid.ts';
-import { linkMaterial } from '../constraints/link-fields.ts';
-import { listing, integer, quantity, point, vector, type FieldInfo, type Vector } from '../fields.ts';
+import { clothFields } from '../constraints/link-fields.ts';
+import { listing, integer, point, vector, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
@@ -19,16 +19,6 @@ const PLACES = [
   'bottom-right',
 ] as const;
 
-function links(
-  initial: { springConstant?: number },
-  info: FieldInfo,
-): z.ZodPrefault<z.ZodObject<typeof linkMaterial, z.core.$strict>> {
-  return z
-    .strictObject(linkMaterial)
-    .prefault(initial)
-    .meta({ ...info });
-}
-
 const schema = z
   .strictObject({
     type: z.literal('cloth'),
@@ -38,28 +28,10 @@ const schema = z
       title: 'Rows',
       description: 'Particles along the left edge. Indices run along the top row first.',
     }),
-    airDrag: quantity(
-      0,
-      { min: 0 },
-      {
-        title: 'Air drag',
-        unit: 'kg/m³',
-        slider: [0, 3],
-        description:
-          'The pressure on a face per square of its speed through the air, whose wind is that of `forces.drag`.',
-      },
-    ),
-    stretch: links(
-      {},
-      { title: 'Stretch links', description: 'The links between neighbours in a row or a column.' },
-    ),
-    shear: links(
-      { springConstant: 100 },
-      { title: 'Shear links', description: 'The two diagonal links of each face.' },
-    ),
-    bend: links(
-      { springConstant: 10 },
-      { title: 'Bend links', description: 'The links that skip one particle in a row or a column.' },
+    ...clothFields(
+      'The links between neighbours in a row or a column.',
+      'The two diagonal links of each face.',
+      'The links that skip one particle in a row or a column.',
     ),
     pinnedAt: z
       .array(z.enum(PLACES))

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { graphTopology } from '../constraints/graph.ts';
-import { linkMaterial, restLength } from '../constraints/link-fields.ts';
+import { breakingStrain, linkMaterial, restLength } from '../constraints/link-fields.ts';
 import { listing, LARGEST_NUMBER, vectorSchema, type FieldInfo, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { longList, MAX_REPORTED } from '../long-list.ts';
@@ -25,6 +25,7 @@ const linkGroupSchema = z
     }),
     ...linkMaterial,
     restLength,
+    breakingStrain,
   })
   .meta({ title: 'Links', description: 'A group of links that share their stiffness and damping.' });
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { chainTopology } from '../constraints/chain.ts';
-import { linkMaterial, restLength } from '../constraints/link-fields.ts';
+import { breakingStrain, linkMaterial, restLength } from '../constraints/link-fields.ts';
 import { linkGroup } from '../constraints/topology.ts';
 import { listing, integer, point, vector, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
@@ -22,6 +22,7 @@ const schema = z
     ),
     ...linkMaterial,
     restLength,
+    breakingStrain,
     from: point([0, 0, 0], {
       title: 'From',
       advanced: true,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { chainTopology } from '../constraints/chain.ts';
-import { linkMaterial } from '../constraints/link-fields.ts';
+import { breakingStrain, linkMaterial } from '../constraints/link-fields.ts';
 import { linkGroup } from '../constraints/topology.ts';
 import { listing, choice, integer, quantity } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
@@ -35,6 +35,7 @@ const schema = z
         'The direction in which each straight rope starts: at random, along its velocity, or away from the origin.',
     }),
     ...linkMaterial,
+    breakingStrain,
     ...launchFields,
     ...material,
     particleRadius,

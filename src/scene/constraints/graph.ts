@@ -5,12 +5,8 @@ import { spanningForests } from './direct/spanning-forests.ts';
 import { linkGroup, type LinkGroup, type Topology } from './topology.ts';
 
 /** The links in the scene's order. */
-function listedGraph(
-  positions: readonly Vector[],
-  pairsByGroup: number[][][],
-  linkCount: number,
-): ConstraintGraph {
-  const graph = new ConstraintGraph(linkCount);
+function listedGraph(positions: readonly Vector[], pairsByGroup: number[][][]): ConstraintGraph {
+  const graph = new ConstraintGraph(pairsByGroup.reduce((sum, { length }) => sum + length, 0));
   graph.beginStage();
   for (const [group, pairs] of pairsByGroup.entries()) {
     for (const [a, b] of pairs as [number, number][]) {
@@ -39,11 +35,15 @@ function colouredGraph(listed: ConstraintGraph, particles: number): ConstraintGr
   return graph;
 }
 
-/** Any listed links between particles that start at `positions`, as one island; undefined if there are none. */
+/**
+ * Any listed links between particles that start at `positions`, as one island; undefined if there are none. The groups
+ * from `wireframeGroups` on are braces.
+ */
 export function graphTopology(
   positions: readonly Vector[],
   links: readonly (LinkGroup & { pairs: number[][] })[],
   pins: readonly number[],
+  wireframeGroups = links.length,
 ): Topology | undefined {
   const pairs = links.map((group) => group.pairs);
   const linkCount = pairs.reduce((sum, { length }) => sum + length, 0);
@@ -60,11 +60,17 @@ export function graphTopology(
     linkCount,
     groups,
     solverGroups: groups,
-    wireframeGroups: groups.length,
+    wireframeGroups,
     strands: [],
     lines: [],
-    listed: { pairs, linkedParticles },
-    constraintGraph: () => colouredGraph(listedGraph(positions, pairs, linkCount), positions.length),
-    forestGraph: () => spanningForests(listedGraph(positions, pairs, linkCount), positions.length, pins),
+    listed: { pairs, starts: positions, linkedParticles },
+    constraintGraph: () => colouredGraph(listedGraph(positions, pairs), positions.length),
+    forestGraph: () =>
+      spanningForests(
+        listedGraph(positions, pairs.slice(0, wireframeGroups)),
+        positions.length,
+        pins,
+        wireframeGroups < links.length ? positions : undefined,
+      ),
   };
 }

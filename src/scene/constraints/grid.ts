@@ -1,6 +1,6 @@
 import { ConstraintGraph } from './constraint-graph.ts';
 import { lineForests } from './direct/lines.ts';
-import type { LinkMaterial } from './link-fields.ts';
+import type { ClothLinks } from './link-fields.ts';
 import { linkGroup, type LinkGroup, type Sheet, type Topology } from './topology.ts';
 
 /** The link groups of a grid, numbered as in shaders/constraints/topology/grid.wgsl. */
@@ -75,23 +75,24 @@ function gridGraph({ columns, rows }: Sheet, capacity: number): ConstraintGraph 
   return graph;
 }
 
-function halved({ springConstant, damping, innerFriction, restLength }: LinkGroup): LinkGroup {
+function halved({ springConstant, damping, innerFriction, ...rest }: LinkGroup): LinkGroup {
   return {
+    ...rest,
     springConstant: springConstant && springConstant / 2,
     damping: damping / 2,
     innerFriction: innerFriction / 2,
-    restLength,
   };
 }
 
 /** A sheet with stretch, shear and bend links. `restLength` is that of a link that spans so many columns and rows. */
 export function gridTopology(
   sheet: Sheet,
-  { stretch, shear, bend }: Record<'stretch' | 'shear' | 'bend', LinkMaterial>,
+  { stretch, shear, bend, breakingStrain }: ClothLinks,
   restLength: (columns: number, rows: number) => number,
 ): Topology {
   const { columns, rows } = sheet;
-  const [across, down] = [linkGroup(stretch, restLength(1, 0)), linkGroup(stretch, restLength(0, 1))];
+  const edges = { ...stretch, breakingStrain };
+  const [across, down] = [linkGroup(edges, restLength(1, 0)), linkGroup(edges, restLength(0, 1))];
   const others = [
     linkGroup(shear, restLength(1, 1)),
     linkGroup(shear, restLength(1, -1)),

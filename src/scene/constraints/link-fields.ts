@@ -47,3 +47,54 @@ export const restLength = optionalQuantity(
 );
 
 export type LinkMaterial = z.output<z.ZodObject<typeof linkMaterial>>;
+
+export const breakingStrain = optionalQuantity(
+  { min: 0 },
+  {
+    title: 'Breaking strain',
+    slider: [0, 1],
+    toggle: 'Tears',
+    description:
+      'A link breaks for good once it is longer than its rest length by this fraction. If left out, none does. In cloth it applies to the stretch links, and the others go with them.',
+  },
+);
+
+type LinkGroupField = z.ZodPrefault<z.ZodObject<typeof linkMaterial, z.core.$strict>>;
+
+function linkGroupField(
+  initial: { springConstant?: number },
+  title: string,
+  description: string,
+): LinkGroupField {
+  return z.strictObject(linkMaterial).prefault(initial).meta({ title, description });
+}
+
+/** The fields of cloth, whether it is a grid or a mesh. The arguments say where each group's links are. */
+export function clothFields(
+  stretch: string,
+  shear: string,
+  bend: string,
+): Record<'stretch' | 'shear' | 'bend', LinkGroupField> & {
+  airDrag: z.ZodDefault<z.ZodNumber>;
+  breakingStrain: typeof breakingStrain;
+} {
+  return {
+    airDrag: quantity(
+      0,
+      { min: 0 },
+      {
+        title: 'Air drag',
+        unit: 'kg/m³',
+        slider: [0, 3],
+        description:
+          'The pressure on a face per square of its speed through the air, whose wind is that of `forces.drag`.',
+      },
+    ),
+    breakingStrain,
+    stretch: linkGroupField({}, 'Stretch links', stretch),
+    shear: linkGroupField({ springConstant: 100 }, 'Shear links', shear),
+    bend: linkGroupField({ springConstant: 10 }, 'Bend links', bend),
+  };
+}
+
+export type ClothLinks = Omit<z.output<z.ZodObject<ReturnType<typeof clothFields>>>, 'airDrag'>;

@@ -1,4 +1,6 @@
 import { cached } from '../../core/cache.ts';
+import type { Vector } from '../fields.ts';
+import type { MeshFields } from '../mesh/fields.ts';
 import type { ConstraintGraph } from './constraint-graph.ts';
 import type { ForestGraph } from './direct/forest.ts';
 import type { Lines } from './direct/lines.ts';
@@ -8,6 +10,8 @@ import type { LinkMaterial } from './link-fields.ts';
 export interface LinkGroup extends LinkMaterial {
   /** The rest length in m. Without one, each link has its starting length. */
   restLength?: number | undefined;
+  /** The stretch over the rest length past which a link breaks. Without one, none does. */
+  breakingStrain?: number | undefined;
 }
 
 /** A grid of particles whose faces are drawn and exported, and feel the air. */
@@ -15,6 +19,12 @@ export interface Sheet {
   columns: number;
   rows: number;
   /** The pressure on a face per square of its speed through the air, in kg/m³. */
+  airDrag: number;
+}
+
+/** The same for a mesh, whose vertices are the particles. */
+export interface Surface {
+  mesh: Pick<MeshFields, 'vertices' | 'faces' | 'uvs' | 'uvFaces' | 'groups'>;
   airDrag: number;
 }
 
@@ -42,10 +52,11 @@ export interface Topology {
   groups: LinkGroup[];
   /** The same groups as the iterative solver takes them, where a link that is solved as two has half the strength. */
   solverGroups: LinkGroup[];
-  /** The leading groups whose links outline the body in a wireframe. */
+  /** The leading groups whose links outline the body in a wireframe. The others are braces: a cloth's shear and bend links. */
   wireframeGroups: number;
   strands: Strand[];
   sheet?: Sheet;
+  surface?: Surface;
   /** The lines that the direct solver takes in turn. A listed body has none. */
   lines: Lines[];
   /** Either the GPU works the links out from the particles' indices, or it stores those that the scene lists. */
@@ -58,6 +69,8 @@ export interface Topology {
   listed?: {
     /** The two ends of each link, by group. */
     pairs: number[][][];
+    /** Where each particle starts, in m. */
+    starts: readonly Vector[];
     /** 1 for each particle that has a link. The others are free particles. */
     linkedParticles(): Uint8Array;
   };
@@ -72,10 +85,20 @@ export function forestGraphOf(topology: Topology, particles: number): ForestGrap
   return cached(topology, `forests of ${particles}`, () => topology.forestGraph(particles));
 }
 
+/** The faces of a cloth or a mesh, if the topology is either. */
+export function clothOf(topology: Topology | undefined): Sheet | Surface | undefined {
+  return topology?.sheet ?? topology?.surface;
+}
+
+/** Whether the particles keep `brokenLinks`, as breakage.ts describes. */
+export function canBreak(topology: Topology | undefined): boolean {
+  return topology?.groups.some(({ breakingStrain }) => breakingStrain !== undefined) ?? false;
+}
+
 /** Takes a group's numbers out of the scene object that holds them. */
 export function linkGroup(
-  { springConstant, damping, innerFriction }: LinkMaterial,
+  { springConstant, damping, innerFriction, breakingStrain }: LinkGroup,
   restLength: number | undefined,
 ): LinkGroup {
-  return { springConstant, damping, innerFriction, restLength };
+  return { springConstant, damping, innerFriction, restLength, breakingStrain };
 }

@@ -4,7 +4,7 @@ import type { LinkGroup, Topology } from './topology.ts';
 
 /** `ConstraintParams` in shaders/constraints/parameters.wgsl, which derives these XPBD coefficients. */
 function coefficients(
-  { springConstant, damping, innerFriction, restLength = -1 }: LinkGroup,
+  { springConstant, damping, innerFriction, restLength = -1, breakingStrain = -1 }: LinkGroup,
   dt: number,
   inverseMass: number,
 ): UniformValues {
@@ -17,6 +17,7 @@ function coefficients(
       ? { stiffness: 1, damping: 0, compliance: 0 }
       : { stiffness: spring * compliance, damping: damper * compliance, compliance }),
     restLength,
+    breakingStrain,
     friction: friction / (1 + friction),
     frictionCompliance: 1 / (1 + friction),
   };
@@ -24,12 +25,16 @@ function coefficients(
 
 /** The members `groups` and `cloth` of `Solver` in shaders/constraints/bindings.wgsl. `inverseMass` is the body's, in 1/kg. */
 export function constraintUniforms(
-  { solverGroups, sheet, islandSize }: Topology,
+  { solverGroups, sheet, surface, islandSize }: Topology,
   inverseMass: number,
   dt: number,
   wind: Vector,
 ): UniformValues {
-  const { columns, rows, airDrag } = sheet ?? { columns: islandSize, rows: 1, airDrag: 0 };
+  const { columns, rows, airDrag } = sheet ?? {
+    columns: islandSize,
+    rows: 1,
+    airDrag: surface?.airDrag ?? 0,
+  };
   return {
     groups: solverGroups.map((group) => coefficients(group, dt, inverseMass)),
     cloth: { columns, rows, windStep: wind.map((speed) => speed * dt), airDrag: (airDrag * inverseMass) / 4 },

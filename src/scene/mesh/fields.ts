@@ -74,6 +74,12 @@ export const meshFields = {
 
 export type MeshFields = z.output<z.ZodObject<typeof meshFields>>;
 
+/** The fields that a file gives. */
+export type ImportedMesh = Pick<
+  MeshFields,
+  'vertices' | 'faces' | 'uvs' | 'uvFaces' | 'groups' | 'unit' | 'up'
+>;
+
 /** The faces whose corners or shape are wrong, each with its index. */
 function faceFaults(faces: readonly number[][], vertices: readonly Vector[]): [number, string][] {
   const faults: [number, string][] = [];

@@ -65,6 +65,7 @@ export function eliminate(
     node.impulse.set(0, 0, 0);
     if (node.parent && axis) node.lineariseFriction(axis);
     else if (node.parent) node.lineariseTension();
+    if (node.isBroken) node.gradient.copy(node.direction.set(0, 0, 0));
   }
   for (let at = 0; at < nodes.length - 1; at++) {
     const node = nodes[at]!;

@@ -24,6 +24,8 @@ export class TreeNode {
   /** The particle's links, or 2 if it has fewer. */
   valence = 2;
   parent: TreeNode | undefined;
+  /** A broken link stays in its tree, but its equation involves neither end. */
+  isBroken = false;
   weights!: LinkWeights;
   restLength = 0;
   maxTension = 0;
@@ -143,7 +145,7 @@ export class TreeNode {
   }
 
   private get inverseMassSum(): number {
-    return this.inverseMass + this.parent!.inverseMass;
+    return this.isBroken ? 0 : this.inverseMass + this.parent!.inverseMass;
   }
 
   private regularised(compliance: number): number {

@@ -1,3 +1,4 @@
+import type { LinkTest } from '../../../scene/constraints/breakage.ts';
 import { NO_PARENT, type Forest, type ForestGraph } from '../../../scene/constraints/direct/forest.ts';
 import {
   maxPushOf,
@@ -13,7 +14,7 @@ import type { LinkGroup, Topology } from '../../../scene/constraints/topology.ts
 import type { Particle } from '../../common/particle.ts';
 import type { Vec3 } from '../../common/vector.ts';
 import { AXES, eliminate, EliminatedNode, type TreeSettings } from './elimination.ts';
-import { applyAir, applyShearAndBend } from './sheet-forces.ts';
+import { applyAir, applyBraces, applyShearAndBend } from './sheet-forces.ts';
 
 interface ForestSettings extends TreeSettings {
   groups: LinkGroup[];
@@ -51,11 +52,13 @@ export class DirectSolver {
   readonly inverseMasses: Float64Array;
   readonly graph: ForestGraph;
   private readonly particles: readonly Particle[];
+  private readonly holds: LinkTest | undefined;
   /** What each link has applied so far in the step, to the end with the lower index. */
   private readonly tensions: Float64Array;
   private readonly frictionImpulses: Float64Array;
 
-  constructor(particles: readonly Particle[], graph: ForestGraph) {
+  constructor(particles: readonly Particle[], graph: ForestGraph, holds?: LinkTest) {
+    this.holds = holds;
     this.particles = particles;
     this.graph = graph;
     this.inverseMasses = new Float64Array(particles.length);
@@ -64,9 +67,10 @@ export class DirectSolver {
   }
 
   solve(topology: Topology, wind: Vec3, kick: Kick, iterations: number): void {
-    const { groups, sheet, listed } = topology;
-    if (sheet) applyShearAndBend(this.particles, sheet, groups, kick);
-    if (sheet?.airDrag) applyAir(this.particles, sheet, wind, kick);
+    const { groups, sheet, surface, listed } = topology;
+    if (sheet) applyShearAndBend(this.particles, sheet, groups, kick, this.holds);
+    if (sheet?.airDrag) applyAir(this.particles, sheet, wind, kick, this.holds);
+    if (surface) applyBraces(this.particles, topology, kick, this.holds);
     const weights = groups.map((group) => linkWeights(topology, group, kick));
     const settings = {
       groups,
@@ -99,6 +103,7 @@ export class DirectSolver {
         node.parent = parent === NO_PARENT ? undefined : nodes[parent];
         if (!node.parent) continue;
         const group = graph.groupOf(link);
+        node.isBroken = this.holds?.(particle, particles[first + parent]!, group) === false;
         node.weights = weights[group]!;
         node.restLength = groups[group]!.restLength ?? graph.startLengths[link]!;
         node.maxTension = maxTensions[group]!;

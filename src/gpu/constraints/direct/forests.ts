@@ -1,6 +1,7 @@
 import { cached } from '../../../core/cache.ts';
+import { pathFinderOf } from '../../../scene/constraints/breakage.ts';
 import { NO_PARENT, type Forest } from '../../../scene/constraints/direct/forest.ts';
-import { forestGraphOf, type Topology } from '../../../scene/constraints/topology.ts';
+import { canBreak, forestGraphOf, type Topology } from '../../../scene/constraints/topology.ts';
 import { StructArray } from '../../device/struct-array.ts';
 import { constraintLayouts } from '../../shaders/storage-layouts.ts';
 
@@ -20,8 +21,9 @@ function layoutOf(topology: Topology): ForestLayout {
   const { sweep, linkLimit, groupOf, startLengths, valences } = forestGraphOf(topology, topology.islandSize);
   const forests = [...new Set(sweep)];
   const sizes = forests.map(({ particles }) => particles.length);
+  const tears = canBreak(topology);
   const nodes = new StructArray(
-    constraintLayouts().TreeNode,
+    constraintLayouts(tears).TreeNode,
     sizes.reduce((sum, size) => sum + size, 0) || 1,
   );
   const seen = new Uint8Array(linkLimit);
@@ -43,6 +45,12 @@ function layoutOf(topology: Topology): ForestLayout {
       const start = treeEnds[tree - 1] ?? 0;
       nodes.words[nodes.at(first + tree, 'treeStart')] = start;
       nodes.words[nodes.at(first + tree, 'treeLinks')] = end - start - 1;
+      for (let at = start; tears && at < end - 1; at++)
+        [nodes.words[nodes.at(first + at, 'address')]] = pathFinderOf(topology)(
+          particles[at]!,
+          particles[start + parents[at]!]!,
+          groupOf(links[at]!),
+        );
     }
     first += links.length;
     return { firstLink: first - links.length, workItems: treeEnds.length, linksPerItem: 0 };

@@ -8,6 +8,8 @@ import {
   linkWeights,
   maxPushOf,
   maxTensionOf,
+  MAX_EXPLICIT_DAMPER,
+  MAX_EXPLICIT_SPRING,
   MAX_ROUNDS,
   SLACK,
 } from '../../../scene/constraints/direct/method.ts';
@@ -20,7 +22,13 @@ import { u32Constants } from '../../shaders/specialisation.ts';
 import { constraintLayoutOf } from '../iterative/layout.ts';
 import { LARGE_ISLAND } from '../iterative/workgroups.ts';
 import { keepsMultipliers } from '../memory.ts';
-import { arrayLength, passLayoutOf, type ConstraintDispatch, type LinkMethod } from '../method.ts';
+import {
+  arrayLength,
+  hasExtraPasses,
+  passLayoutOf,
+  type ConstraintDispatch,
+  type LinkMethod,
+} from '../method.ts';
 import { forestLayoutOf } from './forests.ts';
 
 /** The loop iterations of a line's solve at most: four solves a round, each with up to 8 levels of reduction. */
@@ -50,6 +58,7 @@ export function directMethod(scene: Scene, body: Body, topology: Topology, tunin
     topology.name === 'chain' &&
     islandSize <= Math.min(tuning.maxFusedIslandSize, MAX_WINDOW) &&
     iterations === 1 &&
+    !hasExtraPasses(topology) &&
     scene.colliders.length === 0;
   const particlesPerThread = fuses ? runLength : Math.min(tuning.particlesPerThread, isLarge ? Infinity : 2);
 
@@ -89,7 +98,9 @@ export function directMethod(scene: Scene, body: Body, topology: Topology, tunin
       conditions: { linked: true, direct: true, iterates: keepsMultipliers(scene, topology) },
       constants: {
         ...Object.fromEntries(
-          Object.entries({ ...DIRECT_METHOD, SLACK }).map(([name, value]) => [name, value.toExponential()]),
+          Object.entries({ ...DIRECT_METHOD, SLACK, MAX_EXPLICIT_SPRING, MAX_EXPLICIT_DAMPER }).map(
+            ([name, value]) => [name, value.toExponential()],
+          ),
         ),
         ...u32Constants({
           GROUP_COUNT: arrayLength(groups.length),
@@ -138,9 +149,9 @@ export function directMethod(scene: Scene, body: Body, topology: Topology, tunin
           flagLimit: flagLimitOf(topology),
           restLength: group.restLength ?? -1,
         })),
-        explicitWeights: (sheet ? groups.slice(lines.length) : []).map((group) => ({
+        explicitWeights: groups.slice(topology.wireframeGroups).map((group) => ({
           ...explicitWeights(group, kick),
-          restLength: group.restLength!,
+          restLength: group.restLength ?? -1,
         })),
         lineStages: stages.map((stage) => {
           const { spacing, length, stride, group, firstParticle } = stage;

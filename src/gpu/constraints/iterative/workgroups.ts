@@ -1,6 +1,7 @@
 import type { Topology } from '../../../scene/constraints/topology.ts';
 import type { Scene } from '../../../scene/schema.ts';
 import { LOOP_BUDGET, loopsPerStep, type Tuning } from '../../device/tuning.ts';
+import { hasExtraPasses } from '../method.ts';
 import { constraintLayoutOf } from './layout.ts';
 
 /** WebGPU's default limit on a workgroup. */
@@ -46,7 +47,7 @@ export function workgroupLayoutOf(
 
 /** The steps that a fused dispatch may take within the loop budget, or 0 if the islands need a dispatch for each pass. */
 export function fusedSteps(topology: Topology, scene: Scene, tuning: Tuning): number {
-  if (topology.islandSize > tuning.maxFusedIslandSize) return 0;
+  if (topology.islandSize > tuning.maxFusedIslandSize || hasExtraPasses(topology)) return 0;
   const { kernel, threads, particlesPerThread, particlesPerWorkgroup } = workgroupLayoutOf(topology, tuning);
   const perThread = (workItems: number): number => Math.ceil(workItems / threads);
   const stageLoops = constraintLayoutOf(topology).stages.reduce(

@@ -4,26 +4,18 @@ import { InputError } from '../../../core/errors.ts';
 import { isNumbers } from '../../../scene/bodies/common.ts';
 import type { Vector } from '../../../scene/fields.ts';
 import { LIMITS, requireAtMost } from '../../../scene/limits.ts';
+import { boundsOf } from '../../../scene/mesh/bounds.ts';
 import { shapeFault } from '../../../scene/mesh/faults.ts';
-import type { MeshFields } from '../../../scene/mesh/fields.ts';
+import type { ImportedMesh } from '../../../scene/mesh/fields.ts';
 import type { SourceMesh } from './source.ts';
 
-export type MeshLists = Pick<MeshFields, 'vertices' | 'faces' | 'uvs' | 'uvFaces' | 'groups'>;
+export type MeshLists = Omit<ImportedMesh, 'unit' | 'up'>;
 
 /** Vertices are one if they are this near along each axis, as a fraction of the mesh's longest side. */
 const WELD_DISTANCE = 2e-6;
 /** A cell of the search grid is this many weld distances wide, so that few vertices have to look into a second. */
 const CELL = 16;
 const LONGEST_NAME = 200;
-
-/** The lowest and the highest coordinate along each axis. */
-export function boundsOf(vertices: readonly Vector[]): [Vector, Vector] {
-  return [Math.min, Math.max].map((pick) =>
-    [0, 1, 2].map((axis) =>
-      vertices.reduce((found, vertex) => pick(found, vertex[axis]!), vertices[0]![axis]!),
-    ),
-  ) as [Vector, Vector];
-}
 
 /** The distinct points in their order, and the index among them of each given point. */
 function weldPoints(points: readonly Vector[]): { distinct: Vector[]; indices: number[] } {

@@ -1,6 +1,6 @@
 // The numbers that define the direct solver's method. docs/model.md describes it.
 import { cached } from '../../../core/cache.ts';
-import { forestGraphOf, type LinkGroup, type Topology } from '../topology.ts';
+import { clothOf, forestGraphOf, type LinkGroup, type Topology } from '../topology.ts';
 
 export const DIRECT_METHOD = {
   /** The least compliance of a link, over the sum of its ends' inverse masses. A straight line between two pins needs it, and less lets a taut one burst into vibration. */
@@ -130,15 +130,18 @@ export function explicitWeights(group: LinkGroup, kick: Kick): ExplicitWeights {
  * The limit of tension for a group of a body's links. A cloth's rows, columns and explicit links share Verlet's limit,
  * ω² dt² < 4. The columns' sideways pull also stretches the rows after those have been solved, which needs ω² dt² < 1.
  */
-export function maxTensionOf({ sheet, groups, lines }: Topology, group: number, kick: Kick): number {
-  if (!sheet) return MAX_TENSION;
+export function maxTensionOf(topology: Topology, group: number, kick: Kick): number {
+  const { surface, groups, wireframeGroups } = topology;
+  if (!clothOf(topology)) return MAX_TENSION;
   const explicit = groups
-    .slice(lines.length)
+    .slice(wireframeGroups)
     .map((each) => explicitWeights(each, { ...kick, isHalf: false }));
   const taken = explicit.reduce(
     (sum, { spring, damper, friction }) => sum + 2 * spring + 4 * (damper + friction),
     0,
   );
+  // Each of a mesh's two explicit groups stands for two of a cloth's, and its edges for the rows and the columns together.
+  if (surface) return Math.min((SAFETY * 4 - 2 * taken) / 2, SAFETY);
   return Math.min((SAFETY * 4 - taken) / 4, group === 0 ? Infinity : SAFETY / 2);
 }
 
@@ -158,6 +161,6 @@ export function maxPushOf(topology: Topology): number {
  * A step counts as too long where the stabiliser takes more than this fraction of a link's length from its motion. A
  * cloth may have more: it cracks like a whip wherever it flutters, and its loops lose energy at any step.
  */
-export function flagLimitOf({ sheet }: Topology): number {
-  return sheet ? 0.1 : DIRECT_METHOD.MAX_STABILISATION;
+export function flagLimitOf(topology: Topology): number {
+  return clothOf(topology) ? 0.1 : DIRECT_METHOD.MAX_STABILISATION;
 }

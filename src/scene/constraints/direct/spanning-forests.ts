@@ -1,7 +1,9 @@
 // Covers any listed links with forests. Chains and trees lie whole in the first, and only loops need more.
 import { InputError } from '../../../core/errors.ts';
+import type { Vector } from '../../fields.ts';
 import type { ConstraintGraph } from '../constraint-graph.ts';
 import { Forest, NO_PARENT, type ForestGraph } from './forest.ts';
+import { straightLines } from './straight-lines.ts';
 
 /** The most links in one tree, which one thread solves. A larger tree is covered by pieces that overlap. */
 export const MAX_TREE_LINKS = 1024;
@@ -9,6 +11,8 @@ export const MAX_TREE_LINKS = 1024;
 const MAX_FORESTS = 256;
 /** The first forests also take links that are covered already, so that a link that closes a loop feels the masses around it. */
 const SPANNING_FORESTS = 4;
+/** So many of a mesh's forests are straight lines, which is one more than a mesh of triangles has directions. */
+const LINE_FORESTS = 4;
 
 /** The links at each particle, in compressed rows. */
 class Incidence {
@@ -80,6 +84,16 @@ class ForestBuilder {
     });
   }
 
+  /** Straight lines of these links, which are laid side by side from the first on. */
+  lines(links: readonly number[], starts: readonly Vector[]): number[] {
+    const wanted = new Set(links);
+    const graph = { ends: this.ends, starts, linksAt: (particle: number) => this.incidence.at(particle) };
+    return straightLines(
+      graph,
+      this.around(links, false).filter((link) => wanted.has(link)),
+    );
+  }
+
   /** Orders acyclic links as nodes. */
   forestOf(links: readonly number[]): Forest {
     const { ends, isPin, incidence } = this;
@@ -104,11 +118,15 @@ class ForestBuilder {
   }
 }
 
-/** The sweep goes through the forests and back, since a one-sided order would feed energy into stiff loops. */
+/**
+ * The sweep goes through the forests and back, since a one-sided order would feed energy into stiff loops. A mesh gives
+ * the `starts` of its particles, and is covered by lines.
+ */
 export function spanningForests(
   graph: ConstraintGraph,
   particles: number,
   pins: Iterable<number>,
+  starts?: readonly Vector[],
 ): ForestGraph {
   const { ends, count, groups, startLengths } = graph;
   const isPin = new Uint8Array(particles);
@@ -122,9 +140,11 @@ export function spanningForests(
       throw new InputError(
         `linkSolver: found "direct", for links that close too many loops at one particle to fit ${MAX_FORESTS} forests; allowed for such links: "iterative"`,
       );
-    const links = builder.acyclic(
-      forests.length < SPANNING_FORESTS ? builder.around(left, forests.length > 0) : left,
-    );
+    const spans = !starts && forests.length < SPANNING_FORESTS;
+    const links =
+      starts && forests.length < LINE_FORESTS
+        ? builder.lines(left, starts)
+        : builder.acyclic(spans ? builder.around(left, forests.length > 0) : left);
     forests.push(builder.forestOf(links));
     for (const link of links) covered[link] = 1;
     left = left.filter((link) => !covered[link]);
