@@ -1,4 +1,5 @@
 export { aim, map, solve, sweep, validate } from './library/laboratory.ts';
+export { readMesh } from './library/meshes.ts';
 export { builtInScene, builtInSceneNames, parseScene } from './library/scenes.ts';
 export { createSimulation, resume, writeCheckpoint } from './library/simulations.ts';
 export { readTable, writeTable } from './library/tables.ts';

@@ -30,6 +30,8 @@ struct Record {
   turnOffset: f32,
   // The scene's event that was the fate, counted from 1, or 0.
   @if(events) event: u32,
+  // A bit for each broken link that this particle keeps (see constraints/breakage.wgsl).
+  @if(tears) brokenLinks: u32,
   // The body's optional columns (see accumulators/step.wgsl). Unlike the rest, they belong to the present life.
   @if(accumulates) accumulated: package::generated::columns::Accumulated,
   // In extended precision, the low parts of the position and the displacement (see compensated.wgsl). They too belong

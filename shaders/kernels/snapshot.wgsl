@@ -28,6 +28,7 @@ struct Row {
   stepTooLong: u32,
   roundingLoss: u32,
   @if(events) event: u32,
+  @if(tears) brokenLinks: u32,
   @if(recordsEnergy) energy: f32,
   @if(recordsEnergy) energyError: f32,
   @if(recordsLyapunov) lyapunov: f32,
@@ -61,6 +62,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   row.stepTooLong = u32(hasFlag(stored.status, STEP_TOO_LONG));
   row.roundingLoss = u32(hasFlag(stored.status, ROUNDING_LOSS));
   @if(events) row.event = record.event;
+  @if(tears) row.brokenLinks = record.brokenLinks;
   @if(recordsEnergy) row.energy = state.energy;
   @if(recordsEnergy) row.energyError = state.energy - record.accumulated.startEnergy;
   @if(recordsLyapunov) row.lyapunov = package::lyapunov::exponent::exponentOf(record.accumulated);

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { decodeShareCode, encodeShareCode, isShareCode, STORED_PREFIX } from '../io/share-link.ts';
-import { isGenerated, isListed, particleCount } from '../scene/bodies/index.ts';
+import { isGenerated, particleCount } from '../scene/bodies/index.ts';
 import firstScene from '../scene/catalogue/orbits.json';
 import { parseScene } from '../scene/parse.ts';
 import { cropped } from '../scene/downsize.ts';
@@ -161,7 +161,9 @@ export class Router extends EventTarget {
     }
     const code = isNamed
       ? name
-      : await (scene.bodies.some(isListed)
+      : await ([...scene.bodies, ...scene.colliders].some(
+          (entry) => 'positions' in entry || 'vertices' in entry,
+        )
           ? (await storedScenes()).encodeOrStore(linked)
           : encodeShareCode(linked));
     const fragment = `#${code}${suffix}`;

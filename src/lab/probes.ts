@@ -14,6 +14,8 @@ import {
   topologyOf,
   type Body,
 } from '../scene/bodies/index.ts';
+import { linkTestOf, type LinkTest } from '../scene/constraints/breakage.ts';
+import { canBreak } from '../scene/constraints/topology.ts';
 import type { ConstraintGraph } from '../scene/constraints/constraint-graph.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -79,11 +81,12 @@ export class Probe {
 
   /** `anchors` holds the tether anchors that the user has moved, by particle id. */
   measure(
-    { position, velocity, life }: Snapshot,
+    { position, velocity, life, brokenLinks }: Snapshot,
     anchors: ReadonlyMap<number, Vector>,
     time = 0,
   ): ProbeSample {
     const { firstId } = this;
+    const topology = topologyOf(this.body);
     this.forces.time = time;
     return this.sampleOf(
       (index) => ({
@@ -94,6 +97,9 @@ export class Probe {
         const moved = anchors.get(firstId + index);
         return moved ? new Vec3(...moved) : this.startOf(index, life[firstId + index]!).position;
       },
+      canBreak(topology)
+        ? linkTestOf(topology!, (at) => brokenLinks![firstId + this.indices[at]!]!)
+        : undefined,
     );
   }
 
@@ -126,6 +132,7 @@ export class Probe {
   private sampleOf(
     stateOf: (index: number) => KinematicState,
     anchorOf: (index: number) => Vec3,
+    holds?: LinkTest,
   ): ProbeSample {
     const { body, graph, indices } = this;
     const gravity = new Vec3(...(this.scene.forces.gravity?.acceleration ?? []));
@@ -141,6 +148,7 @@ export class Probe {
     for (const [link, group] of graph?.groups.entries() ?? []) {
       const ends = [0, 1].map((end) => indices[graph!.ends[2 * link + end]!]!);
       if (!ends.some((end) => this.moving.includes(end))) continue;
+      if (holds && !holds(graph!.ends[2 * link]!, graph!.ends[2 * link + 1]!, group)) continue;
       const { springConstant = 0, restLength = graph!.startLengths[link]! } = linkGroups[group]!;
       const [one, other] = ends.map((end) => stateOf(end).position);
       energy += (springConstant * (one!.distanceTo(other!) - restLength) ** 2) / 2;

@@ -5,7 +5,7 @@ import type { FileData, Options, PointsBody, Simulation } from './types.ts';
 import { WarningReporter } from './warning-reporter.ts';
 
 /** The extension of a format that is given as `csv`, `.csv` or `stars.csv`. */
-function extensionFor(format: string, allowed: readonly string[]): string {
+export function extensionFor(format: string, allowed: readonly string[]): string {
   const extension = typeof format === 'string' ? `.${format.split('.').at(-1)!.toLowerCase()}` : '';
   if (allowed.includes(extension)) return extension;
   const names = allowed.map((each) => each.slice(1)).join(', ');

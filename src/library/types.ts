@@ -24,7 +24,7 @@ export type Camera = Scene['view']['camera'];
 /** A reason to doubt a result. */
 export interface Warning extends Omit<SimulationWarning, 'kind'> {
   /** What is wrong. Later releases may add kinds. */
-  kind: SimulationWarning['kind'] | 'table' | 'checkpoint' | 'buriedTarget';
+  kind: SimulationWarning['kind'] | 'table' | 'mesh' | 'checkpoint' | 'buriedTarget';
 }
 
 export interface Options {

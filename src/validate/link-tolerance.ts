@@ -18,13 +18,17 @@ const SHARED_ULPS = 8;
 const DRAW = 14;
 
 /** A bound on the rounding error that each of an island's links adds to one iteration of its ends, in m. */
-function errorsByLink({ bodies, dt, forces, precision }: Scene, { particles, graph }: Island): Float64Array {
+function errorsByLink(
+  { bodies, dt, forces, precision }: Scene,
+  { particles, graph, holds }: Island,
+): Float64Array {
   const body = bodies[particles[0]!.bodyIndex]!;
-  const { solverGroups, sheet } = topologyOf(body)!;
-  const windStep = sheet ? Math.hypot(...windOf(forces)) * dt : 0;
+  const { solverGroups, sheet, surface } = topologyOf(body)!;
+  const windStep = (sheet ?? surface) ? Math.hypot(...windOf(forces)) * dt : 0;
   const errors = new Float64Array(graph.count);
   for (let link = 0; link < graph.count; link++) {
     const ends = [...graph.ends.subarray(2 * link, 2 * link + 2)];
+    if (holds && !holds(ends[0]!, ends[1]!, graph.groups[link])) continue;
     const [one, other] = ends.map((end) => particles[end]!) as [Particle, Particle];
     const { springConstant, restLength = graph.startLengths[link]! } = solverGroups[graph.groups[link]!]!;
     const inverseMassSum = 1 / massOf(body, one.index) + 1 / massOf(body, other.index);

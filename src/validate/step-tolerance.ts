@@ -92,6 +92,7 @@ export function referenceAt(
     particle.position.copy(position).add(offset);
     particle.displacement.copy(displacement);
     particle.inContact = inContact;
+    particle.brokenLinks = starts[slot]!.brokenLinks || 0;
     if (stopped && particle.linked) particle.park(0);
   }
   reference.stepper.colliders.useF32Skin();

@@ -28,6 +28,7 @@ import {
   MATERIALS,
   ROPES_AT_THE_STRIP,
 } from './fixtures.ts';
+import { TEARING_BODIES } from './tearing-bodies.ts';
 
 export interface ValidationCase {
   name: string;
@@ -289,6 +290,16 @@ export function standardSuite(): ValidationCase[] {
       name: `a large undamped cloth, ${linkSolver}`,
       scene: sceneOf({ dt: 0.001, linkSolver, forces: { gravity: {} }, bodies: [LARGE_CLOTH] }),
       checks: [oneStepAfter([30], Infinity)],
+    })),
+    ...(['iterative', 'direct'] as const).map((linkSolver) => ({
+      name: `a mesh, and links that break, ${linkSolver}`,
+      scene: sceneOf({
+        dt: 0.002,
+        linkSolver,
+        forces: { gravity: {}, drag: { wind: [2, 3, 0] } },
+        bodies: TEARING_BODIES,
+      }),
+      checks: [oneStepAfter([0, 60, 200]), shortFlights(SHORT_STEPS / 4)],
     })),
     {
       name: 'over a million',

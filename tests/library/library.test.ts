@@ -23,7 +23,7 @@ const DOWN = 'forces.gravity.acceleration.2';
 
 test('exports no more than is documented', async () => {
   expect(Object.keys(library).toSorted().join(' ')).toBe(
-    'aim builtInScene builtInSceneNames createSimulation createView map parseScene readTable resume solve sweep validate writeCheckpoint writeTable',
+    'aim builtInScene builtInSceneNames createSimulation createView map parseScene readMesh readTable resume solve sweep validate writeCheckpoint writeTable',
   );
   const simulation = await createSimulation(falling, { backend: 'cpu' });
   expect(Object.keys(simulation).toSorted().join(' ')).toBe(

@@ -69,6 +69,33 @@ function launch({ scene, at, size, speed, count }: Site): object {
   };
 }
 
+/** A cone of quads about 1 m long, open at both ends, whose narrow top is at the origin. Its hem waves, so that it folds. */
+function flaredTube(around: number, rings: number): object {
+  const corners = (columns: number): number[][] =>
+    Array.from({ length: around * (rings - 1) }, (_, face) => {
+      const [row, column] = [Math.floor(face / around) * columns, face % around];
+      return [
+        row + column,
+        row + columns + column,
+        row + columns + ((column + 1) % columns),
+        row + ((column + 1) % columns),
+      ];
+    });
+  const vertices = Array.from({ length: around * rings }, (_, at) => {
+    const [angle, down] = [(2 * Math.PI * at) / around, Math.floor(at / around) / (rings - 1)];
+    const radius = 0.25 + down * (0.55 + 0.03 * Math.cos(5 * angle));
+    return [radius * Math.cos(angle), radius * Math.sin(angle), -0.8 * down].map(
+      (value) => Number(value.toFixed(3)) + 0,
+    );
+  });
+  const uvs = Array.from({ length: (around + 1) * rings }, (_, at) =>
+    [(2 * (at % (around + 1))) / around, (-0.5 * Math.floor(at / (around + 1))) / (rings - 1) + 0.5].map(
+      (value) => Number(value.toFixed(3)),
+    ),
+  );
+  return { vertices, faces: corners(around), uvs, uvFaces: corners(around + 1) };
+}
+
 export const PRESETS: Record<string, Record<string, Preset>> = {
   Bodies: {
     Ball: {
@@ -114,6 +141,23 @@ export const PRESETS: Record<string, Record<string, Preset>> = {
           // It starts off the vertical, toward the camera, so that it swings.
           down: [0.6 * y, -0.6 * x, -0.4 * site.size].map((value) => snapped(value, site.size)),
           pinnedAt: ['top-left', 'top-right'],
+          radius: rounded(0.008 * site.size),
+          shear: links,
+          bend: links,
+        };
+      },
+    },
+    Skirt: {
+      list: BODIES,
+      create(site, detail) {
+        const [around, rings] = [40 * detail, 16 * detail];
+        const links = { springConstant: rounded((0.01 * detail ** 3) / site.scene.dt ** 2) };
+        return {
+          type: 'mesh',
+          ...flaredTube(around, rings),
+          scale: rounded(0.4 * site.size),
+          position: offset(site, 0, 0.2),
+          pinnedAt: ['top'],
           radius: rounded(0.008 * site.size),
           shear: links,
           bend: links,

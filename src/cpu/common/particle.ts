@@ -37,6 +37,8 @@ export class Particle implements RandomKey {
   accumulated: Accumulated | undefined;
   /** The particle has a link, and steps with its island. */
   linked = false;
+  /** A bit for each broken link that this particle keeps. */
+  brokenLinks = 0;
   /** The particle is pinned or grabbed. */
   held = false;
   /** Where a held, linked particle is heading, and the step count at which it arrives. */

@@ -1,14 +1,7 @@
 import type { StructDefinition } from 'webgpu-utils';
 import { lowPart } from '../../core/float-bits.ts';
-import {
-  bodySize,
-  definitionOf,
-  isListed,
-  pinsOf,
-  topologyOf,
-  type Body,
-  type ListedBody,
-} from '../../scene/bodies/index.ts';
+import { bodySize, definitionOf, isListed, pinsOf, topologyOf, type Body } from '../../scene/bodies/index.ts';
+import type { Vector } from '../../scene/fields.ts';
 import { StructArray } from '../device/struct-array.ts';
 import type { ParticleLayouts } from '../shaders/storage-layouts.ts';
 
@@ -16,12 +9,13 @@ import type { ParticleLayouts } from '../shaders/storage-layouts.ts';
 const LEAST_NORMAL_F32 = 2 ** -126;
 
 function listedStarts(
-  body: ListedBody,
+  body: Body,
+  { positions, velocities }: { positions: readonly Vector[]; velocities?: Vector[] | undefined },
   layout: StructDefinition,
   firstIndex: number,
   count: number,
 ): Uint32Array<ArrayBuffer> {
-  const { positions, velocities, mass } = body;
+  const { mass } = body;
   const starts = new StructArray(layout, count);
   const pins = pinsOf(body);
   const linked = topologyOf(body)?.listed?.linkedParticles();
@@ -48,7 +42,9 @@ export function bodyData(
   firstIndex: number,
   count: number,
 ): Uint32Array<ArrayBuffer> {
-  if (isListed(body)) return listedStarts(body, layouts.ListedStart, firstIndex, count);
+  if (isListed(body)) return listedStarts(body, body, layouts.ListedStart, firstIndex, count);
+  const positions = topologyOf(body)?.listed?.starts;
+  if (positions) return listedStarts(body, { positions }, layouts.ListedStart, firstIndex, count);
   const bits = new Uint32Array(definitionOf(body).pins ? Math.ceil(bodySize(body) / 32) : 1);
   for (const pin of pinsOf(body)) bits[pin >> 5]! |= 1 << (pin % 32);
   return bits;

@@ -9,6 +9,7 @@ import {
   topologyOf,
   type Body,
 } from '../../scene/bodies/index.ts';
+import { canBreak } from '../../scene/constraints/topology.ts';
 import { eventsOf } from '../../scene/fates.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { accumulatedColumnsOf } from '../../simulation/columns.ts';
@@ -34,6 +35,7 @@ function bufferStrides(scene: Scene, body: Body): number[] {
       direct: topology && scene.linkSolver === 'direct',
       colliders: scene.colliders.length > 0,
       events: eventsOf(scene).length > 0,
+      tears: canBreak(topology),
     },
   );
   return [
@@ -41,7 +43,7 @@ function bufferStrides(scene: Scene, body: Body): number[] {
     Motion.size,
     Record.size,
     isRestrained(body) ? Anchor.size : 0,
-    isListed(body) ? ListedStart.size : 0,
+    isListed(body) || topology?.listed ? ListedStart.size : 0,
     topology ? constraintLayouts().Goal.size : 0,
     topology?.implicit ? workBytes(scene, topology, 1) : 0,
   ];
@@ -86,11 +88,11 @@ export function planPartitions(
       'links',
     );
     const topology = topologyOf(body);
-    if (topology && scene.linkSolver === 'direct')
+    if (topology && (scene.linkSolver === 'direct' || canBreak(topology)))
       requireAtMost(
         Math.max(0, ...listedBytes(scene, topology)),
         tuning.maxBindingBytes,
-        'bytes in one buffer of the direct link solver',
+        `bytes in one buffer of the ${scene.linkSolver ?? 'iterative'} link solver`,
       );
     const [capacity, island] = [capacityOf(scene, body, tuning, methodOf), islandSize(body)];
     requireAtMost(island, capacity, 'particles linked together');

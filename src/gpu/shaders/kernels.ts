@@ -35,6 +35,10 @@ export interface KernelArguments {
   sheetPass: Slots & StepBatch;
   undampedSheetPass: Slots & StepBatch;
   colourPass: Slots & StepBatch;
+  tearPass: Slots & StepBatch;
+  bracePass: Slots & StepBatch;
+  facePass: Slots & StepBatch;
+  airPass: Slots & StepBatch;
   ensembleStep: StepBatch & { firstEntry: number; count: number; lastStep: number; targetPosition: Vector };
   compact: Slots & { stepsTaken: number; lastStep: number };
   approach: Slots;
@@ -95,6 +99,10 @@ export const KERNELS: Record<KernelName, KernelSource> = {
     conditions: { undamped: true },
   },
   colourPass: { root: 'constraints/direct/colour_pass', groups: CONSTRAINT_GROUPS },
+  tearPass: { root: 'constraints/tear_pass', groups: CONSTRAINT_GROUPS },
+  bracePass: { root: 'constraints/surface/brace_pass', groups: CONSTRAINT_GROUPS },
+  facePass: { root: 'constraints/surface/face_pass', groups: CONSTRAINT_GROUPS },
+  airPass: { root: 'constraints/surface/air_pass', groups: CONSTRAINT_GROUPS },
   ensembleStep: { root: 'ensemble/step', groups: ['output'] },
   compact: { root: 'ensemble/compact', groups: ['output'] },
   approach: { root: 'ensemble/approach', groups: ['output'] },

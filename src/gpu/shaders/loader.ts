@@ -25,7 +25,7 @@ addShaderFiles({
   ...import.meta.glob<string>(
     [
       '../../../shaders/**/*.wgsl',
-      '!../../../shaders/bodies/{cloth,pins,rope,ropes}.wgsl',
+      '!../../../shaders/bodies/{cloth,mesh,pins,rope,ropes}.wgsl',
       '!../../../shaders/constraints/**',
       '!../../../shaders/draw/**',
       '!../../../shaders/ensemble/**',

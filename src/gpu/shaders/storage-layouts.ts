@@ -28,7 +28,9 @@ export interface ParticleLayouts extends Structs<
   >;
 }
 
-type ConstraintLayouts = Structs<'ListedLink' | 'Multipliers' | 'Goal' | 'TreeNode' | 'TreeWork'>;
+type ConstraintLayouts = Structs<
+  'ListedLink' | 'BreakableLink' | 'Multipliers' | 'Goal' | 'TreeNode' | 'TreeWork'
+>;
 
 const CACHE = {};
 
@@ -45,12 +47,14 @@ export function particleLayouts(
     direct = false,
     colliders = false,
     events = false,
+    tears = false,
   } = {},
 ): ParticleLayouts {
   const conditions = {
     accumulates: accumulated.length > 0,
     aims,
     events,
+    tears,
     adaptive,
     compensated,
     direct,
@@ -67,11 +71,13 @@ export function particleLayouts(
   });
 }
 
-/** The structs of shaders/constraints/parameters.wgsl. */
-export function constraintLayouts(): ConstraintLayouts {
+/** The structs of shaders/constraints/parameters.wgsl, for a body whose links break if it `tears`. */
+export function constraintLayouts(tears = false): ConstraintLayouts {
   return cached(
     CACHE,
-    'constraints',
-    () => reflect(linkShader({ root: 'constraints/parameters' })).structs as ConstraintLayouts,
+    `constraints ${tears}`,
+    () =>
+      reflect(linkShader({ root: 'constraints/parameters', conditions: { tears } }))
+        .structs as ConstraintLayouts,
   );
 }

@@ -4,6 +4,7 @@ import { tuningFor, tuningForRate, type Tuning } from '../../gpu/device/tuning.t
 import { Uniform } from '../../gpu/device/uniform.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { linkCount, topologyOf } from '../../scene/bodies/index.ts';
+import { clothOf } from '../../scene/constraints/topology.ts';
 import { eventNamesOf } from '../../scene/fates.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { View } from '../../scene/view.ts';
@@ -154,7 +155,7 @@ export class Renderer {
 
     const { mobius } = simulation.scene.forces;
     const links = simulation.scene.bodies.reduce(
-      (sum, body) => sum + (topologyOf(body)?.sheet ? 0 : linkCount(body)),
+      (sum, body) => sum + (clothOf(topologyOf(body)) ? 0 : linkCount(body)),
       0,
     );
     const weight = weightOf(count + MAX_WEIGHTS_PER_LINK * links, view.trails > 0);

@@ -1,6 +1,7 @@
 import { vec4d } from 'wgpu-matrix';
 import { cached } from '../../core/cache.ts';
 import { bodySize, topologyOf, type Body } from '../../scene/bodies/index.ts';
+import { clothOf } from '../../scene/constraints/topology.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Size } from '../sizes.ts';
@@ -20,7 +21,7 @@ const SMALL_BODY = { maxSize: 256, minOthers: 500, minRatio: 20 };
 
 /** Whether a body that is otherwise only splatted is also drawn as solid wires and beads. */
 export function isOutshone(body: Body, { bodies }: Scene): boolean {
-  const isSplatted = (each: Body): boolean => !each.hidden && !each.rolls && !topologyOf(each)?.sheet;
+  const isSplatted = (each: Body): boolean => !each.hidden && !each.rolls && !clothOf(topologyOf(each));
   const [size, { maxSize, minOthers, minRatio }] = [bodySize(body), SMALL_BODY];
   const largest = cached(bodies, 'largest splatted', () =>
     Math.max(...bodies.filter(isSplatted).map(bodySize)),
@@ -30,7 +31,7 @@ export function isOutshone(body: Body, { bodies }: Scene): boolean {
 
 /** Whether any body is drawn as a solid, which must be rasterised again after every step. */
 export function hasMovingSolids(scene: Scene): boolean {
-  return scene.bodies.some((body) => topologyOf(body)?.sheet || body.rolls || isOutshone(body, scene));
+  return scene.bodies.some((body) => clothOf(topologyOf(body)) || body.rolls || isOutshone(body, scene));
 }
 
 /** A conservative bound on the solids' pixels. It is the whole target if there is any solid but the strip. */

@@ -9,6 +9,7 @@ import { edgeLaunch } from './edge-launch.ts';
 import type { Exit } from './exits.ts';
 import { formula } from './formula.ts';
 import { gun } from './gun.ts';
+import { mesh } from './mesh.ts';
 import { points } from './points.ts';
 import { rope } from './rope.ts';
 import { ropes } from './ropes.ts';
@@ -25,6 +26,7 @@ const DEFINITIONS = {
   cloth,
   gun,
   formula,
+  mesh,
 };
 
 type Schema = (typeof DEFINITIONS)[keyof typeof DEFINITIONS]['schema'];

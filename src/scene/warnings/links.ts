@@ -106,10 +106,10 @@ function whirlWarning(scene: Scene, body: Body, label: string): Warning[] {
 /** The direct solver takes a cloth's shear and bend links as explicit springs, and weakens those that would be unstable. */
 function explicitSpringWarning(scene: Scene, body: Body, label: string): Warning[] {
   const topology = topologyOf(body);
-  if (!topology?.sheet) return [];
+  if (!topology) return [];
   const mass = massOf(body, 0);
   const steps = topology.groups
-    .slice(topology.lines.length)
+    .slice(topology.wireframeGroups)
     .flatMap(({ springConstant = 0, damping, innerFriction }) => [
       Math.sqrt((MAX_EXPLICIT_SPRING * mass) / springConstant),
       (MAX_EXPLICIT_DAMPER * mass) / Math.max(damping, innerFriction),

@@ -10,7 +10,8 @@ function longest(vectors: readonly Vector[]): number {
 
 /** About the greatest distance of the body's starts from the origin, in m. Formulas count as 0. */
 export function startDistanceOf(body: Body): number {
-  if (isListed(body)) return cached(body, 'start distance', () => longest(body.positions));
+  const starts = isListed(body) ? body.positions : topologyOf(body)?.listed?.starts;
+  if (starts) return cached(body, 'start distance', () => longest(starts));
   if ('parameters' in body) return 0;
   if ('from' in body) return longest([body.from, body.to]);
   if ('corner' in body) return longest([body.corner]) + longest([body.across, body.down]);
@@ -42,10 +43,10 @@ export function startSpeed({ bodies }: Scene): number {
 export function linkLengthOf(body: Body): number {
   const { groups = [], listed } = topologyOf(body) ?? {};
   const meanStartLength = (group: number): number => {
-    if (!listed || !isListed(body)) return 0;
+    if (!listed) return 0;
     const pairs = listed.pairs[group]!;
     const lengthOf = ([one, other]: number[]): number =>
-      Math.hypot(...body.positions[one!]!.map((value, axis) => value - body.positions[other!]![axis]!));
+      Math.hypot(...listed.starts[one!]!.map((value, axis) => value - listed.starts[other!]![axis]!));
     return pairs.reduce((sum, pair) => sum + lengthOf(pair), 0) / pairs.length;
   };
   return cached(body, 'link length', () =>

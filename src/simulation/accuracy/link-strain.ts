@@ -1,8 +1,8 @@
 import { cached } from '../../core/cache.ts';
 import type { IdRange } from '../../core/ranges.ts';
-import { bodySize, isListed, pinsOf, topologyOf, type Body } from '../../scene/bodies/index.ts';
+import { bodySize, pinsOf, topologyOf, type Body } from '../../scene/bodies/index.ts';
 import { GRID_SPANS } from '../../scene/constraints/grid.ts';
-import type { LinkGroup, Topology } from '../../scene/constraints/topology.ts';
+import { canBreak, type LinkGroup, type Topology } from '../../scene/constraints/topology.ts';
 import type { Simulation } from '../simulation.ts';
 
 /** A larger body is sampled in this many ranges, each of which holds at least three rows of the widest cloth. */
@@ -26,21 +26,27 @@ function isRigid({ springConstant, restLength }: LinkGroup): boolean {
   return springConstant === undefined && restLength !== 0;
 }
 
+/** A body whose links can break is left out, since their stretch is what decides that. */
 export function hasRigidLinks(body: Body): boolean {
-  return cached(body, 'has rigid links', () => topologyOf(body)?.groups.some(isRigid) ?? false);
+  const topology = topologyOf(body);
+  return cached(
+    body,
+    'has rigid links',
+    () => !canBreak(topology) && (topology?.groups.some(isRigid) ?? false),
+  );
 }
 
 /** Visits the rigid links that have both ends in a range of the body's indices. */
-function forEachRigidLink(body: Body, topology: Topology, range: IdRange, visit: LinkVisitor): void {
+function forEachRigidLink(topology: Topology, range: IdRange, visit: LinkVisitor): void {
   const { groups, listed, sheet, islandSize } = topology;
   const [start, end] = [range.firstId, range.firstId + range.count];
   const columns = sheet?.columns ?? islandSize;
   for (const [at, group] of groups.entries()) {
     if (!isRigid(group)) continue;
-    if (listed && isListed(body)) {
+    if (listed) {
       for (const [first, second] of listed.pairs[at] as [number, number][]) {
         if (first >= end || second >= end) continue;
-        const [from, to] = [body.positions[first]!, body.positions[second]!];
+        const [from, to] = [listed.starts[first]!, listed.starts[second]!];
         visit(
           first,
           second,
@@ -60,7 +66,7 @@ function forEachRigidLink(body: Body, topology: Topology, range: IdRange, visit:
 /** Ranges of the body's indices. */
 function sampleOf(body: Body): IdRange[] {
   const size = bodySize(body);
-  if (isListed(body)) return [{ firstId: 0, count: Math.min(size, LISTED_RANGE_SIZE) }];
+  if (topologyOf(body)!.listed) return [{ firstId: 0, count: Math.min(size, LISTED_RANGE_SIZE) }];
   if (size <= SAMPLED_RANGES * RANGE_SIZE) return [{ firstId: 0, count: size }];
   return Array.from({ length: SAMPLED_RANGES }, (_, at) => ({
     firstId: Math.floor(((size - RANGE_SIZE) * at) / (SAMPLED_RANGES - 1)),
@@ -74,7 +80,7 @@ function strainIn(body: Body, range: IdRange, position: ArrayLike<number>): Omit
   const islands: { stretch: number; restLength: number }[] = [];
   const firstIsland = Math.floor(range.firstId / topology.islandSize);
   let max = 0;
-  forEachRigidLink(body, topology, range, (first, second, restLength) => {
+  forEachRigidLink(topology, range, (first, second, restLength) => {
     const [a, b] = [3 * (first - range.firstId), 3 * (second - range.firstId)];
     const offset = (axis: number): number => position[a + axis]! - position[b + axis]!;
     const stretch = Math.abs(Math.hypot(offset(0), offset(1), offset(2)) - restLength);

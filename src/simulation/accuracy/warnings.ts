@@ -1,5 +1,6 @@
 // Words what a run has measured of its own accuracy, with a setting that would work.
 import { isLinked, pinsOf, topologyOf } from '../../scene/bodies/index.ts';
+import { clothOf } from '../../scene/constraints/topology.ts';
 import { CONTACT_LIMITS } from '../../scene/colliders/index.ts';
 import { isAdaptive } from '../../scene/flights.ts';
 import {
@@ -62,7 +63,7 @@ export function strainWarnings(scene: Scene, strains: readonly LinkStrain[]): Wa
   const percent = (strain: number): string => `${Number((100 * strain).toPrecision(2))}%`;
   return strains.flatMap(({ bodyIndex, mean, max }) => {
     const body = scene.bodies[bodyIndex]!;
-    const maxLimit = MAX_LINK_STRAIN[topologyOf(body)!.sheet ? 'sheet' : 'other'];
+    const maxLimit = MAX_LINK_STRAIN[clothOf(topologyOf(body)) ? 'sheet' : 'other'];
     const excess = Math.max(mean / STRAIN_LIMIT, max / maxLimit);
     if (!(excess > 1)) return [];
     const problem = `The rigid links of ${labelOf(body, bodyIndex)} stretched by ${percent(mean)} on average, and one by ${percent(max)}.`;

@@ -167,7 +167,13 @@ export class Sections {
     if (schema.toggle) this.addOptionalNumber(folder, path, schema);
     const key = path.at(-1);
     const isProse = (path.length === 1 || path[0] === 'fates') && (key === 'name' || key === 'description');
-    if (schema.const !== undefined || key === 'hidden' || (read() === undefined && !isProse)) return;
+    if (
+      schema.const !== undefined ||
+      key === 'hidden' ||
+      key === 'groups' ||
+      (read() === undefined && !isProse)
+    )
+      return;
     if (key === 'positions') return this.addStarts(folder, path.slice(0, -1));
     const isPins = key === 'pinned' && (read() as number[]).length <= MAX_ENTRIES_SHOWN;
     if (schema.formula || schema.additionalProperties || isProse || isPins) {
