@@ -21,9 +21,14 @@ export function sceneOfMesh(name: string, mesh: ImportedMesh): Scene {
   const size = Math.max(...sides);
   const distance = (a: number, b: number): number =>
     Math.hypot(...vertices[a]!.map((value, axis) => value - vertices[b]![axis]!));
-  const spacing = mesh.faces.reduce((sum, [a, b]) => sum + distance(a!, b!), 0) / mesh.faces.length;
-  // The links at the top carry size/spacing particles each, and at this step they stretch by a few percent.
-  const dt = rounded(Math.min((0.2 * spacing) / Math.sqrt(GRAVITY * size), 0.004 * Math.sqrt(size)));
+  const perimeter = (face: number[]): number =>
+    face.reduce((sum, corner, at) => sum + distance(corner, face.at(at - 1)!), 0);
+  const spacing =
+    mesh.faces.reduce((sum, face) => sum + perimeter(face) / face.length, 0) / mesh.faces.length;
+  // At this step the links of a mesh that hangs by its diagonal stretch by under 2%.
+  const dt = rounded(
+    Math.min((0.17 * spacing) / Math.sqrt(GRAVITY * Math.hypot(...sides)), 0.004 * Math.sqrt(size)),
+  );
   const mass = rounded(AREAL_DENSITY * spacing ** 2);
   const springs = (fraction: number): object => ({ springConstant: rounded((fraction * mass) / dt ** 2) });
   const isFlat = sides[2] < FLAT * size;
@@ -31,7 +36,7 @@ export function sceneOfMesh(name: string, mesh: ImportedMesh): Scene {
   return parseScene({
     version: 1,
     name: name.slice(0, 80),
-    description: `A mesh of ${mesh.faces.length.toLocaleString('en')} faces, as cloth in a breeze. Its unit, its up axis and its pins are under Bodies.`,
+    description: `A mesh of ${mesh.faces.length.toLocaleString('en')} faces, as cloth in a breeze. Select it under Objects to change its pins, its links or its up axis.`,
     dt,
     duration: 20,
     forces: { gravity: {}, drag: { linear: rounded(0.2 * mass), wind: [wind / 2, wind, 0] } },
@@ -42,17 +47,18 @@ export function sceneOfMesh(name: string, mesh: ImportedMesh): Scene {
         pinnedAt: isFlat ? ['back'] : ['top'],
         mass,
         airDrag: 0.6,
-        shear: springs(0.005),
-        bend: springs(0.005),
+        shear: springs(0.002),
+        bend: springs(0.002),
       },
     ],
     view: {
       colorBy: 'plain',
+      controls: ['forces.drag.wind', 'bodies.0.airDrag'],
       camera: {
         target: low.map(
           (start, axis) => start + sides[axis]! / 2 - (isFlat && axis === 2 ? sides[1] / 3 : 0),
         ),
-        distance: rounded(2.6 * size),
+        distance: rounded(2.3 * size),
         azimuthDeg: sides[0] < sides[1] / 2 ? -25 : -115,
         elevationDeg: 15,
       },

@@ -16,13 +16,15 @@ import { Uniform } from '../device/uniform.ts';
 import type { Partition } from '../particles/partition.ts';
 import type { KernelName, Slots, StepBatch } from '../shaders/kernels.ts';
 import { constraintLayouts } from '../shaders/storage-layouts.ts';
-import { FACE_BYTES, workBytes } from './memory.ts';
+import { workBytes } from './buffer-sizes.ts';
 import { passLayoutOf, type ConstraintDispatch, type LinkMethod } from './method.ts';
 import { linkMethodOf } from './methods.ts';
 import { triangleTables, type TriangleTables } from './triangles.ts';
 
 /** WebGPU's default alignment of a dynamic uniform offset, in bytes. */
 const PASS_INDEX_STRIDE = 256;
+/** An entry of `faceKicks` in shaders/constraints/surface/face_pass.wgsl. */
+const FACE_KICK_BYTES = 16;
 /** The most steps in a batch that takes a dispatch for each pass. */
 const MAX_UNFUSED_STEPS = 128;
 const MAX_DISPATCHES_PER_SUBMISSION = 2048;
@@ -106,7 +108,7 @@ export class ConstraintSolver {
     this.buffers = [...bound, this.listedLinks, table];
 
     const faces = topologyOf(body)!.surface?.mesh.faces.length;
-    const faceKicks = faces ? buffer('face kicks', FACE_BYTES.kick * faces) : work;
+    const faceKicks = faces ? buffer('face kicks', FACE_KICK_BYTES * faces) : work;
     this.buffers.push(faceKicks);
     for (const [kernel, contents] of Object.entries(method.tables?.() ?? {})) {
       const [firsts, entries] = contents.map((each) => filled(kernel, each)) as [GPUBuffer, GPUBuffer];

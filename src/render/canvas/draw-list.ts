@@ -1,3 +1,4 @@
+import { greatest } from 'd3-array';
 import { cached } from '../../core/cache.ts';
 import { initialStateOf } from '../../cpu/bodies/index.ts';
 import type { Particle } from '../../cpu/common/particle.ts';
@@ -7,17 +8,21 @@ import { observerOf } from '../../cpu/formula/evaluate.ts';
 import { exponentOf } from '../../cpu/lyapunov/exponent.ts';
 import type { CpuSimulation } from '../../cpu/simulation.ts';
 import { isListed, topologyOf } from '../../scene/bodies/index.ts';
+import { clothOf } from '../../scene/constraints/topology.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { colourFormulaOf, colourRangeOf } from '../../scene/view.ts';
 import { FLYING, INVALID } from '../../simulation/fates.ts';
 import { EXIT_GROUPS, exitGroupOf } from '../../simulation/statistics.ts';
 import { bodyChannel, colouringOf, MAX_CHANNELS, NO_VALUE_CHANNEL } from '../palettes.ts';
 import { showsTethers } from '../picking.ts';
+import { visibleTriangles } from './cloth.ts';
 
 /** What `CanvasRenderer` draws of the particles. Each entry ends with its channel, the index of its colour in the legend. */
 export interface DrawList {
   dots: [x: number, y: number, z: number, channel: number][];
   lines: [from: Vector, to: Vector, channel: number][];
+  /** It is left out in a scene without cloth. */
+  triangles?: [corners: Vector[], channel: number][];
 }
 
 const LAST_RAMP_CHANNEL = 3;
@@ -71,10 +76,11 @@ export function channelOf({ scene, stepper }: CpuSimulation, particle: Particle,
   }
 }
 
-/** Lists the dots and lines of the present state. A cloth is drawn as a wireframe of its stretch links. */
+/** Lists the dots, lines and triangles of the present state. */
 export function drawListOf(simulation: CpuSimulation): DrawList {
   const { scene, particles, population } = simulation;
-  const { dots, lines }: DrawList = { dots: [], lines: [] };
+  const list: DrawList = { dots: [], lines: [] };
+  const { dots, lines } = list;
   const forcesAtStart = new ForceField(scene);
   const placeOf = ({ position, fate, seed, bodyIndex, index }: Particle): Vec3 =>
     scene.view.endedAtStart && fate !== FLYING
@@ -88,20 +94,34 @@ export function drawListOf(simulation: CpuSimulation): DrawList {
     dots.push([...vectorOf(placeOf(particle)), channel]);
     if (showsTethers(body)) lines.push([vectorOf(anchor!), vectorOf(placeOf(particle)), channel]);
   }
-  for (const { particles: members, graph, holds } of population.islands) {
+  for (const island of population.islands) {
+    const { particles: members, graph, holds } = island;
     const body = scene.bodies[members[0]!.bodyIndex]!;
     if (body.hidden) continue;
-    const { groups, wireframeGroups } = topologyOf(body)!;
+    const topology = topologyOf(body)!;
+    const strainOf = (a: number, b: number, restLength: number): number =>
+      members[a]!.position.distanceTo(members[b]!.position) / restLength - 1 || 0;
+    if (clothOf(topology)) {
+      const places = members.map((particle) => vectorOf(placeOf(particle)));
+      for (const { corners, edges } of visibleTriangles(island, topology)) {
+        const strain = greatest(
+          edges.map((edge) => strainOf(...edge)),
+          (each) => Math.abs(each),
+        );
+        const channel = channelOf(simulation, members[corners[0]]!, strain);
+        (list.triangles ??= []).push([corners.map((corner) => places[corner]!), channel]);
+      }
+      continue;
+    }
     for (const [link, group] of graph.groups.entries()) {
-      const [a, b] = [members[graph.ends[2 * link]!]!, members[graph.ends[2 * link + 1]!]!];
-      if (group >= wireframeGroups || a.fate === INVALID || b.fate === INVALID) continue;
-      if (holds && !holds(graph.ends[2 * link]!, graph.ends[2 * link + 1]!, group)) continue;
-      const restLength = groups[group]!.restLength ?? graph.startLengths[link]!;
-      const strain = a.position.distanceTo(b.position) / restLength - 1 || 0;
+      const [first, second] = [graph.ends[2 * link]!, graph.ends[2 * link + 1]!];
+      const [a, b] = [members[first]!, members[second]!];
+      if (a.fate === INVALID || b.fate === INVALID || holds?.(first, second, group) === false) continue;
+      const strain = strainOf(first, second, topology.groups[group]!.restLength ?? graph.startLengths[link]!);
       lines.push([vectorOf(placeOf(a)), vectorOf(placeOf(b)), channelOf(simulation, b, strain)]);
     }
   }
-  return { dots, lines };
+  return list;
 }
 
 /** The number of particles that are drawn in each channel's colour. */

@@ -29,9 +29,9 @@ const schema = z
       description: 'Particles along the left edge. Indices run along the top row first.',
     }),
     ...clothFields(
-      'The links between neighbours in a row or a column.',
-      'The two diagonal links of each face.',
-      'The links that skip one particle in a row or a column.',
+      { description: 'The links between neighbours in a row or a column.' },
+      { description: 'The two diagonal links of each face.' },
+      { description: 'The links that skip one particle in a row or a column.' },
     ),
     pinnedAt: z
       .array(z.enum(PLACES))

@@ -13,9 +13,9 @@ const schema = z
     type: z.literal('mesh'),
     ...listing,
     ...clothFields(
-      'The links along the edges of the faces.',
-      'The two diagonal links of each quad.',
-      'The links across each edge where two faces meet.',
+      { description: 'The links along the edges of the faces.' },
+      { description: 'The two diagonal links of each quad.' },
+      { description: 'The links across each edge where two faces meet.' },
     ),
     ...pinFields,
     ...meshFields,

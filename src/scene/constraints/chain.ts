@@ -1,5 +1,4 @@
 import { ConstraintGraph } from './constraint-graph.ts';
-import { lineForests } from './direct/lines.ts';
 import type { LinkGroup, Topology } from './topology.ts';
 
 /** Red-black order: the even links, and then the odd ones. */
@@ -26,6 +25,5 @@ export function chainTopology(particles: number, islandSize: number, group: Link
     lines,
     implicit: { stageThreads: [islandSize >> 1, islandSize >> 1], multipliersPerParticle: 1 },
     constraintGraph: chainGraph,
-    forestGraph: (size) => lineForests(lines, size),
   };
 }

@@ -1,11 +1,10 @@
 import type { Vector } from '../fields.ts';
 import { colourLinks, MAX_COLOURS } from './colouring.ts';
 import { ConstraintGraph } from './constraint-graph.ts';
-import { spanningForests } from './direct/spanning-forests.ts';
 import { linkGroup, type LinkGroup, type Topology } from './topology.ts';
 
 /** The links in the scene's order. */
-function listedGraph(positions: readonly Vector[], pairsByGroup: number[][][]): ConstraintGraph {
+export function listedGraph(positions: readonly Vector[], pairsByGroup: number[][][]): ConstraintGraph {
   const graph = new ConstraintGraph(pairsByGroup.reduce((sum, { length }) => sum + length, 0));
   graph.beginStage();
   for (const [group, pairs] of pairsByGroup.entries()) {
@@ -63,14 +62,7 @@ export function graphTopology(
     wireframeGroups,
     strands: [],
     lines: [],
-    listed: { pairs, starts: positions, linkedParticles },
+    listed: { pairs, starts: positions, pins, linkedParticles },
     constraintGraph: () => colouredGraph(listedGraph(positions, pairs), positions.length),
-    forestGraph: () =>
-      spanningForests(
-        listedGraph(positions, pairs.slice(0, wireframeGroups)),
-        positions.length,
-        pins,
-        wireframeGroups < links.length ? positions : undefined,
-      ),
   };
 }

@@ -1,5 +1,4 @@
 import { ConstraintGraph } from './constraint-graph.ts';
-import { lineForests } from './direct/lines.ts';
 import type { ClothLinks } from './link-fields.ts';
 import { linkGroup, type LinkGroup, type Sheet, type Topology } from './topology.ts';
 
@@ -126,6 +125,5 @@ export function gridTopology(
       multipliersPerParticle: 8,
     },
     constraintGraph: () => gridGraph(sheet, linkCount + stretchLinks),
-    forestGraph: (size) => lineForests(lines, size),
   };
 }

@@ -59,21 +59,22 @@ export const breakingStrain = optionalQuantity(
   },
 );
 
+type Described = { description: string };
 type LinkGroupField = z.ZodPrefault<z.ZodObject<typeof linkMaterial, z.core.$strict>>;
 
 function linkGroupField(
   initial: { springConstant?: number },
   title: string,
-  description: string,
+  { description }: Described,
 ): LinkGroupField {
   return z.strictObject(linkMaterial).prefault(initial).meta({ title, description });
 }
 
 /** The fields of cloth, whether it is a grid or a mesh. The arguments say where each group's links are. */
 export function clothFields(
-  stretch: string,
-  shear: string,
-  bend: string,
+  stretch: Described,
+  shear: Described,
+  bend: Described,
 ): Record<'stretch' | 'shear' | 'bend', LinkGroupField> & {
   airDrag: z.ZodDefault<z.ZodNumber>;
   breakingStrain: typeof breakingStrain;

@@ -54,7 +54,9 @@ export function surfaceTopology(
   const distance = (a: number, b: number): number =>
     Math.hypot(...starts[a]!.map((value, axis) => value - starts[b]![axis]!));
   const restLength = pairs[0]!.reduce((sum, [a, b]) => sum + distance(a!, b!), 0) / pairs[0]!.length;
-  const reach = starts.reduce((most, _, at) => Math.max(most, distance(at, pins[0] ?? 0)), 0);
+  // A scene with a pin that is out of range has its links counted before it is refused.
+  const top = pins.find((pin) => pin < starts.length) ?? 0;
+  const reach = starts.reduce((most, _, at) => Math.max(most, distance(at, top)), 0);
   const strand = { particles: reach / restLength, group: { ...stretch, restLength }, timesSolved: 1 };
   return { ...topology, surface, strands: [strand] };
 }

@@ -1,8 +1,6 @@
-import { cached } from '../../core/cache.ts';
 import type { Vector } from '../fields.ts';
 import type { MeshFields } from '../mesh/fields.ts';
 import type { ConstraintGraph } from './constraint-graph.ts';
-import type { ForestGraph } from './direct/forest.ts';
 import type { Lines } from './direct/lines.ts';
 import type { LinkMaterial } from './link-fields.ts';
 
@@ -52,7 +50,7 @@ export interface Topology {
   groups: LinkGroup[];
   /** The same groups as the iterative solver takes them, where a link that is solved as two has half the strength. */
   solverGroups: LinkGroup[];
-  /** The leading groups whose links outline the body in a wireframe. The others are braces: a cloth's shear and bend links. */
+  /** The leading groups, whose links outline the body and bear its load. The others are braces: a cloth's shear and bend links. */
   wireframeGroups: number;
   strands: Strand[];
   sheet?: Sheet;
@@ -71,18 +69,12 @@ export interface Topology {
     pairs: number[][][];
     /** Where each particle starts, in m. */
     starts: readonly Vector[];
+    pins: readonly number[];
     /** 1 for each particle that has a link. The others are free particles. */
     linkedParticles(): Uint8Array;
   };
   /** Spells out the links of an island of this many particles. */
   constraintGraph(particles: number): ConstraintGraph;
-  /** The same for the direct solver. */
-  forestGraph(particles: number): ForestGraph;
-}
-
-/** It is cached on the topology, since covering millions of listed links with forests takes seconds. */
-export function forestGraphOf(topology: Topology, particles: number): ForestGraph {
-  return cached(topology, `forests of ${particles}`, () => topology.forestGraph(particles));
 }
 
 /** The faces of a cloth or a mesh, if the topology is either. */

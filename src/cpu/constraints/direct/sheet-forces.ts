@@ -1,10 +1,9 @@
 // The forces on a cloth or a mesh that the direct solver takes explicitly: those of the shear and bend links, and of the air.
 import { isWhole, type LinkTest } from '../../../scene/constraints/breakage.ts';
 import { bracesOf } from '../../../scene/constraints/direct/braces.ts';
+import { MAX_EXPLICIT_DAMPER, MAX_EXPLICIT_SPRING } from '../../../scene/constraints/direct/limits.ts';
 import {
   explicitWeights,
-  MAX_EXPLICIT_DAMPER,
-  MAX_EXPLICIT_SPRING,
   type ExplicitWeights,
   type Kick,
 } from '../../../scene/constraints/direct/method.ts';

@@ -1,7 +1,8 @@
 import { cached } from '../../../core/cache.ts';
 import { pathFinderOf } from '../../../scene/constraints/breakage.ts';
 import { NO_PARENT, type Forest } from '../../../scene/constraints/direct/forest.ts';
-import { canBreak, forestGraphOf, type Topology } from '../../../scene/constraints/topology.ts';
+import { forestGraphOf } from '../../../scene/constraints/direct/forest-graph.ts';
+import { canBreak, type Topology } from '../../../scene/constraints/topology.ts';
 import { StructArray } from '../../device/struct-array.ts';
 import { constraintLayouts } from '../../shaders/storage-layouts.ts';
 

@@ -1,6 +1,11 @@
 import { inverseMassOf, type Body } from '../../../scene/bodies/index.ts';
 import { NO_PARENT } from '../../../scene/constraints/direct/forest.ts';
-import { lineStages, MAX_WINDOW, type LineStage } from '../../../scene/constraints/direct/lines.ts';
+import {
+  MAX_EXPLICIT_DAMPER,
+  MAX_EXPLICIT_SPRING,
+  MAX_WINDOW,
+} from '../../../scene/constraints/direct/limits.ts';
+import { lineStages, type LineStage } from '../../../scene/constraints/direct/lines.ts';
 import {
   DIRECT_METHOD,
   explicitWeights,
@@ -8,8 +13,6 @@ import {
   linkWeights,
   maxPushOf,
   maxTensionOf,
-  MAX_EXPLICIT_DAMPER,
-  MAX_EXPLICIT_SPRING,
   MAX_ROUNDS,
   SLACK,
 } from '../../../scene/constraints/direct/method.ts';

@@ -1,8 +1,6 @@
 // Ropes, and the rows and columns of a cloth, are lines: evenly spaced slots, each linked to the next.
 import { Forest, NO_PARENT, type ForestGraph } from './forest.ts';
-
-/** The particles that one workgroup solves as a whole. A link's pull fades by 10⁻⁶ over half as many. */
-export const MAX_WINDOW = 2048;
+import { MAX_WINDOW } from './limits.ts';
 
 /** The parallel lines of one island. */
 export interface Lines {

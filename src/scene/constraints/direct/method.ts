@@ -1,6 +1,8 @@
 // The numbers that define the direct solver's method. docs/model.md describes it.
 import { cached } from '../../../core/cache.ts';
-import { clothOf, forestGraphOf, type LinkGroup, type Topology } from '../topology.ts';
+import { clothOf, type LinkGroup, type Topology } from '../topology.ts';
+import { forestGraphOf } from './forest-graph.ts';
+import { MAX_EXPLICIT_DAMPER, MAX_EXPLICIT_SPRING } from './limits.ts';
 
 export const DIRECT_METHOD = {
   /** The least compliance of a link, over the sum of its ends' inverse masses. A straight line between two pins needs it, and less lets a taut one burst into vibration. */
@@ -107,11 +109,6 @@ export function linkWeights(topology: Topology, group: LinkGroup, kick: Kick): L
     friction: share * friction,
   };
 }
-
-/** The most k dt²/m that a cloth's shear or bend links can have. They are explicit springs, and share the limit of stability. */
-export const MAX_EXPLICIT_SPRING = 0.25;
-/** The same for b dt/m and for f dt/m. */
-export const MAX_EXPLICIT_DAMPER = 0.03;
 
 export type ExplicitWeights = { spring: number; damper: number; friction: number };
 
