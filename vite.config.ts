@@ -3,6 +3,7 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import {
   withoutDefaultParquetWorker,
   withoutFieldTexts,
+  withoutGltfNodeImports,
   withoutShaderComments,
   withoutUnusedMembers,
   withoutZodExtras,
@@ -34,6 +35,7 @@ const trimming = (): Plugin[] => [
   ...withoutUnusedMembers(),
   withoutZodExtras,
   withoutDefaultParquetWorker,
+  withoutGltfNodeImports,
 ];
 
 /**
@@ -74,7 +76,7 @@ const element: ViteUserConfig = {
 
 const page: ViteUserConfig = {
   base: './',
-  plugins: [withoutShaderComments],
+  plugins: [withoutShaderComments, withoutGltfNodeImports],
   build: {
     outDir: 'dist/app',
     target: 'es2023',

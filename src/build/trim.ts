@@ -113,3 +113,12 @@ export const withoutDefaultParquetWorker: Plugin = {
     handler: (code) => code.replace("new URL('./parquet-worker.ts', import.meta.url)", "''"),
   },
 };
+
+/** glTF Transform imports Node's modules for a reader that is not used, and a build for browsers would warn of them. */
+export const withoutGltfNodeImports: Plugin = {
+  name: 'without-gltf-node-imports',
+  transform: {
+    filter: { id: /\/@gltf-transform\/core\// },
+    handler: (code) => code.replaceAll(/import\("node:\w+"\)/g, 'undefined'),
+  },
+};

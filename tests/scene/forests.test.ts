@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { topologyOf } from '../../src/scene/bodies/index.ts';
+import { forestGraphOf } from '../../src/scene/constraints/direct/forest-graph.ts';
 import { NO_PARENT } from '../../src/scene/constraints/direct/forest.ts';
 import { MAX_TREE_LINKS } from '../../src/scene/constraints/direct/spanning-forests.ts';
 import { parseScene } from '../../src/scene/parse.ts';
@@ -16,7 +17,7 @@ function forestsOf(pairs, pinned = []) {
     version: 1,
     bodies: [{ type: 'points', positions, pinned, links: [{ pairs }] }],
   }).bodies;
-  return [...new Set(topologyOf(body).forestGraph(count).sweep)];
+  return [...new Set(forestGraphOf(topologyOf(body), count).sweep)];
 }
 
 test.each([

@@ -57,9 +57,9 @@ export class CpuEngine implements Engine {
     this.busy = true;
     this.worker
       .call((cpu) => cpu.step(steps))
-      .then(({ dots, lines, time }) => {
+      .then(({ time, ...drawList }) => {
         resize(this.element, size);
-        this.renderer.draw(withFraming(this.scene, framing), { dots, lines }, time);
+        this.renderer.draw(withFraming(this.scene, framing), drawList, time);
         this.busy = false;
       })
       .catch(this.onFailure);

@@ -5,6 +5,7 @@ import { InputError } from '../../core/errors.ts';
 
 /** A description of each file that the command reads or writes, such as "the scene", by its canonical path. */
 const roles = new Map<string, string>();
+const outputs = new Set<string>();
 
 /**
  * The absolute path with symbolic links resolved, for telling whether two names are one file. The file need not
@@ -36,4 +37,13 @@ export function declareOutput(path: string, role: string, subject: string): void
   if (earlier !== undefined)
     throw new InputError(`${subject} ${path}, which is ${earlier}; allowed: another name`);
   roles.set(canonicalPath(path), role);
+  outputs.add(canonicalPath(path));
+}
+
+/** Refuses to read a file that will be written. It is for an input that becomes known only after the outputs. */
+export function requireNoOutput(path: string): void {
+  if (outputs.has(canonicalPath(path)))
+    throw new InputError(
+      `found ${path}, which is also ${roles.get(canonicalPath(path))}; allowed: another name for the output`,
+    );
 }

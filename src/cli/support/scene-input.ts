@@ -11,7 +11,7 @@ import { withCount, withSettings } from '../../scene/edit.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { sceneWarnings } from '../../scene/warnings/index.ts';
-import { declareInput } from './file-roles.ts';
+import { declareInput, requireNoOutput } from './file-roles.ts';
 import { openInput, readInput } from './input-file.ts';
 import type { SceneOptions } from './options.ts';
 import { printStderr } from './output.ts';
@@ -36,9 +36,11 @@ export async function openScene(source: string): Promise<Scene> {
   declareInput(source, 'the scene');
   const bytes = readInput(source, LIMITS.sceneFileBytes);
   try {
-    const { scene, warnings } = await readSceneWithFiles(bytes, (path) =>
-      openInput(resolve(dirname(source), path)),
-    );
+    const { scene, warnings } = await readSceneWithFiles(bytes, (name) => {
+      const path = resolve(dirname(source), name);
+      requireNoOutput(path);
+      return openInput(path);
+    });
     for (const warning of warnings) printStderr(`warning: ${warning}`);
     return scene;
   } catch (error) {

@@ -13,7 +13,7 @@ import { canBreak } from '../../scene/constraints/topology.ts';
 import { eventsOf } from '../../scene/fates.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { accumulatedColumnsOf } from '../../simulation/columns.ts';
-import { listedBytes, workBytes } from '../constraints/memory.ts';
+import { listedBytes, multiplierBytes } from '../constraints/memory.ts';
 import type { linkMethodOf } from '../constraints/methods.ts';
 import type { Tuning } from '../device/tuning.ts';
 import { constraintLayouts, particleLayouts } from '../shaders/storage-layouts.ts';
@@ -45,14 +45,14 @@ function bufferStrides(scene: Scene, body: Body): number[] {
     isRestrained(body) ? Anchor.size : 0,
     isListed(body) || topology?.listed ? ListedStart.size : 0,
     topology ? constraintLayouts().Goal.size : 0,
-    topology?.implicit ? workBytes(scene, topology, 1) : 0,
+    topology?.implicit ? multiplierBytes(scene, topology, 1) : 0,
   ];
 }
 
 /** The GPU memory of a body's particles and links, in bytes. */
 export function bodyBytes(scene: Scene, body: Body): number {
   const topology = topologyOf(body);
-  const links = topology ? listedBytes(scene, topology).reduce((sum, bytes) => sum + bytes, 0) : 0;
+  const links = topology ? listedBytes(scene, topology) : 0;
   return bodySize(body) * bufferStrides(scene, body).reduce((sum, stride) => sum + stride) + links;
 }
 
@@ -87,13 +87,11 @@ export function planPartitions(
       Math.floor(tuning.maxBindingBytes / constraintLayouts().ListedLink.size),
       'links',
     );
-    const topology = topologyOf(body);
-    if (topology && (scene.linkSolver === 'direct' || canBreak(topology)))
-      requireAtMost(
-        Math.max(0, ...listedBytes(scene, topology)),
-        tuning.maxBindingBytes,
-        `bytes in one buffer of the ${scene.linkSolver ?? 'iterative'} link solver`,
-      );
+    requireAtMost(
+      methodOf?.(scene, body, tuning)?.largestListedBuffer() ?? 0,
+      tuning.maxBindingBytes,
+      `bytes in one buffer of the ${scene.linkSolver ?? 'iterative'} link solver`,
+    );
     const [capacity, island] = [capacityOf(scene, body, tuning, methodOf), islandSize(body)];
     requireAtMost(island, capacity, 'particles linked together');
     const size = island * Math.max(1, Math.floor(Math.min(maxSize, capacity) / island));

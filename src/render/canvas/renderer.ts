@@ -1,13 +1,14 @@
 import { vec4d } from 'wgpu-matrix';
 import { Vec3 } from '../../cpu/common/vector.ts';
-import { CENTRED, viewProjectionOf, type FramedCamera, type Framing } from '../camera.ts';
+import { CENTRED, eyeOf, viewProjectionOf, type FramedCamera, type Framing } from '../camera.ts';
 import { lightColourOf, keyLightOf } from '../lights.ts';
 import { visibleColliders } from '../visible-colliders.ts';
-import { colourOfChannel, legendOf } from '../palettes.ts';
+import { colourOfChannel, legendOf, rgbOf } from '../palettes.ts';
 import { eventNamesOf } from '../../scene/fates.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
+import { brightnessOf } from './cloth.ts';
 import type { DrawList } from './draw-list.ts';
 import { colliderDrawables, stripDrawables, type Project } from './solids.ts';
 
@@ -44,7 +45,7 @@ function spriteOf(colour: string): OffscreenCanvas {
 function drawFrame(
   context: CanvasRenderingContext2D,
   scene: Scene,
-  { dots, lines }: DrawList,
+  { dots, lines, triangles = [] }: DrawList,
   time: number,
   trailDecay: number,
 ): void {
@@ -57,7 +58,7 @@ function drawFrame(
     return { x: (0.5 + right / (2 * depth)) * width, y: (0.5 - up / (2 * depth)) * height, depth };
   };
   const legend = legendOf(view, eventNamesOf(scene));
-  const isSparse = dots.length + lines.length < 100;
+  const isSparse = dots.length + lines.length + triangles.length < 100;
   const size = (isSparse ? 44 : 14) * pixelScale * 2 ** (view.exposure / 2);
 
   const lights = lightsOf(forces, time);
@@ -102,6 +103,26 @@ function drawFrame(
       context.stroke();
     };
     drawables.push({ depth: Math.min(start.depth, end.depth), draw });
+  }
+  const [eye, keyLight] = [eyeOf(view.camera), keyLightOf(lights)];
+  for (const [corners, channel] of triangles) {
+    const points = corners.map((corner) => project(new Vec3(...corner)));
+    if (!points.every(({ depth }) => depth > 0)) continue;
+    const brightness = 255 * brightnessOf(corners, eye, keyLight);
+    const rgb = rgbOf(colourOfChannel(legend, channel)).map((part) => part * brightness);
+    const draw = (): void => {
+      context.globalCompositeOperation = 'source-over';
+      context.fillStyle = context.strokeStyle = `rgb(${rgb.join(' ')})`;
+      // The outline closes the seams that antialiasing leaves between neighbours.
+      context.lineWidth = 1;
+      context.lineJoin = 'round';
+      context.beginPath();
+      for (const { x, y } of points) context.lineTo(x, y);
+      context.closePath();
+      context.fill();
+      context.stroke();
+    };
+    drawables.push({ depth: Math.min(...points.map(({ depth }) => depth)), draw });
   }
   for (const [x, y, z, channel] of dots)
     addSprite(new Vec3(x, y, z), colourOfChannel(legend, channel), () => size);

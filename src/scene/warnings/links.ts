@@ -1,7 +1,7 @@
 // What a scene's numbers say about its links, before any step.
 import { cached } from '../../core/cache.ts';
 import { bodySize, isListed, massOf, pinsOf, topologyOf, type Body } from '../bodies/index.ts';
-import { MAX_EXPLICIT_DAMPER, MAX_EXPLICIT_SPRING } from '../constraints/direct/method.ts';
+import { MAX_EXPLICIT_DAMPER, MAX_EXPLICIT_SPRING } from '../constraints/direct/limits.ts';
 import type { LinkMaterial } from '../constraints/link-fields.ts';
 import type { LinkGroup, Topology } from '../constraints/topology.ts';
 import type { Scene } from '../schema.ts';

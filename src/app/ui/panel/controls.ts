@@ -176,7 +176,12 @@ export function addCheckboxList(
   return options.map((option) =>
     addCheckbox(folder, {
       schema: {
-        title: schema.title === 'Records' ? `Record ${option}` : option,
+        title:
+          schema.title === 'Records'
+            ? `Record ${option}`
+            : schema.title === 'Pinned at'
+              ? `Pin ${option}`
+              : option,
         description: schema.description,
       },
       read: () => read().includes(option),
