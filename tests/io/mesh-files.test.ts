@@ -94,6 +94,10 @@ describe('OBJ', () => {
     await expect(read('bad.obj', text)).rejects.toThrow(message);
   });
 
+  test('counts the faces before it reads any', async () => {
+    await expect(read('a.obj', 'f\n'.repeat(LIMITS.meshFaces + 1))).rejects.toThrow('found 1,000,001 faces');
+  });
+
   test('refuses a file beyond the limit without reading it', async () => {
     await expect(readMeshFile('a.obj', { size: LIMITS.meshFileBytes + 1 }, opener({}))).rejects.toThrow(
       'a.obj: found 201 MB; allowed: at most 200 MB',

@@ -6,7 +6,7 @@ import package::constraints::surface::structs::Face;
 import package::constraints::xpbd::displacementOf;
 
 // What the face adds to the displacement of each of its corners, in m.
-@group(1) @binding(2) var<storage, read_write> faceKicks: array<vec3f>;
+@group(1) @binding(2) var<storage, read_write> faceKicks: array<vec4f>;
 @group(1) @binding(3) var<storage, read> faces: array<Face>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -29,5 +29,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     let isWhole = package::constraints::breakage::holds(face.edgeAddresses.xyxy) & package::constraints::breakage::holds(face.edgeAddresses.zwzw);
     kick = select(vec3f(), kick, isWhole);
   }
-  faceKicks[thread.x] = kick;
+  faceKicks[thread.x] = vec4f(kick, 0.0);
 }

@@ -64,14 +64,19 @@ function assignBits({ listed, wireframeGroups, islandSize }: Topology): {
   return { owned, pathsOf: (a, b, group) => paths[group]!.get(keyOf(a, b))! };
 }
 
+/** An edit of a mesh's numbers makes a new topology with the same list of edges, and so the same bits. */
+function assignedBits(topology: Topology): ReturnType<typeof assignBits> {
+  return cached(topology.surface ? topology.listed!.pairs[0]! : topology, 'bits', () => assignBits(topology));
+}
+
 /** For each particle of a topology that lists its links, those whose bits it keeps. */
 export function ownedLinksOf(topology: Topology): OwnedLink[][] {
-  return cached(topology, 'bits', () => assignBits(topology)).owned;
+  return assignedBits(topology).owned;
 }
 
 /** A rope's links are those of a cloth's rows. */
 export function pathFinderOf(topology: Topology): PathFinder {
-  if (topology.listed) return cached(topology, 'bits', () => assignBits(topology)).pathsOf;
+  if (topology.listed) return assignedBits(topology).pathsOf;
   return gridPaths(topology.sheet?.columns ?? topology.islandSize);
 }
 

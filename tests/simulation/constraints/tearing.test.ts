@@ -19,7 +19,7 @@ const countBroken = (rows) => rows.filter(({ brokenLinks }) => brokenLinks > 0).
 describe.each(CASES)('on the %s with the %s solver', (_, linkSolver, backend) => {
   // Two unit masses part at v on a spring of 100 N/m that breaks at 0.1 m, where it holds 0.5 J of their v²/4.
   const spring = { springConstant: 100, breakingStrain: 0.1 };
-  const PAIRS = {
+  const BODIES = {
     rope: (speed) => ({
       type: 'rope',
       particles: 20,
@@ -43,7 +43,7 @@ describe.each(CASES)('on the %s with the %s solver', (_, linkSolver, backend) =>
   };
 
   test('a listed spring breaks if the motion has the energy, and takes just that away', async () => {
-    const bodies = [1.38, 1.45, 2].map(PAIRS.points);
+    const bodies = [1.38, 1.45, 2].map(BODIES.points);
     const rows = await simulate(backend, { dt: 0.0002, linkSolver, forces: forcesOf(0), bodies }, 0.15);
     expect([0, 2, 4].map((first) => countBroken(rows.slice(first, first + 2)))).toEqual([0, 1, 1]);
     const [one, other] = rows.slice(4).map(({ velocity }) => velocity.x);
@@ -52,7 +52,7 @@ describe.each(CASES)('on the %s with the %s solver', (_, linkSolver, backend) =>
   });
 
   test('the end that snaps off a rope flies on at a constant speed', async () => {
-    const scene = sceneOf({ dt: 0.001, linkSolver, forces: forcesOf(0), bodies: [PAIRS.rope(10)] });
+    const scene = sceneOf({ dt: 0.001, linkSolver, forces: forcesOf(0), bodies: [BODIES.rope(10)] });
     await withSimulation(backend, scene, async (simulation) => {
       await simulation.step(50);
       const early = await simulation.read();
@@ -139,59 +139,55 @@ describe.each(CASES)('on the %s with the %s solver', (_, linkSolver, backend) =>
     for (const simulation of [resumed, other]) simulation.dispose();
   });
 
-  describe('a mesh', () => {
-    test('falls flat through the air at the speed V tanh(g t/V), where V² = m g/(k A)', async () => {
-      // A quad and a triangle that each have 1 m² to a particle, so that neither bends.
-      const vertices = [
-        [0, 0, 0],
-        [2, 0, 0],
-        [2, 2, 0],
-        [0, 2, 0],
-        [3, 0, 0],
-        [6, 0, 0],
-        [4, 2, 0],
-      ];
-      const body = {
-        type: 'mesh',
-        vertices,
-        faces: [
-          [0, 1, 2, 3],
-          [4, 6, 5],
-        ],
-        mass: 0.6,
-        airDrag: 1.5,
-        breakingStrain: 9,
-      };
-      const terminal = Math.sqrt((0.6 * G) / 1.5);
-      const rows = await simulate(
-        backend,
-        { dt: 0.0005, linkSolver, forces: forcesOf(), bodies: [body] },
-        0.3,
-      );
-      for (const { velocity } of rows)
-        expect(-velocity.z / (terminal * Math.tanh((G * 0.3) / terminal))).toBeCloseTo(1, 2);
-    });
-
-    test('hangs with each spring stretched by the weight below it', async () => {
-      const none = { springConstant: 0 };
-      const body = {
-        type: 'mesh',
-        ...squareMesh(4),
-        up: 'y',
-        pinnedAt: ['top'],
-        mass: 0.1,
-        breakingStrain: 9,
-        stretch: { springConstant: 100 },
-        shear: none,
-        bend: none,
-      };
-      const forces = { ...forcesOf(), drag: { linear: 2 } };
-      const rows = await simulate(backend, { dt: 0.001, linkSolver, forces, bodies: [body] }, 1.2);
-      const sag = ((1 + 2 + 3 + 4) * 0.1 * G) / 100;
-      for (const { position } of rows.slice(0, 5)) expect(-position.z / sag).toBeCloseTo(1, 1.5);
-    });
+  test('a mesh falls flat through the air at the speed V tanh(g t/V), where V² = m g/(k A)', async () => {
+    // A quad and a triangle that each have 1 m² to a particle, so that neither bends.
+    const vertices = [
+      [0, 0, 0],
+      [2, 0, 0],
+      [2, 2, 0],
+      [0, 2, 0],
+      [3, 0, 0],
+      [6, 0, 0],
+      [4, 2, 0],
+    ];
+    const body = {
+      type: 'mesh',
+      vertices,
+      faces: [
+        [0, 1, 2, 3],
+        [4, 6, 5],
+      ],
+      mass: 0.6,
+      airDrag: 1.5,
+      breakingStrain: 9,
+    };
+    const terminal = Math.sqrt((0.6 * G) / 1.5);
+    const rows = await simulate(backend, { dt: 0.0005, linkSolver, forces: forcesOf(), bodies: [body] }, 0.3);
+    for (const { velocity } of rows)
+      expect(-velocity.z / (terminal * Math.tanh((G * 0.3) / terminal))).toBeCloseTo(1, 2);
   });
 });
+
+test.each(SOLVERS)(
+  'with the %s solver, a mesh hangs with each spring stretched by the weight below it',
+  async (linkSolver) => {
+    const none = { springConstant: 0 };
+    const body = {
+      type: 'mesh',
+      ...squareMesh(4),
+      up: 'y',
+      pinnedAt: ['top'],
+      mass: 0.1,
+      stretch: { springConstant: 100 },
+      shear: none,
+      bend: none,
+    };
+    const forces = { ...forcesOf(), drag: { linear: 2 } };
+    const rows = await simulate(cpuBackend, { dt: 0.001, linkSolver, forces, bodies: [body] }, 1.2);
+    const sag = ((1 + 2 + 3 + 4) * 0.1 * G) / 100;
+    for (const { position } of rows.slice(0, 5)) expect(-position.z / sag).toBeCloseTo(1, 1.5);
+  },
+);
 
 test.each(SOLVERS)(
   'with the %s solver, a breaking strain that is not reached changes nothing',

@@ -76,7 +76,7 @@ function checkStatements(text: string): { geometry: string[]; faces: FaceContext
       geometry.push(statement);
       if (keyword === 'v') vertices++;
       else if (keyword === 'vt') uvs++;
-      else if (faces.push({ line, uvs, groups }) > LIMITS.meshFaces) break;
+      else faces.push({ line, uvs, groups });
       if (Math.max(vertices, uvs) > 4 * LIMITS.meshFaces)
         throw new InputError(
           `line ${line}: found more vertices than the ${LIMITS.meshFaces.toLocaleString('en')} faces that are allowed can have`,
@@ -94,12 +94,12 @@ function checkStatements(text: string): { geometry: string[]; faces: FaceContext
       );
     }
   }
-  requireAtMost(faces.length, LIMITS.meshFaces, 'faces or more');
   return { geometry, faces, unread };
 }
 
 export function readObj(bytes: Uint8Array): SourceMesh {
   const text = decodeText(bytes);
+  requireAtMost(text.match(/^[^\S\r\n]*f\b/gim)?.length ?? 0, LIMITS.meshFaces, 'faces');
   const { geometry, faces: contexts, unread } = checkStatements(text);
   const {
     vertices = [],
