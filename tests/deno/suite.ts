@@ -13,7 +13,7 @@ const thinned = (body) =>
   isGenerated(body) && body.count < 10_000 ? { ...body, count: Math.ceil(body.count / 8) } : body;
 
 function shortened(check, name) {
-  if (name === 'formulas') return [check];
+  if (name === 'formulas' || name.startsWith('a mesh')) return [check];
   if (check === oneStep) return [oneStepAfter([0, 300]), shortFlights(300)];
   return [bookkeeping, diagnostics, ensembleStatistics, fateMap].includes(check) ? [check] : [];
 }
