@@ -79,6 +79,7 @@ const READERS: Record<Exclude<ColumnName, AccumulatedName>, Reader> = {
   contactPartners: (particle) => loadsOf(particle).map(([partner]) => partner + 1),
   contactLoads: (particle) => loadsOf(particle).flatMap(([, { x, y, z }]) => [x, y, z]),
   lyapunov: ({ accumulated }) => (accumulated?.tangent ? exponentOf(accumulated) : undefined),
+  brokenLinks: ({ brokenLinks }) => brokenLinks,
 };
 
 /** Fills each of a use's columns that `target` has, with a row for each particle. */
@@ -130,6 +131,7 @@ export function restoreParticle(particle: Particle, clock: ClockState, state: Sa
   }
   particle.fateTime = particle.fate === FLYING ? NaN : state.fateTime[row]!;
   particle.event = state.event?.[row] ?? 0;
+  particle.brokenLinks = state.brokenLinks?.[row] ?? 0;
   particle.maxDistance = Math.sqrt(state.maxDistanceSquared[row]!);
   particle.turns = state.windings[row]! + state.turnOffset[row]!;
   if (flags & FLAGS.addsAzimuth) particle.turns += azimuthTurns(position.x, position.y);

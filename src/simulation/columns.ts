@@ -1,7 +1,8 @@
 // The table of per-particle columns. Snapshots, checkpoints, the state hash, the library and every file take their
 // columns from it, and each backend supplies the values by the column's name.
-import { isLinked, isRestrained, type Body } from '../scene/bodies/index.ts';
 import { collides, isCoupled, MAX_NEIGHBOURS } from '../scene/collisions.ts';
+import { isLinked, isRestrained, topologyOf, type Body } from '../scene/bodies/index.ts';
+import { canBreak } from '../scene/constraints/topology.ts';
 import { eventNamesOf, eventsOf } from '../scene/fates.ts';
 import { hasRecord, type Scene } from '../scene/schema.ts';
 import { FATES } from './fates.ts';
@@ -198,6 +199,12 @@ const COLUMNS = {
   contactPartners: { type: 'uint32', width: MAX_NEIGHBOURS, uses: SAVED, presentIn: collides },
   /** Each load: the acceleration that it gives the pair's first particle against the second, over the sum of their radii, in 1/s². */
   contactLoads: { type: 'real', width: 3 * MAX_NEIGHBOURS, uses: SAVED, presentIn: collides },
+  /** A bit for each broken link that this particle keeps, as in src/scene/constraints/breakage.ts. */
+  brokenLinks: {
+    type: 'uint32',
+    uses: ['snapshot', 'hash', ...SAVED],
+    presentIn: (body) => canBreak(topologyOf(body)),
+  },
 } as const satisfies Record<string, ColumnDefinition>;
 
 type Table = typeof COLUMNS;

@@ -10,11 +10,12 @@ import {
   type Body,
 } from '../../scene/bodies/index.ts';
 import { collides } from '../../scene/collisions.ts';
+import { canBreak } from '../../scene/constraints/topology.ts';
 import { eventsOf } from '../../scene/fates.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { accumulatedColumnsOf } from '../../simulation/columns.ts';
 import { COLLISION_STRIDES } from '../collisions/memory.ts';
-import { listedBytes, workBytes } from '../constraints/memory.ts';
+import { listedBytes, multiplierBytes } from '../constraints/memory.ts';
 import type { linkMethodOf } from '../constraints/methods.ts';
 import type { Tuning } from '../device/tuning.ts';
 import { constraintLayouts, particleLayouts } from '../shaders/storage-layouts.ts';
@@ -36,6 +37,7 @@ function bufferStrides(scene: Scene, body: Body): number[] {
       direct: topology && scene.linkSolver === 'direct',
       colliders: scene.colliders.length > 0,
       events: eventsOf(scene).length > 0,
+      tears: canBreak(topology),
     },
   );
   return [
@@ -43,17 +45,17 @@ function bufferStrides(scene: Scene, body: Body): number[] {
     Motion.size,
     Record.size,
     isRestrained(body) ? Anchor.size : 0,
-    isListed(body) ? ListedStart.size : 0,
+    isListed(body) || topology?.listed ? ListedStart.size : 0,
     topology ? constraintLayouts().Goal.size : 0,
-    topology?.implicit ? workBytes(scene, topology, 1) : 0,
     ...(collides(body, scene) ? COLLISION_STRIDES : []),
+    topology?.implicit ? multiplierBytes(scene, topology, 1) : 0,
   ];
 }
 
 /** The GPU memory of a body's particles and links, in bytes. */
 export function bodyBytes(scene: Scene, body: Body): number {
   const topology = topologyOf(body);
-  const links = topology ? listedBytes(scene, topology).reduce((sum, bytes) => sum + bytes, 0) : 0;
+  const links = topology ? listedBytes(scene, topology) : 0;
   return bodySize(body) * bufferStrides(scene, body).reduce((sum, stride) => sum + stride) + links;
 }
 
@@ -88,13 +90,11 @@ export function planPartitions(
       Math.floor(tuning.maxBindingBytes / constraintLayouts().ListedLink.size),
       'links',
     );
-    const topology = topologyOf(body);
-    if (topology && scene.linkSolver === 'direct')
-      requireAtMost(
-        Math.max(0, ...listedBytes(scene, topology)),
-        tuning.maxBindingBytes,
-        'bytes in one buffer of the direct link solver',
-      );
+    requireAtMost(
+      methodOf?.(scene, body, tuning)?.largestListedBuffer() ?? 0,
+      tuning.maxBindingBytes,
+      `bytes in one buffer of the ${scene.linkSolver ?? 'iterative'} link solver`,
+    );
     const [capacity, island] = [capacityOf(scene, body, tuning, methodOf), islandSize(body)];
     requireAtMost(island, capacity, 'particles linked together');
     const size = island * Math.max(1, Math.floor(Math.min(maxSize, capacity) / island));

@@ -46,6 +46,10 @@ export interface KernelArguments {
   countUnlisted: CollisionArguments;
   solveContacts: CollisionArguments;
   solveUnlisted: CollisionArguments;
+  tearPass: Slots & StepBatch;
+  bracePass: Slots & StepBatch;
+  facePass: Slots & StepBatch;
+  airPass: Slots & StepBatch;
   ensembleStep: StepBatch & { firstEntry: number; count: number; lastStep: number; targetPosition: Vector };
   compact: Slots & { stepsTaken: number; lastStep: number };
   approach: Slots;
@@ -115,6 +119,10 @@ export const KERNELS: Record<KernelName, KernelSource> = {
   countUnlisted: { root: 'collisions/count', groups: ['collisions'], conditions: { unlisted: true } },
   solveContacts: { root: 'collisions/solve', groups: ['collisions'] },
   solveUnlisted: { root: 'collisions/solve', groups: ['collisions'], conditions: { unlisted: true } },
+  tearPass: { root: 'constraints/tear_pass', groups: CONSTRAINT_GROUPS },
+  bracePass: { root: 'constraints/surface/brace_pass', groups: CONSTRAINT_GROUPS },
+  facePass: { root: 'constraints/surface/face_pass', groups: CONSTRAINT_GROUPS },
+  airPass: { root: 'constraints/surface/air_pass', groups: CONSTRAINT_GROUPS },
   ensembleStep: { root: 'ensemble/step', groups: ['output'] },
   compact: { root: 'ensemble/compact', groups: ['output'] },
   approach: { root: 'ensemble/approach', groups: ['output'] },

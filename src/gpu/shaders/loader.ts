@@ -25,8 +25,8 @@ addShaderFiles({
   ...import.meta.glob<string>(
     [
       '../../../shaders/**/*.wgsl',
-      '!../../../shaders/bodies/{cloth,pins,rope,ropes}.wgsl',
       '!../../../shaders/{collisions,constraints}/**',
+      '!../../../shaders/bodies/{cloth,mesh,pins,rope,ropes}.wgsl',
       '!../../../shaders/draw/**',
       '!../../../shaders/ensemble/**',
       '!../../../shaders/kernels/write.wgsl',

@@ -1,7 +1,7 @@
 // What a scene's numbers say about its links, before any step.
 import { cached } from '../../core/cache.ts';
 import { bodySize, isListed, massOf, pinsOf, topologyOf, type Body } from '../bodies/index.ts';
-import { MAX_EXPLICIT_DAMPER, MAX_EXPLICIT_SPRING } from '../constraints/direct/method.ts';
+import { MAX_EXPLICIT_DAMPER, MAX_EXPLICIT_SPRING } from '../constraints/direct/limits.ts';
 import type { LinkMaterial } from '../constraints/link-fields.ts';
 import type { LinkGroup, Topology } from '../constraints/topology.ts';
 import type { Scene } from '../schema.ts';
@@ -106,10 +106,10 @@ function whirlWarning(scene: Scene, body: Body, label: string): Warning[] {
 /** The direct solver takes a cloth's shear and bend links as explicit springs, and weakens those that would be unstable. */
 function explicitSpringWarning(scene: Scene, body: Body, label: string): Warning[] {
   const topology = topologyOf(body);
-  if (!topology?.sheet) return [];
+  if (!topology) return [];
   const mass = massOf(body, 0);
   const steps = topology.groups
-    .slice(topology.lines.length)
+    .slice(topology.wireframeGroups)
     .flatMap(({ springConstant = 0, damping, innerFriction }) => [
       Math.sqrt((MAX_EXPLICIT_SPRING * mass) / springConstant),
       (MAX_EXPLICIT_DAMPER * mass) / Math.max(damping, innerFriction),

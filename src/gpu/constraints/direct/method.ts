@@ -1,6 +1,11 @@
 import { inverseMassOf, type Body } from '../../../scene/bodies/index.ts';
 import { NO_PARENT } from '../../../scene/constraints/direct/forest.ts';
-import { lineStages, MAX_WINDOW, type LineStage } from '../../../scene/constraints/direct/lines.ts';
+import {
+  MAX_EXPLICIT_DAMPER,
+  MAX_EXPLICIT_SPRING,
+  MAX_WINDOW,
+} from '../../../scene/constraints/direct/limits.ts';
+import { lineStages, type LineStage } from '../../../scene/constraints/direct/lines.ts';
 import {
   DIRECT_METHOD,
   explicitWeights,
@@ -20,7 +25,13 @@ import { u32Constants } from '../../shaders/specialisation.ts';
 import { constraintLayoutOf } from '../iterative/layout.ts';
 import { LARGE_ISLAND } from '../iterative/workgroups.ts';
 import { keepsMultipliers } from '../memory.ts';
-import { arrayLength, passLayoutOf, type ConstraintDispatch, type LinkMethod } from '../method.ts';
+import {
+  arrayLength,
+  hasExtraPasses,
+  passLayoutOf,
+  type ConstraintDispatch,
+  type LinkMethod,
+} from '../method.ts';
 import { forestLayoutOf } from './forests.ts';
 
 /** The loop iterations of a line's solve at most: four solves a round, each with up to 8 levels of reduction. */
@@ -50,6 +61,7 @@ export function directMethod(scene: Scene, body: Body, topology: Topology, tunin
     topology.name === 'chain' &&
     islandSize <= Math.min(tuning.maxFusedIslandSize, MAX_WINDOW) &&
     iterations === 1 &&
+    !hasExtraPasses(topology) &&
     scene.colliders.length === 0;
   const particlesPerThread = fuses ? runLength : Math.min(tuning.particlesPerThread, isLarge ? Infinity : 2);
 
@@ -89,7 +101,9 @@ export function directMethod(scene: Scene, body: Body, topology: Topology, tunin
       conditions: { linked: true, direct: true, iterates: keepsMultipliers(scene, topology) },
       constants: {
         ...Object.fromEntries(
-          Object.entries({ ...DIRECT_METHOD, SLACK }).map(([name, value]) => [name, value.toExponential()]),
+          Object.entries({ ...DIRECT_METHOD, SLACK, MAX_EXPLICIT_SPRING, MAX_EXPLICIT_DAMPER }).map(
+            ([name, value]) => [name, value.toExponential()],
+          ),
         ),
         ...u32Constants({
           GROUP_COUNT: arrayLength(groups.length),
@@ -138,9 +152,9 @@ export function directMethod(scene: Scene, body: Body, topology: Topology, tunin
           flagLimit: flagLimitOf(topology),
           restLength: group.restLength ?? -1,
         })),
-        explicitWeights: (sheet ? groups.slice(lines.length) : []).map((group) => ({
+        explicitWeights: groups.slice(topology.wireframeGroups).map((group) => ({
           ...explicitWeights(group, kick),
-          restLength: group.restLength!,
+          restLength: group.restLength ?? -1,
         })),
         lineStages: stages.map((stage) => {
           const { spacing, length, stride, group, firstParticle } = stage;
