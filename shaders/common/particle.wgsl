@@ -17,6 +17,7 @@ struct Motion {
   displacement: vec3f,
   // A union, to keep the struct at 16 bytes. A linked particle has its f32 inverse mass scale here, which is 0 while
   // links cannot move it. A free one has the number of its life or, once a fate has stopped it, its step count.
+  // An emitter's always has the number of its life.
   payload: u32,
 }
 
@@ -97,6 +98,9 @@ const UNBOUND = 8u;
 const EXIT_SHIFT = 4u;
 const EXIT_BITS = 0x70u;
 const NO_EXIT = 4u;
+// An emitter's particle that awaits its birth has all these bits. No exit has that number. It passes for an invalid
+// particle, so whatever steps, draws or grabs particles leaves it out at no further cost.
+const ABSENT = INVALID | STOPPED | EXIT_BITS;
 // A collider corrected the last step.
 const IN_CONTACT = 0x80u;
 // The particle is pinned or grabbed. A free particle that is held also counts as stopped, but keeps its life number.
@@ -120,6 +124,10 @@ const CHANNEL_UNIT = 0x1p28f;
 
 fn hasFlag(status: u32, flag: u32) -> bool {
   return (status & flag) != 0u;
+}
+
+fn isAbsent(status: u32) -> bool {
+  return (status & ABSENT) == ABSENT;
 }
 
 fn isFlying(status: u32) -> bool {

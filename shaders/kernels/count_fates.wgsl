@@ -2,7 +2,7 @@
 // touches an atomic.
 import constants::WORKGROUP_SIZE;
 import package::common::bindings::{positions, motions, records};
-import package::common::particle::{FATE_BITS, STOPPED, HELD, LINKED, STEP_TOO_LONG, ROUNDING_LOSS, hasFlag};
+import package::common::particle::{FATE_BITS, STOPPED, HELD, LINKED, STEP_TOO_LONG, ROUNDING_LOSS, hasFlag, isAbsent};
 
 struct Arguments {
   firstSlot: u32,
@@ -13,6 +13,8 @@ struct Arguments {
 
 struct Totals {
   fates: array<atomic<u32>, 4>,
+  // These particles have no fate.
+  absent: atomic<u32>,
   stepTooLong: atomic<u32>,
   roundingLoss: atomic<u32>,
   stopped: atomic<u32>,
@@ -26,6 +28,7 @@ struct Totals {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
   var fates = vec4u();
+  @if(emits) var absent = 0u;
   var stepTooLong = 0u;
   var roundingLoss = 0u;
   var stopped = 0u;
@@ -37,7 +40,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
     fates += vec4u(vec4u(status & FATE_BITS) == vec4u(0u, 1u, 2u, 3u));
     stepTooLong += u32(hasFlag(status, STEP_TOO_LONG));
     roundingLoss += u32(hasFlag(status, ROUNDING_LOSS));
-    if ((status & STOPPED) != 0u) {
+    // An emitter's particle never stops for good.
+    @if(emits) absent += u32(isAbsent(status));
+    @else if ((status & STOPPED) != 0u) {
       // A held particle's steps are not counted. Where the others keep theirs is said in common/particle.wgsl.
       var steps = select(motions[slot].payload, 0u, (status & HELD) != 0u);
       @if(linked) if ((status & LINKED) != 0u) { steps = u32(records[slot].windings); }
@@ -45,6 +50,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
       low += steps;
       high += u32(low < steps);
     }
+  }
+  @if(emits) {
+    fates.w -= absent;
+    atomicAdd(&totals.absent, absent);
   }
   for (var fate = 0u; fate < 4u; fate++) {
     if (fates[fate] != 0u) { atomicAdd(&totals.fates[fate], fates[fate]); }

@@ -25,6 +25,7 @@ fn main(@builtin(workgroup_id) workgroupId: vec3u, @builtin(local_invocation_ind
   let firstStep = args.firstStep;
   let endStep = firstStep + args.steps;
   for (var slot = args.firstSlot + workgroupId.x * WORKGROUP_SIZE + thread; slot < end; slot += THREADS) {
+    @if(emits) if (package::step::emission::deferIfChanging(slot, firstStep, endStep)) { continue; }
     tryFreeParticle(world, slot, firstStep, endStep);
   }
 }

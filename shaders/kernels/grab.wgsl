@@ -48,7 +48,7 @@ fn main() {
   if (ended) {
     if ((stored.status & FATE_BITS) == INVALID) { return; }
     // Only a first life stops at a landing or an escape. Its number takes the place of the step count again.
-    motions[slot].payload = 0u;
+    @if(!emits) motions[slot].payload = 0u;
   }
   if (args.releases != 0u) {
     if (held | ended) { release(slot, stored); }

@@ -1,7 +1,7 @@
 // Unpacks a range of particles into the columns of a snapshot, for the host to read.
 import constants::WORKGROUP_SIZE;
 import package::common::bindings::{positions, motions, records};
-import package::common::particle::{FATE_BITS, STOPPED, UNBOUND, HELD, LINKED, STEP_TOO_LONG, ROUNDING_LOSS, hasFlag};
+import package::common::particle::{FATE_BITS, STOPPED, UNBOUND, HELD, LINKED, STEP_TOO_LONG, ROUNDING_LOSS, hasFlag, isAbsent};
 import package::step::observe::observe;
 import package::step::records::turnsOf;
 
@@ -27,6 +27,7 @@ struct Row {
   unbound: u32,
   stepTooLong: u32,
   roundingLoss: u32,
+  @if(emits) absent: u32,
   @if(events) event: u32,
   @if(recordsEnergy) energy: f32,
   @if(recordsEnergy) energyError: f32,
@@ -51,7 +52,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   row.position = stored.position;
   row.fate = stored.status & FATE_BITS;
   row.velocity = state.velocity;
-  row.life = select(motion.payload, 0u, linked | ((stored.status & (STOPPED | HELD)) == STOPPED));
+  @if(emits) row.absent = u32(isAbsent(stored.status));
+  @if(emits) row.life = motion.payload;
+  @else row.life = select(motion.payload, 0u, linked | ((stored.status & (STOPPED | HELD)) == STOPPED));
   row.displacement = select(motion.displacement, vec3f(), stopped);
   row.stopped = u32(stopped);
   row.fateTime = record.fateTime;

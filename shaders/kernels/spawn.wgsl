@@ -1,4 +1,4 @@
-// Starts the first life of a range of particles.
+// Starts the first life of a range of particles. An emitter's are left to wait for theirs.
 import constants::WORKGROUP_SIZE;
 import package::common::bindings::{positions, motions, records};
 import package::generated::slot::worldOf;
@@ -21,4 +21,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   motions[slot] = spawned.motion;
   records[slot] = firstRecord(spawned.stored.position, spawned.energy);
   @if(compensated) records[slot].positionLow = spawned.positionLow;
+  @if(emits) package::step::emission::makeAbsent(slot, 0u, 0u);
 }

@@ -16,12 +16,16 @@ struct Arguments {
 
 @group(0) @binding(9) var<uniform> args: Arguments;
 
+fn stepSlot(slot: u32) {
+  @if(emits) package::step::emission::stepEmittedParticle(slot, args.firstStep, args.firstStep + args.steps);
+  @else stepFreeParticle(slot, args.firstStep, args.firstStep + args.steps);
+}
+
 @if(!runsBothBranches)
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
   if (thread.x >= args.count) { return; }
-  let slot = args.firstSlot + thread.x;
-  stepFreeParticle(slot, args.firstStep, args.firstStep + args.steps);
+  stepSlot(args.firstSlot + thread.x);
 }
 
 // SwiftShader runs 4 threads at once, and each has a 32-bit mask of slots.
@@ -41,6 +45,6 @@ fn main(@builtin(workgroup_id) workgroupId: vec3u, @builtin(local_invocation_ind
     bit += bit;
   }
   for (; left != 0u; left &= left - 1u) {
-    stepFreeParticle(first + THREADS * firstTrailingBit(left), args.firstStep, args.firstStep + args.steps);
+    stepSlot(first + THREADS * firstTrailingBit(left));
   }
 }

@@ -50,5 +50,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   );
   motions[slot].displacement = select(displacement, vec3f(), held);
   // A stopped particle's payload was its step count. Only a first life stops, so a free one's is now 0.
-  if (ended) { motions[slot].payload = select(0u, bitcast<u32>(inverseMassScaleOf(slot)), hasFlag(status, LINKED)); }
+  @if(!emits) if (ended) { motions[slot].payload = select(0u, bitcast<u32>(inverseMassScaleOf(slot)), hasFlag(status, LINKED)); }
 }

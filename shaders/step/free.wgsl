@@ -38,6 +38,12 @@ fn watchedZones(status: u32) -> u32 {
   @else return select(OUT_OF_RANGE | ABOVE_SECTION, ALL_ZONES, isFlying(status));
 }
 
+// Whether the record describes the life with this number. An emitter's particle has a new record for each.
+fn isRecorded(life: u32) -> bool {
+  @if(emits) return true;
+  @else return life == 0u;
+}
+
 // What a batch keeps of a particle in registers.
 struct FreeParticle {
   particle: LocalParticle,
@@ -185,9 +191,9 @@ fn stepFreeParticle(slot: u32, firstStep: u32, endStep: u32) {
   if (hasFlag(stored.status, STOPPED | LINKED)) { return; }
   var context = StepContext(worldOf(slot), propertiesOf(slot), slot);
   var free = loadFreeParticle(slot, stored, firstStep);
-  // The number of the particle's life or, once it has stopped, its step count.
+  // The number of the particle's life or, once it has stopped, its step count. An emitter's keeps the former.
   var payload = motions[slot].payload;
-  @if(!(accumulates || compensated || aims)) if ((payload == 0u) | isFlying(stored.status)) { free.record = records[slot]; }
+  @if(!(accumulates || compensated || aims)) if (isRecorded(payload) | isFlying(stored.status)) { free.record = records[slot]; }
   var hasRecorded = false;
   var forces = ForceSample();
   var velocity = vec3f();
@@ -211,7 +217,7 @@ fn stepFreeParticle(slot: u32, firstStep: u32, endStep: u32) {
       free.previousZone = NO_ZONE;
 
       // Only the first life is recorded. If it continues after its fate and then overflows, the fate becomes invalid.
-      if (isFlying(free.particle.status) | ((outcome.fate == INVALID) & (payload == 0u))) {
+      if (isFlying(free.particle.status) | ((outcome.fate == INVALID) & isRecorded(payload))) {
         free.record.maxDistanceSquared = select(free.record.maxDistanceSquared, bitcast<f32>(free.maxDistanceSquared), isFlying(free.particle.status));
         free.particle.status &= ~voidAccuracyBits(free.record.maxDistanceSquared);
         free.record = withOutcome(free.record, context.world, free.stepsTaken, segment, outcome);
@@ -219,7 +225,7 @@ fn stepFreeParticle(slot: u32, firstStep: u32, endStep: u32) {
         free.particle.status = (free.particle.status & ~FATE_BITS) | outcome.fate;
       }
 
-      @if(respawns)
+      @if(respawns && !emits)
       if (outcome.fate != FLYING) {
         let next = spawn(atStep(context.world, free.stepsTaken), slot, payload + 1u);
         let status = (free.particle.status & (FATE_BITS | ACCURACY_BITS)) | next.stored.status;
@@ -232,12 +238,12 @@ fn stepFreeParticle(slot: u32, firstStep: u32, endStep: u32) {
       }
       @else {
         var stops = outcome.fate == INVALID;
-        @if(stopsAtFate) stops = outcome.fate != FLYING;
+        @if(stopsAtFate || respawns) stops = outcome.fate != FLYING;
         if (stops) {
           // A stopped particle stores its final velocity and step count in place of its displacement and life.
           velocity = outcome.velocity;
           free.particle = LocalParticle(outcome.position, velocity, free.particle.status | STOPPED);
-          payload = free.stepsTaken;
+          @if(!emits) payload = free.stepsTaken;
           free.record = withoutLowParts(free.record);
         }
       }

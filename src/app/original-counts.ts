@@ -1,5 +1,5 @@
 // The page may run a scene with fewer particles than it has. Links and the laboratory keep to the original counts.
-import { isGenerated, particleCount, type Body } from '../scene/bodies/index.ts';
+import { bodySize, isGenerated, particleCount, resized, type Body } from '../scene/bodies/index.ts';
 
 export interface Counts {
   /**
@@ -18,13 +18,13 @@ function generatedCount(bodies: readonly Body[]): number {
 /** The counts once the running bodies have been edited. Bodies that come or go leave the others' scale as it is. */
 export function countsAfter(counts: Counts, before: readonly Body[], after: readonly Body[]): Counts {
   const listOf = (bodies: readonly Body[]): (number | false)[] =>
-    bodies.map((body) => isGenerated(body) && body.count);
+    bodies.map((body) => isGenerated(body) && bodySize(body));
   const [old, now] = [listOf(before), listOf(after)];
   if (old.join() === now.join()) return counts;
   if (old.length === now.length) return { originalBodies: after, isCountUserSet: true };
   const scale = generatedCount(counts.originalBodies) / generatedCount(before);
   const originalBodies = after.map((body) =>
-    isGenerated(body) && Number.isFinite(scale) ? { ...body, count: Math.round(scale * body.count) } : body,
+    Number.isFinite(scale) ? resized(body, Math.round(scale * bodySize(body))) : body,
   );
   return { ...counts, originalBodies };
 }

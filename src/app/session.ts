@@ -1,7 +1,7 @@
 import { messageOf } from '../core/errors.ts';
 import { SerialQueue } from '../core/serial-queue.ts';
 import { CENTRED, withFraming } from '../render/camera.ts';
-import { isGenerated } from '../scene/bodies/index.ts';
+import { bodySize, resized, isGenerated } from '../scene/bodies/index.ts';
 import { firstDifference } from '../scene/difference.ts';
 import { downsized } from '../scene/downsize.ts';
 import { withCount } from '../scene/edit.ts';
@@ -131,10 +131,8 @@ export class Session extends EventTarget {
 
   /** The running scene with the counts that it had before any total was set. */
   withOriginalCounts(): Scene {
-    const bodies = this.scene.bodies.map((body, index) => {
-      const original = this.counts.originalBodies[index]!;
-      return isGenerated(original) ? { ...body, count: original.count } : body;
-    });
+    const { originalBodies } = this.counts;
+    const bodies = this.scene.bodies.map((body, index) => resized(body, bodySize(originalBodies[index]!)));
     return { ...this.scene, bodies };
   }
 

@@ -37,6 +37,8 @@ export const FLAGS = {
 };
 /** Three bits from this one on hold the exit of the current life, as an index into EXIT_GROUPS. */
 export const EXIT_SHIFT = 8;
+/** This stands in for the exit of an emitter's particle that awaits its birth, whose other flags say that it has diverged. */
+export const ABSENT_EXIT = 7;
 
 /** True if a fate has stopped the particle, and not a pin or a grab. */
 export function hasEnded(flags: number): boolean {

@@ -30,5 +30,8 @@ export function markMissing(snapshot: Snapshot): Snapshot {
       for (let at = width * row; at < width * (row + 1); at++) values[at] = NaN;
     }
   }
+  // An absent particle has passed for an invalid one so far.
+  for (const [row, flag] of snapshot.absent?.entries() ?? [])
+    if (flag) [fate[row], snapshot.fateTime[row]] = [FLYING, NaN];
   return snapshot;
 }

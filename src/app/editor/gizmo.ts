@@ -81,7 +81,9 @@ export class Gizmo {
     );
     this.overlay.replaceChildren(
       ...outlinesOf(scene.view.camera, placement).map((points) => line(points, 'outline')),
-      ...arrows.map(({ position, kind }) => line([placement.centre, position], kind)),
+      ...handles
+        .filter((handle) => arrows.includes(handle) || handle.kind === 'aim')
+        .map(({ position, kind }) => line([placement.centre, position], kind)),
       ...knobs,
     );
   }

@@ -15,11 +15,13 @@ const ARROW_PIXELS = 75;
 const MAX_ARROW_COSINE = 0.97;
 /** A drag sets a position to about a thousandth of the picture. */
 const DRAG_DIGITS = 3;
+/** The distance of the handle that aims, in arrows' lengths. */
+const AIM_LENGTH = 1.6;
 const CIRCLE_SEGMENTS = 48;
 
 export interface Handle {
   /** Its CSS class. */
-  kind: 'x' | 'y' | 'z' | 'move' | 'point' | 'radius';
+  kind: 'x' | 'y' | 'z' | 'move' | 'point' | 'radius' | 'aim';
   label: string;
   position: Vector;
   /** The unit vector along which it is dragged. Without one it moves across the picture. */
@@ -28,11 +30,26 @@ export interface Handle {
   moved(scene: Scene, offset: Vector): unknown;
 }
 
+/** A handle at the distance `reach` along the vector, which turns it and keeps its length. */
+function aimHandle({ path, vector }: { path: Path; vector: Vector }, centre: Vector, reach: number): Handle {
+  const length = vec3d.length(vector);
+  const arm = sum([0, 0, 0], vector, reach / length);
+  const moved = (scene: Scene, offset: Vector): unknown => {
+    const direction = [...vec3d.normalize(sum(arm, offset))];
+    return replaced(
+      scene,
+      path,
+      direction.map((part) => snapped(part * length, length, DRAG_DIGITS)),
+    );
+  };
+  return { kind: 'aim', label: 'Aim', position: sum(centre, arm), moved };
+}
+
 /** The handles of the entry at `path`. They keep its values as they are now, from which a drag's offset counts. */
 export function handlesOf(
   start: Scene,
   path: Path,
-  { centre, points, edges, radius }: Placement,
+  { centre, points, edges, radius, aim }: Placement,
   halfWidthPixels: number,
 ): Handle[] {
   const { camera } = start.view;
@@ -59,6 +76,7 @@ export function handlesOf(
       ? points.map((point) => pointHandle(point.path, point.position, point.position))
       : []),
     ...edges.map((edge) => pointHandle(edge.path, edge.vector, sum(points[0]!.position, edge.vector))),
+    ...(aim?.vector.some(Boolean) ? [aimHandle(aim, centre, AIM_LENGTH * length)] : []),
     { kind: 'move', label: 'Move', position: centre, moved },
   ];
   if (radius === undefined) return handles;

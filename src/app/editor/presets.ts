@@ -1,6 +1,6 @@
 // What the Add menu offers.
 import { vec3d } from 'wgpu-matrix';
-import { bearingOf } from '../../scene/bodies/gun.ts';
+import { bearingOf, directionOf } from '../../scene/bodies/gun.ts';
 import { isLinked } from '../../scene/bodies/index.ts';
 import { withEntry } from '../../scene/entries.ts';
 import type { Vector } from '../../scene/fields.ts';
@@ -142,6 +142,24 @@ export const PRESETS: Record<string, Record<string, Preset>> = {
         azimuthDeg: azimuthInward(site),
         spreadDeg: 6,
       }),
+    },
+    Emitter: {
+      list: BODIES,
+      create(site) {
+        const { at, size, speed, count } = site;
+        const lifetime = rounded((4 * size) / speed);
+        const direction = directionOf({ azimuthDeg: azimuthInward(site), elevationDeg: 60 });
+        return {
+          type: 'emitter',
+          rate: rounded(count / lifetime),
+          lifetime,
+          position: at,
+          radius: rounded(0.04 * size),
+          velocity: direction.map((part) => snapped(0.7 * speed * part, speed)),
+          spreadDeg: 8,
+          speedSpread: rounded(0.04 * speed),
+        };
+      },
     },
     'Edge jumps': {
       list: BODIES,

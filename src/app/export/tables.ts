@@ -3,7 +3,7 @@ import { CHECKPOINT_EXTENSION, checkpointChunks } from '../../io/checkpoint.ts';
 import { EXPORT_FORMATS, exportFiles, type ExportedFile } from '../../io/export.ts';
 import { withFinalCounts } from '../../io/final-counts.ts';
 import { sidecarOf } from '../../io/provenance.ts';
-import { stateTable } from '../../io/write/state.ts';
+import { presentStateTable } from '../../io/write/present.ts';
 import { stripTable } from '../../io/write/strip.ts';
 import type { ExportTable } from '../../io/write/table.ts';
 import { parseIds, trajectoryTable, type TrajectorySample } from '../../io/write/trajectories.ts';
@@ -42,9 +42,12 @@ async function writeTable(
   return format.sidecar ? [sidecarOf(job.name, provenance)] : [];
 }
 
-function currentStateTable({ simulation }: ExportJob, onProgress?: (fraction: number) => void): ExportTable {
+function currentStateTable(
+  { simulation }: ExportJob,
+  onProgress?: (fraction: number) => void,
+): Promise<ExportTable> {
   const { scene, count } = simulation;
-  return stateTable({
+  return presentStateTable({
     scene,
     count,
     async *blocks() {
@@ -56,8 +59,8 @@ function currentStateTable({ simulation }: ExportJob, onProgress?: (fraction: nu
   });
 }
 
-function describeState({ simulation }: ExportJob): string {
-  return `${formatCount(simulation.count, 'particles')} at ${describeTime(simulation)}`;
+function describeState({ simulation }: ExportJob, count = simulation.count): string {
+  return `${formatCount(count, 'particles')} at ${describeTime(simulation)}`;
 }
 
 export function planState({ scene, baseName, extension }: ExportOptions): ExportPlan {
@@ -66,8 +69,8 @@ export function planState({ scene, baseName, extension }: ExportOptions): Export
     large: particleCount(scene.bodies) > LARGE_ROWS,
     async run(job): Promise<ExportResult> {
       // VTP reads the particles once for each of its arrays, so the fraction read is no measure of progress.
-      const table = currentStateTable(job, extension === '.vtp' ? undefined : job.onProgress);
-      return { sidecars: await writeTable(job, extension, table), summary: describeState(job) };
+      const table = await currentStateTable(job, extension === '.vtp' ? undefined : job.onProgress);
+      return { sidecars: await writeTable(job, extension, table), summary: describeState(job, table.rows) };
     },
   };
 }
@@ -114,7 +117,7 @@ export function planSnapshots(options: ExportOptions): ExportPlan {
     for await (const _ of stepThrough(job, count, every)) {
       const file = `${baseName}-${String(simulation.steps).padStart(digits, '0')}${extension}`;
       entries.push({ time: simulation.time, file });
-      yield* exportFiles(file, currentStateTable(job), await currentProvenance(job));
+      yield* exportFiles(file, await currentStateTable(job), await currentProvenance(job));
     }
     if (extension === '.vtp')
       yield { name: `${baseName}.pvd`, chunks: [pvdText(entries, await currentProvenance(job))] };

@@ -1,4 +1,4 @@
-import { isGenerated, particleCount } from '../../scene/bodies/index.ts';
+import { isEmitter, isGenerated, particleCount } from '../../scene/bodies/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { FATES } from '../../simulation/fates.ts';
 import type { EngineStatus } from '../engine/engine.ts';
@@ -36,7 +36,7 @@ function showCounts(scene: Scene, { fates, stepTooLong, roundingLoss, channelCou
   }
   const showsFates = scene.fates !== undefined && (scene.view.colorBy !== 'fate' || total === 1);
   // The fates are of first flights. Where particles respawn, the sky stays full when none of those is left.
-  const respawns = scene.fates?.after === 'respawn';
+  const respawns = scene.fates?.after === 'respawn' && !scene.bodies.every(isEmitter);
   for (const fate of ['flying', 'landed', 'escaped'])
     byId(fate).parentElement!.hidden = !showsFates || (respawns && fate === 'flying');
   byId('first-flights').hidden = !showsFates || !respawns;

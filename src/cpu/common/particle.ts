@@ -37,6 +37,10 @@ export class Particle implements RandomKey {
   accumulated: Accumulated | undefined;
   /** The particle has a link, and steps with its island. */
   linked = false;
+  /** The particle is an emitter's. It has a new record for each life, and is born again even after it has stopped. */
+  emitted = false;
+  /** An emitter's particle awaits the birth of the life `life`. Meanwhile it passes for one that has diverged. */
+  absent = false;
   /** The particle is pinned or grabbed. */
   held = false;
   /** Where a held, linked particle is heading, and the step count at which it arrives. */
@@ -84,6 +88,12 @@ export class Particle implements RandomKey {
   /** True once leaving the finite range has stopped the particle. */
   get diverged(): boolean {
     return this.stop !== undefined && !this.held && this.fate === INVALID;
+  }
+
+  makeAbsent(nextLife: number): void {
+    this.park(0);
+    Object.assign(this, { absent: true, life: nextLife, inContact: false });
+    Object.assign(this, { fate: INVALID, fateTime: 0, event: 0, maxDistance: 0, turns: 0 });
   }
 
   /** Stops a linked particle that has left the finite range. */

@@ -7,6 +7,7 @@ import type { ForceSample } from '../common/force.ts';
 import type { FateEvent, Particle } from '../common/particle.ts';
 import { azimuthOf, type Vec3 } from '../common/vector.ts';
 import type { Contact } from '../contact/colliders.ts';
+import { advanceEmitted } from './emission.ts';
 import { divergence, type StepEnds } from './events.ts';
 import type { ParticleProperties } from './properties.ts';
 import { extendPath, recordFate } from './records.ts';
@@ -27,6 +28,18 @@ export interface StepContext extends StepEnds {
  * the linked particles of one island, whose displacements `solveConstraints` corrects.
  */
 export function advance(
+  stepper: Stepper,
+  particles: readonly Particle[],
+  clock: Clock,
+  steps: number,
+  solveConstraints?: (step: number) => void,
+): void {
+  const first = particles[0]!;
+  if (!first.emitted) return takeSteps(stepper, particles, clock, steps, solveConstraints);
+  advanceEmitted(stepper, first, clock, steps, (from, count) => takeSteps(stepper, particles, from, count));
+}
+
+function takeSteps(
   stepper: Stepper,
   particles: readonly Particle[],
   clock: Clock,
@@ -212,15 +225,15 @@ function detectEvent(context: StepContext, particle: Particle, contact: Contact)
 function handleEvent(context: StepContext, particle: Particle, event: FateEvent): void {
   const { stepper, clock, step } = context;
   const after = stepper.scene.fates?.after;
-  if (particle.life === 0)
+  if (particle.life === 0 || particle.emitted)
     recordFate(particle, event, clock.timeAt(step + event.fraction), context.start.azimuth);
   context.endIsCurrent = false;
   if (particle.linked) {
     if (event.fate === INVALID) particle.park(step + 1);
-  } else if (after === 'respawn') {
+  } else if (after === 'respawn' && !particle.emitted) {
     particle.life++;
     stepper.spawn(particle);
-  } else if (after === 'stop' || event.fate === INVALID) {
+  } else if (after === 'stop' || after === 'respawn' || event.fate === INVALID) {
     particle.position.copy(event.position);
     particle.displacement.set(0, 0, 0);
     particle.stop = { step: step + 1, velocity: event.velocity };

@@ -6,6 +6,8 @@ import { cloth } from './cloth.ts';
 import { cloud } from './cloud.ts';
 import type { BodyDefinition, Muzzle } from './definition.ts';
 import { edgeLaunch } from './edge-launch.ts';
+import type { Emission } from './emission.ts';
+import { emitter } from './emitter.ts';
 import type { Exit } from './exits.ts';
 import { formula } from './formula.ts';
 import { gun } from './gun.ts';
@@ -25,6 +27,7 @@ const DEFINITIONS = {
   cloth,
   gun,
   formula,
+  emitter,
 };
 
 type Schema = (typeof DEFINITIONS)[keyof typeof DEFINITIONS]['schema'];
@@ -39,11 +42,26 @@ export function definitionOf({ type }: Body): BodyDefinition {
   return DEFINITIONS[type];
 }
 
-/** A body whose starts are random, so that it can have any `count`. */
-export type GeneratedBody = Extract<Body, { count: number }>;
+/** A body whose starts are random, so that it can have any size. */
+export type GeneratedBody = Extract<Body, { particleRadius: number }>;
 
 export function isGenerated(body: Body): body is GeneratedBody {
-  return 'count' in body;
+  return 'particleRadius' in body;
+}
+
+/** The body with this many particles, if it is generated. */
+export function resized(body: Body, size: number): Body {
+  if (!isGenerated(body) || size === bodySize(body)) return body;
+  return (definitionOf(body).resized?.(body, size) ?? { ...body, count: size }) as Body;
+}
+
+/** Undefined for a body whose particles are all there from the start. */
+export function emissionOf(body: Body): Emission | undefined {
+  return definitionOf(body).emission?.(body);
+}
+
+export function isEmitter(body: Body): boolean {
+  return definitionOf(body).emission !== undefined;
 }
 
 /** A body that lists each particle's start, and perhaps its mass. */
@@ -92,6 +110,11 @@ export function topologyOf(body: Body): Topology | undefined {
 /** Whether the constraint solver steps the body. */
 export function isLinked(body: Body): boolean {
   return topologyOf(body) !== undefined;
+}
+
+/** Whether each of the body's particles is a flight of its own from time 0, as the laboratory needs. */
+export function hasFlights(body: Body): boolean {
+  return !isLinked(body) && !isEmitter(body);
 }
 
 export function linkCount(body: Body): number {

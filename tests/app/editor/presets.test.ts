@@ -14,8 +14,12 @@ const ALL = Object.values(PRESETS).flatMap((group) => Object.entries(group));
 /** Where the last entry of a list is: its particles' starts, or else its middle. */
 async function placesOf(scene, list) {
   if (list[0] !== 'bodies') return [placementOf(scene, [...list, valueAt(scene, list).length - 1]).centre];
-  const { position, count } = await new CpuSimulation({ ...scene, bodies: scene.bodies.slice(-1) }).read();
-  return Array.from({ length: count }, (_, id) => [...position.subarray(3 * id, 3 * id + 3)]);
+  const simulation = new CpuSimulation({ ...scene, bodies: scene.bodies.slice(-1) });
+  // An emitter has no particle before its first step.
+  if (simulation.particles[0].absent) await simulation.step(1);
+  const { position, count, absent } = await simulation.read();
+  const places = Array.from({ length: count }, (_, id) => [...position.subarray(3 * id, 3 * id + 3)]);
+  return places.filter((_, id) => !absent?.[id]);
 }
 
 test.each(SCENE_NAMES)(
@@ -27,7 +31,7 @@ test.each(SCENE_NAMES)(
       const added = withPreset(scene, label, preset, 200);
       const points = projectPath(added, await placesOf(added, preset.list), { width: 1, height: 1 });
       const inView = points.filter(({ x, y }) => x > 0 && x < 1 && y > 0 && y < 1).length / points.length;
-      if (inView < 0.75) faults.push(`${label}: ${inView} in view`);
+      if (!(inView >= 0.75)) faults.push(`${label}: ${inView} in view`);
       // The warning that a Sun's orbit leaves attractors out is true of any.
       faults.push(
         ...sceneWarnings(added)

@@ -19,7 +19,7 @@ import {
 import { parameterOf, type Parameter } from '../../../lab/parameter.ts';
 import type { Axis } from '../../../lab/ranges.ts';
 import { eventShares, overall, percent, summarize } from '../../../lab/statistics.ts';
-import { isLinked } from '../../../scene/bodies/index.ts';
+import { hasFlights } from '../../../scene/bodies/index.ts';
 import { withRecord } from '../../../scene/edit.ts';
 import type { Scene } from '../../../scene/schema.ts';
 import { FATES } from '../../../simulation/fates.ts';
@@ -128,7 +128,7 @@ export class MapTab extends StudyTab<'map'> {
     const accepts = ({ isInteger, path }: Parameter): boolean =>
       !isInteger &&
       !String(path.at(-2)).endsWith('Spread') &&
-      !(path[0] === 'bodies' && isLinked(scene.bodies[Number(path[1])]!));
+      (path[0] !== 'bodies' || hasFlights(scene.bodies[Number(path[1])]!));
     // The parameters that a body draws at random span its starts.
     const drawn = scene.bodies.flatMap((body, index) =>
       'uniformSpread' in body

@@ -38,6 +38,8 @@ function layoutKey({ scene, selection }: Session): string {
     fates && eventNamesOf({ fates }),
     bodies.map((body) => [
       typeof body.mass,
+      // A shape's dimensions have rows only while it is chosen.
+      'shape' in body && body.shape,
       isListed(body) && body.positions.length,
       // An optional number has a slider only while it is set, so which fields are present affects the layout.
       fieldNamesOf(body),

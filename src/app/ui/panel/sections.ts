@@ -2,7 +2,7 @@ import type { FolderApi } from 'tweakpane';
 import type { ListedBody } from '../../../scene/bodies/index.ts';
 import { withSettings } from '../../../scene/edit.ts';
 import type { Vector } from '../../../scene/fields.ts';
-import { schemaAt, valueAt, type FieldSchema, type Path } from '../../../scene/json-schema.ts';
+import { isInUse, schemaAt, valueAt, type FieldSchema, type Path } from '../../../scene/json-schema.ts';
 import type { Scene } from '../../../scene/schema.ts';
 import type { Session } from '../../session.ts';
 import { reportErrors } from '../notices.ts';
@@ -164,6 +164,7 @@ export class Sections {
       read: () => read() as Value,
       write: (text) => this.set(path, text),
     });
+    if (!isInUse(schema, valueAt(this.session.scene, path.slice(0, -1)))) return;
     if (schema.toggle) this.addOptionalNumber(folder, path, schema);
     const key = path.at(-1);
     const isProse = (path.length === 1 || path[0] === 'fates') && (key === 'name' || key === 'description');
