@@ -52,6 +52,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   // The host reads the formula's layout from this kernel, even where it colours by none.
   _ = formula.dt;
   @if(paintsFormula || paintsLyapunov || paintsEvent || paintsBody) particle.status = (particle.status & ~SPEED_BITS) | (u32(channelOf(slot) * CHANNEL_UNIT) & SPEED_BITS);
-  @if(endedAtStart) if (!isFlying(particle.status)) { particle.position = initialStateOf(sharedWorld, slot, 0u).position; }
+  @if(emits) let life = package::common::bindings::motions[slot].payload;
+  @else let life = 0u;
+  @if(endedAtStart) if (!isFlying(particle.status)) { particle.position = initialStateOf(sharedWorld, slot, life).position; }
   painted[slot] = particle;
 }

@@ -9,6 +9,7 @@ import {
 } from '../simulation/columns.ts';
 import { FLYING } from '../simulation/fates.ts';
 import {
+  ABSENT_EXIT,
   azimuthTurns,
   EXIT_SHIFT,
   FLAGS,
@@ -26,7 +27,9 @@ type Reader = (particle: Particle, stepper: Stepper) => number | Vec3 | readonly
 
 function flagsOf(particle: Particle, stepper: Stepper): number {
   const { fate, stop, held, inContact, bodyIndex, index } = particle;
-  const exit = EXIT_GROUPS.indexOf(exitGroupOf(stepper.scene.bodies[bodyIndex]!, index));
+  const exit = particle.absent
+    ? ABSENT_EXIT
+    : EXIT_GROUPS.indexOf(exitGroupOf(stepper.scene.bodies[bodyIndex]!, index));
   const ended = stop && !held;
   return (
     fate |
@@ -63,11 +66,12 @@ const READERS: Record<Exclude<ColumnName, AccumulatedName>, Reader> = {
   goal: ({ goal }) => goal?.position,
   flags: flagsOf,
   windings: () => 0,
-  counter: ({ stop, held, life }) => (stop && !held ? stop.step : life),
+  counter: ({ stop, held, emitted, life }) => (stop && !held && !emitted ? stop.step : life),
   arrival: ({ goal }) => goal?.arrival,
   positionLow: () => undefined,
   displacementLow: () => undefined,
   event: ({ event }) => event,
+  absent: ({ absent }) => Number(absent),
   energy: (particle, stepper) => stepper.observe(particle).energy,
   energyError: (particle, stepper) =>
     stepper.observe(particle).energy - particle.accumulated!.startEnergy[0]!,
@@ -107,7 +111,8 @@ export function restoreParticle(particle: Particle, clock: ClockState, state: Sa
   particle.stepTooLong = (flags & FLAGS.stepTooLong) !== 0;
   particle.roundingLoss = (flags & FLAGS.roundingLoss) !== 0;
   particle.solved = particle.linked && clock.steps > (particle.kick ? clock.epochStep : 0);
-  particle.life = ended ? 0 : counter;
+  particle.life = ended && !particle.emitted ? 0 : counter;
+  particle.absent = ((flags >> EXIT_SHIFT) & ABSENT_EXIT) === ABSENT_EXIT;
   position.load(state.position, row);
   displacement.load(state.motion, row);
   if (state.positionLow) position.add(new Vec3().load(state.positionLow, row));

@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.ts';
-import { bodySize, islandSize, particleCount, topologyOf } from '../scene/bodies/index.ts';
+import { bodySize, isEmitter, islandSize, particleCount, topologyOf } from '../scene/bodies/index.ts';
 import type { Scene } from '../scene/schema.ts';
 import { Particle } from './common/particle.ts';
 import { Island } from './constraints/island.ts';
@@ -39,6 +39,7 @@ export function populate(scene: Scene, ids?: readonly number[]): Population {
       for (let index = first; index < first + length; index++) {
         const particle = new Particle(seed, bodyIndex, index);
         particle.linked = topology !== undefined && hasLink?.[index] !== 0;
+        particle.emitted = isEmitter(body);
         all.push(particle);
         if (firstId + index === nextId()) selected.push(particle);
       }

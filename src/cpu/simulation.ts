@@ -61,13 +61,17 @@ export class CpuSimulation implements Simulation {
     this.clock = new Clock(this.scene.dt);
     this.stepper.forces.time = 0;
     this.population = populate(this.scene, this.ids);
-    for (const particle of this.population.all) this.stepper.spawn(particle);
+    for (const particle of this.population.all) {
+      this.stepper.spawn(particle);
+      if (particle.emitted) particle.makeAbsent(0);
+    }
   }
 
   async step(steps: number): Promise<void> {
     this.clock.requireStepsInRange(steps);
     for (const particle of this.population.all)
-      if (!particle.linked && !particle.stop) advance(this.stepper, [particle], this.clock, steps);
+      if (particle.emitted || (!particle.linked && !particle.stop))
+        advance(this.stepper, [particle], this.clock, steps);
     for (const island of this.population.islands) island.advance(this.stepper, this.clock, steps);
     this.clock.steps += steps;
     this.revision += steps;
@@ -138,12 +142,12 @@ export class CpuSimulation implements Simulation {
 
   async countFates(): Promise<FateCounts> {
     const counts = zeroCounts();
-    for (const { fate, stop, stepTooLong, roundingLoss } of this.particles) {
-      counts.fates[FATES[fate]!]++;
-      if (!stop) counts.moving++;
+    for (const { fate, stop, emitted, absent, stepTooLong, roundingLoss } of this.particles) {
+      if (!absent) counts.fates[FATES[fate]!]++;
+      if (!stop || emitted) counts.moving++;
       if (stepTooLong) counts.stepTooLong++;
       if (roundingLoss) counts.roundingLoss++;
-      counts.particleSteps += stop?.step ?? this.steps;
+      counts.particleSteps += stop && !emitted ? stop.step : this.steps;
     }
     return counts;
   }

@@ -17,7 +17,7 @@ import {
   type EnsembleStatistics,
   type GroupStatistics,
 } from '../simulation/statistics.ts';
-import { requireEnsembleScene, runEnsemble } from './run-ensemble.ts';
+import { refuseEmitter, requireEnsembleScene, runEnsemble } from './run-ensemble.ts';
 import { exitsIn, overall, quantile } from './statistics.ts';
 import { warningsOf } from './warnings.ts';
 
@@ -101,6 +101,7 @@ function summaryOf(errors: Histogram): HistoryRow['energyError'] {
 }
 
 export function requireHistoryScene(scene: Scene): Scene {
+  scene.bodies.forEach(refuseEmitter);
   if (scene.fates) requireEnsembleScene(scene);
   if (particleCount(scene.bodies) === 0)
     throw new InputError('bodies: found no particles; allowed: at least one');

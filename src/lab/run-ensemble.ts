@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { subtask, type TaskOptions } from '../core/task.ts';
-import { bodySize, isLinked, particleCount } from '../scene/bodies/index.ts';
+import { bodySize, isEmitter, isLinked, particleCount, type Body } from '../scene/bodies/index.ts';
 import { parseScene } from '../scene/parse.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Backend } from '../simulation/backend.ts';
@@ -11,8 +11,17 @@ import { runSteps, stepsFor } from '../simulation/run.ts';
 import { mergeStatistics, statisticsOf, type EnsembleStatistics } from '../simulation/statistics.ts';
 import { shardRange, UNSHARDED, type Shard } from './shard.ts';
 
-/** Refuses a scene that cannot run as an ensemble: one without fates or particles, or with too many steps. */
+/** Refuses an emitter, since the laboratory's flights all start at time 0 and last until their fate. */
+export function refuseEmitter(body: Body, index: number): void {
+  if (!isEmitter(body)) return;
+  throw new InputError(
+    `bodies.${body.name ?? index}: found an emitter, whose particles come and go; allowed in the laboratory: bodies whose particles all start at once, such as a gun or a cloud`,
+  );
+}
+
+/** Refuses a scene that cannot run as an ensemble: one with an emitter, without fates or particles, or with too many steps. */
 export function requireEnsembleScene(scene: Scene): Scene {
+  scene.bodies.forEach(refuseEmitter);
   if (!scene.fates) {
     throw new InputError(
       'fates: found nothing, so no flight can land or escape; allowed: a scene with fates. Add "fates": {} to the scene, pass --set fates={}, or switch Fates on in the panel.',

@@ -1,7 +1,7 @@
 import { EXPORT_FORMATS } from '../io/export.ts';
 import { provenanceOf } from '../io/provenance.ts';
 import { resultSourceOf } from '../io/result-header.ts';
-import { stateTable } from '../io/write/state.ts';
+import { presentStateTable } from '../io/write/present.ts';
 import type { FileChunk } from '../io/write/table.ts';
 import { accuracyCountsOf } from '../simulation/accuracy/diagnose.ts';
 import type { Backend } from '../simulation/backend.ts';
@@ -19,7 +19,7 @@ export async function* stateChunks(
   const { scene, count, steps, time } = simulation;
   const details = { steps, time, ...(await accuracyCountsOf(simulation)) };
   yield* EXPORT_FORMATS[extension]!.chunks(
-    stateTable({ scene, count, blocks: () => readBlocks(simulation) }),
+    await presentStateTable({ scene, count, blocks: () => readBlocks(simulation) }),
     await provenanceOf(resultSourceOf(backend), scene, details),
   );
 }

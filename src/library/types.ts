@@ -74,6 +74,8 @@ export interface Particles {
   energyError?: Reals;
   /** The largest finite-time Lyapunov exponent of the present life, in 1/s. Present with the record `lyapunov`. */
   lyapunov?: Reals;
+  /** 1 for an emitter's particle that awaits its birth, and has NaN for its position. Present if the scene has an emitter. */
+  absent?: Uint8Array;
 }
 
 /** New states for the particles from `firstId` on. Each list is flat, with x, y and z for each particle. */

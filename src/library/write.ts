@@ -2,6 +2,7 @@ import { InputError } from '../core/errors.ts';
 import { GpuSimulation } from '../gpu/simulation.ts';
 import type { CpuSimulation } from '../cpu/simulation.ts';
 import type { GpuBackend } from '../gpu/backend.ts';
+import { isEmitter } from '../scene/bodies/index.ts';
 import { FINITE_RANGE } from '../simulation/fates.ts';
 import type { NewStates } from '../simulation/new-states.ts';
 import type { Internals } from './internals.ts';
@@ -28,13 +29,16 @@ async function loadWriter({ current, handle }: Internals): Promise<(states: NewS
   return (states) => writeStates(simulation as CpuSimulation, states);
 }
 
-/** Fills in a column that was left out from the present state, and writes. An invalid particle's row may hold anything. */
+/** Fills in a column that was left out from the present state, and writes. An invalid or absent particle's row may hold anything. */
 export async function write(internals: Internals, given: GivenStates): Promise<void> {
   const { current, runChecked, reporter } = internals;
   const { firstId, count } = given;
   const submit = await loadWriter(internals);
   const needsPresent =
-    !given.position || !given.velocity || (await runChecked(() => current().countFates())).fates.invalid > 0;
+    !given.position ||
+    !given.velocity ||
+    current().scene.bodies.some(isEmitter) ||
+    (await runChecked(() => current().countFates())).fates.invalid > 0;
   const present = needsPresent ? await runChecked(() => current().read({ firstId, count })) : undefined;
   const isInvalid = (row: number): boolean => Number.isNaN(present?.position[3 * row]);
   const column = (name: Column): Float64Array => {
@@ -46,7 +50,10 @@ export async function write(internals: Internals, given: GivenStates): Promise<v
     submit(states);
     await current().step(0);
   });
-  const invalid = present?.position.findIndex(Number.isNaN) ?? -1;
+  const invalid =
+    present?.position.findIndex(
+      (value, at) => Number.isNaN(value) && !present.absent?.[Math.floor(at / 3)],
+    ) ?? -1;
   if (invalid >= 0)
     reporter.note(
       'invalidParticle',

@@ -1,4 +1,4 @@
-import { definitionOf, isGenerated, isLinked, particleCount, type Body } from './bodies/index.ts';
+import { definitionOf, hasFlights, isGenerated, particleCount, type Body } from './bodies/index.ts';
 import { withCount } from './edit.ts';
 import { parseScene } from './parse.ts';
 import type { Scene } from './schema.ts';
@@ -16,9 +16,9 @@ export function downsized(whole: Scene, maxSize: number): Scene {
   return generated <= maxSize ? scene : withCount(scene, particleCount(scene.bodies) - generated + maxSize);
 }
 
-/** Empties the linked bodies. The others keep their indices, and so their starts. */
-export function withoutLinkedBodies(scene: Scene): Scene {
-  if (!scene.bodies.some(isLinked)) return scene;
-  const bodies = scene.bodies.map((body) => (isLinked(body) ? { type: 'points', positions: [] } : body));
+/** Empties the linked bodies and the emitters. The others keep their indices, and so their starts. */
+export function withOnlyFlights(scene: Scene): Scene {
+  if (scene.bodies.every(hasFlights)) return scene;
+  const bodies = scene.bodies.map((body) => (hasFlights(body) ? body : { type: 'points', positions: [] }));
   return parseScene({ ...scene, bodies });
 }

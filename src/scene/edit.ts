@@ -1,4 +1,4 @@
-import { bodySize, isGenerated, particleCount, type Body } from './bodies/index.ts';
+import { resized, bodySize, isGenerated, particleCount, type Body } from './bodies/index.ts';
 import { InputError, suggestion } from '../core/errors.ts';
 import { childOf, schemaAt, valueAt, type Path } from './json-schema.ts';
 import { describeUnknownKey, parseScene } from './parse.ts';
@@ -130,7 +130,7 @@ export function withCount(scene: Scene, total: number): Scene {
     weight += weighs(body);
     const count = Math.round((total - listed) * (weight / totalWeight)) - given;
     given += count;
-    return { ...body, count };
+    return resized(body, count);
   });
   return parseScene({ ...scene, bodies });
 }

@@ -19,6 +19,10 @@ export interface FieldInfo {
   isPoint?: boolean;
   /** The field leads from its owner's position to another of its points. */
   isEdge?: boolean;
+  /** The field is a vector whose direction a handle turns. */
+  isAim?: boolean;
+  /** The field has an effect only while each of these fields beside it has one of the listed values. */
+  onlyWith?: Record<string, string[]>;
 }
 
 interface Bounds {

@@ -44,6 +44,11 @@ export function valueAt(document: unknown, path: Path): unknown {
   return path.reduce(childOf, document);
 }
 
+/** Whether the field has an effect, given the values beside it in `owner`. */
+export function isInUse({ onlyWith = {} }: FieldSchema, owner: unknown): boolean {
+  return Object.entries(onlyWith).every(([key, values]) => values.includes(childOf(owner, key) as string));
+}
+
 /** Gives an object of the user's named numbers the properties that it has now, each with a slider around its value. */
 function withOwnKeys(field: FieldSchema, value: unknown): FieldSchema {
   const entries = Object.entries(value instanceof Object && !Array.isArray(value) ? value : {}).map(

@@ -2,7 +2,7 @@
 import { vec3d } from 'wgpu-matrix';
 import { replaced } from './edit.ts';
 import type { Vector } from './fields.ts';
-import { schemaAt, valueAt, type FieldSchema, type Path } from './json-schema.ts';
+import { isInUse, schemaAt, valueAt, type FieldSchema, type Path } from './json-schema.ts';
 import type { Scene } from './schema.ts';
 
 /** A list of more points than this has no handle for each, and is sampled for its middle. */
@@ -17,12 +17,16 @@ export interface Placement {
   edges: { path: Path; vector: Vector }[];
   /** The radius of its shape, in m. That of a body's particles does not count. */
   radius: number | undefined;
+  /** The vector that says which way it points, such as an emitter's velocity. */
+  aim: { path: Path; vector: Vector } | undefined;
 }
 
 function fieldsOf(scene: Scene, entry: Path): { path: Path; schema: FieldSchema; value: unknown }[] {
-  return Object.entries(schemaAt(scene, entry)?.properties ?? {}).map(([key, schema]) => {
+  return Object.entries(schemaAt(scene, entry)?.properties ?? {}).flatMap(([key, schema]) => {
     const path = [...entry, key];
-    return { path, schema, value: valueAt(scene, path) ?? schema.default };
+    return isInUse(schema, valueAt(scene, entry))
+      ? { path, schema, value: valueAt(scene, path) ?? schema.default }
+      : [];
   });
 }
 
@@ -53,7 +57,9 @@ export function placementOf(scene: Scene, entry: Path): Placement | undefined {
     ...vec3d.divScalar(total, points.length),
   ] as Vector);
   const radius = fields.find(({ path, schema }) => path.at(-1) === 'radius' && !schema.advanced)?.value;
-  return { centre, points: isSampled ? [] : points, edges, radius: radius as number | undefined };
+  const aimed = fields.find(({ schema }) => schema.isAim);
+  const aim = aimed && { path: aimed.path, vector: aimed.value as Vector };
+  return { aim, centre, points: isSampled ? [] : points, edges, radius: radius as number | undefined };
 }
 
 /** Rounding leaves a number that is as short as its two terms were. */

@@ -2,6 +2,7 @@ import { cached } from '../core/cache.ts';
 import {
   bodySchema,
   definitionOf,
+  emissionOf,
   isGenerated,
   listedLinkCount,
   particleCount,
@@ -50,7 +51,10 @@ export function listedEntries({ bodies, colliders, forces }: SceneParts): [strin
 }
 
 /** Refuses what is wrong only in combination. */
-function refuseConflicts({ bodies, colliders, forces }: SceneParts, context: z.RefinementCtx): void {
+function refuseConflicts(
+  { dt, bodies, colliders, forces }: SceneParts & { dt: number },
+  context: z.RefinementCtx,
+): void {
   const refuse = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: 'custom', path, message });
   const active = activeForces(forces);
@@ -65,6 +69,9 @@ function refuseConflicts({ bodies, colliders, forces }: SceneParts, context: z.R
         `found "${body.type}", which ${requires.because}; allowed: only in a scene with forces.${requires.force} ({} gives the defaults)`,
       );
     }
+    const { lifetime = dt } = emissionOf(body) ?? {};
+    if (lifetime < dt)
+      refuse(['bodies', index, 'lifetime'], `found ${lifetime}; allowed: at least one step, and dt is ${dt}`);
     if (body.rolls && radiusOf(body) === 0) {
       const key = isGenerated(body) ? 'particleRadius' : 'radius';
       refuse(['bodies', index, key], 'found 0; allowed: more than 0 in a body that rolls');

@@ -1,6 +1,6 @@
 // The table of per-particle columns. Snapshots, checkpoints, the state hash, the library and every file take their
 // columns from it, and each backend supplies the values by the column's name.
-import { isLinked, isRestrained, type Body } from '../scene/bodies/index.ts';
+import { isEmitter, isLinked, isRestrained, type Body } from '../scene/bodies/index.ts';
 import { eventNamesOf, eventsOf } from '../scene/fates.ts';
 import { hasRecord, type Scene } from '../scene/schema.ts';
 import { FATES } from './fates.ts';
@@ -88,7 +88,11 @@ const COLUMNS = {
   life: {
     type: 'uint32',
     uses: PUBLIC,
-    file: { name: 'life', order: 9, onlyIn: ({ fates }) => fates?.after === 'respawn' },
+    file: {
+      name: 'life',
+      order: 9,
+      onlyIn: ({ fates, bodies }) => fates?.after === 'respawn' || bodies.some(isEmitter),
+    },
   },
   /** 1 if the particle takes no more steps. */
   stopped: { type: 'uint8', uses: ['snapshot', 'hash'] },
@@ -190,6 +194,13 @@ const COLUMNS = {
   /** shaders/accumulators/tangent.wgsl describes these two. */
   tangent: { type: 'real', width: 36, uses: SAVED, presentIn: hasLyapunov, accumulator: 'tangent' },
   tangentScale: { type: 'real', width: 4, uses: SAVED, presentIn: hasLyapunov, accumulator: 'tangent' },
+  /** 1 for an emitter's particle that awaits its birth. A state leaves out its row, and a checkpoint has it in `flags`. */
+  absent: {
+    type: 'uint8',
+    uses: PUBLIC,
+    presentIn: isEmitter,
+    file: { name: 'absent', order: 16, onlyIn: () => false },
+  },
 } as const satisfies Record<string, ColumnDefinition>;
 
 type Table = typeof COLUMNS;

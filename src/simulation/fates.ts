@@ -15,11 +15,11 @@ export const FINITE_RANGE = 1e15;
 export const PARKING_DISTANCE = 1e18;
 
 export interface FateCounts extends AccuracyCounts {
-  /** The number of particles with each fate. */
+  /** The number of particles with each fate. An absent one has none. */
   fates: Record<Fate, number>;
-  /** The number of particles that have not stopped. */
+  /** The number of particles that have not stopped for good, which an emitter's never do. */
   moving: number;
-  /** The steps really taken, summed over particles. A particle that has stopped takes no more. */
+  /** The steps really taken, summed over particles. A particle that has stopped takes no more, but an emitter's counts throughout. */
   particleSteps: number;
 }
 

@@ -200,3 +200,12 @@ export const ROPES_AT_THE_STRIP: SceneInput['bodies'] = [
     stepDamping: 0.0001,
   },
 ];
+
+const FLOW = { type: 'emitter', rate: 333, lifetime: 0.7 } as const;
+/** Every shape of emitter. Within 2 s each particle has several lives, some of which land on the strip or escape. */
+export const EMITTERS: SceneInput['bodies'] = [
+  { ...FLOW, shape: 'disc', position: [28, 0, 1], radius: 2, velocity: [-20, 3, 0], spreadDeg: 20 },
+  { ...FLOW, shape: 'sphere', position: [0, 33, 0], radius: 3, velocity: [0, 0, 18], spreadDeg: 180 },
+  { ...FLOW, shape: 'box', position: [-20, 0, 7], size: [6, 9, 0], velocity: [0, 0, -14] },
+  { ...FLOW, shape: 'point', position: [0, -30, 4], speedSpread: 9, start: 0.3, duration: 1.2 },
+];

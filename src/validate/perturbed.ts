@@ -29,10 +29,12 @@ export async function runPerturbed(
   for (const particle of simulation.population.all) {
     const { seed, bodyIndex, index, position } = particle;
     const [x, y, z] = uniforms({ seed, bodyIndex, index, life: run >> 1 }, PERTURBATION_DRAW);
+    if (particle.emitted) simulation.stepper.spawn(particle);
     const direction = new Vec3(x - 0.5, y - 0.5, z - 0.5);
     const size = START_ULPS * ULP * lengthScale(scene, position.length());
     particle.perturbation = direction.scale(((run % 2 === 0 ? 1 : -1) * size) / direction.length());
-    simulation.stepper.spawn(particle);
+    if (particle.emitted) particle.makeAbsent(0);
+    else simulation.stepper.spawn(particle);
   }
   await runSteps(simulation, steps);
   return readRows(simulation);

@@ -88,6 +88,7 @@ export function referenceAt(
   const reference = new CpuSimulation(scene, idsOf(starts));
   for (const [slot, { position, displacement, life, fate, stopped, inContact }] of starts.entries()) {
     const particle = Object.assign(reference.particles[slot]!, { life, fate });
+    if (particle.emitted && !stopped) Object.assign(particle, { absent: false, stop: undefined });
     reference.stepper.spawn(particle);
     particle.position.copy(position).add(offset);
     particle.displacement.copy(displacement);

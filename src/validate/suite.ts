@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.ts';
-import { bodySize, isLinked, particleCount } from '../scene/bodies/index.ts';
+import { bodySize, hasFlights, particleCount } from '../scene/bodies/index.ts';
 import { sceneCost } from '../scene/cost.ts';
 import { isAdaptive } from '../scene/flights.ts';
 import { parseScene } from '../scene/parse.ts';
@@ -20,6 +20,7 @@ import { shortFlights } from './checks/short-flights.ts';
 import {
   BY_FORMULA,
   COLLIDERS,
+  EMITTERS,
   EVERY_FUNCTION,
   everyBody,
   GUN_PAST_THE_STRIP,
@@ -63,7 +64,7 @@ export function suiteFor(name: string, scene: Scene): ValidationCase[] {
   ];
   if (steps > SHORT_STEPS || scene.precision === 'extended')
     checks.push(accumulatedRounding(clamp(stepsFor(scene.duration, scene.dt), SHORT_STEPS, ROUNDING_STEPS)));
-  const hasFree = scene.bodies.some((body) => !isLinked(body) && bodySize(body) > 0);
+  const hasFree = scene.bodies.some((body) => hasFlights(body) && bodySize(body) > 0);
   if (hasFree && scene.forces.mobius) checks.push(angularMomentum(Math.min(steps, MOMENTUM_STEPS)));
   if (hasFree && scene.fates)
     checks.push(ensembleStatistics, longFates(clamp(LONG_FLIGHT_BUDGET / steps, 1, 2048), steps));
@@ -156,6 +157,15 @@ export function standardSuite(): ValidationCase[] {
         },
         bodies,
         fates: { escapeRadius: 40, after: 'respawn' },
+      }),
+      checks: shortRunChecks,
+    },
+    {
+      name: 'emitters',
+      scene: sceneOf({
+        forces: { mobius: {} },
+        bodies: EMITTERS,
+        fates: { escapeRadius: 40 },
       }),
       checks: shortRunChecks,
     },

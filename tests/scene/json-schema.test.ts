@@ -9,7 +9,8 @@ import { sceneJsonSchema } from '../../src/scene/json-schema.ts';
 /** Without the panel's own keywords, which strict validators refuse. */
 function standard(_, field) {
   if (typeof field?.title !== 'string') return field;
-  const { unit, slider: _slider, toggle: _toggle, advanced: _advanced, ...rest } = field;
+  const { unit, slider: _slider, toggle: _toggle, advanced: _advanced, ...others } = field;
+  const { isAim: _isAim, onlyWith: _onlyWith, ...rest } = others;
   return unit ? { ...rest, description: `${rest.description} (${unit})` } : rest;
 }
 

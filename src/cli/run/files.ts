@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { exportFiles, extensionOf, type ExportedFile } from '../../io/export.ts';
 import { pngWithProvenance, provenanceOf, type Provenance } from '../../io/provenance.ts';
 import { resultSourceOf } from '../../io/result-header.ts';
-import { stateTable } from '../../io/write/state.ts';
+import { presentStateTable } from '../../io/write/present.ts';
 import { stripTable } from '../../io/write/strip.ts';
 import { pvdEntries, pvdText, type SeriesEntry } from '../../io/write/vtk.ts';
 import type { Backend } from '../../simulation/backend.ts';
@@ -68,7 +68,7 @@ export class RunFiles {
     if (out.length === 0) return;
     const { scene, count, steps, time } = simulation;
     const provenance = this.provenance({ steps, time, ...(await accuracyCountsOf(simulation)) });
-    const filesOf = (name: string): ExportedFile[] => {
+    const filesOf = async (name: string): Promise<ExportedFile[]> => {
       if (extensionOf(name) === '.png') return [{ name, chunks: pngWithProvenance(png!, provenance) }];
       async function* blocks(): AsyncGenerator<Snapshot> {
         for await (const block of readBlocks(simulation)) {
@@ -76,10 +76,10 @@ export class RunFiles {
           yield block;
         }
       }
-      return exportFiles(name, stateTable({ scene, count, blocks }), provenance);
+      return exportFiles(name, await presentStateTable({ scene, count, blocks }), provenance);
     };
     for (const name of new Set(out.map((path) => this.nameAt(path, steps))))
-      await writeFilesAtomically(filesOf(name));
+      await writeFilesAtomically(await filesOf(name));
     for (const path of out.filter((each) => extensionOf(each) === '.pvd'))
       this.entriesOf(path, time).push({ time, file: basename(this.nameAt(path, steps)) });
   }

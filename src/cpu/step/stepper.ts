@@ -47,8 +47,8 @@ export class Stepper {
     return new ParticleProperties(this.scene, this.forces, this.step, particle);
   }
 
-  /** Puts the particle at the start of its current life. */
-  spawn(particle: Particle): void {
+  /** Puts the particle at the start of its current life, and returns the velocity that the body gives it. */
+  spawn(particle: Particle): Vec3 {
     const body = this.scene.bodies[particle.bodyIndex]!;
     const { position, velocity } = initialStateOf(this.scene, this.forces, particle);
     if (isRestrained(body)) particle.anchor = position;
@@ -63,6 +63,7 @@ export class Stepper {
     if (particle.life === 0) particle.maxDistance = particle.position.length();
     if (!particle.held) this.setVelocity(particle, velocity);
     else if (!particle.linked) particle.stop = { step: 0, velocity: new Vec3() };
+    return velocity;
   }
 
   setVelocity(particle: Particle, velocity: Vec3): void {

@@ -1,4 +1,5 @@
 import type { IdRange } from '../../core/ranges.ts';
+import type { Timing } from '../../scene/bodies/emission.ts';
 import { definitionOf, type Body } from '../../scene/bodies/index.ts';
 import { materialUniforms } from '../../simulation/uniforms.ts';
 import { bindBuffers } from '../device/bind-group-layouts.ts';
@@ -93,10 +94,10 @@ export class Partition implements IdRange {
     ]);
   }
 
-  updateBody(body: Body): void {
+  updateBody(body: Body, timing: Timing): void {
     const { bodyIndex, firstIndex } = this;
     this.info.write({ material: materialUniforms(body), bodyIndex, firstIndex });
-    this.parameters.write(definitionOf(body).uniforms(body));
+    this.parameters.write(definitionOf(body).uniforms(body, timing));
   }
 
   /** Sets group 0 and a kernel's arguments. A uniform holds one value per submission, so call this once in each. */

@@ -20,7 +20,7 @@ export async function countFates(store: ParticleStore, stepsTaken: number): Prom
     const fates = Object.fromEntries(
       FATES.map((fate, code) => [fate, total('fates', code)]),
     ) as FateCounts['fates'];
-    const counted = Object.values(fates).reduce((sum, count) => sum + count);
+    const counted = Object.values(fates).reduce((sum, count) => sum + count, total('absent'));
     if (counted !== store.count) throw new Error(`The GPU counted ${counted} particles of ${store.count}.`);
     const moving = store.count - total('stopped');
     return {

@@ -58,7 +58,8 @@ export class ParticleStore {
   writeUniforms(scene: Scene, clock: ClockState): void {
     this.world?.write(worldUniforms(scene, clock));
     this.colliders?.write({ all: scene.colliders.map(colliderUniforms) });
-    for (const partition of this.partitions) partition.updateBody(scene.bodies[partition.bodyIndex]!);
+    const timing = { ...clock, dt: scene.dt };
+    for (const partition of this.partitions) partition.updateBody(scene.bodies[partition.bodyIndex]!, timing);
   }
 
   /** Where the particles of a range are stored. */

@@ -26,6 +26,7 @@ addShaderFiles({
     [
       '../../../shaders/**/*.wgsl',
       '!../../../shaders/bodies/{cloth,pins,rope,ropes}.wgsl',
+      '!../../../shaders/{bodies/emitter,step/emission,step/schedule}.wgsl',
       '!../../../shaders/constraints/**',
       '!../../../shaders/draw/**',
       '!../../../shaders/ensemble/**',

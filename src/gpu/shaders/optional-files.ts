@@ -1,4 +1,4 @@
-// Importing this module makes the shaders of formulas, diagnostics and contact available. The first scene that needs them does so.
+// Importing this module makes the shaders of formulas, diagnostics, emitters and contact available. The first scene that needs them does so.
 import { addShaderFiles } from './loader.ts';
 
 addShaderFiles(
@@ -6,6 +6,7 @@ addShaderFiles(
     [
       '../../../shaders/{formulas,lyapunov}/**/*.wgsl',
       '../../../shaders/accumulators/{energy,tangent}.wgsl',
+      '../../../shaders/{bodies/emitter,step/emission,step/schedule}.wgsl',
       '../../../shaders/common/formula.wgsl',
       '../../../shaders/*/*_support.wgsl',
       '../../../shaders/contact/{impulse,obstacle,projection,separation,surfaces}.wgsl',

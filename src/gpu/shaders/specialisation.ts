@@ -1,4 +1,4 @@
-import { definitionOf, isRestrained, type Body } from '../../scene/bodies/index.ts';
+import { definitionOf, isEmitter, isRestrained, type Body } from '../../scene/bodies/index.ts';
 import { CONTACT_LIMITS, CONTACT_SKIN, GRAZING_ANGLE, shapesOf } from '../../scene/colliders/index.ts';
 import { eventConditionsOf, eventsOf } from '../../scene/fates.ts';
 import { UNDEFINED_ACCELERATION } from '../../scene/forces/custom-program.ts';
@@ -45,6 +45,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
     accumulated,
     usesOptionalFiles:
       scene.colliders.length > 0 ||
+      isEmitter(body) ||
       Boolean(events ?? bodySource ?? scene.records) ||
       forces.some(({ definition }) => 'wgsl' in definition),
     generated: {
@@ -74,6 +75,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       surface: forces.some(({ definition }) => definition.hasSurface),
       fluidDrag: hasFluid(scene.forces),
       restrained: isRestrained(body),
+      emits: isEmitter(body),
       runsBothBranches: tuning.runsBothBranches,
       colliders: scene.colliders.length > 0,
       fates: scene.fates !== undefined,

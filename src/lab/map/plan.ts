@@ -1,11 +1,19 @@
 import { InputError } from '../../core/errors.ts';
-import { bodySize, definitionOf, isLinked, isListed, pinsOf, type Body } from '../../scene/bodies/index.ts';
+import {
+  bodySize,
+  hasFlights,
+  definitionOf,
+  isLinked,
+  isListed,
+  pinsOf,
+  type Body,
+} from '../../scene/bodies/index.ts';
 import { childOf, type Path } from '../../scene/json-schema.ts';
 import { LIMITS } from '../../scene/limits.ts';
 import { parseScene } from '../../scene/parse.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { SceneGrid } from '../../simulation/ensemble.ts';
-import { requireEnsembleScene } from '../run-ensemble.ts';
+import { refuseEmitter, requireEnsembleScene } from '../run-ensemble.ts';
 import { parameterOf, withValues } from '../parameter.ts';
 import { dropRoundingNoise, type Axis } from '../ranges.ts';
 
@@ -93,8 +101,10 @@ export function planMap(original: Scene, x: Axis, y: Axis, size: number): MapPla
   const bodyPaths = paths.filter(([first]) => first === 'bodies');
   const bodyIndex =
     commonIndex(bodyPaths, 1, 'bodies') ??
-    original.bodies.findIndex((each) => !isLinked(each) && bodySize(each) > 0);
+    original.bodies.findIndex((each) => hasFlights(each) && bodySize(each) > 0);
   const body = original.bodies[bodyIndex];
+  if (body) refuseEmitter(body, bodyIndex);
+  else original.bodies.forEach(refuseEmitter);
   if (!body || isLinked(body))
     throw new InputError(
       'bodies: found no free particle to map; allowed: a body without links, since each pixel simulates a single particle',

@@ -54,7 +54,7 @@ function readingRecorder(
     async step(steps): Promise<void> {
       let before = await read();
       for (let left = steps; left > 0; left--) {
-        if (!before.snapshot.stopped.includes(0)) return simulation.step(left);
+        if (!before.snapshot.stopped.includes(0) && !before.snapshot.absent) return simulation.step(left);
         await simulation.step(1);
         const [after, rows] = [await read(), [] as number[]];
         for (const [id, value] of after.values.entries()) {

@@ -76,9 +76,9 @@ export function drawListOf(simulation: CpuSimulation): DrawList {
   const { scene, particles, population } = simulation;
   const { dots, lines }: DrawList = { dots: [], lines: [] };
   const forcesAtStart = new ForceField(scene);
-  const placeOf = ({ position, fate, seed, bodyIndex, index }: Particle): Vec3 =>
+  const placeOf = ({ position, fate, seed, bodyIndex, index, emitted, life }: Particle): Vec3 =>
     scene.view.endedAtStart && fate !== FLYING
-      ? initialStateOf(scene, forcesAtStart, { seed, bodyIndex, index, life: 0 }).position
+      ? initialStateOf(scene, forcesAtStart, { seed, bodyIndex, index, life: emitted ? life : 0 }).position
       : position;
   for (const particle of particles) {
     const { anchor, linked, held, fate } = particle;

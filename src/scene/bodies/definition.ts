@@ -3,6 +3,7 @@ import type { Topology } from '../constraints/topology.ts';
 import type { Vector } from '../fields.ts';
 import type { Forces } from '../forces/index.ts';
 import type { UniformValues } from '../uniform-values.ts';
+import type { Emission, Timing } from './emission.ts';
 import type { Exit } from './exits.ts';
 
 /** Where a body that can be aimed fires from. */
@@ -22,10 +23,14 @@ export interface BodyDefinition<Schema extends z.ZodType = z.ZodType> {
   schema: Schema;
   /** The number of particles. */
   size(body: z.output<Schema>): number;
+  /** For a generated body that has no `count`: the body with this many particles. */
+  resized?(body: z.output<Schema>, size: number): z.output<Schema>;
+  /** For a body whose particles come and go. Its shader's `Parameters` must have their `schedule`. */
+  emission?(body: z.output<Schema>): Emission;
   /** The fields beside the size that fix the particles and their links, and so cannot change in a running simulation. */
   structure?(body: z.output<Schema>): unknown[];
-  /** The members of the shader's `Parameters` struct. */
-  uniforms(body: z.output<Schema>): UniformValues;
+  /** The members of the shader's `Parameters` struct. Only a map, which has no emitter, leaves out `timing`. */
+  uniforms(body: z.output<Schema>, timing?: Timing): UniformValues;
   /** The source of the body's shader module, if it is made at run time and has no file. */
   wgsl?(body: z.output<Schema>): string;
   /** Set if a start may be undefined. It is drawn up to this many times, and the particle is then `invalid`. */

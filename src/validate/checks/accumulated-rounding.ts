@@ -1,6 +1,6 @@
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
-import { isLinked, locateParticle } from '../../scene/bodies/index.ts';
+import { hasFlights, locateParticle } from '../../scene/bodies/index.ts';
 import { downsized } from '../../scene/downsize.ts';
 import { sceneCost } from '../../scene/cost.ts';
 import type { Scene } from '../../scene/schema.ts';
@@ -112,7 +112,7 @@ export function accumulatedRounding(maxSteps: number): Check {
           .map((end, slot) => ({ start: starts[slot]!, end }))
           .filter(({ end: { id, life, fate } }) => {
             const body = scene.bodies[locateParticle(scene.bodies, id).bodyIndex]!;
-            return life === 0 && fate !== INVALID && !isLinked(body);
+            return life === 0 && fate !== INVALID && hasFlights(body);
           });
 
         const loss = await roundingLossResult(simulation);

@@ -1,6 +1,6 @@
 import { cpuBackend } from '../../cpu/backend.ts';
 import { refinedScene } from '../../lab/convergence.ts';
-import { downsized, withoutLinkedBodies } from '../../scene/downsize.ts';
+import { downsized, withOnlyFlights } from '../../scene/downsize.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { hasDeepWell } from '../../simulation/accuracy/close-pass.ts';
 import { FLYING, INVALID } from '../../simulation/fates.ts';
@@ -63,7 +63,7 @@ export function adaptiveFlights(flights: number, steps: number): Check {
   return {
     name: 'adaptive flights',
     async run(backend, original) {
-      const scene = { ...downsized(withoutLinkedBodies(original), flights), duration: steps * original.dt };
+      const scene = { ...downsized(withOnlyFlights(original), flights), duration: steps * original.dt };
       const found = await finalRows(backend, scene, flights);
       if (found.length === 0) return notApplicable('the scene has no free particles');
       const expected = await finalRows(cpuBackend, scene, flights);

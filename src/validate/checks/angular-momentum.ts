@@ -1,5 +1,5 @@
 import { NO_RESTRAINTS } from '../../scene/bodies/material.ts';
-import { downsized, withoutLinkedBodies } from '../../scene/downsize.ts';
+import { downsized, withOnlyFlights } from '../../scene/downsize.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { INVALID } from '../../simulation/fates.ts';
@@ -20,7 +20,7 @@ export function angularMomentum(steps: number): Check {
   return {
     name: 'angular momentum',
     run(backend, original) {
-      const { fates: _fates, ...rest } = downsized(withoutLinkedBodies(original), PARTICLES);
+      const { fates: _fates, ...rest } = downsized(withOnlyFlights(original), PARTICLES);
       const bodies = rest.bodies.map((body) => ({ ...body, ...NO_RESTRAINTS }));
       const scene: Scene = {
         ...rest,

@@ -1,5 +1,6 @@
 import { ForceField } from '../../cpu/forces/index.ts';
 import { energy } from '../../cpu/step/escape.ts';
+import { isEmitter, locateParticle } from '../../scene/bodies/index.ts';
 import { downsized } from '../../scene/downsize.ts';
 import { allowsEscape } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
@@ -19,10 +20,13 @@ const ROUNDING_ULPS = 64;
 
 async function fateCountsMatchState(simulation: Simulation): Promise<boolean> {
   const { fates, moving } = await simulation.countFates();
+  const { bodies } = simulation.scene;
   let unaccounted = moving;
-  for await (const { fate, stopped } of readBlocks(simulation)) {
-    for (const code of fate) fates[FATES[code]!]--;
-    for (const flag of stopped) unaccounted -= 1 - flag;
+  for await (const { firstId, fate, stopped, absent } of readBlocks(simulation)) {
+    for (const [row, code] of fate.entries()) {
+      if (!absent?.[row]) fates[FATES[code]!]--;
+      if (!stopped[row] || isEmitter(bodies[locateParticle(bodies, firstId + row).bodyIndex]!)) unaccounted--;
+    }
   }
   return unaccounted === 0 && Object.values(fates).every((left) => left === 0);
 }

@@ -3,7 +3,7 @@ import { runEnsemble } from '../../lab/run-ensemble.ts';
 import { runMap } from '../../lab/map/map.ts';
 import { planMap } from '../../lab/map/plan.ts';
 import { overall, quantile } from '../../lab/statistics.ts';
-import { downsized, withoutLinkedBodies } from '../../scene/downsize.ts';
+import { downsized, withOnlyFlights } from '../../scene/downsize.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { FLYING } from '../../simulation/fates.ts';
@@ -27,7 +27,7 @@ export const ensembleStatistics: Check = {
   name: 'tallies',
   async run(backend, original) {
     const scene: Scene = {
-      ...downsized(withoutLinkedBodies(original), PARTICLES),
+      ...downsized(withOnlyFlights(original), PARTICLES),
       duration: STEPS * original.dt,
       flights: undefined,
     };

@@ -1,7 +1,7 @@
 import type { Particle } from '../../cpu/common/particle.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
 import { exitOf } from '../../scene/bodies/index.ts';
-import { downsized, withoutLinkedBodies } from '../../scene/downsize.ts';
+import { downsized, withOnlyFlights } from '../../scene/downsize.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { FATES } from '../../simulation/fates.ts';
@@ -71,7 +71,7 @@ export function longFates(particles: number, steps: number): Check {
     async run(backend, original) {
       // `fates.after` does not change a first life's records, and `stop` is the quickest.
       const scene: Scene = {
-        ...downsized(withoutLinkedBodies(original), particles),
+        ...downsized(withOnlyFlights(original), particles),
         fates: { ...original.fates!, after: 'stop' },
       };
       const found = await withSimulation(backend, scene, async (simulation) => {

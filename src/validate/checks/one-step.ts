@@ -56,7 +56,7 @@ async function compareStep(
 async function stopsAreConfirmed(simulation: Simulation): Promise<boolean> {
   simulation.reset();
   const stopped = (await readRows(simulation, sampleWithWholeIslands(simulation))).filter(
-    (row) => row.stopped,
+    (row) => row.stopped && !row.absent,
   );
   const reference = new CpuSimulation(simulation.scene, idsOf(stopped));
   await reference.step(1);

@@ -1,7 +1,8 @@
+import { initialStateOf } from '../../cpu/bodies/index.ts';
 import type { Particle } from '../../cpu/common/particle.ts';
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
-import { locateParticle, radiusOf } from '../../scene/bodies/index.ts';
+import { isEmitter, locateParticle, radiusOf } from '../../scene/bodies/index.ts';
 import { hasRecord, type Scene } from '../../scene/schema.ts';
 import { withSimulation } from '../../simulation/backend.ts';
 import { FLYING, INVALID } from '../../simulation/fates.ts';
@@ -62,9 +63,11 @@ function worstDeviation(scene: Scene, steps: number, flight: Flight): Deviation 
       rounding + DIVERGENCE_FACTOR * Math.max(...perturbed.map((row) => distance(row, expected) || 0)),
   });
   const differenceFrom = (row: ParticleRow): string | undefined =>
-    (['fate', 'life', 'stopped', 'event'] as const).find((member) => !Object.is(found[member], row[member]));
+    (['fate', 'life', 'stopped', 'event', 'absent'] as const).find(
+      (member) => !Object.is(found[member], row[member]),
+    );
   const mismatch = differenceFrom(expected);
-  if (mismatch || expected.fate === INVALID) {
+  if (mismatch || expected.fate === INVALID || expected.absent) {
     return {
       id: found.id,
       quantity: mismatch ?? 'fate',
@@ -81,6 +84,7 @@ function worstDeviation(scene: Scene, steps: number, flight: Flight): Deviation 
   const speedRounding =
     (2 * ownRounding) / (steps * scene.dt) + (island ? jitter + DIVERGENCE_FACTOR * island.velocity : 0);
   const { position, velocity } = start;
+  const body = scene.bodies[locateParticle(scene.bodies, found.id).bodyIndex]!;
   // A flight through the axis may pass on either side, a whole turn apart.
   const aimedAtAxis =
     Math.abs(position.x * velocity.y - position.y * velocity.x) <= rounding * velocity.length();
@@ -100,7 +104,7 @@ function worstDeviation(scene: Scene, steps: number, flight: Flight): Deviation 
     }),
   ];
   if (Number.isFinite(expected.orientation[0])) {
-    const radius = radiusOf(scene.bodies[locateParticle(scene.bodies, found.id).bodyIndex]!);
+    const radius = radiusOf(body);
     const quaternionDistance = (one: ParticleRow, other: ParticleRow): number =>
       Math.hypot(...one.orientation.map((part, at) => part - other.orientation[at]!));
     deviations.push(compare('orientation', '', rounding / radius + 4 * steps * ULP, quaternionDistance));
@@ -119,7 +123,7 @@ function worstDeviation(scene: Scene, steps: number, flight: Flight): Deviation 
   if (hasRecord(scene, 'lyapunov')) {
     // A later life's age is unknown, and may be a single step.
     const age =
-      expected.life > 0
+      expected.life > 0 || isEmitter(body)
         ? scene.dt
         : expected.stopped
           ? Math.max(expected.fateTime, scene.dt)
@@ -134,6 +138,12 @@ function worstDeviation(scene: Scene, steps: number, flight: Flight): Deviation 
     );
   }
   return worstOf(deviations)!;
+}
+
+/** What the tolerances need of the start of an emitted particle's present life. */
+function birthOf({ scene, stepper, particles }: CpuSimulation, slot: number, row: ParticleRow): ParticleRow {
+  const start = initialStateOf(scene, stepper.forces, particles[slot]!);
+  return { ...row, ...start, energy: row.energy - row.energyError };
 }
 
 function addPerturbedRun(flight: Flight, row: ParticleRow): void {
@@ -195,7 +205,7 @@ export function shortFlights(steps: number, maxPartitionSize?: number): Check {
               return [
                 id,
                 {
-                  start: starts[slot]!,
+                  start: starts[slot]!.absent ? birthOf(reference, slot, expected[slot]!) : starts[slot]!,
                   found: found[slot]!,
                   expected: expected[slot]!,
                   perturbed: [],
