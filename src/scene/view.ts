@@ -4,6 +4,7 @@ import type { Forces } from './forces/index.ts';
 import { FieldError } from './formula/fields.ts';
 import { observablesOf, type Observables } from './formula/observable.ts';
 import { LIMITS } from './limits.ts';
+import { requireRisingTimes } from './motion/rising-times.ts';
 
 /** A scene stores these fields only if they are set, so that one without them is stored as format version 1 began. */
 export const VIEW_DEFAULTS = { colorFormula: 'energy', colorFrom: 0, colorTo: 1 };
@@ -65,13 +66,6 @@ const keyframeSchema = z
     ),
   })
   .meta({ title: 'Keyframe', description: "Some or all of the camera's fields at one time." });
-
-function requireRisingTimes(keyframes: readonly { time: number }[], context: z.RefinementCtx): void {
-  const index = keyframes.findIndex(({ time }, at) => at > 0 && time <= keyframes[at - 1]!.time);
-  if (index < 0) return;
-  const message = `found ${keyframes[index]!.time}; allowed: a time after the last keyframe's, ${keyframes[index - 1]!.time}`;
-  context.addIssue({ code: 'custom', path: [index, 'time'], message });
-}
 
 export const viewSchema = z
   .strictObject({

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { listing, point, vector, type Vector } from '../fields.ts';
+import { listing, point, vector } from '../fields.ts';
+import { axesOf } from '../motion/axes.ts';
 import { defineCollider, type Slab } from './definition.ts';
 import { surface } from './fields.ts';
 
@@ -28,17 +29,6 @@ const schema = z
   })
   .meta({ title: 'Box', description: 'A solid block with six flat faces.' });
 
-function turned(vector: Vector, degrees: number, axis: number): Vector {
-  const [first, second, angle] = [(axis + 1) % 3, (axis + 2) % 3, (degrees * Math.PI) / 180];
-  // A quarter turn is exact, so that a face that should be level is.
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)].map((value) =>
-    degrees % 90 ? value : Math.round(value),
-  );
-  return vector
-    .with(first, cos! * vector[first]! - sin! * vector[second]!)
-    .with(second, sin! * vector[first]! + cos! * vector[second]!) as Vector;
-}
-
 export const box = defineCollider({
   schema,
   shape: 'box',
@@ -46,9 +36,6 @@ export const box = defineCollider({
     origin: center,
     direction: [0, 0, 0],
     radius: Math.hypot(...size) / 2,
-    slabs: size.map((edge, axis): Slab => [
-      ...rotationDeg.reduce(turned, [0, 0, 0].with(axis, 1) as Vector),
-      edge / 2,
-    ]),
+    slabs: axesOf(rotationDeg).map((axis, at): Slab => [...axis, size[at]! / 2]),
   }),
 });
