@@ -181,6 +181,8 @@ fn handleEvents(thisPass: PassContext, slot: u32, passed: PassResult) -> LinkedP
   }
   if (held & thisPass.begins) {
     let towardGoal = stepTowardGoal(slot, particle.endpoint, thisPass.stepsTaken);
+    // A moving pin is under way from the start, and does not get its speed by a kick.
+    @if(direct && movesPins) if (thisPass.stepsTaken == 0u) { particle.endpoint.displacement = towardGoal; }
     @if(direct) particle.endpoint.kick = towardGoal - particle.endpoint.displacement;
     @else particle.endpoint.displacement = towardGoal;
   }
@@ -198,6 +200,7 @@ fn handleEvents(thisPass: PassContext, slot: u32, passed: PassResult) -> LinkedP
 fn stepTowardGoal(slot: u32, endpoint: Endpoint, stepsTaken: u32) -> vec3f {
   let goal = goals[slot];
   let stepsLeft = select(1u, goal.arrival - stepsTaken, goal.arrival > stepsTaken);
+  @if(movesPins) if (package::step::pin_motion::followsPath(slot, goal)) { return package::step::pin_motion::stepAlongPath(slot, endpoint, stepsTaken, stepsLeft); }
   @if(compensated) let toGoal = compensatedDifference(goal.position, vec3f(), endpoint.position, endpoint.positionLow, endpoint.opaqueZero);
   @else let toGoal = goal.position - endpoint.position;
   return select(toGoal / f32(stepsLeft), vec3f(), goal.arrival == 0u);

@@ -1,8 +1,9 @@
 import { InputError } from '../core/errors.ts';
 import { locateParticle, pinsOf } from '../scene/bodies/index.ts';
 import type { Vector } from '../scene/fields.ts';
+import { pinMotionOf } from '../scene/motion/pins.ts';
 import { MAX_STEPS } from './clock.ts';
-import { FINITE_RANGE } from './fates.ts';
+import { FINITE_RANGE, PARKING_DISTANCE } from './fates.ts';
 import type { Simulation } from './simulation.ts';
 
 export function requireVector(what: string, vector: Vector): void {
@@ -21,6 +22,20 @@ export function arrivalStep({ steps, scene }: Simulation, seconds: number): numb
 export function isPin({ scene: { bodies } }: Simulation, id: number): boolean {
   const { bodyIndex, index } = locateParticle(bodies, id);
   return pinsOf(bodies[bodyIndex]!).has(index);
+}
+
+/** The goal of a released pin, which stands for its path, since no particle can be held so far out. */
+const ON_PATH: Vector = [PARKING_DISTANCE, 0, 0];
+/** A released pin glides back to its path in this many steps. */
+const RETURN_STEPS = 100;
+
+/** The goal that a pin gets on release. Without a motion it has none, and stays where it is. */
+export function goalOnRelease(
+  { scene: { bodies }, steps }: Simulation,
+  id: number,
+): { position: Vector; arrival: number } | undefined {
+  const moves = pinMotionOf(bodies[locateParticle(bodies, id).bodyIndex]!);
+  return moves && { position: ON_PATH, arrival: Math.min(steps + RETURN_STEPS, MAX_STEPS) };
 }
 
 export function requireTether({ scene: { bodies } }: Simulation, id: number): void {

@@ -1,4 +1,5 @@
 // The step, for free and linked particles alike. shaders/step/phases.wgsl is the GPU's twin.
+import { pinMotionOf } from '../../scene/motion/pins.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { MAX_RANGE_FRACTION_SQUARED, MAX_RATE_STEP_SQUARED } from '../../simulation/accuracy/limits.ts';
 import type { Clock } from '../../simulation/clock.ts';
@@ -9,6 +10,7 @@ import { azimuthOf, type Vec3 } from '../common/vector.ts';
 import type { Contact } from '../contact/colliders.ts';
 import { advanceEmitted } from './emission.ts';
 import { divergence, type StepEnds } from './events.ts';
+import { stepAlongPath } from './pin-motion.ts';
 import type { ParticleProperties } from './properties.ts';
 import { extendPath, recordFate } from './records.ts';
 import type { Stepper } from './stepper.ts';
@@ -124,13 +126,18 @@ function predictDisplacement(context: StepContext, particle: Particle): void {
   particle.lastDisplacement?.copy(displacement);
   particle.nextStepTooLong = false;
   if (held) {
+    const body = stepper.scene.bodies[particle.bodyIndex]!;
+    const alongPath = stepAlongPath(body, particle, clock, step);
+    if (alongPath) displacement.copy(alongPath);
     // A held particle covers an equal part of the distance to its goal at each step that is left.
-    if (goal)
+    else if (goal)
       displacement
         .copy(goal.position)
         .add(position, -1)
         .scale(1 / Math.max(goal.arrival - step, 1));
     else displacement.set(0, 0, 0);
+    // A moving pin is under way from the start, and does not get its speed by a kick.
+    if (step === 0 && pinMotionOf(body)) particle.lastDisplacement?.copy(displacement);
     return;
   }
   if (context.endIsCurrent) {
