@@ -5,6 +5,15 @@ struct Arguments {
   // The step count before the batch, and the steps in it.
   firstStep: u32,
   steps: u32,
+  // Three rows for each step count from `firstStep` on.
+  @if(movesPins) pivot: vec3f,
+  @if(movesPins) poses: array<PoseRow, 198>,
+}
+
+// One component of a moving pin's move in m is `turn` · (its start − `pivot`) + `offset`.
+struct PoseRow {
+  turn: vec3f,
+  offset: f32,
 }
 
 @group(0) @binding(9) var<uniform> args: Arguments;

@@ -5,7 +5,7 @@ import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../simulation/structure.ts';
 import { Clock, type ClockState } from '../simulation/clock.ts';
 import { FATES, FLYING, zeroCounts, type FateCounts } from '../simulation/fates.ts';
-import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/grab.ts';
+import { arrivalStep, goalOnRelease, isPin, requireTether, requireVector } from '../simulation/grab.ts';
 import type { SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import { emptySnapshot, markMissing, type Snapshot } from '../simulation/snapshot.ts';
@@ -124,7 +124,7 @@ export class CpuSimulation implements Simulation {
 
   release(id: number, velocity: Vector = [0, 0, 0]): void {
     requireVector('velocity', velocity);
-    if (isPin(this, id)) return;
+    if (isPin(this, id)) return this.releasePin(id);
     const particle = this.particles[id]!;
     if (particle.diverged || !(particle.held || particle.stop)) return;
     Object.assign(particle, { held: false, inContact: false, stop: undefined });
@@ -175,6 +175,13 @@ export class CpuSimulation implements Simulation {
 
   dispose(): void {
     this.population = { selected: [], all: [], islands: [] };
+  }
+
+  private releasePin(id: number): void {
+    const goal = goalOnRelease(this, id);
+    if (!goal) return;
+    this.particles[id]!.goal = { ...goal, position: new Vec3(...goal.position) };
+    this.revision++;
   }
 
   private lookAhead(): void {

@@ -6,7 +6,7 @@ import { nextRoundingCheck } from '../simulation/accuracy/limits.ts';
 import { requireSameStructure } from '../simulation/structure.ts';
 import { Clock, type ClockState } from '../simulation/clock.ts';
 import type { FateCounts } from '../simulation/fates.ts';
-import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/grab.ts';
+import { arrivalStep, goalOnRelease, isPin, requireTether, requireVector } from '../simulation/grab.ts';
 import type { SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
@@ -147,7 +147,7 @@ export class GpuSimulation implements Simulation {
 
   release(id: number, velocity: Vector = [0, 0, 0]): void {
     requireVector('velocity', velocity);
-    if (isPin(this, id)) return;
+    if (isPin(this, id)) return this.releasePin(id);
     this.grab(id, { releases: 1, position: [0, 0, 0], velocity });
     this.wake();
   }
@@ -240,6 +240,16 @@ export class GpuSimulation implements Simulation {
     this.constraintSolvers.get(dispatch.partition)?.invalidate();
     this.revision++;
     return dispatch;
+  }
+
+  private releasePin(id: number): void {
+    const goal = goalOnRelease(this, id);
+    if (!goal) return;
+    const { partition, firstSlot } = this.slotOf(id);
+    const solver = this.constraintSolvers.get(partition)!;
+    solver.setGoal(firstSlot, goal.position, goal.arrival);
+    solver.invalidate();
+    this.revision++;
   }
 
   private lookAhead(): void {

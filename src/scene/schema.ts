@@ -16,6 +16,7 @@ import { flightsSchema } from './flights.ts';
 import { activeForces, forcesSchema, type Forces } from './forces/index.ts';
 import { compiles } from './formula/fields.ts';
 import { LIMITS } from './limits.ts';
+import { pinMotionFault } from './motion/pins.ts';
 import { requireDrawable, viewSchema } from './view.ts';
 import * as z from 'zod';
 
@@ -72,6 +73,9 @@ function refuseConflicts(
     const { lifetime = dt } = emissionOf(body) ?? {};
     if (lifetime < dt)
       refuse(['bodies', index, 'lifetime'], `found ${lifetime}; allowed: at least one step, and dt is ${dt}`);
+    // A body that has been refused may have pins without a start, or a formula without a value.
+    const fault = context.issues.length === 0 && pinMotionFault(body);
+    if (fault) refuse(['bodies', index, 'motion'], fault);
     if (body.rolls && radiusOf(body) === 0) {
       const key = isGenerated(body) ? 'particleRadius' : 'radius';
       refuse(['bodies', index, key], 'found 0; allowed: more than 0 in a body that rolls');

@@ -34,7 +34,7 @@ export interface Simulation {
   hold(id: number, position: Vector, seconds?: number): void;
   /**
    * Lets a particle go that is held, or that a landing or an escape has stopped, at rest unless given a velocity. The
-   * latter then moves on as under `fates.after` = `continue`. A pin stays pinned.
+   * latter then moves on as under `fates.after` = `continue`. A pin stays pinned, and returns to its body's `motion`.
    */
   release(id: number, velocity?: Vector): void;
   /** Moves a pin, as `hold` does, or the anchor of a tethered particle at once. */

@@ -3,11 +3,12 @@ import { bodySize, definitionOf, isLinked, type Body } from '../scene/bodies/ind
 import { shapesOf } from '../scene/colliders/index.ts';
 import { eventConditionsOf, eventsOf } from '../scene/fates.ts';
 import { activeForces, type Forces } from '../scene/forces/index.ts';
+import { pinMotionOf } from '../scene/motion/pins.ts';
 import type { ListEntry, Scene } from '../scene/schema.ts';
 import { optionalColumnsOf } from './columns.ts';
 
 function particlesOf(body: Body): unknown[] {
-  return [body.type, bodySize(body), definitionOf(body).structure?.(body)];
+  return [body.type, bodySize(body), definitionOf(body).structure?.(body), pinMotionOf(body) && 'moves'];
 }
 
 function structureOf(scene: Scene, withParticles: boolean): string {

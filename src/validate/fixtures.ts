@@ -209,3 +209,21 @@ export const EMITTERS: SceneInput['bodies'] = [
   { ...FLOW, shape: 'box', position: [-20, 0, 7], size: [6, 9, 0], velocity: [0, 0, -14] },
   { ...FLOW, shape: 'point', position: [0, -30, 4], speedSpread: 9, start: 0.3, duration: 1.2 },
 ];
+
+/** A rope whose two ends are shaken by formulas and turned by keyframes. */
+export const SHAKEN_ROPE: SceneInput['bodies'][number] = {
+  type: 'rope',
+  particles: 12,
+  from: [3, 1, 2],
+  to: [5, 2, 2],
+  pinned: [0, 11],
+  springConstant: 900,
+  damping: 2,
+  motion: {
+    offset: ['t/2', 'sin(3*t)/4', 0],
+    keyframes: [
+      { time: 0, rotationDeg: [0, 0, 0] },
+      { time: 1.5, rotationDeg: [20, 30, 100] },
+    ],
+  },
+};

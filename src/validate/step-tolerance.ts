@@ -3,6 +3,8 @@ import type { Particle } from '../cpu/common/particle.ts';
 import { CpuSimulation } from '../cpu/simulation.ts';
 import type { Stepper } from '../cpu/step/stepper.ts';
 import { Vec3 } from '../cpu/common/vector.ts';
+import { definitionOf } from '../scene/bodies/index.ts';
+import { pinMotionOf } from '../scene/motion/pins.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import { lengthScale, ULP } from './check.ts';
@@ -15,6 +17,7 @@ const FORCE_ULPS = 32;
 const DISPLACEMENT_ULPS = 2;
 const ULPS_PER_FRACTION = 2;
 const CONTACT_ULPS = 32;
+const PATH_ULPS = 4;
 
 const AXES = [new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1)];
 
@@ -79,6 +82,16 @@ function freeStepTolerance(stepper: Stepper, particle: Particle): StepTolerance 
   };
 }
 
+/** The error of a moving pin's displacement, in m. It is the difference of two places, so their size sets its rounding. */
+function pathRounding({ bodies }: Scene, island: readonly Particle[]): number {
+  const body = bodies[island[0]!.bodyIndex]!;
+  const pivot = pinMotionOf(body)?.pivot;
+  if (!pivot) return 0;
+  const sizeOf = ({ index, position }: Particle): number =>
+    Math.hypot(...definitionOf(body).startOf!(body, index)) + Math.hypot(...pivot) + position.length();
+  return PATH_ULPS * ULP * island.reduce((most, each) => Math.max(most, each.held ? sizeOf(each) : 0), 0);
+}
+
 /** A CPU simulation in the GPU's state, with every position moved by `offset`. */
 export function referenceAt(
   { scene, steps }: Simulation,
@@ -119,7 +132,8 @@ async function allowForLinks(
     );
     const worst = linked.reduce((max, { displacement }) => Math.max(max, displacement), 0);
     const shared = {
-      displacement: worst + linkRounding(scene, island) + (amplified[index] ?? 0),
+      displacement:
+        worst + pathRounding(scene, island.particles) + linkRounding(scene, island) + (amplified[index] ?? 0),
       nearDiscontinuity: linked.some((each) => each.nearDiscontinuity),
     };
     for (const allowed of linked) Object.assign(allowed, shared);

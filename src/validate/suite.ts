@@ -28,6 +28,7 @@ import {
   linkedBodies,
   MATERIALS,
   ROPES_AT_THE_STRIP,
+  SHAKEN_ROPE,
 } from './fixtures.ts';
 
 export interface ValidationCase {
@@ -168,6 +169,11 @@ export function standardSuite(): ValidationCase[] {
         fates: { escapeRadius: 40 },
       }),
       checks: shortRunChecks,
+    },
+    {
+      name: 'moving pins',
+      scene: sceneOf({ forces: { gravity: {} }, bodies: [SHAKEN_ROPE] }),
+      checks: [oneStepAfter([0, 100]), shortFlights(SHORT_STEPS), repeatability],
     },
     {
       name: 'formulas',

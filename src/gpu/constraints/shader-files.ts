@@ -7,7 +7,7 @@ addShaderFiles(
       '../../../shaders/bodies/{cloth,pins,rope,ropes}.wgsl',
       '../../../shaders/constraints/**/*.wgsl',
       '!../../../shaders/constraints/parameters.wgsl',
-      '../../../shaders/step/{kick,linked}.wgsl',
+      '../../../shaders/step/{kick,linked,pin_motion}.wgsl',
     ],
     {
       eager: true,

@@ -4,6 +4,7 @@ import { constraintUniforms } from '../../scene/constraints/uniforms.ts';
 import { bodyCost, stepCost } from '../../scene/cost.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { windOf } from '../../scene/forces/index.ts';
+import { pinMotionOf } from '../../scene/motion/pins.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Clock } from '../../simulation/clock.ts';
 import { bindBuffers, bindGroupLayoutsOf } from '../device/bind-group-layouts.ts';
@@ -17,6 +18,7 @@ import { constraintLayouts } from '../shaders/storage-layouts.ts';
 import { workBytes } from './memory.ts';
 import { passLayoutOf, type ConstraintDispatch, type LinkMethod } from './method.ts';
 import { linkMethodOf } from './methods.ts';
+import { MAX_POSED_STEPS, poseArguments } from './pin-poses.ts';
 
 /** WebGPU's default alignment of a dynamic uniform offset, in bytes. */
 const PASS_INDEX_STRIDE = 256;
@@ -113,7 +115,11 @@ export class ConstraintSolver {
     const affordableSteps = this.particleSteps / steppedTogether;
     this.batchSteps = Math.max(
       1,
-      Math.min(Math.floor(affordableSteps), this.fused.steps || MAX_UNFUSED_STEPS),
+      Math.min(
+        Math.floor(affordableSteps),
+        this.fused.steps || MAX_UNFUSED_STEPS,
+        pinMotionOf(body) ? MAX_POSED_STEPS : Infinity,
+      ),
     );
     this.dispatchesPerSubmission = Math.min(
       Math.ceil(affordableSteps * (1 + this.stages.length)) + 1,
@@ -129,11 +135,12 @@ export class ConstraintSolver {
   }
 
   /** Brings the direct solver's solution of the coming step up to date. Steps and velocities both need it. */
-  lookAhead({ steps, epochStep }: Clock): void {
+  lookAhead(clock: Clock): void {
+    const { steps, epochStep } = clock;
     if (!this.stale || !this.method.looksAhead) return;
     this.stale = false;
     if (steps === epochStep) this.writeUniform(true);
-    this.submitBatch({ firstStep: steps, steps: 0 });
+    this.submitBatch(clock, { firstStep: steps, steps: 0 });
     if (steps === epochStep) this.writeUniform(false);
   }
 
@@ -155,9 +162,9 @@ export class ConstraintSolver {
   submit(clock: Clock, steps: number, onSubmitted?: () => void): void {
     this.lookAhead(clock);
     if (steps === 0 && !this.method.looksAhead)
-      this.submitBatch({ firstStep: clock.steps, steps }, onSubmitted);
+      this.submitBatch(clock, { firstStep: clock.steps, steps }, onSubmitted);
     for (const { firstId, count } of chunks({ firstId: clock.steps, count: steps }, this.batchSteps))
-      this.submitBatch({ firstStep: firstId, steps: count }, onSubmitted);
+      this.submitBatch(clock, { firstStep: firstId, steps: count }, onSubmitted);
   }
 
   destroy(): void {
@@ -173,14 +180,21 @@ export class ConstraintSolver {
     });
   }
 
-  private submitBatch(batch: StepBatch, onSubmitted?: () => void): void {
+  private submitBatch(clock: Clock, batch: StepBatch, onSubmitted?: () => void): void {
     const { partition } = this;
+    const pins = pinMotionOf(this.scene.bodies[partition.bodyIndex]!);
+    const lastStep = batch.firstStep + batch.steps + Number(this.method.looksAhead);
+    const poses = pins && poseArguments(pins, clock, batch.firstStep, lastStep);
     const submissions =
       this.fused.steps > 0 ? this.fusedSubmissions(batch.steps) : this.unfusedSubmissions(batch.steps);
     for (const { slots, dispatches } of submissions) {
       const encoder = this.device.createCommandEncoder();
       const pass = encoder.beginComputePass({ label: 'links' });
-      partition.bind(pass, this.fused.steps > 0 ? this.fused.kernel : 'particlePass', { ...slots, ...batch });
+      partition.bind(pass, this.fused.steps > 0 ? this.fused.kernel : 'particlePass', {
+        ...slots,
+        ...batch,
+        ...poses,
+      });
       pass.setBindGroup(1, this.bindGroup);
       for (const { kernel, workgroups, passIndex } of dispatches) {
         pass.setPipeline(partition.kernels[kernel]!.pipeline());

@@ -37,7 +37,7 @@ addShaderFiles({
       '!../../../shaders/common/formula.wgsl',
       '!../../../shaders/*/*_support.wgsl',
       '!../../../shaders/contact/{impulse,obstacle,projection,separation,surfaces}.wgsl',
-      '!../../../shaders/step/{kick,linked}.wgsl',
+      '!../../../shaders/step/{kick,linked,pin_motion}.wgsl',
     ],
     {
       eager: true,

@@ -9,6 +9,7 @@ import {
   TRAPEZOIDAL_DRAG,
 } from '../../scene/forces/drag.ts';
 import { activeForces, hasFluid } from '../../scene/forces/index.ts';
+import { pinMotionOf } from '../../scene/motion/pins.ts';
 import { hasRecord, type Scene } from '../../scene/schema.ts';
 import {
   MAX_RANGE_FRACTION_SQUARED,
@@ -75,6 +76,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       surface: forces.some(({ definition }) => definition.hasSurface),
       fluidDrag: hasFluid(scene.forces),
       restrained: isRestrained(body),
+      movesPins: pinMotionOf(body) !== undefined,
       emits: isEmitter(body),
       runsBothBranches: tuning.runsBothBranches,
       colliders: scene.colliders.length > 0,

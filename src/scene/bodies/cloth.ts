@@ -3,7 +3,7 @@ import { gridTopology } from '../constraints/grid.ts';
 import { linkMaterial } from '../constraints/link-fields.ts';
 import { listing, integer, quantity, point, vector, type FieldInfo, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
-import { pinned, requirePinsWithin } from './common.ts';
+import { motion, pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
@@ -67,6 +67,7 @@ const schema = z
       .default(() => [])
       .meta({ title: 'Pinned at', advanced: true, description: 'Edges and corners that are pinned.' }),
     pinned,
+    motion,
     corner: point([0, 0, 0], {
       title: 'Corner',
       advanced: true,
@@ -147,6 +148,10 @@ export const cloth = defineBody({
     velocity,
   }),
   pins: clothPins,
+  startOf({ corner, columns, rows, across, down }, index) {
+    const [right, below] = [(index % columns) / (columns - 1), Math.floor(index / columns) / (rows - 1)];
+    return corner.map((value, axis) => value + right * across[axis]! + below * down[axis]!) as Vector;
+  },
   topology(body) {
     const { columns, rows, airDrag, across, down } = body;
     return gridTopology({ columns, rows, airDrag }, body, (right, below) =>

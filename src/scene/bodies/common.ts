@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { LARGEST_NUMBER, optionalQuantity, integer } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { longList, MAX_REPORTED } from '../long-list.ts';
+import { motionSchema } from '../motion/schema.ts';
 
 export const count = integer(
   1000,
@@ -25,6 +26,12 @@ export const pinned = longList(index, isIndex)
     title: 'Pinned',
     description: 'The particles that no force moves, counted from 0 within the body.',
   });
+
+export const motion = motionSchema.meta({
+  title: 'Motion',
+  description:
+    'Moves the pinned particles as one piece, by formulas in time, by keyframes or by both. Their centre is the mean of their starts.',
+});
 
 export function requirePinsWithin(pins: readonly number[], size: number, context: z.RefinementCtx): void {
   let refused = 0;

@@ -37,6 +37,8 @@ export interface BodyDefinition<Schema extends z.ZodType = z.ZodType> {
   maxAttempts?: number;
   /** The indices of the pinned particles, for a body that can have pins. */
   pins?(body: z.output<Schema>): readonly number[];
+  /** Where a particle starts, in m, for a body with the field `motion`. */
+  startOf?(body: z.output<Schema>, index: number): Vector;
   topology?(body: z.output<Schema>): Topology | undefined;
   exit?(body: z.output<Schema>, index: number): Exit;
   /** For a body that can be aimed through its `azimuthDeg` and `elevationDeg`. */

@@ -4,7 +4,7 @@ import { linkMaterial, restLength } from '../constraints/link-fields.ts';
 import { listing, LARGEST_NUMBER, vectorSchema, type FieldInfo, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
 import { longList, MAX_REPORTED } from '../long-list.ts';
-import { index, isIndex, pinned, requirePinsWithin } from './common.ts';
+import { index, isIndex, motion, pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
 import { MASS, material, particleRadius } from './material.ts';
 
@@ -73,6 +73,7 @@ const schema = z
       description: 'The initial velocity of each particle. If left out, they start at rest.',
     }).optional(),
     pinned,
+    motion,
     links: z
       .array(linkGroupSchema)
       .max(LIMITS.linkGroups)
@@ -119,5 +120,6 @@ export const points = defineBody({
     velocity: velocities?.[0] ?? [0, 0, 0],
   }),
   pins: (body) => body.pinned,
+  startOf: ({ positions }, at) => positions[at]!,
   topology: ({ positions, links, pinned }) => graphTopology(positions, links, pinned),
 });

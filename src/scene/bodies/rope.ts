@@ -4,7 +4,7 @@ import { linkMaterial, restLength } from '../constraints/link-fields.ts';
 import { linkGroup } from '../constraints/topology.ts';
 import { listing, integer, point, vector, type Vector } from '../fields.ts';
 import { LIMITS } from '../limits.ts';
-import { pinned, requirePinsWithin } from './common.ts';
+import { motion, pinned, requirePinsWithin } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 
@@ -45,6 +45,7 @@ const schema = z
       description: "An initial velocity that is added to the last particle's.",
     }),
     pinned,
+    motion,
     radius: particleRadius,
     ...material,
   })
@@ -71,6 +72,8 @@ export const rope = defineBody({
     return { first: from, lastIndex: particles - 1, spacing, velocity, endVelocity };
   },
   pins: (body) => body.pinned,
+  startOf: ({ from, to, particles }, index) =>
+    from.map((value, axis) => value + (index * (to[axis]! - value)) / (particles - 1)) as Vector,
   topology(body) {
     const { from, to, particles } = body;
     const spacing = Math.hypot(...to.map((value, axis) => value - from[axis]!)) / (particles - 1);

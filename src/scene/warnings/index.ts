@@ -1,4 +1,4 @@
-import { definitionOf } from '../bodies/index.ts';
+import { definitionOf, pinsOf, type Body } from '../bodies/index.ts';
 import { activeForces, forceContextOf } from '../forces/index.ts';
 import { distanceWarning, rangeWarning } from './f32.ts';
 import { linkWarnings } from './links.ts';
@@ -41,6 +41,17 @@ function sunWarning({ forces, dt }: Scene): Warning[] {
   ];
 }
 
+function idleMotionWarning(body: Body, label: string): Warning[] {
+  if (!('motion' in body && body.motion) || pinsOf(body).size > 0) return [];
+  return [
+    {
+      kind: 'start',
+      message: `The motion of ${label} moves nothing, since none of its particles is pinned.`,
+      settings: {},
+    },
+  ];
+}
+
 /** Warnings about settings that are allowed but will probably not give what the user wants. */
 export function diagnoseScene(scene: Scene): Warning[] {
   const { forces, bodies } = scene;
@@ -51,6 +62,7 @@ export function diagnoseScene(scene: Scene): Warning[] {
       ...stepWarning(scene, tetherRate, `the elasticity of ${label}`),
       ...linkWarnings(scene, body, label),
       ...distanceWarning(scene, body, label),
+      ...idleMotionWarning(body, label),
     ];
   });
   const stiffForces = activeForces(forces).flatMap(({ definition, parameters }) => {
