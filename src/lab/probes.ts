@@ -16,6 +16,7 @@ import {
 } from '../scene/bodies/index.ts';
 import type { ConstraintGraph } from '../scene/constraints/constraint-graph.ts';
 import type { Vector } from '../scene/fields.ts';
+import { pinMotionOf } from '../scene/motion/pins.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
 import { closedForm, type KinematicState } from './closed-form.ts';
@@ -69,7 +70,9 @@ export class Probe {
     this.forcesAtStart = new ForceField(scene);
     this.colliders = new ColliderSet(scene.colliders);
     this.exact =
-      isListed(body) && this.moving.length === 1 ? closedForm(scene, body, this.moving[0]!) : undefined;
+      isListed(body) && this.moving.length === 1 && !pinMotionOf(body)
+        ? closedForm(scene, body, this.moving[0]!)
+        : undefined;
   }
 
   /** The particle whose position is measured. */

@@ -81,11 +81,13 @@ function summary({
   const number = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: 6 });
   const percentage = (count: number): string =>
     particles > 0 ? ` (${((100 * count) / particles).toFixed(1)}%)` : '';
+  const absent = FATES.reduce((left, fate) => left - fates[fate], particles);
   return formatTable([
     ['backend', `${backend} (${adapter})`],
     ['particles', number(particles)],
     ['time', `${number(time)} s in ${number(steps)} steps`],
     ...FATES.map((fate) => [fate, number(fates[fate]) + percentage(fates[fate])]),
+    ...(absent > 0 ? [['absent', number(absent) + percentage(absent)]] : []),
     ['speed', `${number(Number(stepsPerSecond.toPrecision(3)))} particle-steps/s`],
     ['hash', hash],
     ['step too long', number(stepTooLong) + percentage(stepTooLong)],
