@@ -151,6 +151,31 @@ test('an empty scene is built up, and a new body leaves the count of the others 
   expect(page.url()).toContain('&fit');
 });
 
+test('an emitter is added, aimed and resized by its handles, and counted as its particles are born', async () => {
+  const { page, click, text, sharedScene } = await pages.CPU(mass, PAUSED);
+  const emitter = async () => (await sharedScene()).bodies[1];
+  const drag = async (handle, right) => {
+    const { x, y, width } = await page.locator(`.handle.${handle} .reach`).boundingBox();
+    await page.mouse.move(x + width / 2, y + width / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2 + right, y + width / 2, { steps: 3 });
+    await page.mouse.up();
+  };
+  for (const name of ['Add', 'Add Emitter']) await click(name);
+  await page.locator('.handle.aim').waitFor();
+  const before = await emitter();
+  await drag('aim', -200);
+  await drag('radius', -50);
+  await expect.poll(async () => (await emitter()).radius, POLLING).toBeGreaterThan(before.radius + 0.1);
+  const { position, velocity } = await emitter();
+  expect([position, velocity[0] < 0]).toEqual([before.position, true]);
+  expect(Math.hypot(...velocity)).toBeCloseTo(Math.hypot(...before.velocity), 1);
+
+  await expect.poll(() => text('count-0'), POLLING).toBe('1');
+  await click('Step');
+  await expect.poll(() => text('count-0'), POLLING).toBe(String(1 + Math.ceil(before.rate * mass.dt)));
+});
+
 test('the text view completes a key, marks a mistake in place, and applies the rest', async () => {
   const { page, click, text, sharedScene } = await pages.CPU(mass, PAUSED);
   const marked = () => page.locator('.cm-lintRange-error').allTextContents();

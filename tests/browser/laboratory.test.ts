@@ -67,6 +67,8 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
     await expect.poll(() => page.locator('.trajectories').evaluate(inked), POLLING).toBe(true);
     await click('Play the replay');
     await expect.poll(() => text('replay-time'), POLLING).toMatch(/^t = (?!0\.0)/);
+    await page.keyboard.press('Space');
+    expect([await text('replay-pause'), await text('pause')]).toEqual(['Play', 'Play']);
     expect(await sharedScene()).toEqual(short);
     expect(readScene(await files.save('Scene'))).toEqual(short);
     await files.close();
@@ -75,6 +77,10 @@ describe.each(Object.entries(pages))('on the %s', (kind, open) => {
       false,
       0,
     ]);
+
+    await page.locator('#map-area').press('Enter');
+    await page.keyboard.press('Escape');
+    expect(await page.locator('#replay').isVisible()).toBe(false);
 
     // The drawer closes while the line still says "flying…".
     await page.locator('#map-area').evaluate((area) => {

@@ -8,7 +8,7 @@ import { parseScene } from '../../scene/parse.ts';
 import { placementOf, translated } from '../../scene/placement.ts';
 import type { ListEntry, Scene } from '../../scene/schema.ts';
 import type { Session } from '../session.ts';
-import { withPreset, type Preset } from './presets.ts';
+import { forcePreset, withPreset, type Preset } from './presets.ts';
 import { halfWidthOf, snapped } from './site.ts';
 
 /** A new cloud has this fraction of the particles that the adapter runs smoothly, and no more than the second number. */
@@ -33,9 +33,12 @@ export async function addPreset(session: Session, label: string, preset: Preset)
 }
 
 export function addForce(session: Session, name: string): Promise<void> {
-  return session.edit((scene) => withSettings(scene, [`forces.${name}={}`]), {
-    selects: () => ['forces', name],
-  });
+  return session.edit(
+    (scene) => withSettings(scene, [`forces.${name}=${JSON.stringify(forcePreset(scene, name))}`]),
+    {
+      selects: () => ['forces', name],
+    },
+  );
 }
 
 export function duplicateSelected(session: Session): Promise<void> {

@@ -17,6 +17,8 @@ const MAX_ARROW_COSINE = 0.97;
 const DRAG_DIGITS = 3;
 /** The distance of the handle that aims, in arrows' lengths. */
 const AIM_LENGTH = 1.6;
+/** The radius's handle stands at least this far out, in the same unit, so that the one that moves does not cover it. */
+const MIN_RADIUS_LENGTH = 0.4;
 const CIRCLE_SEGMENTS = 48;
 
 export interface Handle {
@@ -93,7 +95,7 @@ export function handlesOf(
     {
       kind: 'radius',
       label: 'Resize',
-      position: sum(points[0]!.position, axis, radius),
+      position: sum(points[0]!.position, axis, Math.max(radius, MIN_RADIUS_LENGTH * length)),
       axis,
       moved: resized,
     },

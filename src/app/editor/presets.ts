@@ -252,3 +252,10 @@ export function withPreset(scene: Scene, label: string, preset: Preset, count: n
   });
   return options.find((option) => diagnoseScene(option).length <= diagnoseScene(scene).length) ?? options[0]!;
 }
+
+/** The fields of a force that is added. Drag's defaults are no drag, so it gets one that slows 1 kg visibly across the picture. */
+export function forcePreset(scene: Scene, name: string): object {
+  if (name !== 'drag') return {};
+  const { size, speed } = siteIn(scene, 0);
+  return { linear: rounded((0.3 * speed) / size) };
+}

@@ -21,7 +21,9 @@ export function listenToShortcuts(session: Session): void {
     if (event.key === 'Tab') clicked = null;
     const isTaken = event.key === ' ' ? keepsSpace(target) : target.closest('aside, dialog');
     if (isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-    const button = buttons[event.key.toLowerCase()];
+    // A replay covers the scene, so Space belongs to it while it is shown.
+    const isReplay = event.key === ' ' && document.querySelector('#replay:not([hidden])');
+    const button = isReplay ? 'replay-pause' : buttons[event.key.toLowerCase()];
     if (button) byId(button).click();
     if (button || moveByKey(event, (move) => reportErrors(session.moveCamera(move)))) event.preventDefault();
   });

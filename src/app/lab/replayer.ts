@@ -45,6 +45,10 @@ export class Replayer {
       this.close();
       byId('stage').focus();
     });
+    addEventListener('keydown', ({ key, target }) => {
+      if (key === 'Escape' && !byId('replay').hidden && !(target as Element).closest('dialog, #source'))
+        this.close();
+    });
     session.addEventListener('failure', () => this.close());
   }
 

@@ -5,11 +5,17 @@ import { byId, textElement } from '../ui/dom.ts';
 import { inPanelWords } from '../ui/wording.ts';
 
 /** Shows the verdict of a convergence check, and below it the statistics that changed and the doubts. */
-export function showConvergence(id: string, checks: readonly (TrustCheck & { label: string })[]): void {
+export function showConvergence(
+  id: string,
+  checks: readonly (TrustCheck & { label: string })[],
+  scene: Scene,
+): void {
   const { moved, doubts, verdict } = describeTrust(checks);
   byId(id).replaceChildren(
-    ...(checks.length > 0 ? [textElement('p', verdict, checks.every(passes) ? 'good' : 'problem')] : []),
-    ...[...moved, ...doubts].map((line) => textElement('p', `▼ ${line}`)),
+    ...(checks.length > 0
+      ? [textElement('p', inPanelWords(verdict, scene), checks.every(passes) ? 'good' : 'problem')]
+      : []),
+    ...[...moved, ...doubts].map((line) => textElement('p', `▼ ${inPanelWords(line, scene)}`)),
   );
 }
 

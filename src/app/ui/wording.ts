@@ -52,6 +52,7 @@ export function inPanelWords(message: string, scene: Scene): string {
       .replaceAll(/\d+\.\d{6,}(?:e[-+]\d+)?/g, (number) =>
         String(Number(Number(number).toPrecision(Math.max(4, number.indexOf('.'))))),
       )
+      .replaceAll(/\b([Ss]horten) dt\b/g, '$1 the step')
       .replaceAll(TOP_LEVEL_FIELD, labelOf)
       .replaceAll(NESTED_PATH, labelOf);
   return numbered

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PRESETS, withPreset } from '../../../src/app/editor/presets.ts';
+import { forcePreset, PRESETS, withPreset } from '../../../src/app/editor/presets.ts';
 import { compactSceneText } from '../../../src/app/editor/text/compact.ts';
 import { CpuSimulation } from '../../../src/cpu/simulation.ts';
 import { projectPath } from '../../../src/render/paths.ts';
@@ -48,6 +48,10 @@ test.each(SCENE_NAMES)('the text of %s is short, and reads back as the same scen
   const text = compactSceneText(scene);
   expect(text).not.toContain('"holdBack": 0,');
   expect(parseScene(JSON.parse(text))).toEqual(scene);
+});
+
+test.each(SCENE_NAMES)('the drag that is added to %s has an effect', (name) => {
+  expect(forcePreset(builtInScene(name), 'drag').linear).toBeGreaterThan(0);
 });
 
 test('rigid shear links stay rigid in the text, although their default is a spring', () => {

@@ -32,6 +32,12 @@ test('a warning has labels and rounded numbers', () => {
   );
 });
 
+test("a convergence check's values are rounded, and its advice names the step", () => {
+  expect(inPanelWords('at 83.3333333333, moved. Shorten dt', builtInScene('drop'))).toBe(
+    'at 83.33, moved. Shorten the step',
+  );
+});
+
 test("a file's name and a path that names nothing stay as they are", () => {
   const message = 'bodies.csv: bodies.9.mass has 89478485 rows';
   expect(inPanelWords(message, builtInScene('drop'))).toBe(message);

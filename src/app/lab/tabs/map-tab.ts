@@ -212,7 +212,7 @@ export class MapTab extends StudyTab<'map'> {
       ...[describeLaunch(plan), ...lines].filter(Boolean).map((line) => textElement('p', `${line}.`)),
     );
     showWarnings('map-warnings', summary ? mapWarnings(plan, outcomes, summary.statistics) : [], plan.scene);
-    showConvergence('map-convergence', trust ? [{ label: '', ...trust }] : []);
+    showConvergence('map-convergence', trust ? [{ label: '', ...trust }] : [], plan.scene);
     if (byId('map-figure').clientWidth > 0) showImage('map', this.render());
   }
 

@@ -199,6 +199,7 @@ export class SweepTab extends StudyTab<'sweep'> {
     showConvergence(
       'sweep-convergence',
       trust.map((check) => ({ label: `at ${describePoint(check)}, `, ...check })),
+      plan.scene,
     );
     if (plot.clientWidth === 0) return;
     showSvg(plot, sweepPanel(view, figureSelect().value, plot.clientWidth, plot.clientHeight));
