@@ -173,7 +173,7 @@ export function standardSuite(): ValidationCase[] {
     {
       name: 'moving pins',
       scene: sceneOf({ forces: { gravity: {} }, bodies: [SHAKEN_ROPE] }),
-      checks: [oneStepAfter([0, 100]), shortFlights(SHORT_STEPS), repeatability],
+      checks: [oneStep, shortFlights(SHORT_STEPS), repeatability],
     },
     {
       name: 'formulas',

@@ -289,6 +289,15 @@ export function testBrowserPackage(folder: string, withWebGpu: ReturnType<typeof
       });
     });
 
+    test('an element fills a flex row', async () => {
+      const { page } = await withoutWebGpu(site, 'empty.html');
+      await page.evaluate(() => {
+        document.body.innerHTML =
+          '<div style="display: flex; width: 320px"><halftwist-scene></halftwist-scene></div>';
+      });
+      expect(await page.locator('halftwist-scene').boundingBox()).toMatchObject({ width: 320, height: 200 });
+    });
+
     test('an element starts again after a lost device, and says so if that happens twice', async () => {
       const { page, problems } = await withWebGpu(site, 'empty.html');
       await page.evaluate(() => {

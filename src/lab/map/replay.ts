@@ -96,10 +96,6 @@ export async function replay(backend: Backend, oneParticleScene: Scene): Promise
     Trajectory,
   ];
 
-  const { radius = 0, halfWidth = 0 } = scene.forces.mobius ?? {};
-  const distances = [...found.points, ...reference.points]
-    .map((point) => Math.hypot(...point))
-    .filter((each) => each < FINITE_RANGE);
   const playbackSpeed = Number(Math.max(1, seconds / PLAYBACK_SECONDS).toPrecision(2));
   const view = {
     ...scene.view,
@@ -111,11 +107,22 @@ export async function replay(backend: Backend, oneParticleScene: Scene): Promise
     exposure: 1,
     playbackSpeed,
     repeatAfter: Number((seconds + 3 * playbackSpeed).toPrecision(3)),
-    camera: {
-      ...scene.view.camera,
-      target: [0, 0, 0] as Vector,
-      distance: 3.2 * Math.max(radius + halfWidth, 1, ...distances),
-    },
+    camera: cameraOn(scene, [...found.points, ...reference.points]),
   };
   return { scene: { ...scene, view }, interval: stride * dt, found, reference };
+}
+
+/** The scene's camera, moved so that a path and the strip fill the picture. */
+function cameraOn({ forces, view }: Scene, path: readonly Vector[]): Scene['view']['camera'] {
+  const { radius = 0, halfWidth = 0 } = forces.mobius ?? {};
+  const strip = [0, 1].flatMap((axis) =>
+    [1, -1].map((sign) => [0, 0, 0].with(axis, sign * (radius + halfWidth))),
+  );
+  const points = [...path.filter((point) => Math.hypot(...point) < FINITE_RANGE), ...strip];
+  const target = [0, 1, 2].map((axis) => {
+    const values = points.map((point) => point[axis]!);
+    return (Math.min(...values) + Math.max(...values)) / 2;
+  }) as Vector;
+  const distances = points.map((point) => Math.hypot(...point.map((value, axis) => value - target[axis]!)));
+  return { ...view.camera, target, distance: 3.2 * Math.max(1, ...distances) };
 }
