@@ -6,7 +6,7 @@ import type { Scene } from '../scene/schema.ts';
 import { requireSameStructure } from '../simulation/structure.ts';
 import { Clock, type ClockState } from '../simulation/clock.ts';
 import { FATES, FLYING, zeroCounts, type FateCounts } from '../simulation/fates.ts';
-import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/grab.ts';
+import { arrivalStep, goalOnRelease, isPin, requireTether, requireVector } from '../simulation/grab.ts';
 import type { SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import { emptySnapshot, markMissing, type Snapshot } from '../simulation/snapshot.ts';
@@ -71,7 +71,10 @@ export class CpuSimulation implements Simulation {
     const { all } = this.population;
     if (takesAll && ids) this.population.selected = ids.map((id) => all[id]!);
     this.collisionSolver = takesAll ? new CollisionSolver(scene, this.population) : undefined;
-    for (const particle of this.population.all) this.stepper.spawn(particle);
+    for (const particle of all) {
+      this.stepper.spawn(particle);
+      if (particle.emitted) particle.makeAbsent(0);
+    }
   }
 
   async step(steps: number): Promise<void> {
@@ -130,7 +133,7 @@ export class CpuSimulation implements Simulation {
 
   release(id: number, velocity: Vector = [0, 0, 0]): void {
     requireVector('velocity', velocity);
-    if (isPin(this, id)) return;
+    if (isPin(this, id)) return this.releasePin(id);
     const particle = this.particles[id]!;
     if (particle.diverged || !(particle.held || particle.stop)) return;
     Object.assign(particle, { held: false, inContact: false, stop: undefined });
@@ -148,12 +151,12 @@ export class CpuSimulation implements Simulation {
 
   async countFates(): Promise<FateCounts> {
     const counts = zeroCounts();
-    for (const { fate, stop, stepTooLong, roundingLoss } of this.particles) {
-      counts.fates[FATES[fate]!]++;
-      if (!stop) counts.moving++;
+    for (const { fate, stop, emitted, absent, stepTooLong, roundingLoss } of this.particles) {
+      if (!absent) counts.fates[FATES[fate]!]++;
+      if (!stop || emitted) counts.moving++;
       if (stepTooLong) counts.stepTooLong++;
       if (roundingLoss) counts.roundingLoss++;
-      counts.particleSteps += stop?.step ?? this.steps;
+      counts.particleSteps += stop && !emitted ? stop.step : this.steps;
     }
     return counts;
   }
@@ -187,11 +190,19 @@ export class CpuSimulation implements Simulation {
   /** Steps each free particle and each island by itself. */
   private advanceApart(steps: number): void {
     for (const particle of this.population.all)
-      if (!particle.linked && !particle.stop) advance(this.stepper, [particle], this.clock, steps);
+      if (particle.emitted || (!particle.linked && !particle.stop))
+        advance(this.stepper, [particle], this.clock, steps);
     for (const island of this.population.islands) island.advance(this.stepper, this.clock, steps);
     this.clock.steps += steps;
     this.revision += steps;
     this.stepper.forces.time = this.time;
+  }
+
+  private releasePin(id: number): void {
+    const goal = goalOnRelease(this, id);
+    if (!goal) return;
+    this.particles[id]!.goal = { ...goal, position: new Vec3(...goal.position) };
+    this.revision++;
   }
 
   private lookAhead(): void {

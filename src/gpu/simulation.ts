@@ -6,12 +6,12 @@ import { nextRoundingCheck } from '../simulation/accuracy/limits.ts';
 import { requireSameStructure } from '../simulation/structure.ts';
 import { Clock, type ClockState } from '../simulation/clock.ts';
 import type { FateCounts } from '../simulation/fates.ts';
-import { arrivalStep, isPin, requireTether, requireVector } from '../simulation/grab.ts';
+import { arrivalStep, goalOnRelease, isPin, requireTether, requireVector } from '../simulation/grab.ts';
 import type { SavedState } from '../simulation/saved-state.ts';
 import type { Simulation } from '../simulation/simulation.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
 import type { CollisionSolver } from './collisions/solver.ts';
-import type { ConstraintSolver, StepCounts } from './constraints/solver.ts';
+import type { ConstraintSolver } from './constraints/solver.ts';
 import type { GpuContext } from './device/context.ts';
 import type { Tuning } from './device/tuning.ts';
 import type { Partition, PartitionPlan } from './particles/partition.ts';
@@ -157,7 +157,7 @@ export class GpuSimulation implements Simulation {
 
   release(id: number, velocity: Vector = [0, 0, 0]): void {
     requireVector('velocity', velocity);
-    if (isPin(this, id)) return;
+    if (isPin(this, id)) return this.releasePin(id);
     this.grab(id, { releases: 1, position: [0, 0, 0], velocity });
     this.wake();
   }
@@ -255,6 +255,16 @@ export class GpuSimulation implements Simulation {
     return dispatch;
   }
 
+  private releasePin(id: number): void {
+    const goal = goalOnRelease(this, id);
+    if (!goal) return;
+    const { partition, firstSlot } = this.slotOf(id);
+    const solver = this.constraintSolvers.get(partition)!;
+    solver.setGoal(firstSlot, goal.position, goal.arrival);
+    solver.invalidate();
+    this.revision++;
+  }
+
   private lookAhead(): void {
     for (const solver of this.constraintSolvers.values()) solver.lookAhead(this.clock);
   }
@@ -321,7 +331,15 @@ export class GpuSimulation implements Simulation {
       onSubmitted,
     );
     for (let step = 0; step < steps && collisionSolver; step++) {
-      this.stepPartitions(colliding, { steps: clock.steps + step, epochStep: clock.epochStep }, 1);
+      this.stepPartitions(
+        colliding,
+        new Clock(clock.dt, {
+          steps: clock.steps + step,
+          epochStep: clock.epochStep,
+          epochTime: clock.epochTime,
+        }),
+        1,
+      );
       collisionSolver.submit(clock.steps + step + 1);
       for (const partition of colliding) this.constraintSolvers.get(partition)?.invalidate();
       onSubmitted?.();
@@ -330,7 +348,7 @@ export class GpuSimulation implements Simulation {
 
   private stepPartitions(
     partitions: readonly Partition[],
-    clock: StepCounts,
+    clock: Clock,
     steps: number,
     onSubmitted?: () => void,
   ): void {

@@ -19,6 +19,7 @@ import { linkTestOf, type LinkTest } from '../scene/constraints/breakage.ts';
 import { canBreak } from '../scene/constraints/topology.ts';
 import type { ConstraintGraph } from '../scene/constraints/constraint-graph.ts';
 import type { Vector } from '../scene/fields.ts';
+import { pinMotionOf } from '../scene/motion/pins.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Snapshot } from '../simulation/snapshot.ts';
 import { closedForm, type KinematicState } from './closed-form.ts';
@@ -73,7 +74,7 @@ export class Probe {
     this.colliders = new ColliderSet(scene.colliders);
     const meetsOthers = collides(body, scene) && particleCount(collidingBodies(scene)) > 1;
     this.exact =
-      isListed(body) && this.moving.length === 1 && !meetsOthers
+      isListed(body) && this.moving.length === 1 && !meetsOthers && !pinMotionOf(body)
         ? closedForm(scene, body, this.moving[0]!)
         : undefined;
   }

@@ -1,7 +1,7 @@
 // The table of per-particle columns. Snapshots, checkpoints, the state hash, the library and every file take their
 // columns from it, and each backend supplies the values by the column's name.
 import { collides, isCoupled, MAX_NEIGHBOURS } from '../scene/collisions.ts';
-import { isLinked, isRestrained, topologyOf, type Body } from '../scene/bodies/index.ts';
+import { isEmitter, isLinked, isRestrained, topologyOf, type Body } from '../scene/bodies/index.ts';
 import { canBreak } from '../scene/constraints/topology.ts';
 import { eventNamesOf, eventsOf } from '../scene/fates.ts';
 import { hasRecord, type Scene } from '../scene/schema.ts';
@@ -91,7 +91,11 @@ const COLUMNS = {
   life: {
     type: 'uint32',
     uses: PUBLIC,
-    file: { name: 'life', order: 9, onlyIn: ({ fates }) => fates?.after === 'respawn' },
+    file: {
+      name: 'life',
+      order: 9,
+      onlyIn: ({ fates, bodies }) => fates?.after === 'respawn' || bodies.some(isEmitter),
+    },
   },
   /** 1 if the particle takes no more steps. */
   stopped: { type: 'uint8', uses: ['snapshot', 'hash'] },
@@ -204,6 +208,13 @@ const COLUMNS = {
     type: 'uint32',
     uses: ['snapshot', 'hash', ...SAVED],
     presentIn: (body) => canBreak(topologyOf(body)),
+  },
+  /** 1 for an emitter's particle that awaits its birth. A state leaves out its row, and a checkpoint has it in `flags`. */
+  absent: {
+    type: 'uint8',
+    uses: PUBLIC,
+    presentIn: isEmitter,
+    file: { name: 'absent', order: 16, onlyIn: () => false },
   },
 } as const satisfies Record<string, ColumnDefinition>;
 

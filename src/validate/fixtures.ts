@@ -229,3 +229,29 @@ export const COLLIDING = {
     },
   ],
 } satisfies Omit<SceneInput, 'version'>;
+const FLOW = { type: 'emitter', rate: 333, lifetime: 0.7 } as const;
+/** Every shape of emitter. Within 2 s each particle has several lives, some of which land on the strip or escape. */
+export const EMITTERS: SceneInput['bodies'] = [
+  { ...FLOW, shape: 'disc', position: [28, 0, 1], radius: 2, velocity: [-20, 3, 0], spreadDeg: 20 },
+  { ...FLOW, shape: 'sphere', position: [0, 33, 0], radius: 3, velocity: [0, 0, 18], spreadDeg: 180 },
+  { ...FLOW, shape: 'box', position: [-20, 0, 7], size: [6, 9, 0], velocity: [0, 0, -14] },
+  { ...FLOW, shape: 'point', position: [0, -30, 4], speedSpread: 9, start: 0.3, duration: 1.2 },
+];
+
+/** A rope whose two ends are shaken by formulas and turned by keyframes. */
+export const SHAKEN_ROPE: SceneInput['bodies'][number] = {
+  type: 'rope',
+  particles: 12,
+  from: [3, 1, 2],
+  to: [5, 2, 2],
+  pinned: [0, 11],
+  springConstant: 900,
+  damping: 2,
+  motion: {
+    offset: ['t/2', 'sin(3*t)/4', 0],
+    keyframes: [
+      { time: 0, rotationDeg: [0, 0, 0] },
+      { time: 1.5, rotationDeg: [20, 30, 100] },
+    ],
+  },
+};

@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.ts';
-import { bodySize, isLinked, particleCount } from '../scene/bodies/index.ts';
+import { bodySize, hasFlights, particleCount } from '../scene/bodies/index.ts';
 import { hasCollisions } from '../scene/collisions.ts';
 import { sceneCost } from '../scene/cost.ts';
 import { isAdaptive } from '../scene/flights.ts';
@@ -23,6 +23,7 @@ import {
   BY_FORMULA,
   COLLIDERS,
   COLLIDING,
+  EMITTERS,
   EVERY_FUNCTION,
   everyBody,
   GUN_PAST_THE_STRIP,
@@ -30,6 +31,7 @@ import {
   linkedBodies,
   MATERIALS,
   ROPES_AT_THE_STRIP,
+  SHAKEN_ROPE,
 } from './fixtures.ts';
 import { TEARING_BODIES } from './tearing-bodies.ts';
 
@@ -74,7 +76,7 @@ export function suiteFor(name: string, scene: Scene): ValidationCase[] {
   ];
   if (steps > SHORT_STEPS || scene.precision === 'extended')
     checks.push(accumulatedRounding(clamp(stepsFor(scene.duration, scene.dt), SHORT_STEPS, ROUNDING_STEPS)));
-  const hasFree = scene.bodies.some((body) => !isLinked(body) && bodySize(body) > 0);
+  const hasFree = scene.bodies.some((body) => hasFlights(body) && bodySize(body) > 0);
   if (hasFree && scene.forces.mobius) checks.push(angularMomentum(Math.min(steps, MOMENTUM_STEPS)));
   if (hasFree && scene.fates)
     checks.push(ensembleStatistics, longFates(clamp(LONG_FLIGHT_BUDGET / steps, 1, 2048), steps));
@@ -169,6 +171,20 @@ export function standardSuite(): ValidationCase[] {
         fates: { escapeRadius: 40, after: 'respawn' },
       }),
       checks: shortRunChecks,
+    },
+    {
+      name: 'emitters',
+      scene: sceneOf({
+        forces: { mobius: {} },
+        bodies: EMITTERS,
+        fates: { escapeRadius: 40 },
+      }),
+      checks: shortRunChecks,
+    },
+    {
+      name: 'moving pins',
+      scene: sceneOf({ forces: { gravity: {} }, bodies: [SHAKEN_ROPE] }),
+      checks: [oneStep, shortFlights(SHORT_STEPS), repeatability],
     },
     {
       name: 'formulas',

@@ -1,6 +1,6 @@
 // What the Add menu offers.
 import { vec3d } from 'wgpu-matrix';
-import { bearingOf } from '../../scene/bodies/gun.ts';
+import { bearingOf, directionOf } from '../../scene/bodies/gun.ts';
 import { isLinked } from '../../scene/bodies/index.ts';
 import { withEntry } from '../../scene/entries.ts';
 import type { Vector } from '../../scene/fields.ts';
@@ -187,6 +187,24 @@ export const PRESETS: Record<string, Record<string, Preset>> = {
         spreadDeg: 6,
       }),
     },
+    Emitter: {
+      list: BODIES,
+      create(site) {
+        const { at, size, speed, count } = site;
+        const lifetime = rounded((4 * size) / speed);
+        const direction = directionOf({ azimuthDeg: azimuthInward(site), elevationDeg: 60 });
+        return {
+          type: 'emitter',
+          rate: rounded(count / lifetime),
+          lifetime,
+          position: at,
+          radius: rounded(0.04 * size),
+          velocity: direction.map((part) => snapped(0.7 * speed * part, speed)),
+          spreadDeg: 8,
+          speedSpread: rounded(0.04 * speed),
+        };
+      },
+    },
     'Edge jumps': {
       list: BODIES,
       requires: 'mobius',
@@ -277,4 +295,11 @@ export function withPreset(scene: Scene, label: string, preset: Preset, count: n
     return isFirstLinked ? { ...added, linkSolver: 'direct' as const } : added;
   });
   return options.find((option) => diagnoseScene(option).length <= diagnoseScene(scene).length) ?? options[0]!;
+}
+
+/** The fields of a force that is added. Drag's defaults are no drag, so it gets one that slows 1 kg visibly across the picture. */
+export function forcePreset(scene: Scene, name: string): object {
+  if (name !== 'drag') return {};
+  const { size, speed } = siteIn(scene, 0);
+  return { linear: rounded((0.3 * speed) / size) };
 }

@@ -1,4 +1,5 @@
 // The step, for free and linked particles alike. shaders/step/phases.wgsl is the GPU's twin.
+import { pinMotionOf } from '../../scene/motion/pins.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { MAX_RANGE_FRACTION_SQUARED, MAX_RATE_STEP_SQUARED } from '../../simulation/accuracy/limits.ts';
 import type { Clock } from '../../simulation/clock.ts';
@@ -7,7 +8,9 @@ import type { ForceSample } from '../common/force.ts';
 import type { FateEvent, Particle } from '../common/particle.ts';
 import { azimuthOf, type Vec3 } from '../common/vector.ts';
 import type { Contact } from '../contact/colliders.ts';
+import { advanceEmitted } from './emission.ts';
 import { divergence, type StepEnds } from './events.ts';
+import { stepAlongPath } from './pin-motion.ts';
 import type { ParticleProperties } from './properties.ts';
 import { extendPath, recordFate } from './records.ts';
 import type { Stepper } from './stepper.ts';
@@ -27,6 +30,18 @@ export interface StepContext extends StepEnds {
  * the linked particles of one island, whose displacements `solveConstraints` corrects.
  */
 export function advance(
+  stepper: Stepper,
+  particles: readonly Particle[],
+  clock: Clock,
+  steps: number,
+  solveConstraints?: (step: number) => void,
+): void {
+  const first = particles[0]!;
+  if (!first.emitted) return takeSteps(stepper, particles, clock, steps, solveConstraints);
+  advanceEmitted(stepper, first, clock, steps, (from, count) => takeSteps(stepper, particles, from, count));
+}
+
+function takeSteps(
   stepper: Stepper,
   particles: readonly Particle[],
   clock: Clock,
@@ -111,13 +126,18 @@ function predictDisplacement(context: StepContext, particle: Particle): void {
   particle.lastDisplacement?.copy(displacement);
   particle.nextStepTooLong = false;
   if (held) {
+    const body = stepper.scene.bodies[particle.bodyIndex]!;
+    const alongPath = stepAlongPath(body, particle, clock, step);
+    if (alongPath) displacement.copy(alongPath);
     // A held particle covers an equal part of the distance to its goal at each step that is left.
-    if (goal)
+    else if (goal)
       displacement
         .copy(goal.position)
         .add(position, -1)
         .scale(1 / Math.max(goal.arrival - step, 1));
     else displacement.set(0, 0, 0);
+    // A moving pin is under way from the start, and does not get its speed by a kick.
+    if (step === 0 && pinMotionOf(body)) particle.lastDisplacement?.copy(displacement);
     return;
   }
   if (context.endIsCurrent) {
@@ -212,15 +232,15 @@ function detectEvent(context: StepContext, particle: Particle, contact: Contact)
 function handleEvent(context: StepContext, particle: Particle, event: FateEvent): void {
   const { stepper, clock, step } = context;
   const after = stepper.scene.fates?.after;
-  if (particle.life === 0)
+  if (particle.life === 0 || particle.emitted)
     recordFate(particle, event, clock.timeAt(step + event.fraction), context.start.azimuth);
   context.endIsCurrent = false;
   if (particle.linked) {
     if (event.fate === INVALID) particle.park(step + 1);
-  } else if (after === 'respawn') {
+  } else if (after === 'respawn' && !particle.emitted) {
     particle.life++;
     stepper.spawn(particle);
-  } else if (after === 'stop' || event.fate === INVALID) {
+  } else if (after === 'stop' || after === 'respawn' || event.fate === INVALID) {
     particle.position.copy(event.position);
     particle.displacement.set(0, 0, 0);
     particle.stop = { step: step + 1, velocity: event.velocity };

@@ -27,6 +27,7 @@ addShaderFiles({
       '../../../shaders/**/*.wgsl',
       '!../../../shaders/{collisions,constraints}/**',
       '!../../../shaders/bodies/{cloth,mesh,pins,rope,ropes}.wgsl',
+      '!../../../shaders/{bodies/emitter,step/emission,step/schedule}.wgsl',
       '!../../../shaders/draw/**',
       '!../../../shaders/ensemble/**',
       '!../../../shaders/kernels/write.wgsl',
@@ -36,7 +37,7 @@ addShaderFiles({
       '!../../../shaders/common/formula.wgsl',
       '!../../../shaders/*/*_support.wgsl',
       '!../../../shaders/contact/{impulse,obstacle,projection,separation,surfaces}.wgsl',
-      '!../../../shaders/step/{kick,linked}.wgsl',
+      '!../../../shaders/step/{kick,linked,pin_motion}.wgsl',
     ],
     {
       eager: true,

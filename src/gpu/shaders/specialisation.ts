@@ -1,4 +1,4 @@
-import { definitionOf, isRestrained, type Body } from '../../scene/bodies/index.ts';
+import { definitionOf, isEmitter, isRestrained, type Body } from '../../scene/bodies/index.ts';
 import { CONTACT_LIMITS, CONTACT_SKIN, GRAZING_ANGLE, shapesOf } from '../../scene/colliders/index.ts';
 import { collides } from '../../scene/collisions.ts';
 import { eventConditionsOf, eventsOf } from '../../scene/fates.ts';
@@ -10,6 +10,7 @@ import {
   TRAPEZOIDAL_DRAG,
 } from '../../scene/forces/drag.ts';
 import { activeForces, hasFluid } from '../../scene/forces/index.ts';
+import { pinMotionOf } from '../../scene/motion/pins.ts';
 import { hasRecord, type Scene } from '../../scene/schema.ts';
 import {
   MAX_RANGE_FRACTION_SQUARED,
@@ -47,6 +48,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
     usesOptionalFiles:
       scene.colliders.length > 0 ||
       collides(body, scene) ||
+      isEmitter(body) ||
       Boolean(events ?? bodySource ?? scene.records) ||
       forces.some(({ definition }) => 'wgsl' in definition),
     generated: {
@@ -76,6 +78,8 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       surface: forces.some(({ definition }) => definition.hasSurface),
       fluidDrag: hasFluid(scene.forces),
       restrained: isRestrained(body),
+      movesPins: pinMotionOf(body) !== undefined,
+      emits: isEmitter(body),
       runsBothBranches: tuning.runsBothBranches,
       colliders: scene.colliders.length > 0,
       collides: collides(body, scene),

@@ -82,9 +82,9 @@ export function drawListOf(simulation: CpuSimulation): DrawList {
   const list: DrawList = { dots: [], lines: [] };
   const { dots, lines } = list;
   const forcesAtStart = new ForceField(scene);
-  const placeOf = ({ position, fate, seed, bodyIndex, index }: Particle): Vec3 =>
+  const placeOf = ({ position, fate, seed, bodyIndex, index, emitted, life }: Particle): Vec3 =>
     scene.view.endedAtStart && fate !== FLYING
-      ? initialStateOf(scene, forcesAtStart, { seed, bodyIndex, index, life: 0 }).position
+      ? initialStateOf(scene, forcesAtStart, { seed, bodyIndex, index, life: emitted ? life : 0 }).position
       : position;
   for (const particle of particles) {
     const { anchor, linked, held, fate } = particle;

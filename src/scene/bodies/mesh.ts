@@ -26,6 +26,7 @@ const schema = z
       description: 'The initial velocity of every particle.',
     }),
     radius: particleRadius,
+    motion,
     ...material,
   })
   .superRefine(requireSoundMesh)
@@ -85,6 +86,7 @@ export const mesh = defineBody({
   structure: (body) => [placedVertices(body), body.faces, body.uvs, body.uvFaces, meshPins(body)],
   uniforms: ({ velocity }) => ({ velocity }),
   pins: meshPins,
+  startOf: (body, index) => placedVertices(body)[index]!,
   topology: (body) =>
     surfaceTopology({ mesh: body, airDrag: body.airDrag }, placedVertices(body), body, meshPins(body)),
   cropped: croppedMesh,
