@@ -4,6 +4,7 @@ import { surfaceTopology } from '../constraints/surface.ts';
 import { listing, vector } from '../fields.ts';
 import { meshFields, requireSoundMesh } from '../mesh/fields.ts';
 import { placedVertices } from '../mesh/geometry.ts';
+import { motion } from './common.ts';
 import { defineBody } from './definition.ts';
 import { material, particleRadius } from './material.ts';
 import { meshPins, pinFields, requireMeshPins } from './mesh-pins.ts';
