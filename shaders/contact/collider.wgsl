@@ -8,10 +8,22 @@ struct Collider {
   restitution: f32,
   // An index into SHAPES in src/scene/colliders/index.ts.
   shape: u32,
+  // Where a mesh's tree begins (see shells/tree.wgsl).
+  treeRow: u32,
   // A box's axes as unit vectors, each with the half length along it in w.
   slabX: vec4f,
   slabY: vec4f,
   slabZ: vec4f,
+  // The point that a motion turns it about. moving/pose.wgsl fills in the rest, for one instant.
+  @if(movingColliders) pivot: vec3f,
+  // It is 1 if the collider has turned, and otherwise 0.
+  @if(movingColliders) turned: f32,
+  @if(movingColliders) velocity: vec3f,
+  @if(movingColliders) acceleration: vec3f,
+  @if(movingColliders) spin: vec3f,
+  @if(movingColliders) spinUp: vec3f,
+  // The size of the offset along each axis, whose rounding enters a gap.
+  @if(movingColliders) travelled: vec3f,
 }
 
 // Each module of shapes/ has these two functions:

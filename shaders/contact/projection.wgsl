@@ -1,14 +1,14 @@
 // Solves simultaneous contacts exactly: finds the vector nearest to a given one that enters none of the gathered surfaces.
 // In three dimensions at most three surfaces carry a load, so the answer lies on a face, an edge or a corner.
 import constants::CONTACT_SKIN;
-import package::contact::surfaces::{surfaces, gathered, gatheredCount};
+import package::contact::surfaces::{surfaces, normalSpeeds, gathered, gatheredCount};
 
 // Normals whose angle has a squared sine below this count as parallel.
 const PARALLEL = 1e-10;
 
 struct Projection {
   vector: vec3f,
-  // The number of loaded surfaces, and their colliders' indices.
+  // The number of loaded surfaces, and their indices.
   count: u32,
   indices: vec3u,
   // The basis that is dual to their normals, with a column of zeros for each that is missing. So `correction * duals`
@@ -17,12 +17,15 @@ struct Projection {
 }
 
 fn enters(vector: vec3f, surface: vec4f, tolerance: f32) -> bool {
-  return dot(vector, surface.xyz) + surface.w < -tolerance;
+  @if(movingColliders) return dot(vector, surface.xyz) + surface.w < -tolerance - CONTACT_SKIN * abs(surface.w);
+  @else return dot(vector, surface.xyz) + surface.w < -tolerance;
 }
 
 // A `gapScale` of 1 projects a move, which may close a gap and must undo an overlap. One of 0 projects a velocity.
 fn gatheredSurface(entry: u32, gapScale: f32) -> vec4f {
-  return surfaces[gathered[entry]] * vec4f(1.0, 1.0, 1.0, gapScale);
+  let surface = surfaces[gathered[entry]] * vec4f(1.0, 1.0, 1.0, gapScale);
+  @if(movingColliders) return vec4f(surface.xyz, select(surface.w, -normalSpeeds[gathered[entry]], gapScale == 0.0));
+  @else return surface;
 }
 
 // Seidel's incremental method: a surface that the answer so far enters must be loaded, so solve again within it.

@@ -13,7 +13,7 @@ fn separate(ball: Ball, start: vec3f, shift: vec3f, sag: vec3f) -> vec3f {
   var result = shift;
   // One projection on the tangent planes is outside every solid. Further ones only come closer.
   for (var iteration = 0u; iteration < SEPARATION_ITERATIONS; iteration++) {
-    let leastGap = gatherSurfaces(ball, start + result, 1e38);
+    let leastGap = gatherSurfaces(ball, start + result, 1e38, 2.0 * distance(wanted, result));
     if ((iteration == 1u) & (leastGap < 0.0)) {
       // On the line between two overlapping solids their tangent planes leave no way out, so look from beside it.
       result -= leastGap * ASIDE;

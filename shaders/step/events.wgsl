@@ -5,7 +5,7 @@ import package::common::force_sample::{ForceSample, VelocityPredictor};
 import package::common::particle::{FLYING, LANDED, ESCAPED, INVALID, hasFlag};
 import package::common::verlet::meanAcceleration;
 import package::common::zones::{Segment, ESCAPING, OUT_OF_RANGE};
-import package::contact::resolve::Impact;
+import package::contact::impact::Impact;
 import package::generated::forces::{sampleForces, surfaceLanding};
 import package::step::escape::{escapeConditions, isUnbound};
 import package::step::properties::forcesOn;

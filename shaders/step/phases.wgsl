@@ -18,7 +18,8 @@ import package::common::force_sample::{ForceSample, energyOf};
 import package::common::particle::{Material, Record, IN_CONTACT, LINKED, STEP_TOO_LONG, hasFlag};
 import package::common::verlet::{deltaDisplacement, meanAcceleration, velocityFrom};
 import package::common::zones::{NEGATIVE_X, ESCAPING, OUT_OF_RANGE, HIT_COLLIDER};
-import package::contact::resolve::{FreePath, ballOn, resolveContact, NO_IMPACT};
+import package::contact::impact::NO_IMPACT;
+import package::contact::resolve::{FreePath, ballOn, resolveContact};
 import package::contact::surfaces::listCandidates;
 import package::step::escape::isUnbound;
 import package::step::observe::ObservedState;
@@ -117,7 +118,7 @@ struct FinishedStep {
 fn freePathOf(start: StepStart, before: LocalParticle, dt: f32) -> FreePath {
   let acceleration = meanAcceleration(start.forces, start.shift, dt) * (dt * dt);
   let startVelocity = select(velocityFrom(start.forces, start.lastDisplacement, dt) * dt, vec3f(), hasFlag(before.status, LINKED));
-  var path = FreePath(before.position, start.shift, acceleration, start.forces.acceleration * (dt * dt), start.lastDisplacement, startVelocity);
+  var path = FreePath(before.position, start.shift, acceleration, start.forces.acceleration * (dt * dt), start.lastDisplacement, startVelocity, start.stepsTaken);
   // The direct solver's links act as forces.
   @if(direct)
   if (hasFlag(before.status, LINKED)) {
@@ -141,6 +142,7 @@ fn finishStep(context: StepContext, start: StepStart, before: LocalParticle, rec
   var result = withoutContact(select(vec3f(), start.shift, start.moves));
   var normal = start.forces.surfaceNormal;
   var touched = false;
+  var surfaceShift = vec3f();
 
   @if(colliders)
   if (start.collides) {
@@ -155,13 +157,17 @@ fn finishStep(context: StepContext, start: StepStart, before: LocalParticle, rec
     if (!hasFlag(before.status, IN_CONTACT | LINKED)) {
       ratio = saturate(dot(before.displacement, start.shift) / (dot(start.shift, start.shift) + 1e-37));
     }
+    // That says nothing of a velocity that a collider hands on.
+    @if(movingColliders) surfaceShift = contact.surfaceShift;
+    @if(movingColliders) ratio = select(ratio, 1.0, any(surfaceShift != vec3f()));
     particle.displacement = select(before.displacement, contact.displacement * ratio, touched);
     particle.status = (before.status & ~IN_CONTACT) | select(0u, IN_CONTACT, contact.supported) | select(0u, STEP_TOO_LONG, contact.unfinished);
     normal = select(normal, contact.normal, touched);
   }
 
   let velocity = velocityFrom(start.forces, start.lastDisplacement, context.world.dt);
-  let sample = StepSample(context, before.position, velocity, result.shift, normal, touched, start.forces, start.stepsTaken);
+  // A ball rolls by its move along the surface.
+  let sample = StepSample(context, before.position, velocity, result.shift - surfaceShift, normal, touched, start.forces, start.stepsTaken);
   var accumulated = accumulate(record, sample);
   @if(compensated) {
     let sum = compensatedSum(particle.position, record.positionLow, result.shift, context.world.opaqueZero);

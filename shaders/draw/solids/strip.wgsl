@@ -6,6 +6,10 @@ import package::draw::solids::geometry::{gridVertex, gridLines};
 
 // The wire's radius, as a fraction of the strip's half width.
 const WIRE_RADIUS = 0.055;
+// A solid strip is drawn this fraction as thick as it is, so that it does not hide a particle that lies on it.
+const DRAWN_THICKNESS = 0.85;
+// The wire's six sides lie this fraction of its radius from its axis.
+const WIRE_FLATS = 0.866;
 // The number of grid lines across the strip in one lap.
 const CROSS_LINES = 48.0;
 // The one face fades from one colour to the other in a lap, so opposite sides differ and the twist shows.
@@ -23,10 +27,11 @@ struct VertexOutput {
   @location(3) onWire: f32,
 }
 
-// Instance 0 is the surface. Instances 1 and 2 are the wire's two laps.
+// Instance 0 is the surface, and 1 and 2 are the wire's two laps. The one face of a solid strip takes a second lap too, which is 3.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) part: u32) -> VertexOutput {
-  let columns = select(WIRE_SIDES, STRIP_COLUMNS, part == 0u);
+  let onWire = part % 3u != 0u;
+  let columns = select(STRIP_COLUMNS, WIRE_SIDES, onWire);
   let grid = vec2f(gridVertex(index, columns));
   let along = grid.x / f32(STRIP_SEGMENTS) + f32(part / 2u);
   let v = grid.y / f32(columns);
@@ -35,18 +40,21 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) part: u32)
   let outward = unitCircle(along);
   let across = fromMeridian(outward, halfAngle.yx);
   let up = fromMeridian(outward, vec2f(halfAngle.x, -halfAngle.y));
-  let side = select(1.0, 2.0 * v - 1.0, part == 0u);
+  let side = select(2.0 * v - 1.0, 1.0, onWire);
   let offset = side * frame.stripHalfWidth;
   var position = vec3f(frame.stripRadius * outward, 0.0) + offset * across;
 
   // Away from the centre circle, the twist tilts the normal along the strip.
   var normal = (frame.stripRadius + offset * halfAngle.y) * up - 0.5 * offset * vec3f(-outward.y, outward.x, 0.0);
-  if (part != 0u) {
+  let halfThickness = DRAWN_THICKNESS * frame.stripHalfThickness;
+  if (onWire) {
     let ring = unitCircle(v);
     normal = ring.x * across + ring.y * up;
-    position += WIRE_RADIUS * frame.stripHalfWidth * normal;
+    position += max(WIRE_RADIUS * frame.stripHalfWidth, halfThickness / WIRE_FLATS) * normal;
+  } else {
+    position += halfThickness * normalize(normal);
   }
-  return VertexOutput(frame.viewProjection * vec4f(position, 1.0), position, normal, vec2f(along, side), f32(part != 0u));
+  return VertexOutput(frame.viewProjection * vec4f(position, 1.0), position, normal, vec2f(along, side), f32(onWire));
 }
 
 @fragment

@@ -7,7 +7,7 @@ import package::common::force_sample::ForceSample;
 import package::common::particle::{PositionStatus, Motion, Record, FLYING, STOPPED, IN_CONTACT, LINKED, STEP_TOO_LONG, hasFlag};
 import package::common::step_limit::Heading;
 import package::common::zones::{Segment, REMEMBERED_ZONES, HIT_COLLIDER};
-import package::contact::resolve::NO_IMPACT;
+import package::contact::impact::NO_IMPACT;
 import package::contact::surfaces::timeToColliders;
 import package::generated::slot::worldOf;
 import package::step::adaptive::depth::{energyScale, depthBits};

@@ -1,13 +1,16 @@
 // Follows one step's path among the colliders, from impact to impact. Times are in steps, so a velocity is in m per step
 // and an acceleration in m per step². Between impacts the path is a parabola.
-import { CONTACT_LIMITS, CONTACT_SKIN, GRAZING_ANGLE, type Collider } from '../../scene/colliders/index.ts';
+import { CONTACT_LIMITS, CONTACT_SKIN, GRAZING_ANGLE } from '../../scene/colliders/index.ts';
+import type { Scene } from '../../scene/schema.ts';
 import type { Obstacle, Particle } from '../common/particle.ts';
 import type { Heading, StepLimit } from '../common/step-limit.ts';
 import { Vec3 } from '../common/vector.ts';
 import { respond } from './impulse.ts';
+import type { SurfaceMotion } from './moving-frame.ts';
 import { obstacleOf } from './obstacle.ts';
 import { separate } from './separation.ts';
-import { extentAlong, measureAll, Surface, type Ball } from './surfaces.ts';
+import { Solids } from './solids.ts';
+import { extentAlong, type Ball, type Tangent } from './surfaces.ts';
 import { timeToImpact } from './time-of-impact.ts';
 
 /** The f64 counterpart of CONTACT_SKIN, with room for the rounding of the loads in a narrow wedge. */
@@ -44,18 +47,32 @@ export class Contact {
   normal: Vec3 | undefined;
   /** A surface still carries the particle at the step's end. */
   supported = false;
-  /** The step held more than MAX_IMPACTS, and its remainder was dropped. */
+  /** The move of the surface that pushed last, in the whole step, if it moves. */
+  surfaceShift: Vec3 | undefined;
+  /** The step held more than MAX_IMPACTS or crushed the particle, and its remainder was dropped. */
   unfinished = false;
   impact: Impact | undefined;
 }
 
-export class ColliderSet {
-  private readonly surfaces: Surface[];
-  private readonly contact = new Contact();
-  private readonly ball: Ball = { radius: 0, travel: 0, rounding: F64_SKIN };
+/** The step in which the colliders are seen, for those that move. Both are in s. */
+export interface StepTime {
+  readonly time: number;
+  readonly dt: number;
+}
 
-  constructor(colliders: readonly Collider[]) {
-    this.surfaces = colliders.map((collider) => new Surface(collider));
+export class ColliderSet {
+  private readonly solids: Solids;
+  private readonly now: StepTime;
+  private readonly contact = new Contact();
+  private readonly ball: Ball = { radius: 0, travel: 0, rounding: F64_SKIN, elapsed: 0 };
+
+  /** `now` is read at every call. With a dt of 0 the colliders stand still, where they are at its time. */
+  constructor(
+    { colliders, forces }: Pick<Scene, 'colliders' | 'forces'>,
+    now: StepTime = { time: 0, dt: 0 },
+  ) {
+    this.solids = new Solids(colliders, forces);
+    this.now = now;
   }
 
   /** Takes the gaps that f32 cannot resolve as contact, for a comparison with the GPU. */
@@ -68,16 +85,16 @@ export class ColliderSet {
     const { contact } = this;
     contact.shift.copy(shift);
     contact.displacement.copy(shift);
-    contact.normal = contact.impact = undefined;
+    contact.normal = contact.impact = contact.surfaceShift = undefined;
     contact.supported = contact.unfinished = false;
     return contact;
   }
 
   resolve(path: FreePath, radius: number): Contact {
-    const { surfaces } = this;
+    const { solids } = this;
     const ball = this.ballOf(radius, path.shift.length() + path.acceleration.length());
     const contact = this.withoutContact(path.shift);
-    if (!(measureAll(surfaces, ball, path.start) <= ball.travel)) return contact;
+    if (!solids.isWithinReach(ball, path.start)) return contact;
 
     // Verlet's displacement is the velocity at mid-step.
     const velocity = new Vec3().copy(path.shift).add(path.acceleration, -1 / 2);
@@ -86,31 +103,51 @@ export class ColliderSet {
     const sag = new Vec3();
     // A slide runs along a tangent, and still touches a curved surface that is within this gap, in m.
     let reach = 0;
-    let [elapsed, cornerBounces, overlaps] = [0, 0, false];
+    let [elapsed, cornerBounces, overlaps, mayLift] = [0, 0, false, false];
     contact.unfinished = true;
 
     for (let impacts = 0; contact.unfinished && impacts < CONTACT_LIMITS.MAX_IMPACTS; impacts++) {
-      if (impacts > 0) measureAll(surfaces, ball, position.copy(path.start).add(shift));
-      const touched = surfaces.filter(({ gap }) => gap <= reach);
+      ball.elapsed = elapsed;
+      if (impacts > 0 || solids.meshes.length > 0)
+        solids.measure(ball, position.copy(path.start).add(shift), reach);
+      const touched = solids.tangents.filter(({ gap }) => gap <= reach);
       overlaps ||= touched.some(({ gap }) => gap < 0);
+      // A slide cuts into a band's hollows, and is lifted out before it goes on.
+      const band: Tangent | undefined = mayLift
+        ? solids.surfaces.findLast(({ isBand, gap }) => isBand && gap < 0)
+        : undefined;
+      mayLift = !band;
+      if (band) {
+        shift.add(band.normal, -band.gap);
+        continue;
+      }
       const mayBounce = cornerBounces < CONTACT_LIMITS.MAX_CORNER_BOUNCES;
-      const after = respond(touched, ball.rounding, velocity, mayBounce ? path.force : undefined);
+      const after = respond(touched, ball.rounding, velocity, 0, mayBounce ? path.force : undefined);
       // Half a step of the forces, less what the surfaces take of it, gives the acceleration until the next impact.
       const midStep = respond(
         touched,
         ball.rounding,
         new Vec3().copy(after.velocity).add(path.acceleration, 1 / 2),
+        1 / 2,
       );
+      if (after.crushed || midStep.crushed) break;
+      const { carrier } = midStep.support ? midStep : after;
       const acceleration = midStep.support
         ? new Vec3().copy(midStep.velocity).add(after.velocity, -1).scale(2)
         : path.acceleration;
 
       const support = midStep.support ?? after.support;
-      if (support) {
+      // In a vice, the loads may cancel.
+      if (support?.length()) {
         contact.normal = support.scale(1 / support.length());
-        if (!contact.impact && arrives(path, ball, shift, position, contact.normal)) {
+        contact.surfaceShift =
+          carrier && new Vec3().copy(carrier.velocity).add(carrier.acceleration, 1 / 2 - elapsed);
+        if (!contact.impact && arrives(path, ball, shift, position, contact.normal, carrier)) {
           // A hop that is shorter than a step is not followed, but it lands when its parabola would.
-          const flight = (-2 * velocity.dot(contact.normal)) / path.acceleration.dot(contact.normal);
+          const { normal } = contact;
+          const rate = velocity.dot(normal) - (carrier?.velocity.dot(normal) ?? 0);
+          const flight =
+            (-2 * rate) / (path.acceleration.dot(normal) - (carrier?.acceleration.dot(normal) ?? 0));
           const hop = after.support ? 0 : Math.min(Math.max(flight, 0), 1 - elapsed);
           contact.impact = {
             fraction: elapsed + hop,
@@ -125,7 +162,7 @@ export class ColliderSet {
 
       const timeLeft = 1 - elapsed;
       const time = timeToImpact(
-        surfaces,
+        solids,
         ball,
         { start: position, velocity: after.velocity, acceleration },
         timeLeft,
@@ -136,9 +173,10 @@ export class ColliderSet {
       contact.supported = midStep.support !== undefined;
       // The displacement is the velocity at mid-step on the path that the particle now follows. Friction holds one that has stuck.
       contact.displacement.copy(midStep.velocity);
-      if (!contact.supported || midStep.velocity.length() > 0)
-        contact.displacement.add(acceleration, -elapsed);
-      reach = midStep.support ? path.force.length() * time : 0;
+      const onward = midStep.sticks ? carrier?.acceleration : acceleration;
+      if (onward) contact.displacement.add(onward, -elapsed);
+      const pressing = carrier ? path.force.distanceTo(carrier.acceleration) : path.force.length();
+      reach = midStep.support ? pressing * time : 0;
       sag.set(0, 0, 0);
       if (midStep.support) sag.add(midStep.support, (-reach * time) / 2);
       cornerBounces = time === 0 ? cornerBounces + 1 : 0;
@@ -149,49 +187,65 @@ export class ColliderSet {
       contact.displacement.copy(velocity).add(path.acceleration, contact.supported ? 0 : -1 / 2);
     // A path that has met nothing keeps Verlet's own rounding.
     else if (!contact.normal) this.withoutContact(path.shift);
-    if (contact.normal || overlaps) separate(surfaces, ball, path.start, shift, sag);
+    // A collider moves on where the particle's own step has been cut short.
+    overlaps ||= contact.unfinished && solids.frames.length > 0;
+    ball.elapsed = 1;
+    if (contact.normal || overlaps) separate(solids, ball, path.start, shift, sag);
     return contact;
   }
 
   /** The collider in the way of a particle of the direct solver, whose displacement has been predicted. */
   obstacleOf(particle: Particle, radius: number): Obstacle | undefined {
-    if (this.surfaces.length === 0) return undefined;
-    return obstacleOf(this.surfaces, this.ballOf(radius, particle.displacement.length()), particle);
+    if (this.solids.surfaces.length + this.solids.meshes.length === 0) return undefined;
+    return obstacleOf(this.solids, this.ballOf(radius, particle.displacement.length()), particle);
   }
 
   /** The fraction of a straight move at which a ball first runs into a collider, or Infinity. */
   cast(start: Vec3, move: Vec3, radius: number): number {
     const ball = this.ballOf(radius, move.length());
-    measureAll(this.surfaces, ball, start);
-    const fraction = timeToImpact(
-      this.surfaces,
-      ball,
-      { start, velocity: move, acceleration: new Vec3() },
-      1,
-    );
+    this.solids.measure(ball, start, 0);
+    const fraction = timeToImpact(this.solids, ball, { start, velocity: move, acceleration: new Vec3() }, 1);
     return fraction < 1 ? fraction : Infinity;
   }
 
   /** The nearest point at which a ball is outside every collider. */
   nearestOutside(point: Vec3, radius: number): Vec3 {
     const shift = new Vec3();
-    separate(this.surfaces, this.ballOf(radius, 0), point, shift);
+    separate(this.solids, this.ballOf(radius, 0), point, shift);
     return shift.add(point);
   }
 
-  /** A collider is convex, so an adaptive flight cannot reach it before its nearest tangent plane. */
+  /** Each collider's tangent plane at a point, and for a mesh those of its triangles within `reach`. They are valid until the next call. */
+  tangentsAt(point: Vec3, radius: number, reach = 0): readonly Tangent[] {
+    this.solids.measure(this.ballOf(radius, 0), point, reach);
+    return this.solids.tangents;
+  }
+
+  /** An adaptive flight cannot reach a convex collider before its nearest tangent plane. A shell may lie in any direction. */
   stepLimit(limit: StepLimit, position: Vec3, radius: number, { velocity, acceleration }: Heading): void {
     const ball = this.ballOf(radius, 0);
-    for (const surface of this.surfaces)
-      limit.jumpAcross(surface.measure(ball, position), -surface.normal.dot(velocity), acceleration);
+    for (const surface of this.solids.surfaces) {
+      const gap = surface.measure(ball, position);
+      limit.jumpAcross(gap, surface.isBand ? velocity.length() : -surface.normal.dot(velocity), acceleration);
+    }
+    for (const mesh of this.solids.meshes)
+      limit.jumpAcross(mesh.leastGap(ball, position), velocity.length(), acceleration);
   }
 
   distanceToSurface(position: Vec3, radius: number): number {
-    const ball = { radius, travel: 0, rounding: 0 };
-    return Math.min(...this.surfaces.map((surface) => Math.abs(surface.measure(ball, position))));
+    const ball = { ...this.ballOf(radius, 0), rounding: 0 };
+    const { surfaces, meshes } = this.solids;
+    const gaps = [
+      ...surfaces.map((each) => each.measure(ball, position)),
+      ...meshes.map((each) => each.leastGap(ball, position)),
+    ];
+    return Math.min(...gaps.map(Math.abs));
   }
 
+  /** The ball at the start of the present step, to which it also takes the colliders. */
   private ballOf(radius: number, travel: number): Ball {
+    for (const frame of this.solids.frames) frame.setStep(this.now.time, this.now.dt);
+    this.ball.elapsed = 0;
     this.ball.radius = radius;
     this.ball.travel = travel;
     return this.ball;
@@ -204,15 +258,23 @@ export class ColliderSet {
  */
 function arrives(
   path: FreePath,
-  { radius, travel }: Ball,
+  { radius, travel, elapsed = 0 }: Ball,
   shift: Vec3,
   position: Vec3,
   normal: Vec3,
+  carrier: SurfaceMotion | undefined,
 ): boolean {
+  // The surface's velocity at a time in this step.
+  const ownAt = (time: number): Vec3 =>
+    carrier ? new Vec3().copy(carrier.velocity).add(carrier.acceleration, time - elapsed) : new Vec3();
+  const skin = CONTACT_SKIN * (travel + (carrier?.velocity.length() ?? 0));
+  const startVelocity = new Vec3()
+    .copy(path.startVelocity)
+    .add(ownAt(0), path.startVelocity.length() > 0 ? -1 : 0);
   return (
-    -shift.dot(normal) > CONTACT_SKIN * (2 * extentAlong(normal, position) + radius + travel) ||
-    -path.lastDisplacement.dot(normal) > CONTACT_SKIN * travel ||
-    Math.abs(path.startVelocity.dot(normal)) >
-      GRAZING_ANGLE * path.startVelocity.length() + CONTACT_SKIN * travel
+    elapsed * ownAt(elapsed / 2).dot(normal) - shift.dot(normal) >
+      CONTACT_SKIN * (2 * extentAlong(normal, position) + radius + travel) ||
+    ownAt(-1 / 2).dot(normal) - path.lastDisplacement.dot(normal) > skin ||
+    Math.abs(startVelocity.dot(normal)) > GRAZING_ANGLE * startVelocity.length() + skin
   );
 }

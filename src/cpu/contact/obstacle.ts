@@ -2,9 +2,16 @@
 import { DIRECT_METHOD } from '../../scene/constraints/direct/method.ts';
 import type { Obstacle, Particle } from '../common/particle.ts';
 import { Vec3 } from '../common/vector.ts';
-import type { Ball, Surface } from './surfaces.ts';
+import { velocityOfSurface } from './slide.ts';
+import type { Solids } from './solids.ts';
+import { Surface, type Ball, type Tangent } from './surfaces.ts';
 
-const [change, before] = [new Vec3(), new Vec3()];
+const [change, before, last] = [new Vec3(), new Vec3(), new Vec3()];
+
+/** A surface's move along its normal in the step whose middle is `ahead` steps from now. */
+function moveOf(surface: Tangent, ahead: number): number {
+  return surface.motion ? velocityOfSurface(surface, ahead).dot(surface.normal) : 0;
+}
 
 /** The move along the normal in a step that may bounce off a plane. `move` is that without the plane, and times are in steps. */
 function moveWithBounce(gap: number, move: number, acceleration: number, restitution: number): number {
@@ -15,25 +22,38 @@ function moveWithBounce(gap: number, move: number, acceleration: number, restitu
   return Math.max((restitution * speed + (acceleration * timeLeft) / 2) * timeLeft, 0) - gap;
 }
 
-/** The collider that a particle's predicted displacement comes nearest to. */
-export function obstacleOf(surfaces: readonly Surface[], ball: Ball, particle: Particle): Obstacle {
+/** The surface that a particle's predicted displacement comes nearest to, if any is within reach. */
+export function obstacleOf(solids: Solids, ball: Ball, particle: Particle): Obstacle | undefined {
   const { position, displacement, inContact } = particle;
-  const last = particle.lastDisplacement!;
-  const clearanceOf = ({ gap, normal }: Surface): number => gap + Math.min(displacement.dot(normal), 0);
-  for (const surface of surfaces) surface.measure(ball, position);
-  const nearest = surfaces.reduce((best, surface) =>
+  const sweeps = solids.meshes.map(({ frame }) => frame?.sweepAt(position) ?? 0);
+  solids.measure(ball, position, 2 * (ball.travel + Math.max(0, ...sweeps)));
+  const clearanceOf = (surface: Tangent): number =>
+    surface.gap + Math.min(displacement.dot(surface.normal) - moveOf(surface, 1 / 2), 0);
+  const { tangents } = solids;
+  if (tangents.length === 0) return undefined;
+  const nearest = tangents.reduce((best, surface) =>
     clearanceOf(surface) < clearanceOf(best) ? surface : best,
   );
-  const [normal, gap] = [new Vec3().copy(nearest.normal), Math.max(nearest.gap, 0)];
-  if (inContact) return { normal, least: -gap };
-  const move = displacement.dot(normal);
-  const acceleration = change.copy(displacement).add(last, -1).dot(normal);
+  const [normal, gap, ownMove] = [
+    new Vec3().copy(nearest.normal),
+    Math.max(nearest.gap, 0),
+    moveOf(nearest, 1 / 2),
+  ];
+  if (inContact) return { normal, least: ownMove - gap };
+
+  // The rest is measured from the surface.
+  last.copy(particle.lastDisplacement!);
+  if (nearest.motion) last.add(velocityOfSurface(nearest, -1 / 2), -1);
+  const move = displacement.dot(normal) - ownMove;
+  const acceleration = change.copy(displacement).add(last, -1).dot(normal) - ownMove;
   const least = moveWithBounce(gap, move, acceleration, nearest.collider.restitution);
   // A rebound holds for one more step, in which the links pass it on.
-  const rebounds =
-    nearest.gap >= 0 &&
-    nearest.measure(ball, before.copy(position).add(last, -1)) < -DIRECT_METHOD.BOUNCE_DEPTH * ball.travel;
-  return { normal, least: rebounds ? Math.max(least, move) : least };
+  const gapBefore = (): number =>
+    nearest instanceof Surface
+      ? nearest.measure(ball, before.copy(position).add(last, -1))
+      : gap - last.dot(normal);
+  const rebounds = nearest.gap >= 0 && gapBefore() < -DIRECT_METHOD.BOUNCE_DEPTH * ball.travel;
+  return { normal, least: ownMove + (rebounds ? Math.max(least, move) : least) };
 }
 
 /**

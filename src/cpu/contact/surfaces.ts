@@ -1,6 +1,10 @@
-import { geometryOf, type Collider } from '../../scene/colliders/index.ts';
+import { CONTACT_SKIN, geometryOf, motionOf, type Collider } from '../../scene/colliders/index.ts';
+import { CONTACT_RULES } from '../../scene/colliders/rules.ts';
+import type { Forces } from '../../scene/forces/index.ts';
 import { Vec3 } from '../common/vector.ts';
-import type { Placement, SignedDistance } from './shape.ts';
+import { MovingFrame, type SurfaceMotion } from './moving-frame.ts';
+import { placementOf, type Placement, type SignedDistance } from './shape.ts';
+import { distanceFromMiddle, hollowOf } from './shells/band.ts';
 
 const SHAPES = import.meta.glob<SignedDistance>('./shapes/*.ts', { eager: true, import: 'signedDistance' });
 
@@ -12,6 +16,8 @@ export interface Ball {
   travel: number;
   /** The rounding of a length, as a fraction of it. */
   rounding: number;
+  /** The fraction of the step at which it sees the colliders, if not 0. */
+  elapsed?: number;
 }
 
 /** The size of the coordinates that enter a distance along `normal`, in m. */
@@ -19,41 +25,68 @@ export function extentAlong(normal: Vec3, { x, y, z }: Vec3): number {
   return Math.abs(normal.x * x) + Math.abs(normal.y * y) + Math.abs(normal.z * z);
 }
 
-/** A collider, and its tangent plane nearest to the point measured last. It is convex, so it lies behind that plane. */
-export class Surface {
+/** The plane that touches a solid at its point nearest to a ball. */
+export interface Tangent {
   readonly collider: Collider;
   /** The outward unit normal. */
-  readonly normal = new Vec3();
+  readonly normal: Vec3;
   /** The gap to the ball, in m. One within rounding error is 0. */
+  gap: number;
+  /** How a point that is fixed to the solid moves at the ball's centre, if the solid moves. */
+  motion: SurfaceMotion | undefined;
+}
+
+/** A collider, and its tangent plane nearest to the point measured last. Unless it is a band, it lies behind that plane. */
+export class Surface implements Tangent {
+  readonly collider: Collider;
+  readonly normal = new Vec3();
   gap = NaN;
-  private readonly placement: Placement;
+  motion: SurfaceMotion | undefined;
+  readonly frame: MovingFrame | undefined;
+  readonly placement: Placement;
+  readonly isBand: boolean;
   private readonly signedDistance: SignedDistance;
 
-  constructor(collider: Collider) {
-    const { shape, origin, direction, radius, slabs = [] } = geometryOf(collider);
+  constructor(collider: Collider, forces?: Forces) {
+    const [geometry, motion] = [geometryOf(collider, forces), motionOf(collider)];
     this.collider = collider;
-    this.placement = {
-      origin: new Vec3(...origin),
-      direction: new Vec3(...direction),
-      radius,
-      slabs: slabs.map(([x, y, z, halfWidth]) => ({ axis: new Vec3(x, y, z), halfWidth })),
-    };
-    this.signedDistance = SHAPES[`./shapes/${shape}.ts`]!;
+    this.frame = motion && new MovingFrame(motion, geometry.centre ?? geometry.origin);
+    this.placement = placementOf(geometry);
+    this.isBand = geometry.shape === 'band';
+    this.signedDistance = SHAPES[`./shapes/${geometry.shape}.ts`]!;
+  }
+
+  /** The distance from a band's middle surface at which the ball touches it, in m. */
+  standoffOf({ radius }: Ball): number {
+    const { placement } = this;
+    return Math.max(
+      radius + placement.direction.z,
+      CONTACT_RULES.MIN_STANDOFF_SKINS * CONTACT_SKIN * placement.radius,
+    );
   }
 
   /** Moves the tangent plane to face a ball at this point, and returns the gap. */
-  measure({ radius, travel, rounding }: Ball, point: Vec3): number {
-    const { placement, normal } = this;
-    const gap = this.signedDistance(placement, point, normal) - radius;
-    const extent = extentAlong(normal, point) + extentAlong(normal, placement.origin) + placement.radius;
+  measure(ball: Ball, point: Vec3): number {
+    const { placement, normal, frame } = this;
+    const { radius, travel, rounding } = ball;
+    let [gap, extent] = [0, placement.radius];
+    if (frame) {
+      frame.setElapsed(ball.elapsed ?? 0);
+      gap = this.signedDistance(placement, frame.pointWithin(point), normal) - radius;
+      frame.turnOut(normal);
+      this.motion = frame.motionAt(point);
+      const origin = frame.carried(placement.origin);
+      extent +=
+        extentAlong(normal, point) + extentAlong(normal, origin) + extentAlong(normal, frame.travelled());
+      if (frame.hasTurned) extent += point.distanceTo(frame.pivot) + origin.distanceTo(frame.pivot);
+    } else {
+      const standoff = this.isBand ? this.standoffOf(ball) : radius;
+      gap = this.isBand
+        ? distanceFromMiddle(placement, point, standoff + hollowOf(placement), normal) - standoff
+        : this.signedDistance(placement, point, normal) - standoff;
+      extent += extentAlong(normal, point) + extentAlong(normal, placement.origin);
+    }
     this.gap = Math.abs(gap) <= rounding * (extent + radius + travel) ? 0 : gap;
     return this.gap;
   }
-}
-
-/** Measures every surface, and returns the least gap. */
-export function measureAll(surfaces: readonly Surface[], ball: Ball, point: Vec3): number {
-  let leastGap = Infinity;
-  for (const surface of surfaces) leastGap = Math.min(leastGap, surface.measure(ball, point));
-  return leastGap;
 }

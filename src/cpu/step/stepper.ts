@@ -38,7 +38,15 @@ export class Stepper {
     this.step = { dt: scene.dt };
     this.forces = new ForceField(scene);
     this.forces.time = time;
-    this.colliders = new ColliderSet(scene.colliders);
+    const { forces, step } = this;
+    this.colliders = new ColliderSet(scene, {
+      get time() {
+        return forces.time;
+      },
+      get dt() {
+        return step.dt;
+      },
+    });
     this.events = new EventDetector(scene, this.step);
     this.accumulators = scene.bodies.map((body) => new Accumulators(body, scene));
   }
@@ -132,9 +140,10 @@ export class Stepper {
     const contact = this.collide(start, shift, displacement, properties.radius, false);
     if (!inFluid) return contact;
     // The step through a fluid leaves a displacement that is shorter than the move, and contact keeps that ratio.
-    if (contact.normal)
+    // It says nothing of a velocity that a collider hands on.
+    if (!contact.normal) contact.displacement.copy(next);
+    else if (!contact.surfaceShift?.length())
       contact.displacement.scale(Math.min(Math.max(next.dot(shift) / shift.dot(shift) || 0, 0), 1));
-    else contact.displacement.copy(next);
     return contact;
   }
 

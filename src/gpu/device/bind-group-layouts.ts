@@ -15,9 +15,13 @@ export interface BindGroupLayouts {
 
 export function bindGroupLayoutsOf({ device }: GpuContext): BindGroupLayouts {
   const visibility = GPUShaderStage.COMPUTE;
-  const layoutOf = (...types: GPUBufferBindingType[]): GPUBindGroupLayout =>
+  const layoutOf = (...types: (GPUBufferBindingType | 'texture')[]): GPUBindGroupLayout =>
     device.createBindGroupLayout({
-      entries: types.map((type, binding) => ({ binding, visibility, buffer: { type } })),
+      entries: types.map((type, binding) => ({
+        binding,
+        visibility,
+        ...(type === 'texture' ? { texture: { sampleType: 'uint' } } : { buffer: { type } }),
+      })),
     });
   return cached(device, 'layouts', () => ({
     particles: layoutOf(
@@ -31,6 +35,7 @@ export function bindGroupLayoutsOf({ device }: GpuContext): BindGroupLayouts {
       'uniform',
       'storage',
       'uniform',
+      'texture',
     ),
     output: layoutOf('storage'),
     formulaOutput: layoutOf('storage', 'uniform'),
@@ -41,14 +46,32 @@ export function bindGroupLayoutsOf({ device }: GpuContext): BindGroupLayouts {
   }));
 }
 
-/** Binds whole buffers, to the bindings from 0 on. */
+/** Binds whole buffers or textures, to the bindings from 0 on. */
 export function bindBuffers(
   gpu: GpuContext,
   layout: keyof BindGroupLayouts,
-  buffers: readonly GPUBuffer[],
+  buffers: readonly (GPUBuffer | GPUTextureView)[],
 ): GPUBindGroup {
   return gpu.device.createBindGroup({
     layout: bindGroupLayoutsOf(gpu)[layout],
-    entries: buffers.map((buffer, binding) => ({ binding, resource: { buffer } })),
+    entries: buffers.map((buffer, binding) => ({
+      binding,
+      resource: 'size' in buffer ? { buffer } : buffer,
+    })),
   });
+}
+
+/** Group 0. Without meshes, a texture of one texel that the device keeps stands for their trees. */
+export function bindParticles(
+  gpu: GpuContext,
+  buffers: readonly GPUBuffer[],
+  trees?: GPUTexture,
+): GPUBindGroup {
+  const { device } = gpu;
+  const texture =
+    trees ??
+    cached(device, 'no trees', () =>
+      device.createTexture({ size: [1, 1], format: 'rgba32uint', usage: GPUTextureUsage.TEXTURE_BINDING }),
+    );
+  return bindBuffers(gpu, 'particles', [...buffers, texture.createView()]);
 }

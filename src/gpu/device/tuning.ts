@@ -1,5 +1,6 @@
 import { definitionOf, particleCount } from '../../scene/bodies/index.ts';
-import { CONTACT_LIMITS } from '../../scene/colliders/index.ts';
+import { anyMoves, contactConditionsOf, CONTACT_LIMITS, type Collider } from '../../scene/colliders/index.ts';
+import { CONTACT_COUNTS } from '../../scene/colliders/rules.ts';
 import { forceEntries, stepCost } from '../../scene/cost.ts';
 import { eventsOf } from '../../scene/fates.ts';
 import { MAX_DRAG_SUBSTEPS } from '../../scene/forces/drag.ts';
@@ -78,12 +79,30 @@ export function tuningForRate(
 /** The loop iterations that one thread may take in a dispatch, with a margin below Mesa's limit. */
 export const LOOP_BUDGET = 60_000;
 
+/** The loop iterations that the searches of meshes may take for a particle's path in one step, and again for its way out. */
+export const MESH_LOOPS = 8000;
+
 /** The loop iterations of shaders/contact/ in a step with the most impacts, each on at most three surfaces at once. */
-function contactLoops(colliders: number): number {
-  if (colliders === 0) return 0;
+function contactLoops(colliders: readonly Collider[]): number {
+  if (colliders.length === 0) return 0;
   const { MAX_IMPACTS, SEARCH_ITERATIONS, SEPARATION_ITERATIONS } = CONTACT_LIMITS;
-  const perImpact = colliders * (SEARCH_ITERATIONS + 3) + 12 * Math.min(colliders, 3);
-  return MAX_IMPACTS * perImpact + (SEPARATION_ITERATIONS * 8 + 1) * colliders;
+  const { BAND_ITERATIONS, MESH_CONTACTS } = CONTACT_COUNTS;
+  const { movingColliders, bandColliders, meshColliders } = contactConditionsOf(colliders);
+  // A band's search counts as that many more colliders, and a mesh's triangles as one each.
+  const surfaces =
+    colliders.length + (bandColliders ? BAND_ITERATIONS + 1 : 0) + (meshColliders ? MESH_CONTACTS : 0);
+  const perImpact = surfaces * (SEARCH_ITERATIONS + 3) + (movingColliders ? 16 : 12) * Math.min(surfaces, 3);
+  // The third search of the meshes is for the clearance, or for the direct solver's obstacle.
+  return (
+    MAX_IMPACTS * perImpact +
+    (SEPARATION_ITERATIONS * 8 + 1) * surfaces +
+    (meshColliders ? 3 * MESH_LOOPS : 0)
+  );
+}
+
+/** The steps whose motion the colliders' uniform holds. It is a power of two, and keeps that uniform under 32 kB. */
+export function strideRowsOf(colliders: number): number {
+  return 2 ** Math.min(6, Math.floor(Math.log2(128 / colliders)));
 }
 
 /** The instant of an event or of a section's crossing is found to 2 to the minus this of a step. */
@@ -100,7 +119,7 @@ export function loopsPerStep(scene: Scene): number {
   return (
     4 +
     samples * forceEntries(scene) +
-    contactLoops(colliders.length) +
+    contactLoops(colliders) +
     (fates?.after === 'respawn' ? respawning : 0)
   );
 }
@@ -112,6 +131,8 @@ function maxFastPathSteps(tuning: Tuning, scene: Scene): number {
   if (!tuning.runsBothBranches || tuning.maxFastPathSteps === 0) return 0;
   // A second kernel with the tangent map would take longer to compile than it saves.
   if (hasRecord(scene, 'lyapunov')) return 0;
+  // No clearance lasts among colliders that move.
+  if (anyMoves(scene.colliders)) return 0;
   // The fast path alone does not measure the colliders at every step, which outweighs any repeated steps.
   if (scene.colliders.length > 0) return Infinity;
   return particleCount(scene.bodies) < MIN_FAST_PATH_PARTICLES ? 0 : tuning.maxFastPathSteps;
@@ -122,9 +143,11 @@ export function tuningForScene(tuning: Tuning, scene: Scene): Tuning {
   const freeLoops = loopsPerStep(scene) + (hasFluid(scene.forces) ? MAX_DRAG_SUBSTEPS : 0);
   // Any particle may be in contact, which costs this many free steps.
   const contactCost = scene.colliders.length === 0 ? 0 : tuning.runsBothBranches ? 40 : 8;
+  const { bandColliders, meshColliders } = contactConditionsOf(scene.colliders);
+  const shellFactor = meshColliders ? 12 : bandColliders ? 3 : 1;
   return {
     ...tuning,
-    submissionWork: Math.ceil(tuning.submissionWork / (stepCost(scene) + contactCost)),
+    submissionWork: Math.ceil(tuning.submissionWork / (stepCost(scene) + shellFactor * contactCost)),
     // The tangent map takes four times the memory of the rest of a particle.
     flightsPerBatch: Math.ceil(tuning.flightsPerBatch / (hasRecord(scene, 'lyapunov') ? 4 : 1)),
     // Each of a thread's particles gets its own unrolled copy of the code for contact, which is long.
@@ -133,6 +156,7 @@ export function tuningForScene(tuning: Tuning, scene: Scene): Tuning {
     maxStepsPerDispatch: Math.min(
       tuning.maxStepsPerDispatch,
       Math.max(1, Math.floor(LOOP_BUDGET / freeLoops)),
+      anyMoves(scene.colliders) ? strideRowsOf(scene.colliders.length) - 1 : Infinity,
     ),
   };
 }

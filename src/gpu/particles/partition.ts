@@ -1,7 +1,8 @@
 import type { IdRange } from '../../core/ranges.ts';
 import { definitionOf, type Body } from '../../scene/bodies/index.ts';
 import { materialUniforms } from '../../simulation/uniforms.ts';
-import { bindBuffers } from '../device/bind-group-layouts.ts';
+import type { ColliderStore } from '../contact/collider-store.ts';
+import { bindParticles } from '../device/bind-group-layouts.ts';
 import type { GpuContext } from '../device/context.ts';
 import { Uniform } from '../device/uniform.ts';
 import type { KernelArguments, KernelName, KernelSet } from '../shaders/kernels.ts';
@@ -42,7 +43,7 @@ export class Partition implements IdRange {
   /** It holds the arguments of whichever kernel runs next. */
   private readonly args: GPUBuffer;
 
-  constructor(gpu: GpuContext, plan: PartitionPlan, body: Body, world: GPUBuffer, colliders: GPUBuffer) {
+  constructor(gpu: GpuContext, plan: PartitionPlan, body: Body, world: GPUBuffer, colliders?: ColliderStore) {
     const { device } = gpu;
     const { count, kernels, layouts } = plan;
     this.device = device;
@@ -79,18 +80,23 @@ export class Partition implements IdRange {
     });
 
     const { info, positions, motions, records, parameters, anchors, args } = this;
-    this.bindGroup = bindBuffers(gpu, 'particles', [
-      world,
-      info.buffer,
-      positions,
-      motions,
-      records,
-      parameters.buffer,
-      this.data,
-      colliders,
-      anchors,
-      args,
-    ]);
+    this.bindGroup = bindParticles(
+      gpu,
+      [
+        world,
+        info.buffer,
+        positions,
+        motions,
+        records,
+        parameters.buffer,
+        this.data,
+        // The layout needs some uniform here even in a scene without colliders.
+        colliders?.uniform.buffer ?? world,
+        anchors,
+        args,
+      ],
+      colliders?.trees,
+    );
   }
 
   updateBody(body: Body): void {

@@ -1,13 +1,13 @@
 import type { IdRange } from '../../core/ranges.ts';
-import { colliderUniforms } from '../../scene/colliders/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { ClockState } from '../../simulation/clock.ts';
 import { worldUniforms } from '../../simulation/uniforms.ts';
+import type { ColliderStore } from '../contact/collider-store.ts';
 import type { GpuContext } from '../device/context.ts';
 import { ReadbackPool } from '../device/readback.ts';
 import type { Tuning } from '../device/tuning.ts';
 import { Uniform } from '../device/uniform.ts';
-import type { KernelArguments, KernelName, Slots } from '../shaders/kernels.ts';
+import type { KernelArguments, KernelName, Slots, StepBatch } from '../shaders/kernels.ts';
 import { Partition, type PartitionPlan } from './partition.ts';
 import { submissions, type Dispatch } from './schedule.ts';
 
@@ -29,9 +29,10 @@ export class ParticleStore {
   readonly partitions: Partition[];
   readonly readbacks: ReadbackPool;
   readonly tuning: Tuning;
+  /** `submit` prepares their motion for a kernel that takes steps. Whoever submits steps in another way must do so too. */
+  readonly colliders: ColliderStore | undefined;
   private readonly device: GPUDevice;
   private readonly world: Uniform | undefined;
-  private readonly colliders: Uniform | undefined;
 
   /** Create it within `gpu.allocating`, which notices if the memory runs out. */
   constructor(gpu: GpuContext, tuning: Tuning, scene: Scene, plans: readonly PartitionPlan[]) {
@@ -39,25 +40,22 @@ export class ParticleStore {
     this.tuning = tuning;
     this.count = plans.reduce((sum, { count }) => sum + count, 0);
     this.readbacks = new ReadbackPool(gpu);
-    const sharedUniform = (name: string): Uniform | undefined => {
-      const definition = Object.values(plans[0]?.kernels ?? {})
+    const [worldLayout, colliderLayout] = ['sharedWorld', 'colliders'].map((name) =>
+      Object.values(plans[0]?.kernels ?? {})
         .map(({ shader }) => shader.layouts().uniforms[name])
-        .find(Boolean);
-      return definition && new Uniform(gpu.device, name, definition);
-    };
-    const [world, colliders] = [sharedUniform('sharedWorld'), sharedUniform('colliders')];
-    this.world = world;
-    this.colliders = colliders;
-    // The bind group's layout needs some uniform for the colliders even in a scene without any.
+        .find(Boolean),
+    );
+    const Colliders = plans[0]?.ColliderStore;
+    this.colliders = Colliders && colliderLayout && new Colliders(gpu.device, scene, colliderLayout);
+    this.world = worldLayout && new Uniform(gpu.device, 'sharedWorld', worldLayout);
     this.partitions = plans.map(
-      (plan) =>
-        new Partition(gpu, plan, scene.bodies[plan.bodyIndex]!, world!.buffer, (colliders ?? world!).buffer),
+      (plan) => new Partition(gpu, plan, scene.bodies[plan.bodyIndex]!, this.world!.buffer, this.colliders),
     );
   }
 
   writeUniforms(scene: Scene, clock: ClockState): void {
     this.world?.write(worldUniforms(scene, clock));
-    this.colliders?.write({ all: scene.colliders.map(colliderUniforms) });
+    this.colliders?.update(scene, clock);
     for (const partition of this.partitions) partition.updateBody(scene.bodies[partition.bodyIndex]!);
   }
 
@@ -94,7 +92,9 @@ export class ParticleStore {
     for (const { partition, firstSlot, count } of dispatches) {
       const { pipeline, slotsPerThread } = partition.kernels[name]!;
       pass.setPipeline(pipeline());
-      partition.bind(pass, name, argumentsFor({ firstSlot, count }));
+      const values = argumentsFor({ firstSlot, count });
+      if ('firstStep' in values) this.colliders?.prepareSteps(values as StepBatch);
+      partition.bind(pass, name, values);
       pass.dispatchWorkgroups(Math.ceil(count / (this.tuning.workgroupSize * slotsPerThread)));
     }
     pass.end();
@@ -124,6 +124,7 @@ export class ParticleStore {
 
   destroy(): void {
     for (const owner of [...this.partitions, this.readbacks]) owner.destroy();
-    for (const uniform of [this.world, this.colliders]) uniform?.buffer.destroy();
+    this.colliders?.destroy();
+    this.world?.buffer.destroy();
   }
 }

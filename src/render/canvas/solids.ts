@@ -3,7 +3,7 @@ import { StripFrame } from '../../cpu/forces/strip.ts';
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { FIELD_OF_VIEW_DEG, type FramedCamera } from '../camera.ts';
 import type { Slab } from '../../scene/colliders/definition.ts';
-import { geometryOf, type Collider } from '../../scene/colliders/index.ts';
+import type { ShapedGeometry } from '../../scene/colliders/index.ts';
 import type { Mobius } from '../../scene/forces/mobius.ts';
 
 /** The strip is drawn as this many flat quads. */
@@ -25,51 +25,70 @@ export interface Drawable {
 
 export type Project = (point: Vec3) => ScreenPoint;
 
-/** The Möbius strip as shaded quads with a white edge. `pixelScale` is 1 at 720p. */
+/** The Möbius strip as shaded quads with a white edge, which is a rim if it has a thickness. `pixelScale` is 1 at 720p. */
 export function stripDrawables(
   context: CanvasRenderingContext2D,
   { radius, halfWidth }: Mobius,
   project: Project,
   pixelScale: number,
   keyLight: Vec3,
+  halfThickness: number,
 ): Drawable[] {
   const frames = Array.from({ length: STRIP_SEGMENTS + 1 }, (_, segment) =>
     new StripFrame().setAzimuth((2 * Math.PI * segment) / STRIP_SEGMENTS),
   );
-  const corner = (segment: number, side: number): ScreenPoint =>
-    project(new Vec3().add(frames[segment]!.outward, radius).add(frames[segment]!.across, side * halfWidth));
+  const corner = (segment: number, side: number, height: number): ScreenPoint => {
+    const { outward, across, normal } = frames[segment]!;
+    return project(
+      new Vec3()
+        .add(outward, radius)
+        .add(across, side * halfWidth)
+        .add(normal, height),
+    );
+  };
   const tracePath = (...points: ScreenPoint[]): void => {
     context.beginPath();
     for (const { x, y } of points) context.lineTo(x, y);
   };
+  const quadAt = (segment: number, height: number): [ScreenPoint, ScreenPoint, ScreenPoint, ScreenPoint] => [
+    corner(segment, -1, height),
+    corner(segment + 1, -1, height),
+    corner(segment + 1, 1, height),
+    corner(segment, 1, height),
+  ];
+  const facingOf = ([a, b, , d]: ScreenPoint[]): number =>
+    Math.sign((b!.x - a!.x) * (d!.y - a!.y) - (b!.y - a!.y) * (d!.x - a!.x));
   return frames.slice(1).flatMap(({ normal }, segment) => {
-    const [a, b, c, d] = [
-      corner(segment, -1),
-      corner(segment + 1, -1),
-      corner(segment + 1, 1),
-      corner(segment, 1),
-    ];
-    if ([a, b, c, d].some(({ depth }) => depth <= 0)) return [];
-    const facing = Math.sign((b.x - a.x) * (d.y - a.y) - (b.y - a.y) * (d.x - a.x));
+    const middle = quadAt(segment, 0);
+    const facing = facingOf(middle);
+    const [front, back] = [-1, 1].map((sign) =>
+      halfThickness > 0 ? quadAt(segment, sign * facing * halfThickness) : middle,
+    );
+    if ([...front!, ...back!].some(({ depth }) => depth <= 0)) return [];
     const diffuse = (0.5 - 0.5 * facing * normal.dot(keyLight)) ** 2;
     const draw = (): void => {
       context.globalCompositeOperation = 'source-over';
-      context.fillStyle = context.strokeStyle = `hsl(256 ${45 - 15 * diffuse}% ${20 + 58 * diffuse}%)`;
+      context.fillStyle = context.strokeStyle = 'white';
       context.lineWidth = 1;
-      tracePath(a, b, c, d, a);
+      for (const at of halfThickness > 0 ? [0, 2] : []) {
+        tracePath(front![at]!, front![at + 1]!, back![at + 1]!, back![at]!, front![at]!);
+        context.fill();
+        context.stroke();
+      }
+      context.fillStyle = context.strokeStyle = `hsl(256 ${45 - 15 * diffuse}% ${20 + 58 * diffuse}%)`;
+      tracePath(...front!, front![0]);
       context.fill();
       context.stroke();
       context.strokeStyle = 'white';
       context.lineWidth = 2.5 * pixelScale;
-      for (const edge of [
-        [a, b],
-        [c, d],
-      ]) {
-        tracePath(...edge);
+      for (const at of [0, 2]) {
+        tracePath(front![at]!, front![at + 1]!);
         context.stroke();
       }
     };
-    return [{ depth: (a.depth + c.depth) / 2, draw }];
+    // What lies on a solid strip is no further away than the farthest corner of its quad.
+    const depths = middle.map(({ depth }) => depth);
+    return [{ depth: halfThickness > 0 ? Math.max(...depths) : (depths[0]! + depths[2]!) / 2, draw }];
   });
 }
 
@@ -118,13 +137,12 @@ function boxDrawables(
 /** Draws a plane as a grid behind everything else, a box by its faces, and a sphere or capsule as one thick line with round caps. */
 export function colliderDrawables(
   context: CanvasRenderingContext2D,
-  collider: Collider,
+  geometry: ShapedGeometry,
   camera: FramedCamera,
   project: Project,
 ): Drawable[] {
-  const geometry = geometryOf(collider);
   const [origin, direction] = [new Vec3(...geometry.origin), new Vec3(...geometry.direction)];
-  if (geometry.slabs) return boxDrawables(context, origin, geometry.slabs, project);
+  if (geometry.shape === 'box') return boxDrawables(context, origin, geometry.slabs!, project);
   const line = (from: Vec3, to: Vec3, thickness: number): Drawable[] => {
     const [a, b] = [project(from), project(to)];
     const pixelsAtUnitDepth =
@@ -146,17 +164,25 @@ export function colliderDrawables(
   if (geometry.shape !== 'plane')
     return line(origin, new Vec3().copy(origin).add(direction), 2 * geometry.radius);
 
+  // The grid turns with the plane, by the rotation that its slabs hold if it has any.
+  const [ownX = [1, 0, 0], ownY = [0, 1, 0]] = geometry.slabs ?? [];
   const first = vec3d.normalize(
-    vec3d.cross(Math.abs(direction.y) > 0.9 ? [1, 0, 0] : [0, 1, 0], geometry.direction),
+    vec3d.cross(Math.abs(vec3d.dot(ownY, geometry.direction)) > 0.9 ? ownX : ownY, geometry.direction),
   );
   const axes = [first, vec3d.cross(geometry.direction, first)].map((axis) => new Vec3(...axis));
   const focus = new Vec3(...camera.target);
   focus.add(direction, origin.dot(direction) - focus.dot(direction));
+  // Its lines are counted from the plane's own point, so that they move with it.
+  const spacing = camera.distance / 20;
+  for (const axis of geometry.slabs ? axes : []) {
+    const along = focus.dot(axis) - origin.dot(axis);
+    focus.add(axis, spacing * Math.round(along / spacing) - along);
+  }
   const gridPoint = (axis: number, along: number, across: number): Vec3 =>
     new Vec3()
       .copy(focus)
-      .add(axes[axis]!, (along * camera.distance) / 20)
-      .add(axes[1 - axis]!, (across * camera.distance) / 20);
+      .add(axes[axis]!, along * spacing)
+      .add(axes[1 - axis]!, across * spacing);
   return Array.from({ length: 42 }, (_, index) =>
     line(gridPoint(index % 2, -10, (index >> 1) - 10), gridPoint(index % 2, 10, (index >> 1) - 10), 0),
   ).flat();

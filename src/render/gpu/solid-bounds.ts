@@ -4,7 +4,7 @@ import { bodySize, topologyOf, type Body } from '../../scene/bodies/index.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Size } from '../sizes.ts';
-import { visibleColliders } from '../visible-colliders.ts';
+import { stripHalfThickness, visibleColliders } from '../visible-colliders.ts';
 
 /** The factor on the strip's half width that takes in the wire along its edge. */
 const WIRE_MARGIN = 1.1;
@@ -41,7 +41,7 @@ export function solidBounds(scene: Scene, viewProjection: Float64Array, { width,
     return wholeTarget;
   if (!mobius) return { left: 0, top: 0, width: 0, height: 0 };
   // The strip lies within a torus, and the torus within this octagonal prism.
-  const halfHeight = WIRE_MARGIN * mobius.halfWidth;
+  const halfHeight = WIRE_MARGIN * mobius.halfWidth + stripHalfThickness(scene);
   const radius = (mobius.radius + halfHeight) / Math.cos(Math.PI / 8);
   const corners = Array.from({ length: 16 }, (_, index) => {
     const angle = (index * Math.PI) / 4;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { listing, point, vector } from '../fields.ts';
 import { axesOf } from '../motion/axes.ts';
+import { motionSchema } from '../motion/schema.ts';
 import { defineCollider, type Slab } from './definition.ts';
 import { surface } from './fields.ts';
 
@@ -26,6 +27,7 @@ const schema = z
       description: "It is turned about the scene's X axis, then Y, and then Z.",
     }),
     ...surface,
+    motion: motionSchema,
   })
   .meta({ title: 'Box', description: 'A solid block with six flat faces.' });
 

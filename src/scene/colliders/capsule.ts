@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { listing, point, type Vector } from '../fields.ts';
+import { motionSchema } from '../motion/schema.ts';
 import { defineCollider } from './definition.ts';
 import { radius, surface } from './fields.ts';
 
@@ -11,6 +12,7 @@ const schema = z
     to: point([1, 0, 0], { title: 'To', description: 'The other end of the axis.' }),
     radius,
     ...surface,
+    motion: motionSchema,
   })
   .meta({ title: 'Capsule', description: 'Everything within the radius of a line segment.' });
 
@@ -21,5 +23,6 @@ export const capsule = defineCollider({
     origin: collider.from,
     direction: collider.to.map((value, axis) => value - collider.from[axis]!) as Vector,
     radius: collider.radius,
+    centre: collider.to.map((value, axis) => (value + collider.from[axis]!) / 2) as Vector,
   }),
 });

@@ -1,14 +1,18 @@
 import * as z from 'zod';
+import type { Forces } from '../forces/index.ts';
 import { LIMITS } from '../limits.ts';
-import type { UniformValues } from '../uniform-values.ts';
+import type { Motion } from '../motion/schema.ts';
 import { box } from './box.ts';
 import { capsule } from './capsule.ts';
 import type { ColliderDefinition, Geometry } from './definition.ts';
+import { mesh } from './mesh.ts';
+import type { MeshShape } from './mesh-shape.ts';
 import { plane } from './plane.ts';
 import { sphere } from './sphere.ts';
+import { strip } from './strip.ts';
 
 /** Every type of collider, by its `type`. */
-const DEFINITIONS = { plane, sphere, capsule, box };
+const DEFINITIONS = { plane, sphere, capsule, box, mesh, strip };
 
 type Schema = (typeof DEFINITIONS)[keyof typeof DEFINITIONS]['schema'];
 
@@ -18,13 +22,18 @@ export const colliderSchema = z.discriminatedUnion(
 );
 export type Collider = z.output<typeof colliderSchema>;
 
-/** On the GPU, a collider's `shape` tag is an index into this list. */
-export const SHAPES = [...new Set(Object.values(DEFINITIONS).map(({ shape }) => shape))];
+/** The shapes that are not convex: thin walls with two faces. */
+export const SHELLS = ['band', 'mesh'];
+
+/** The convex shapes. On the GPU, a collider's `shape` tag is an index into this list, followed by the shells. */
+export const SHAPES = [...new Set(Object.values(DEFINITIONS).map(({ shape }) => shape))].filter(
+  (shape) => !SHELLS.includes(shape),
+);
 
 /** Every scene with colliders compiles these, so that it shares its kernels. Others cost only the scenes that use them. */
 const COMMON_SHAPES = ['plane', 'capsule'];
 
-/** The shapes that a scene's kernels have code for. */
+/** The convex shapes that a scene's kernels have code for. */
 export function shapesOf(colliders: readonly Collider[]): string[] {
   return SHAPES.filter(
     (shape) =>
@@ -52,24 +61,41 @@ export const CONTACT_LIMITS = {
   SEPARATION_ITERATIONS: 8,
 };
 
-export function geometryOf(collider: Collider): Geometry & { shape: string } {
+export type ShapedGeometry = Geometry & { shape: string };
+
+/** Where a collider is placed, before any motion. Only a solid strip needs the scene's forces. */
+export function geometryOf(collider: Collider, forces?: Forces): ShapedGeometry {
   const definition: ColliderDefinition = DEFINITIONS[collider.type];
-  return { shape: definition.shape, ...definition.geometry(collider) };
+  return { shape: definition.shape, ...definition.geometry(collider, forces) };
 }
 
-/** `Collider` in shaders/contact/collider.wgsl. */
-export function colliderUniforms(collider: Collider): UniformValues {
-  const { shape, slabs = [], ...geometry } = geometryOf(collider);
-  const [slabX, slabY, slabZ] = [0, 1, 2].map((axis) => slabs[axis] ?? [0, 0, 0, 0]);
-  const { staticFriction, kineticFriction, restitution } = collider;
+export function conflictOf(collider: Collider, forces: Forces): string | undefined {
+  const definition: ColliderDefinition = DEFINITIONS[collider.type];
+  return definition.conflict?.(collider, forces);
+}
+
+export function motionOf(collider: Collider): Motion | undefined {
+  return 'motion' in collider ? collider.motion : undefined;
+}
+
+export function anyMoves(colliders: readonly Collider[]): boolean {
+  return colliders.some(motionOf);
+}
+
+export function hasShape(collider: Collider, shape: string): boolean {
+  return DEFINITIONS[collider.type].shape === shape;
+}
+
+/** The conditions that a scene's shaders of contact are compiled for. */
+export function contactConditionsOf(colliders: readonly Collider[]): Record<string, boolean> {
   return {
-    shape: SHAPES.indexOf(shape),
-    ...geometry,
-    staticFriction,
-    kineticFriction,
-    restitution,
-    slabX: slabX!,
-    slabY: slabY!,
-    slabZ: slabZ!,
+    movingColliders: anyMoves(colliders),
+    bandColliders: colliders.some((collider) => hasShape(collider, 'band')),
+    meshColliders: colliders.some((collider) => hasShape(collider, 'mesh')),
   };
+}
+
+/** The meshes among the colliders, in their order. */
+export function meshesOf(colliders: readonly Collider[]): MeshShape[] {
+  return colliders.flatMap((collider) => (hasShape(collider, 'mesh') ? geometryOf(collider).mesh! : []));
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { listing, point, vector, type Vector } from '../fields.ts';
+import { motionSchema } from '../motion/schema.ts';
 import { defineCollider } from './definition.ts';
 import { surface } from './fields.ts';
 
@@ -13,6 +14,7 @@ const schema = z
       description: 'A vector of any length that points to the free side.',
     }).refine((normal) => Math.hypot(...normal) > 0, { message: 'found [0,0,0]; allowed: a direction' }),
     ...surface,
+    motion: motionSchema,
   })
   .meta({ title: 'Plane', description: 'An infinite plane, behind which everything is solid.' });
 

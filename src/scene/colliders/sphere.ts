@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { listing, point } from '../fields.ts';
+import { motionSchema } from '../motion/schema.ts';
 import { defineCollider } from './definition.ts';
 import { radius, surface } from './fields.ts';
 
@@ -10,6 +11,7 @@ const schema = z
     center: point([0, 0, 0], { title: 'Centre', description: 'The centre of the sphere.' }),
     radius,
     ...surface,
+    motion: motionSchema,
   })
   .meta({ title: 'Sphere', description: 'A solid ball.' });
 

@@ -12,6 +12,7 @@ import type { Motion } from './schema.ts';
 export interface Pose {
   /** The pivot's move, in m. */
   offset: Vector;
+  rotationDeg: Vector;
   axes: Axes;
 }
 
@@ -31,7 +32,8 @@ function componentsOf(motion: Motion): (time: number) => number[] {
 export function poseAt(motion: Motion, time: number): Pose {
   try {
     const values = cached(motion, 'components', () => componentsOf(motion))(Math.max(time, 0));
-    return { offset: values.slice(0, 3) as Vector, axes: axesOf(values.slice(3) as Vector) };
+    const [offset, rotationDeg] = [values.slice(0, 3), values.slice(3)] as [Vector, Vector];
+    return { offset, rotationDeg, axes: axesOf(rotationDeg) };
   } catch (error) {
     if (!(error instanceof FieldError)) throw error;
     throw new InputError(`motion.${error.path.join('.')}: ${error.message}`);
