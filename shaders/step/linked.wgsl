@@ -76,12 +76,12 @@ fn withSolvedDisplacement(thisPass: PassContext, before: LinkedParticle, moves: 
 }
 
 // The endpoint with the step that the forces alone would give, for the links to correct, if the pass `predicts` one.
-fn withPrediction(context: StepContext, before: Endpoint, status: u32, prediction: Prediction, predicts: bool) -> Endpoint {
+fn withPrediction(context: StepContext, stepsTaken: u32, before: Endpoint, status: u32, prediction: Prediction, predicts: bool) -> Endpoint {
   var endpoint = before;
   @if(direct) {
     endpoint.kick = select(vec3f(), prediction.change, predicts);
     @if(colliders) endpoint.obstacle = package::contact::obstacle::obstacleOf(
-      context.slot, context.properties.material.radius, endpoint.position, endpoint.displacement, endpoint.kick, hasFlag(status, IN_CONTACT),
+      context.slot, context.properties.material.radius, stepsTaken, endpoint.position, endpoint.displacement, endpoint.kick, hasFlag(status, IN_CONTACT),
     );
     @if(compensated) endpoint.displacementLow = select(endpoint.displacementLow, vec3f(), hasFlag(status, HELD));
   }
@@ -147,7 +147,7 @@ fn runParticlePass(thisPass: PassContext, slot: u32, before: LinkedParticle, isF
   endpoint.position = particle.position;
   endpoint.displacement = particle.displacement;
   @if(compensated) endpoint.positionLow = finished.record.positionLow;
-  endpoint = withPrediction(context, endpoint, status, prediction, alive & thisPass.begins);
+  endpoint = withPrediction(context, thisPass.stepsTaken, endpoint, status, prediction, alive & thisPass.begins);
   return PassResult(LinkedParticle(endpoint, select(before.status, status, alive), max(before.maxDistanceSquared, distanceSquared)), pending);
 }
 

@@ -1,6 +1,6 @@
 // What the phases of a step hand to one another.
 import package::common::bindings::World;
-import package::contact::resolve::{Impact, noImpact};
+import package::contact::impact::{Impact, noImpact};
 import package::step::properties::ParticleProperties;
 
 struct StepContext {

@@ -294,6 +294,7 @@ export class GpuSimulation implements Simulation {
 
   private submitSteps(steps: number, onSubmitted?: () => void): void {
     const batch = { firstStep: this.steps, steps };
+    this.store.colliders?.prepareSteps(batch);
     this.revision++;
     const { maxFastPathSteps } = this.store.tuning;
     const onlyDeferred = Number(maxFastPathSteps > 0 && steps <= maxFastPathSteps);

@@ -14,6 +14,7 @@ import {
   topologyOf,
   type Body,
 } from '../scene/bodies/index.ts';
+import { anyMoves } from '../scene/colliders/index.ts';
 import type { ConstraintGraph } from '../scene/constraints/constraint-graph.ts';
 import type { Vector } from '../scene/fields.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -67,9 +68,12 @@ export class Probe {
     this.graph = topologyOf(body)?.constraintGraph(indices.length);
     this.forces = new ForceField(scene);
     this.forcesAtStart = new ForceField(scene);
-    this.colliders = new ColliderSet(scene.colliders);
+    this.colliders = new ColliderSet(scene);
+    // The closed form cannot tell when a collider that moves will strike.
     this.exact =
-      isListed(body) && this.moving.length === 1 ? closedForm(scene, body, this.moving[0]!) : undefined;
+      isListed(body) && !anyMoves(scene.colliders) && this.moving.length === 1
+        ? closedForm(scene, body, this.moving[0]!)
+        : undefined;
   }
 
   /** The particle whose position is measured. */

@@ -1,5 +1,6 @@
 // How the laboratory steps its flights. docs/model.md gives the rules that these constants belong to.
 import * as z from 'zod';
+import { anyMoves, type Collider } from './colliders/index.ts';
 import { choice, quantity } from './fields.ts';
 
 export const DEFAULT_ACCURACY = 0.02;
@@ -10,7 +11,7 @@ export const flightsSchema = z
     stepping: choice(['fixed', 'adaptive'], {
       title: 'Stepping',
       description:
-        '`adaptive` takes long steps in smooth field, short ones in a close pass, and dt at jumps, in contact and in strong drag. `fixed` always takes dt, as a game would.',
+        '`adaptive` takes long steps in smooth field, short ones in a close pass, and dt at jumps, in contact and in strong drag. `fixed` always takes dt, as a game would, and so does a scene whose colliders move.',
     }),
     accuracy: quantity(
       DEFAULT_ACCURACY,
@@ -30,8 +31,15 @@ export const flightsSchema = z
 
 export type Flights = z.output<typeof flightsSchema>;
 
-export function isAdaptive({ flights }: { flights?: Flights | undefined }): boolean {
-  return flights?.stepping === 'adaptive';
+/** A collider's motion is known step by step of dt, so flights among colliders that move take that step. */
+export function isAdaptive({
+  flights,
+  colliders,
+}: {
+  flights?: Flights | undefined;
+  colliders: readonly Collider[];
+}): boolean {
+  return flights?.stepping === 'adaptive' && !anyMoves(colliders);
 }
 
 /** Lengths are in steps of dt. */

@@ -8,7 +8,7 @@ import {
   radiusOf,
   type Body,
 } from './bodies/index.ts';
-import { colliderSchema, MAX_COLLIDERS, type Collider } from './colliders/index.ts';
+import { colliderSchema, conflictOf, MAX_COLLIDERS, type Collider } from './colliders/index.ts';
 import { eventConditionsOf, fatesSchema } from './fates.ts';
 import { integer, quantity } from './fields.ts';
 import { flightsSchema } from './flights.ts';
@@ -69,6 +69,10 @@ function refuseConflicts({ bodies, colliders, forces }: SceneParts, context: z.R
       const key = isGenerated(body) ? 'particleRadius' : 'radius';
       refuse(['bodies', index, key], 'found 0; allowed: more than 0 in a body that rolls');
     }
+  }
+  for (const [index, collider] of colliders.entries()) {
+    const conflict = conflictOf(collider, forces);
+    if (conflict) refuse(['colliders', index, 'type'], conflict);
   }
   for (const [path, entries] of listedEntries({ bodies, colliders, forces })) {
     const names = new Set<string>();

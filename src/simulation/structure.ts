@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { bodySize, definitionOf, isLinked, type Body } from '../scene/bodies/index.ts';
-import { shapesOf } from '../scene/colliders/index.ts';
+import { contactConditionsOf, meshesOf, shapesOf } from '../scene/colliders/index.ts';
 import { eventConditionsOf, eventsOf } from '../scene/fates.ts';
 import { activeForces, type Forces } from '../scene/forces/index.ts';
 import type { ListEntry, Scene } from '../scene/schema.ts';
@@ -21,6 +21,8 @@ function structureOf(scene: Scene, withParticles: boolean): string {
     ]),
     colliders.length,
     shapesOf(colliders),
+    contactConditionsOf(colliders),
+    meshesOf(colliders),
     fates?.after,
     eventConditionsOf(scene)?.wgsl,
     eventsOf(scene).map(({ fate }) => fate),
@@ -62,6 +64,6 @@ export function samePhysics(one: Scene, other: Scene): boolean {
 export function requireSameStructure(running: Scene, next: Scene): void {
   if (sameStructure(running, next)) return;
   throw new InputError(
-    'A running simulation cannot change its seed, its precision, its link solver, its particles and their links, which forces, colliders and restraints act, a formula, its events or records, whether links take more than one iteration, or what follows a fate. Create a new one.',
+    'A running simulation cannot change its seed, its precision, its link solver, its particles and their links, which forces, colliders and restraints act, whether any collider moves, a mesh, a formula, its events or records, whether links take more than one iteration, or what follows a fate. Create a new one.',
   );
 }

@@ -76,7 +76,7 @@ export function worstOf(deviations: Iterable<Deviation>): Deviation | undefined 
  */
 export function lengthScale(scene: Scene, distance: number): number {
   const colliderExtents = scene.colliders
-    .map(geometryOf)
+    .map((collider) => geometryOf(collider, scene.forces))
     .map(({ origin, radius }) => Math.hypot(...origin) + radius);
   return distance + Math.max(scene.forces.mobius?.radius ?? 0, ...colliderExtents);
 }

@@ -19,6 +19,8 @@ struct Frame {
   // The unit vector toward the light that shades the solids.
   keyLight: vec3f,
   stripHalfWidth: f32, // m
+  // It is 0 unless the strip is solid.
+  stripHalfThickness: f32, // m
   // The radius of a particle's dot and half the width of a link's line, in pixels.
   dotRadius: f32,
   lineRadius: f32,

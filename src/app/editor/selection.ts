@@ -33,10 +33,17 @@ function markerAt({ bodies, forces }: Scene, pointer: PickQuery): Path | undefin
 }
 
 /** The nearest collider under the pointer, and its distance from the eye in m. */
-function colliderAt({ colliders, view }: Scene, pointer: PickQuery): { path?: Path; distance: number } {
+function colliderAt(
+  { colliders, forces, view }: Scene,
+  pointer: PickQuery,
+  time: number,
+): { path?: Path; distance: number } {
   const { eye, ray } = rayOf(view.camera, pointer);
   const distances = colliders.map((collider) =>
-    collider.hidden ? Infinity : new ColliderSet([collider]).cast(eye, ray, 0) * ray.length() || Infinity,
+    collider.hidden
+      ? Infinity
+      : new ColliderSet({ colliders: [collider], forces }, { time, dt: 0 }).cast(eye, ray, 0) *
+          ray.length() || Infinity,
   );
   const distance = Math.min(...distances);
   return distance < Infinity ? { path: ['colliders', distances.indexOf(distance)], distance } : { distance };
@@ -60,7 +67,7 @@ export async function selectAt(session: Session, pointer: PickQuery): Promise<vo
   const radius = pointer.radius.map((value) => reach * value) as PickQuery['radius'];
   const hit = await session.engine.pick({ ...pointer, radius, includesGenerated: true });
   if (session.run !== run) return;
-  const collider = colliderAt(scene, pointer);
+  const collider = colliderAt(scene, pointer, session.time);
   const isInFront =
     hit && vec3d.distance(hit.position, eyeOf(scene.view.camera)) < SURFACE_MARGIN * collider.distance;
   select(isInFront ? ['bodies', locateParticle(scene.bodies, hit.id).bodyIndex] : collider.path);

@@ -43,7 +43,7 @@ export function snapped(value: number, size: number, digits = 2): number {
 
 /** The distance to the nearest collider, the strip or another object's points, in m. It is negative inside a collider. */
 function clearanceAt(scene: Scene, position: Vector): number {
-  const [point, colliders] = [new Vec3(...position), new ColliderSet(scene.colliders)];
+  const [point, colliders] = [new Vec3(...position), new ColliderSet(scene)];
   const depth = colliders.nearestOutside(point, 0).distanceTo(point);
   const { mobius } = scene.forces;
   const others = listedEntries(scene).flatMap(([list, entries]) =>

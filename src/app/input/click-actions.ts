@@ -26,7 +26,8 @@ function castSphere(scene: Scene, pointer: PickQuery, radius: number): Vector | 
   const { eye, ray } = rayOf(scene.view.camera, pointer);
   const pointAt = (fraction: number): Vec3 => new Vec3().copy(eye).add(ray, fraction);
 
-  let fraction = new ColliderSet(scene.colliders.filter(({ hidden }) => !hidden)).cast(eye, ray, radius);
+  const shown = { ...scene, colliders: scene.colliders.filter(({ hidden }) => !hidden) };
+  let fraction = new ColliderSet(shown).cast(eye, ray, radius);
   const forces = new ForceField(scene);
   const hasSurface = forces.sample(eye).surface !== undefined;
   for (let point = 0; hasSurface && point < RAY_POINTS * Math.min(fraction, 1); point++) {

@@ -5,7 +5,7 @@ import type { Clock } from '../../simulation/clock.ts';
 import { FLYING, INVALID } from '../../simulation/fates.ts';
 import type { ForceSample } from '../common/force.ts';
 import type { FateEvent, Particle } from '../common/particle.ts';
-import { azimuthOf, type Vec3 } from '../common/vector.ts';
+import { azimuthOf, Vec3 } from '../common/vector.ts';
 import type { Contact } from '../contact/colliders.ts';
 import { divergence, type StepEnds } from './events.ts';
 import type { ParticleProperties } from './properties.ts';
@@ -172,7 +172,10 @@ function accumulate(
   const normal = contact.normal ?? start.surface?.contactNormal();
   const sample = {
     forces: start,
-    shift: contact.shift,
+    // A ball rolls by its move along the surface.
+    shift: contact.surfaceShift
+      ? new Vec3().copy(contact.shift).add(contact.surfaceShift, -1)
+      : contact.shift,
     normal,
     touchesCollider: contact.normal !== undefined,
     stopsAtFate: stepper.scene.fates?.after === 'stop',

@@ -1,4 +1,5 @@
 import { cached } from '../../core/cache.ts';
+import { InputError } from '../../core/errors.ts';
 import { chunks, type IdRange } from '../../core/ranges.ts';
 import { subtask, type TaskOptions } from '../../core/task.ts';
 import type { Vector } from '../../scene/fields.ts';
@@ -42,7 +43,7 @@ import type { GpuSimulation } from '../simulation.ts';
 import { GPU_BINS, readClosestApproaches, readEnergyErrors, readStatistics } from './read.ts';
 import { runRounds } from './rounds.ts';
 import { GpuSectionRecorder } from './section.ts';
-import { lastStepOf, tableOf, variationOf, type Variation } from './variation.ts';
+import { lastStepOf, sharedDataVariesBy, tableOf, variationOf, type Variation } from './variation.ts';
 
 addShaderFiles(
   import.meta.glob<string>('../../../shaders/{ensemble,step/adaptive}/*.wgsl', {
@@ -131,6 +132,22 @@ export class GpuEnsembleRunner implements EnsembleRunner {
   }
 
   async outcomes(grid: SceneGrid, cells: Uint32Array, options: TaskOptions): Promise<Outcomes> {
+    const [byColumn, byRow] = cached(grid, 'shared data', () => sharedDataVariesBy(grid));
+    if (byColumn && byRow)
+      throw new InputError(
+        "found a map whose two axes both change a collider's motion, its step or a mesh's vertices; allowed on the GPU: one such axis. The CPU backend takes both",
+      );
+    if (byRow) return this.outcomesByRow(grid, cells, options);
+    if (byColumn) {
+      const { columns, rows } = grid;
+      const transposed: SceneGrid = {
+        columns: rows,
+        rows: columns,
+        sceneAt: (row, column) => grid.sceneAt(column, row),
+      };
+      const places = cells.map((cell) => (cell % columns) * rows + Math.floor(cell / columns));
+      return this.outcomesByRow(transposed, places, options);
+    }
     const variation = cached(grid, 'variation', () => variationOf(grid));
     if (!variation) return this.outcomesByRow(grid, cells, options);
     const scene = grid.sceneAt(0, 0);

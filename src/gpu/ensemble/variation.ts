@@ -1,6 +1,7 @@
 import { bitsOfFloat } from '../../core/float-bits.ts';
 import { definitionOf, isRestrained } from '../../scene/bodies/index.ts';
-import { colliderUniforms } from '../../scene/colliders/index.ts';
+import { anyMoves, meshesOf, motionOf } from '../../scene/colliders/index.ts';
+import { colliderUniforms } from '../../scene/colliders/uniforms.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { UniformValues } from '../../scene/uniform-values.ts';
 import { Clock, MAX_STEPS } from '../../simulation/clock.ts';
@@ -44,8 +45,20 @@ function membersOf(scene: Scene): Map<string, number> {
   flatten(worldUniforms(scene, new Clock(scene.dt)), 'world', members);
   flatten(materialUniforms(body), 'material', members);
   flatten(definitionOf(body).uniforms(body), 'body', members);
-  flatten(scene.colliders.map(colliderUniforms), 'colliders', members);
+  flatten(colliderUniforms(scene), 'colliders', members);
   return members;
+}
+
+/** Whether the motions or the meshes differ along the columns, and along the rows. All flights of a batch share those. */
+export function sharedDataVariesBy(grid: SceneGrid): boolean[] {
+  const dataOf = ({ colliders, dt }: Scene): string =>
+    JSON.stringify([anyMoves(colliders) && dt, colliders.map(motionOf), meshesOf(colliders)]);
+  const { colliders } = grid.sceneAt(0, 0);
+  if (!anyMoves(colliders) && meshesOf(colliders).length === 0) return [false, false];
+  return [
+    Array.from({ length: grid.columns }, (_, column) => dataOf(grid.sceneAt(column, 0))),
+    Array.from({ length: grid.rows }, (_, row) => dataOf(grid.sceneAt(0, row))),
+  ].map((line) => new Set(line).size > 1);
 }
 
 /** Undefined if some member depends on both the column and the row, as a component of a plane's unit normal can. */

@@ -1,5 +1,6 @@
 import { cached } from '../../core/cache.ts';
 import type { Vector } from '../../scene/fields.ts';
+import type { ColliderStore } from '../contact/collider-store.ts';
 import { bindGroupLayoutsOf, type BindGroupLayouts } from '../device/bind-group-layouts.ts';
 import type { GpuContext } from '../device/context.ts';
 import { structEncoder } from '../device/uniform.ts';
@@ -123,6 +124,8 @@ export interface KernelSet {
   /** Whether the kernels read an anchor for each particle. */
   restrained: boolean;
   specialisation: Specialisation;
+  /** The class that holds the colliders, if there are any. */
+  ColliderStore: typeof ColliderStore | undefined;
 }
 
 export async function loadKernel<Name extends KernelName>(
@@ -166,11 +169,15 @@ export async function loadKernels(
 ): Promise<KernelSet> {
   // Extended precision has no rounding to check for.
   const needed = names.filter((name) => name !== 'checkRounding' || !specialisation.conditions.compensated);
+  const contact = specialisation.conditions.colliders
+    ? await import('../contact/collider-store.ts')
+    : undefined;
   const entries = needed.map(async (name) => [name, await loadKernel(gpu, name, specialisation)]);
   return {
     kernels: Object.fromEntries(await Promise.all(entries)) as KernelSet['kernels'],
     layouts: particleLayouts(specialisation.accumulated, specialisation.conditions),
     restrained: specialisation.conditions.restrained!,
     specialisation,
+    ColliderStore: contact?.ColliderStore,
   };
 }

@@ -35,7 +35,8 @@ addShaderFiles({
       '!../../../shaders/accumulators/{energy,tangent}.wgsl',
       '!../../../shaders/common/formula.wgsl',
       '!../../../shaders/*/*_support.wgsl',
-      '!../../../shaders/contact/{impulse,obstacle,projection,separation,surfaces}.wgsl',
+      '!../../../shaders/contact/{impulse,obstacle,projection,resolve,separation,surfaces,time_of_impact}.wgsl',
+      '!../../../shaders/contact/{moving,shells}/**',
       '!../../../shaders/step/{kick,linked}.wgsl',
     ],
     {

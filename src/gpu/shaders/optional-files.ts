@@ -8,7 +8,7 @@ addShaderFiles(
       '../../../shaders/accumulators/{energy,tangent}.wgsl',
       '../../../shaders/common/formula.wgsl',
       '../../../shaders/*/*_support.wgsl',
-      '../../../shaders/contact/{impulse,obstacle,projection,separation,surfaces}.wgsl',
+      '../../../shaders/contact/{impulse,obstacle,projection,resolve,separation,surfaces,time_of_impact}.wgsl',
     ],
     { eager: true, query: '?raw', import: 'default' },
   ),

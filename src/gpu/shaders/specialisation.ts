@@ -1,5 +1,11 @@
 import { definitionOf, isRestrained, type Body } from '../../scene/bodies/index.ts';
-import { CONTACT_LIMITS, CONTACT_SKIN, GRAZING_ANGLE, shapesOf } from '../../scene/colliders/index.ts';
+import {
+  contactConditionsOf,
+  CONTACT_LIMITS,
+  CONTACT_SKIN,
+  GRAZING_ANGLE,
+  shapesOf,
+} from '../../scene/colliders/index.ts';
 import { eventConditionsOf, eventsOf } from '../../scene/fates.ts';
 import { UNDEFINED_ACCELERATION } from '../../scene/forces/custom-program.ts';
 import {
@@ -17,6 +23,7 @@ import {
 } from '../../simulation/accuracy/limits.ts';
 import { accumulatedColumnsOf, NO_VALUE, type Column } from '../../simulation/columns.ts';
 import { FINITE_RANGE, PARKING_DISTANCE } from '../../simulation/fates.ts';
+import { contactConstantsOf } from '../contact/settings.ts';
 import { BISECTIONS, type Tuning } from '../device/tuning.ts';
 import { columnModules, forceModules, linearisationModule, shapeModule, slotModule } from './generated.ts';
 import type { ShaderVariant } from './loader.ts';
@@ -76,6 +83,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       restrained: isRestrained(body),
       runsBothBranches: tuning.runsBothBranches,
       colliders: scene.colliders.length > 0,
+      ...contactConditionsOf(scene.colliders),
       fates: scene.fates !== undefined,
       stopsAtFate: scene.fates?.after === 'stop',
       respawns: scene.fates?.after === 'respawn',
@@ -90,6 +98,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
         BISECTIONS,
         LANDING_EVENTS: landingEvents,
       }),
+      ...contactConstantsOf(scene.colliders),
       CONTACT_SKIN,
       GRAZING_ANGLE,
       DRAG_SUBSTEP_LOSS,

@@ -4,6 +4,7 @@ import { ColliderSet } from '../../cpu/contact/colliders.ts';
 import { ForceField } from '../../cpu/forces/index.ts';
 import type { Bearing, Gun } from '../../scene/bodies/gun.ts';
 import { muzzleOf } from '../../scene/bodies/index.ts';
+import { anyMoves } from '../../scene/colliders/index.ts';
 import { LARGEST_NUMBER, type Vector } from '../../scene/fields.ts';
 import { activeForces } from '../../scene/forces/index.ts';
 import { parseScene } from '../../scene/parse.ts';
@@ -33,6 +34,10 @@ export function requireSpeed(speed: number): void {
  */
 export function singleShellScene(scene: Scene, { from, to, speed }: AimProblem): Scene {
   requireSpeed(speed);
+  if (anyMoves(scene.colliders))
+    throw new InputError(
+      'colliders: found one with a motion; allowed for aiming: only colliders that stand still',
+    );
   const gun = scene.bodies.find(muzzleOf);
   const shell = {
     ...gun,
@@ -74,7 +79,7 @@ export function withBearing(
 /** The point nearest to `place` at which a shell is `clearance` metres clear of the colliders. */
 export function clearOfColliders(shellScene: Scene, place: Vector, clearance = 0): Vec3 {
   const radius = (shellScene.bodies[0] as Gun).particleRadius + clearance;
-  return new ColliderSet(shellScene.colliders).nearestOutside(new Vec3(...place), radius);
+  return new ColliderSet(shellScene).nearestOutside(new Vec3(...place), radius);
 }
 
 /** Where a shell would land above a target that is in a collider or the strip's ground; otherwise the target. */

@@ -2,13 +2,14 @@ import { vec4d } from 'wgpu-matrix';
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { CENTRED, viewProjectionOf, type FramedCamera, type Framing } from '../camera.ts';
 import { lightColourOf, keyLightOf } from '../lights.ts';
-import { visibleColliders } from '../visible-colliders.ts';
+import { stripHalfThickness, visibleColliders } from '../visible-colliders.ts';
 import { colourOfChannel, legendOf } from '../palettes.ts';
 import { eventNamesOf } from '../../scene/fates.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
 import type { DrawList } from './draw-list.ts';
+import { meshDrawables } from './mesh.ts';
 import { colliderDrawables, stripDrawables, type Project } from './solids.ts';
 
 /** With 8 bits a colour, a gentler fade would never finish. Long trails are therefore faded only every few frames. */
@@ -62,7 +63,14 @@ function drawFrame(
 
   const lights = lightsOf(forces, time);
   const drawables = forces.mobius
-    ? stripDrawables(context, forces.mobius, project, pixelScale, new Vec3(...keyLightOf(lights)))
+    ? stripDrawables(
+        context,
+        forces.mobius,
+        project,
+        pixelScale,
+        new Vec3(...keyLightOf(lights)),
+        stripHalfThickness(scene),
+      )
     : [];
   const addSprite = (position: Vec3, colour: string, diameterAt: (depth: number) => number): void => {
     const { x, y, depth } = project(position);
@@ -85,8 +93,10 @@ function drawFrame(
       (depth) => pixelScale * Math.max(40, (8000 * light.radius) / depth),
     );
   drawables.push(
-    ...visibleColliders(scene).flatMap((collider) =>
-      colliderDrawables(context, collider, view.camera, project),
+    ...visibleColliders(scene, time).flatMap((collider) =>
+      collider.mesh
+        ? meshDrawables(context, collider, project)
+        : colliderDrawables(context, collider, view.camera, project),
     ),
   );
   for (const [from, to, channel] of lines) {

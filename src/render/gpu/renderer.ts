@@ -18,7 +18,7 @@ import {
 import { keyLightOf } from '../lights.ts';
 import { colouringOf, legendOf, rgbOf, type Colouring } from '../palettes.ts';
 import { cellSizeOf, rowPitchOf, splatSizesOf, type Size } from '../sizes.ts';
-import { visibleColliders } from '../visible-colliders.ts';
+import { stripHalfThickness, visibleColliders } from '../visible-colliders.ts';
 import { FrameCommands } from './frame-commands.ts';
 import type { LayerConfig } from './layer-setup.ts';
 import { paint } from './painting.ts';
@@ -95,7 +95,7 @@ interface FrameState {
   framing: Framing;
   /** The camera and the static solids. A change redraws the solids and clears the trails. */
   viewKey: string;
-  /** The lights. A change, such as the Sun's motion, redraws the solids but keeps the trails. */
+  /** The lights and the colliders. A change, such as the Sun's motion, redraws the solids but keeps the trails. */
   lightsKey: string;
   /** The other settings that the counts depend on. A change clears the trails. */
   countsKey: string;
@@ -160,12 +160,13 @@ export class Renderer {
     const weight = weightOf(count + MAX_WEIGHTS_PER_LINK * links, view.trails > 0);
     const solidsMove = hasMovingSolids(simulation.scene);
     const lights = lightsOf(simulation.scene.forces, time);
-    const lightsKey = JSON.stringify(lights);
+    const lightsKey = JSON.stringify([lights, visibleColliders(simulation.scene, time)]);
     const viewKey = JSON.stringify([
       view.camera,
       tile,
       mobius?.radius,
       mobius?.halfWidth,
+      stripHalfThickness(simulation.scene),
       visibleColliders(simulation.scene),
       solidsMove && view.palette,
       simulation.scene.bodies.map(({ hidden }) => hidden),
@@ -205,6 +206,7 @@ export class Renderer {
       stripRadius: mobius?.radius ?? 0,
       keyLight: keyLightOf(lights),
       stripHalfWidth: mobius?.halfWidth ?? 0,
+      stripHalfThickness: stripHalfThickness(simulation.scene),
       dotRadius,
       lineRadius,
       magnification,

@@ -12,6 +12,7 @@ const SHADER_FILES = {
   wires: 'solids/wires',
   strip: 'solids/strip',
   colliders: 'solids/colliders',
+  meshes: 'solids/meshes',
   lights: 'solids/lights',
   resolve: 'solids/resolve',
   fade: 'splat/fade',

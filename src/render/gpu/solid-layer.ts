@@ -1,18 +1,16 @@
 import { cached } from '../../core/cache.ts';
-import type { Uniform } from '../../gpu/device/uniform.ts';
 import type { Shader } from '../../gpu/shaders/loader.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { topologyOf, type Body } from '../../scene/bodies/index.ts';
-import { colliderUniforms } from '../../scene/colliders/index.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
-import { gridSpacing } from '../camera.ts';
 import { lightColourOf } from '../lights.ts';
 import { rgbOf } from '../palettes.ts';
 import type { Size } from '../sizes.ts';
-import { visibleColliders } from '../visible-colliders.ts';
+import { stripHalfThickness } from '../visible-colliders.ts';
 import { bindGroupOf, PartitionBindGroups, type Bindings, type PartitionBuffer } from './bind-groups.ts';
+import { ColliderPass } from './collider-pass.ts';
 import { DrawKernel } from './draw-kernel.ts';
 import { dividedDraws, type DrawRange, type DrawWork } from './draw-ranges.ts';
 import type { FrameCommands } from './frame-commands.ts';
@@ -53,8 +51,7 @@ export class SolidLayer {
   readonly depth: GPUBufferBinding;
   private readonly setup: LayerSetup;
   private readonly strip: Mesh;
-  private readonly colliders: Mesh;
-  private readonly colliderUniform: Uniform;
+  private readonly colliders: ColliderPass;
   private readonly attachments: (isFirst: boolean, isLast: boolean) => GPURenderPassDescriptor;
   private readonly resolve: DrawKernel;
 
@@ -72,8 +69,7 @@ export class SolidLayer {
     this.colour = pixelBuffer('solidColour');
     this.depth = pixelBuffer('solidDepth');
     this.strip = this.createMesh(shaders.strip, [frame]);
-    this.colliderUniform = resources.uniform('colliders', shaders.colliders.layouts().uniforms.colliders!);
-    this.colliders = this.createMesh(shaders.colliders, [frame, { buffer: this.colliderUniform.buffer }]);
+    this.colliders = new ColliderPass(setup, (shader, bindings) => this.createMesh(shader, bindings));
     const view = attachment(COLOUR_FORMAT, MSAA_SAMPLES);
     this.attachments = (isFirst, isLast) => {
       const loadOp = isFirst ? 'clear' : 'load';
@@ -114,8 +110,8 @@ export class SolidLayer {
       const pass = commands.encoder.beginRenderPass(this.attachments(index === 0, isLast));
       for (const range of ranges) this.drawBody(pass, simulation, range);
       if (isLast) {
-        if (simulation.scene.forces.mobius) this.drawStrip(pass);
-        this.drawColliders(pass, simulation, camera);
+        if (simulation.scene.forces.mobius) this.drawStrip(pass, simulation.scene);
+        this.colliders.draw(pass, simulation.scene, simulation.time, camera);
         this.drawLights(pass, simulation);
       }
       pass.end();
@@ -184,28 +180,13 @@ export class SolidLayer {
     }
   }
 
-  private drawStrip(pass: GPURenderPassEncoder): void {
+  private drawStrip(pass: GPURenderPassEncoder, scene: Scene): void {
     const { STRIP_SEGMENTS, STRIP_COLUMNS, WIRE_SIDES } = DRAW_CONSTANTS;
     bindMesh(pass, this.strip);
     // Instance 0 is the surface. Instances 1 and 2 are the two laps of the wire on its edge.
     pass.draw(6 * STRIP_SEGMENTS * STRIP_COLUMNS);
     pass.draw(6 * STRIP_SEGMENTS * WIRE_SIDES, 2, 0, 1);
-  }
-
-  private drawColliders(pass: GPURenderPassEncoder, { scene }: GpuSimulation, camera: Camera): void {
-    const { MAX_COLLIDERS, COLLIDER_GRID } = DRAW_CONSTANTS;
-    const colliders = visibleColliders(scene);
-    if (colliders.length === 0) return;
-    this.colliderUniform.write({
-      items: Array.from({ length: MAX_COLLIDERS }, (_, index) =>
-        colliderUniforms(colliders[index % colliders.length]!),
-      ),
-      focus: camera.target,
-      focusDistance: camera.distance,
-      lineSpacing: gridSpacing(camera),
-    });
-    bindMesh(pass, this.colliders);
-    pass.draw(6 * COLLIDER_GRID ** 2, colliders.length);
+    if (stripHalfThickness(scene) > 0) pass.draw(6 * STRIP_SEGMENTS * STRIP_COLUMNS, 1, 0, 3);
   }
 
   private drawLights(pass: GPURenderPassEncoder, { scene, time }: GpuSimulation): void {

@@ -1,6 +1,6 @@
 // Words what a run has measured of its own accuracy, with a setting that would work.
 import { isLinked, pinsOf, topologyOf } from '../../scene/bodies/index.ts';
-import { CONTACT_LIMITS } from '../../scene/colliders/index.ts';
+import { anyMoves, CONTACT_LIMITS, meshesOf } from '../../scene/colliders/index.ts';
 import { isAdaptive } from '../../scene/flights.ts';
 import {
   labelOf,
@@ -42,10 +42,17 @@ export function accuracyWarnings(
         : '',
       stabilises ? 'too long for the tension or the turning of their links' : '',
       scene.colliders.length > 0 ? `with over ${CONTACT_LIMITS.MAX_IMPACTS} impacts` : '',
+      anyMoves(scene.colliders) ? 'that crushed them between colliders' : '',
+      meshesOf(scene.colliders).length > 0 ? 'past too many triangles of a mesh' : '',
     ];
     const problem = `${some(stepTooLong)} took a step ${causes.filter(Boolean).join(', or one ')}, so their energy and fate may be wrong.`;
     const remedy = adaptive ? deepPassRemedy(scene) : closePassRemedy(scene, flagged);
-    if (subjects === 'flights' && !isAdaptive(scene) && pointMassesOf(scene).length > 0)
+    if (
+      subjects === 'flights' &&
+      !isAdaptive(scene) &&
+      !anyMoves(scene.colliders) &&
+      pointMassesOf(scene).length > 0
+    )
       remedy.message += ' Or try flights.stepping = adaptive, which shortens the steps of a close pass.';
     warnings.push(warningOf('stepTooLong', problem, remedy));
   }
