@@ -191,3 +191,13 @@ fn gatherSurfaces(ball: Ball, position: vec3f, reach: f32, meshReach: f32) -> f3
   @if(meshColliders) leastGap = min(leastGap, gatherMeshes(ball, position, min(reach, meshReach + 2.0 * max(-leastGap, 0.0))));
   return leastGap;
 }
+
+// The same between two steps, for a kernel that moves particles by itself. It leaves each collider's normal and gap in
+// `surfaces`, and lists those within `reach` in `gathered`. It returns the ball, which `separate` can then move out.
+fn gatherSurfacesAt(slot: u32, radius: f32, stepsTaken: u32, position: vec3f, reach: f32) -> Ball {
+  let ball = Ball(slot, radius, 0.0, stepsTaken, 0.0);
+  candidateCount = COLLIDER_COUNT;
+  @if(meshColliders) meshLoops = 0u;
+  let leastGap = gatherSurfaces(ball, position, reach, reach);
+  return ball;
+}

@@ -1,9 +1,11 @@
 // Every expected value is a closed form, or the same scene seen from another frame.
 import { describe, expect, test } from 'vitest';
+import { openCheckpoint, resumeSimulation } from '../../src/io/checkpoint.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { withSimulation } from '../../src/simulation/backend.ts';
 import { readRows } from '../../src/validate/sample.ts';
 import { BACKENDS, distance, sceneOf, simulate } from '../support/backends.ts';
+import { checkpointOf } from '../support/checkpoints.ts';
 
 const G = 9.8;
 const FAR_BOX = { type: 'box', center: [0, 0, 900] };
@@ -187,7 +189,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
     }
   });
 
-  test('the motion keeps its time through any batches and a change of dt', async () => {
+  test('the motion keeps its time through any batches, a checkpoint and a change of dt', async () => {
     const motion = { offset: ['sin(3*t)', 0, '0.3*t'], rotationDeg: ['9*sin(2*t)', 0, '40*t'] };
     const floor = { type: 'plane', kineticFriction: 0.3, restitution: 0.6, motion };
     const scene = sceneOf(
@@ -207,6 +209,15 @@ describe.each(BACKENDS)('$kind', (backend) => {
       });
     const [whole, parts] = [await after([150]), await after([1, 2, 30, 0, 31, 33, 53])];
     expect([parts.position, parts.velocity]).toEqual([whole.position, whole.velocity]);
+
+    const file = await withSimulation(backend, scene, async (simulation) => {
+      await simulation.step(77);
+      return checkpointOf(simulation, backend);
+    });
+    const resumed = await resumeSimulation(backend, await openCheckpoint(file));
+    await resumed.step(73);
+    expect((await resumed.read()).position).toEqual(whole.position);
+    resumed.dispose();
 
     const lift = sceneOf(
       documentOf([{ type: 'plane', motion: { offset: [0, 0, 't^2'] } }], balls([[0, 0, 0.1]])),

@@ -3,7 +3,7 @@
 import constants::{COLLIDER_COUNT, CONTACT_SKIN, MESH_CONTACTS, MIN_STANDOFF_SKINS, SEAM_SKINS, SEARCH_ITERATIONS, TURNING_TOLERANCE};
 import package::contact::collider::Collider;
 import package::contact::impact::timeToClose;
-import package::contact::shells::tree::{NODE_ROWS, LEAF_ROWS, meshLoops, isSpent, axesOf, endOf, nodeAt, triangleAt, fromBox, passesNear};
+import package::contact::shells::tree::{NODE_ROWS, LEAF_ROWS, meshLoops, isSpent, axesOf, endOf, nodeAt, triangleAt, fromBox, nextLeafAt, nextLeafAlong};
 import package::contact::shells::triangle::{Triangle, nearestOn};
 import package::contact::surfaces::{Ball, surfaces};
 
@@ -94,17 +94,12 @@ fn gatherTriangles(ball: Ball, collider: Collider, index: u32, position: vec3f, 
   let probe = probeOf(ball, collider, position);
   let margin = probe.standoff + reach + 2.0 * probe.skin;
   let end = endOf(collider);
-  var rows = 0u;
-  for (var row = collider.treeRow; (row < end) & !isSpent(); row += rows) {
-    let node = nodeAt(collider, row);
-    let away = fromBox(node, probe.position);
-    let isNear = dot(away, away) <= margin * margin;
-    if (isNear & (node.rows == LEAF_ROWS)) {
-      let nearest = nearestOn(triangleAt(collider, row), probe.position);
-      let surface = surfaceOf(probe, axesOf(collider) * nearest.normal, nearest.distance, nearest.onEdge);
-      if (surface.w <= reach) { addTouch(probe, Touch(index, nearest.distance, nearest.onEdge), surface); }
-    }
-    rows = select(node.rows, NODE_ROWS, isNear & (node.rows != LEAF_ROWS));
+  let first = nextLeafAt(collider, collider.treeRow, end, probe.position, margin);
+  for (var row = first; row < end; row = nextLeafAt(collider, row + LEAF_ROWS, end, probe.position, margin)) {
+    let nearest = nearestOn(triangleAt(collider, row), probe.position);
+    let surface = surfaceOf(probe, axesOf(collider) * nearest.normal, nearest.distance, nearest.onEdge);
+    if (surface.w <= reach) { addTouch(probe, Touch(index, nearest.distance, nearest.onEdge), surface); }
+    meshLoops++;
   }
 }
 
@@ -119,7 +114,7 @@ fn clearsPlane(probe: Probe, triangle: Triangle, velocity: vec3f, acceleration: 
 // Conservative advancement, as for a convex collider. A triangle that is touched at the start may be entered a little
 // further, since the impulses have already turned the path along it.
 fn timeToTriangle(probe: Probe, triangle: Triangle, velocity: vec3f, acceleration: vec3f, limit: f32) -> f32 {
-  var time = 0.0;
+  var time = select(0.0, limit, clearsPlane(probe, triangle, velocity, acceleration, limit));
   var slack = 0.0;
   for (var iteration = 0u; (iteration < 2u * SEARCH_ITERATIONS) & (time < limit); iteration++) {
     let nearest = nearestOn(triangle, probe.position + (velocity + (0.5 * time) * acceleration) * time);
@@ -159,17 +154,13 @@ fn timeToMesh(ball: Ball, collider: Collider, start: vec3f, worldVelocity: vec3f
   ));
 
   let end = endOf(collider);
-  var rows = 0u;
-  for (var row = collider.treeRow; (row < end) & !isSpent(); row += rows) {
-    let node = nodeAt(collider, row);
+  for (var row = collider.treeRow; row < end; row += LEAF_ROWS) {
     // A parabola strays from its chord by an eighth of the acceleration.
     let margin = probe.standoff + 2.0 * probe.skin + 0.125 * length(acceleration) * soonest * soonest;
-    let isNear = passesNear(node, probe.position, (velocity + (0.5 * soonest) * acceleration) * soonest, margin);
-    if (isNear & (node.rows == LEAF_ROWS)) {
-      let triangle = triangleAt(collider, row);
-      if (!clearsPlane(probe, triangle, velocity, acceleration, soonest)) { soonest = timeToTriangle(probe, triangle, velocity, acceleration, soonest); }
-    }
-    rows = select(node.rows, NODE_ROWS, isNear & (node.rows != LEAF_ROWS));
+    row = nextLeafAlong(collider, row, end, probe.position, (velocity + (0.5 * soonest) * acceleration) * soonest, margin);
+    if (row == end) { break; }
+    soonest = timeToTriangle(probe, triangleAt(collider, row), velocity, acceleration, soonest);
+    meshLoops++;
   }
   return select(soonest, 0.0, isSpent());
 }

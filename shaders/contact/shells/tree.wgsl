@@ -73,3 +73,30 @@ fn passesNear(node: Node, start: vec3f, chord: vec3f, margin: f32) -> bool {
   let isClear = distance * (distance - margin) + min(dot(away, chord), 0.0) > 0.0;
   return (dot(beyond, beyond) <= margin * margin) & !any(isAside) & !isClear;
 }
+
+// These two return the row of the first leaf from `first` on that a point or a line comes within `margin` of, or else `end`.
+// Threads that each find a leaf first then take their triangles together.
+fn nextLeafAt(collider: Collider, first: u32, end: u32, point: vec3f, margin: f32) -> u32 {
+  var row = first;
+  var found = false;
+  for (var rows = 0u; !found & (row < end) & !isSpent(); row += rows) {
+    let node = nodeAt(collider, row);
+    let away = fromBox(node, point);
+    let isNear = dot(away, away) <= margin * margin;
+    found = isNear & (node.rows == LEAF_ROWS);
+    rows = select(select(node.rows, NODE_ROWS, isNear), 0u, found);
+  }
+  return select(end, row, found);
+}
+
+fn nextLeafAlong(collider: Collider, first: u32, end: u32, start: vec3f, chord: vec3f, margin: f32) -> u32 {
+  var row = first;
+  var found = false;
+  for (var rows = 0u; !found & (row < end) & !isSpent(); row += rows) {
+    let node = nodeAt(collider, row);
+    let isNear = passesNear(node, start, chord, margin);
+    found = isNear & (node.rows == LEAF_ROWS);
+    rows = select(select(node.rows, NODE_ROWS, isNear), 0u, found);
+  }
+  return select(end, row, found);
+}

@@ -7,9 +7,7 @@ import package::draw::solids::geometry::{gridVertex, gridLines};
 // The wire's radius, as a fraction of the strip's half width.
 const WIRE_RADIUS = 0.055;
 // A solid strip is drawn this fraction as thick as it is, so that it does not hide a particle that lies on it.
-const DRAWN_THICKNESS = 0.85;
-// The wire's six sides lie this fraction of its radius from its axis.
-const WIRE_FLATS = 0.866;
+const DRAWN_THICKNESS = 0.8;
 // The number of grid lines across the strip in one lap.
 const CROSS_LINES = 48.0;
 // The one face fades from one colour to the other in a lap, so opposite sides differ and the twist shows.
@@ -46,13 +44,12 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) part: u32)
 
   // Away from the centre circle, the twist tilts the normal along the strip.
   var normal = (frame.stripRadius + offset * halfAngle.y) * up - 0.5 * offset * vec3f(-outward.y, outward.x, 0.0);
-  let halfThickness = DRAWN_THICKNESS * frame.stripHalfThickness;
   if (onWire) {
     let ring = unitCircle(v);
     normal = ring.x * across + ring.y * up;
-    position += max(WIRE_RADIUS * frame.stripHalfWidth, halfThickness / WIRE_FLATS) * normal;
+    position += max(WIRE_RADIUS * frame.stripHalfWidth, 1.05 * frame.stripHalfThickness) * normal;
   } else {
-    position += halfThickness * normalize(normal);
+    position += DRAWN_THICKNESS * frame.stripHalfThickness * normalize(normal);
   }
   return VertexOutput(frame.viewProjection * vec4f(position, 1.0), position, normal, vec2f(along, side), f32(onWire));
 }
