@@ -28,6 +28,7 @@ import {
   MATERIALS,
   ROPES_AT_THE_STRIP,
 } from './fixtures.ts';
+import { solidsScene } from './solid-cases.ts';
 
 export interface ValidationCase {
   name: string;
@@ -211,6 +212,11 @@ export function standardSuite(): ValidationCase[] {
         ],
       }),
       checks: [oneStepAfter([0, 100, 300]), shortFlights(SHORT_STEPS)],
+    },
+    {
+      name: 'a solid strip, a mesh and colliders that move',
+      scene: sceneOf(solidsScene()),
+      checks: [oneStep, shortFlights(SHORT_STEPS)],
     },
     ...(['stop', 'continue'] as const).map((after) => ({
       name: `colliders, ${after}`,

@@ -1,4 +1,5 @@
 // The edits that the panel, the keys and the handles make to the selected object.
+import { InputError } from '../../core/errors.ts';
 import { axesOf } from '../../render/camera.ts';
 import { withSettings } from '../../scene/edit.ts';
 import { withEntry, withoutEntry } from '../../scene/entries.ts';
@@ -8,7 +9,8 @@ import { parseScene } from '../../scene/parse.ts';
 import { placementOf, translated } from '../../scene/placement.ts';
 import type { ListEntry, Scene } from '../../scene/schema.ts';
 import type { Session } from '../session.ts';
-import { withPreset, type Preset } from './presets.ts';
+import { notify } from '../ui/notices.ts';
+import { meshPreset, withPreset, type Preset } from './presets.ts';
 import { halfWidthOf, snapped } from './site.ts';
 
 /** A new cloud has this fraction of the particles that the adapter runs smoothly, and no more than the second number. */
@@ -30,6 +32,22 @@ export async function addPreset(session: Session, label: string, preset: Preset)
   await session.edit((scene) => withPreset(scene, label, preset, count), {
     selects: (scene) => lastOf(scene, preset.list),
   });
+}
+
+/** Adds a collider from a mesh's file, which may come with its buffers. */
+export async function addMeshCollider(session: Session, files: readonly File[]): Promise<void> {
+  const { MESH_EXTENSIONS, readMeshFile } = await import('../../io/mesh.ts');
+  const isMesh = ({ name }: File): boolean =>
+    MESH_EXTENSIONS.some((extension) => name.toLowerCase().endsWith(extension));
+  const file = files.find(isMesh) ?? files[0]!;
+  const { mesh, warnings } = await readMeshFile(file.name, file, (path) => {
+    const named = files.find(({ name }) => name === path.split('/').at(-1));
+    if (!named) throw new InputError(`found no file ${JSON.stringify(path)}. Choose the files together.`);
+    return named;
+  });
+  const label = /^[^.=]*[^\d.=][^.=]*/.exec(file.name)?.[0].slice(0, 80) ?? 'mesh';
+  await addPreset(session, label, meshPreset(mesh));
+  notify('file', warnings.join('\n'));
 }
 
 export function addForce(session: Session, name: string): Promise<void> {

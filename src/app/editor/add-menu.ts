@@ -3,8 +3,21 @@ import { schemaAt } from '../../scene/json-schema.ts';
 import type { Session } from '../session.ts';
 import { buttonElement, textElement } from '../ui/dom.ts';
 import { reportErrors } from '../ui/notices.ts';
-import { addForce, addPreset } from './actions.ts';
+import { addForce, addMeshCollider, addPreset } from './actions.ts';
 import { PRESETS } from './presets.ts';
+
+/** Resolves with the files that the user chooses, or with none. */
+function chooseFiles(): Promise<File[]> {
+  const input = Object.assign(document.createElement('input'), {
+    type: 'file',
+    multiple: true,
+    accept: '.obj,.gltf,.glb,.bin',
+  });
+  return new Promise((resolve) => {
+    for (const event of ['change', 'cancel']) input.addEventListener(event, () => resolve([...input.files!]));
+    input.click();
+  });
+}
 
 /** The Add button, and the choices that it unfolds. These are the presets that the scene allows and the forces that are off. */
 export function createAddMenu(session: Session): { button: HTMLElement; menu: HTMLElement } {
@@ -30,11 +43,16 @@ export function createAddMenu(session: Session): { button: HTMLElement; menu: HT
     const forces = forceNames()
       .filter((name) => !(name in scene.forces) && name !== 'attractors')
       .map((name) => choice(schemaAt(scene, ['forces', name])!.title!, () => addForce(session, name)));
+    const meshFile = choice('Mesh from a file', async () => {
+      const files = await chooseFiles();
+      if (files.length > 0) await addMeshCollider(session, files);
+    });
     const groups = Object.entries(PRESETS).flatMap(([heading, presets]) => [
       textElement('h3', heading),
       ...Object.entries(presets)
         .filter(([, { requires }]) => !requires || requires in scene.forces)
         .map(([label, preset]) => choice(label, () => addPreset(session, label, preset))),
+      ...(heading === 'Colliders' ? [meshFile] : []),
     ]);
     menu.replaceChildren(...(isOpen ? [...groups, ...forces] : []));
     menu.hidden = !isOpen;

@@ -34,6 +34,27 @@ function offset({ at, size, right }: Site, across: number, up = 0, from = at): V
   ) as Vector;
 }
 
+/** The lower half of the unit sphere, as a mesh. */
+function bowl(rings = 8, sides = 24): { vertices: number[][]; faces: number[][] } {
+  const around = Array.from({ length: rings * sides }, (_, index) => {
+    const [down, turn] = [(Math.floor(index / sides) * Math.PI) / (2 * rings), (2 * Math.PI * index) / sides];
+    const vertex = [Math.cos(down) * Math.cos(turn), Math.cos(down) * Math.sin(turn), -Math.sin(down)];
+    return vertex.map((value) => Number(value.toFixed(4)) + 0);
+  });
+  const faces = around.map((_, index) => {
+    const next = index - (index % sides) + ((index + 1) % sides);
+    return index + sides < around.length
+      ? [index, index + sides, next + sides, next]
+      : [index, around.length, next];
+  });
+  return { vertices: [...around, [0, 0, -1]], faces };
+}
+
+/** A preset for a mesh of the user's, which keeps the size and the place that its file gives it. */
+export function meshPreset(mesh: object): Preset {
+  return { list: COLLIDERS, create: () => ({ type: 'mesh', ...mesh, ...SURFACE }) };
+}
+
 /** The azimuth across the picture, toward its middle. */
 function azimuthInward({ scene, at, right, size }: Site): number {
   const sign = vec3d.dot(sum(at, scene.view.camera.target, -1), right) > 0.1 * size ? -1 : 1;
@@ -202,6 +223,24 @@ export const PRESETS: Record<string, Record<string, Preset>> = {
         size: [0.36, 0.28, 0.16].map((edge) => rounded(edge * size)),
         ...SURFACE,
       }),
+    },
+    Bowl: {
+      list: COLLIDERS,
+      create: ({ at, size }) => ({
+        type: 'mesh',
+        ...bowl(),
+        position: at,
+        scale: rounded(0.25 * size),
+        ...SURFACE,
+      }),
+    },
+    'Solid strip': {
+      list: COLLIDERS,
+      requires: 'mobius',
+      create({ scene }) {
+        const { contactHeight, halfWidth } = scene.forces.mobius!;
+        return { type: 'strip', thickness: 2 * contactHeight || rounded(0.04 * halfWidth), ...SURFACE };
+      },
     },
   },
   Forces: {

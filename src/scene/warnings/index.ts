@@ -1,5 +1,6 @@
 import { definitionOf } from '../bodies/index.ts';
 import { activeForces, forceContextOf } from '../forces/index.ts';
+import { colliderWarnings } from './colliders.ts';
 import { distanceWarning, rangeWarning } from './f32.ts';
 import { linkWarnings } from './links.ts';
 import { labelOf, shorterStep, twoDigits, warningOf, type Warning } from './remedies.ts';
@@ -59,7 +60,14 @@ export function diagnoseScene(scene: Scene): Warning[] {
   });
   const messages = new Set(bodies.flatMap((body) => definitionOf(body).warnings?.(body, forces) ?? []));
   const starts = [...messages].map((message): Warning => ({ kind: 'start', message, settings: {} }));
-  return [...stiffForces, ...springs, ...sunWarning(scene), ...starts, ...rangeWarning(scene)];
+  return [
+    ...stiffForces,
+    ...springs,
+    ...sunWarning(scene),
+    ...colliderWarnings(scene),
+    ...starts,
+    ...rangeWarning(scene),
+  ];
 }
 
 /** The messages of `diagnoseScene`. */

@@ -13,6 +13,7 @@ export interface Warning {
     | 'farFromOrigin'
     | 'outOfRange'
     | 'start'
+    | 'collider'
     | 'stepTooLong'
     | 'roundingLoss'
     | 'invalidParticle'

@@ -13,7 +13,9 @@ const ALL = Object.values(PRESETS).flatMap((group) => Object.entries(group));
 
 /** Where the last entry of a list is: its particles' starts, or else its middle. */
 async function placesOf(scene, list) {
-  if (list[0] !== 'bodies') return [placementOf(scene, [...list, valueAt(scene, list).length - 1]).centre];
+  // A solid strip has no place of its own, and goes where the field's is.
+  if (list[0] !== 'bodies')
+    return [placementOf(scene, [...list, valueAt(scene, list).length - 1])?.centre ?? [0, 0, 0]];
   const { position, count } = await new CpuSimulation({ ...scene, bodies: scene.bodies.slice(-1) }).read();
   return Array.from({ length: count }, (_, id) => [...position.subarray(3 * id, 3 * id + 3)]);
 }

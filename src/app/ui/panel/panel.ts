@@ -36,6 +36,7 @@ function layoutKey({ scene, selection }: Session): string {
     Object.keys(forces.custom?.parameters ?? {}),
     listedEntries(scene).map(([, entries]) => entries.map(({ type, name }) => [type, name])),
     fates && eventNamesOf({ fates }),
+    fieldNamesOf(scene.colliders),
     bodies.map((body) => [
       typeof body.mass,
       isListed(body) && body.positions.length,

@@ -17,6 +17,7 @@ import {
   type Refresh,
 } from './controls.ts';
 import { addEventButton, addKeyframeButton } from './list-buttons.ts';
+import { addMotionButton } from './motion-rows.ts';
 import { addTextRows } from './text-rows.ts';
 
 /** More folders, or pins in a row of text, than this would make the panel slow and no more useful. */
@@ -28,6 +29,7 @@ export const TOP_LEVEL_VIEW_FIELDS = ['playbackSpeed', 'colorBy'];
 
 /** Whether the section at this path can be switched off. */
 export function isOptional(path: Path): boolean {
+  if (path.length === 3) return path[0] !== 'forces' && path[2] === 'motion';
   return path.length === 2 ? path[0] === 'forces' : path.join() === 'fates';
 }
 
@@ -106,6 +108,7 @@ export class Sections {
     if (path[0] === 'fates') addEventButton(folder, this.session, path[2] as number | undefined);
     if (path[0] === 'view' && path[1] !== 'camera')
       addKeyframeButton(folder, this.session, path[2] as number | undefined);
+    addMotionButton(folder, this.session, path);
     if (!fields.some(([, schema]) => schema.advanced)) return undefined;
     const advanced = this.addFolder(folder, [...path, 'more'].join('.'), 'More');
     for (const [key, schema] of fields) if (schema.advanced) this.addField(advanced, [...path, key]);
@@ -164,6 +167,7 @@ export class Sections {
       read: () => read() as Value,
       write: (text) => this.set(path, text),
     });
+    if (path.length === 3 && isOptional(path)) return this.addSection(folder, path);
     if (schema.toggle) this.addOptionalNumber(folder, path, schema);
     const key = path.at(-1);
     const isProse = (path.length === 1 || path[0] === 'fates') && (key === 'name' || key === 'description');
