@@ -110,14 +110,11 @@ fn resolveContact(slot: u32, radius: f32, path: FreePath) -> Contact {
     let midStep = respond(ball, impact.velocity + 0.5 * path.acceleration, path.force, false, 0.5);
     let acceleration = select(path.acceleration, 2.0 * (midStep.velocity - impact.velocity), midStep.loaded);
     // The velocity and the acceleration of the surface with the greatest load.
-    var carried = vec3f();
-    var gain = vec3f();
-    @if(movingColliders) {
-      if (impact.crushed | midStep.crushed) { break; }
-      let motion = motions[select(impact.carrier, midStep.carrier, midStep.loaded)];
-      carried = motion.velocity;
-      gain = motion.acceleration;
-    }
+    @if(movingColliders) let carried = motions[select(impact.carrier, midStep.carrier, midStep.loaded)].velocity;
+    @else const carried = vec3f();
+    @if(movingColliders) let gain = motions[select(impact.carrier, midStep.carrier, midStep.loaded)].acceleration;
+    @else const gain = vec3f();
+    @if(movingColliders) if (impact.crushed | midStep.crushed) { break; }
 
     if (impact.loaded | midStep.loaded) {
       let normal = directionOf(select(impact.support, midStep.support, midStep.loaded));
@@ -128,7 +125,7 @@ fn resolveContact(slot: u32, radius: f32, path: FreePath) -> Contact {
         contact.impact = Impact(elapsed + hop, shift, velocity + hop * path.acceleration);
       }
       contact.normal = normal;
-      contact.surfaceShift = carried + (0.5 - elapsed) * gain;
+      @if(movingColliders) contact.surfaceShift = carried + (0.5 - elapsed) * gain;
     }
 
     let timeLeft = 1.0 - elapsed;

@@ -46,7 +46,8 @@ var<private> gathered: array<u32, SURFACE_COUNT>;
 var<private> gatheredCount: u32;
 
 fn later(ball: Ball, time: f32) -> Ball {
-  return Ball(ball.slot, ball.radius, ball.travel, ball.stepsTaken, ball.elapsed + time);
+  @if(movingColliders) return Ball(ball.slot, ball.radius, ball.travel, ball.stepsTaken, ball.elapsed + time);
+  @else return ball;
 }
 
 fn colliderAt(ball: Ball, index: u32) -> Collider {

@@ -264,17 +264,22 @@ function arrives(
   normal: Vec3,
   carrier: SurfaceMotion | undefined,
 ): boolean {
-  // The surface's velocity at a time in this step.
-  const ownAt = (time: number): Vec3 =>
-    carrier ? new Vec3().copy(carrier.velocity).add(carrier.acceleration, time - elapsed) : new Vec3();
-  const skin = CONTACT_SKIN * (travel + (carrier?.velocity.length() ?? 0));
-  const startVelocity = new Vec3()
-    .copy(path.startVelocity)
-    .add(ownAt(0), path.startVelocity.length() > 0 ? -1 : 0);
+  let approach = -shift.dot(normal);
+  let lastApproach = -path.lastDisplacement.dot(normal);
+  let skin = CONTACT_SKIN * travel;
+  let { startVelocity } = path;
+  if (carrier) {
+    // The surface's velocity at a time in this step.
+    const ownAt = (time: number): Vec3 =>
+      new Vec3().copy(carrier.velocity).add(carrier.acceleration, time - elapsed);
+    approach += elapsed * ownAt(elapsed / 2).dot(normal);
+    lastApproach += ownAt(-1 / 2).dot(normal);
+    skin += CONTACT_SKIN * carrier.velocity.length();
+    if (startVelocity.length() > 0) startVelocity = ownAt(0).scale(-1).add(startVelocity);
+  }
   return (
-    elapsed * ownAt(elapsed / 2).dot(normal) - shift.dot(normal) >
-      CONTACT_SKIN * (2 * extentAlong(normal, position) + radius + travel) ||
-    ownAt(-1 / 2).dot(normal) - path.lastDisplacement.dot(normal) > skin ||
+    approach > CONTACT_SKIN * (2 * extentAlong(normal, position) + radius + travel) ||
+    lastApproach > skin ||
     Math.abs(startVelocity.dot(normal)) > GRAZING_ANGLE * startVelocity.length() + skin
   );
 }

@@ -56,12 +56,13 @@ export function respond(
     const restitution = bounces ? collider.restitution : 0;
     rebound.add(normal, restitution * load);
     greatestRestitution = Math.max(greatestRestitution, restitution);
-    if (load > greatestLoad) [greatestLoad, carrier] = [load, motion];
+    if (load > greatestLoad) carrier = motion;
+    greatestLoad = Math.max(greatestLoad, load);
     const friction = {
       staticLimit: collider.staticFriction * (1 + restitution) * Math.abs(load),
       kineticImpulse: collider.kineticFriction * (1 + restitution) * Math.abs(load),
     };
-    frictions.push(friction);
+    if (speedOf) frictions.push(friction);
     staticLimit += friction.staticLimit;
     kineticImpulse += friction.kineticImpulse;
   }

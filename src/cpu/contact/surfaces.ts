@@ -69,7 +69,8 @@ export class Surface implements Tangent {
   measure(ball: Ball, point: Vec3): number {
     const { placement, normal, frame } = this;
     const { radius, travel, rounding } = ball;
-    let [gap, extent] = [0, placement.radius];
+    let gap: number;
+    let extent = placement.radius;
     if (frame) {
       frame.setElapsed(ball.elapsed ?? 0);
       gap = this.signedDistance(placement, frame.pointWithin(point), normal) - radius;

@@ -21,6 +21,8 @@ export interface Tuning {
   fullDispatch: number;
   /** The most steps in one dispatch. Mesa silently ends a thread's loops after 65,535 iterations in all. */
   maxStepsPerDispatch: number;
+  /** False where the adapter is known not to end loops so, which lets a dispatch among meshes take more steps. */
+  limitsLoops: boolean;
   /** Islands up to this size take a whole batch of steps in one fused dispatch. Larger ones take a dispatch for each pass. */
   maxFusedIslandSize: number;
   /** The workgroup size of a fused kernel. SwiftShader runs 4 threads at once and lavapipe 8, and a barrier among more is slow. */
@@ -51,6 +53,7 @@ export function tuningFor({ device: { limits }, hardware, adapter }: GpuContext)
     flightsPerBatch: hardware ? 2 ** 21 : 2 ** 18,
     fullDispatch: hardware ? 2 ** 21 : 2 ** 12,
     maxStepsPerDispatch: 1024,
+    limitsLoops: !hardware && !swiftShader,
     maxFusedIslandSize: hardware ? 1024 : 512,
     fusedWorkgroupSize: hardware ? 128 : swiftShader ? 4 : 8,
     particlesPerThread: hardware ? 1 : 8,
@@ -81,6 +84,9 @@ export const LOOP_BUDGET = 60_000;
 
 /** The loop iterations that the searches of meshes may take for a particle's path in one step, and again for its way out. */
 export const MESH_LOOPS = 8000;
+
+/** A thread may spend all of those at every step, so this many steps keep a dispatch short. */
+const MAX_MESH_STEPS = 16;
 
 /** The loop iterations of shaders/contact/ in a step with the most impacts, each on at most three surfaces at once. */
 function contactLoops(colliders: readonly Collider[]): number {
@@ -155,7 +161,9 @@ export function tuningForScene(tuning: Tuning, scene: Scene): Tuning {
     maxFastPathSteps: maxFastPathSteps(tuning, scene),
     maxStepsPerDispatch: Math.min(
       tuning.maxStepsPerDispatch,
-      Math.max(1, Math.floor(LOOP_BUDGET / freeLoops)),
+      meshColliders && !tuning.limitsLoops
+        ? MAX_MESH_STEPS
+        : Math.max(1, Math.floor(LOOP_BUDGET / freeLoops)),
       anyMoves(scene.colliders) ? strideRowsOf(scene.colliders.length) - 1 : Infinity,
     ),
   };

@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
 import { radiusOf } from '../bodies/index.ts';
 import { geometryOf, hasShape, motionOf, type Collider } from '../colliders/index.ts';
+import type { Vector } from '../fields.ts';
 import { poseAt } from '../motion/pose.ts';
 import type { Motion } from '../motion/schema.ts';
 import type { Scene } from '../schema.ts';
@@ -18,7 +19,7 @@ const MAX_SPOILT = 1 / 4;
 function isTooQuickAt(motion: Motion, time: number, dt: number): boolean {
   const poses = [0, GOLDEN, 1].map((part) => poseAt(motion, time + part * dt));
   return (['offset', 'rotationDeg'] as const).some((key) => {
-    const [start, within, end] = poses.map((pose) => pose[key]) as [number[], number[], number[]];
+    const [start, within, end] = poses.map((pose) => pose[key]) as [Vector, Vector, Vector];
     const lengthOf = (first: number, second: number): number =>
       Math.hypot(
         ...start.map(
