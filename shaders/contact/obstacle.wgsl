@@ -3,7 +3,7 @@
 import constants::{COLLIDER_COUNT, SURFACE_COUNT, BOUNCE_DEPTH};
 import package::contact::moving::pose::{motionAt, sweepOf};
 import package::contact::shells::mesh::touchCount;
-import package::contact::surfaces::{Ball, surfaces, gatheredCount, colliderAt, ownerOf, gatherMeshes, surfaceNear};
+import package::contact::surfaces::{Ball, surfaces, gatheredCount, colliderAt, ownerOf, startSearches, gatherMeshes, surfaceNear};
 
 // The move along the normal in a step that may bounce off a plane. `free` is that without the plane.
 fn moveWithBounce(gap: f32, free: f32, acceleration: f32, restitution: f32) -> f32 {
@@ -24,13 +24,13 @@ fn movesOf(ball: Ball, index: u32, position: vec3f) -> mat2x3f {
 
 // Gathers the triangles that a ball can reach in the coming step, and returns the number of surfaces with those.
 fn countWithTriangles(ball: Ball, position: vec3f) -> u32 {
+  startSearches(0u);
   var sweep = 0.0;
   @if(movingColliders)
   for (var index = 0u; index < COLLIDER_COUNT; index++) {
     let collider = colliderAt(ball, index);
     sweep = max(sweep, select(0.0, sweepOf(collider, position), collider.shape == constants::MESH_SHAPE));
   }
-  package::contact::shells::tree::meshLoops = 0u;
   gatheredCount = 0u;
   let leastGap = gatherMeshes(ball, position, 2.0 * (ball.travel + sweep));
   return COLLIDER_COUNT + touchCount;

@@ -4,8 +4,8 @@ import constants::{CONTACT_SKIN, GRAZING_ANGLE, MAX_IMPACTS, MAX_CORNER_BOUNCES,
 import package::contact::impact::{Impact, NO_IMPACT, noImpact};
 import package::contact::impulse::respond;
 import package::contact::separation::separate;
-import package::contact::shells::tree::isSpent;
-import package::contact::surfaces::{Ball, surfaces, motions, candidateCount, candidateAt, colliderAt, later, gatherSurfaces, skinOf};
+import package::contact::shells::tree::{meshLoops, isSpent};
+import package::contact::surfaces::{Ball, surfaces, motions, candidateCount, candidateAt, colliderAt, later, startSearches, gatherSurfaces, skinOf};
 import package::contact::time_of_impact::timeToImpact;
 
 // The step as it would be without colliders.
@@ -91,6 +91,7 @@ fn resolveContact(slot: u32, radius: f32, path: FreePath) -> Contact {
   var sag = vec3f();
   // A slide runs along a tangent, and still touches a curved surface that is within this gap, in m.
   var reach = 0.0;
+  @if(meshColliders) startSearches(meshLoops);
   @if(bandColliders) var mayLift = false;
 
   for (var impacts = 0u; contact.unfinished & (impacts < MAX_IMPACTS); impacts++) {
@@ -154,7 +155,7 @@ fn resolveContact(slot: u32, radius: f32, path: FreePath) -> Contact {
   @if(movingColliders) overlaps |= contact.unfinished;
   @if(meshColliders) {
     // The way out has a budget of its own. If that does not last either, the particle stays where its path has ended.
-    package::contact::shells::tree::meshLoops = 0u;
+    startSearches(0u);
     var separated = contact.shift;
     if (touched | overlaps) { separated = separate(later(ballAtStart, 1.0), path.start, contact.shift, sag); }
     contact.shift = select(separated, contact.shift, isSpent());

@@ -45,6 +45,13 @@ var<private> normalSpeeds: array<f32, SURFACE_COUNT>;
 var<private> gathered: array<u32, SURFACE_COUNT>;
 var<private> gatheredCount: u32;
 
+// Sets the loop iterations that the searches of meshes have spent. The first collider's treeRow is always 0, and is read so
+// that the uniform's first use lies outside any loop. Otherwise Mesa 26's lavapipe may later take its address from an idle
+// thread, and crash.
+fn startSearches(spent: u32) {
+  meshLoops = spent + colliders.all[0].treeRow;
+}
+
 fn later(ball: Ball, time: f32) -> Ball {
   @if(movingColliders) return Ball(ball.slot, ball.radius, ball.travel, ball.stepsTaken, ball.elapsed + time);
   @else return ball;
@@ -94,7 +101,7 @@ fn surfaceNear(ball: Ball, collider: Collider, position: vec3f) -> vec4f {
 fn listCandidates(ball: Ball, position: vec3f, reach: f32) -> bool {
   var count = 0u;
   var overlaps = false;
-  @if(meshColliders) meshLoops = 0u;
+  @if(meshColliders) startSearches(0u);
   for (var index = 0u; index < COLLIDER_COUNT; index++) {
     let collider = colliderAt(ball, index);
     var gap = surfaceNear(ball, collider, position).w;
@@ -127,7 +134,7 @@ fn clearanceOf(slot: u32, radius: f32, position: vec3f) -> f32 {
 @if(!movingColliders)
 fn clearanceOf(slot: u32, radius: f32, position: vec3f) -> f32 {
   var least = 1e38;
-  @if(meshColliders) meshLoops = 0u;
+  @if(meshColliders) startSearches(0u);
   for (var each = 0u; each < COLLIDER_COUNT; each++) {
     let collider = colliderOf(slot, colliders.all[each], each);
     let extent = dot(abs(position) + abs(collider.origin), vec3f(1.0)) + collider.radius + radius;
@@ -140,7 +147,7 @@ fn clearanceOf(slot: u32, radius: f32, position: vec3f) -> f32 {
 fn timeToColliders(slot: u32, radius: f32, heading: Heading) -> f32 {
   let ball = Ball(slot, radius, length(heading.velocity) * heading.dt, 0u, 0.0);
   var soonest = NEVER;
-  @if(meshColliders) meshLoops = 0u;
+  @if(meshColliders) startSearches(0u);
   for (var index = 0u; index < COLLIDER_COUNT; index++) {
     let collider = colliderAt(ball, index);
     var surface = surfaceNear(ball, collider, heading.position);
@@ -198,7 +205,7 @@ fn gatherSurfaces(ball: Ball, position: vec3f, reach: f32, meshReach: f32) -> f3
 fn gatherSurfacesAt(slot: u32, radius: f32, stepsTaken: u32, position: vec3f, reach: f32) -> Ball {
   let ball = Ball(slot, radius, 0.0, stepsTaken, 0.0);
   candidateCount = COLLIDER_COUNT;
-  @if(meshColliders) meshLoops = 0u;
+  @if(meshColliders) startSearches(0u);
   let leastGap = gatherSurfaces(ball, position, reach, reach);
   return ball;
 }
