@@ -139,7 +139,10 @@ async function allowForLinks(
   for (const [slot, particle] of particles.entries()) {
     const allowed = tolerances.get(particle);
     if (!particle.linked || !allowed) continue;
-    const { displacement, position, inContact } = exact.particles[slot]!;
+    const { displacement, position, inContact: isCarried } = exact.particles[slot]!;
+    // After a bounce, the move differs from the displacement that the particle goes on with.
+    const unbounced = new Vec3().copy(particle.position).add(displacement);
+    const inContact = isCarried || unbounced.distanceTo(position) > 0;
     if (inContact) {
       const changes = moved.map((other) => separation(other.particles[slot]!.displacement, displacement));
       const sensitivity = AXES.reduce(
