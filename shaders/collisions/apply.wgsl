@@ -6,16 +6,17 @@ import package::common::bindings::{sharedWorld, positions, motions, records, atS
 import package::common::compensated::compensatedSum;
 import package::common::particle::{PositionStatus, LINKED, STEP_TOO_LONG, ZONE_SHIFT, hasFlag, isFlying};
 import package::common::zones::NEGATIVE_X;
+import package::contact::surfaces::{surfaces, gathered, gatheredCount, gatherSurfacesAt};
 import package::generated::forces::sampleForces;
 
 // Takes out of a shift whatever it would add to an overlap with a collider.
 @if(colliders)
 fn keptOutOfColliders(slot: u32, radius: f32, position: vec3f, wanted: vec3f) -> vec3f {
-  let ball = package::contact::surfaces::Ball(slot, radius, 0.0);
+  _ = gatherSurfacesAt(slot, radius, args.stepsTaken, position + wanted, 0.0);
   var shift = wanted;
-  for (var index = 0u; index < constants::COLLIDER_COUNT; index++) {
-    let surface = package::contact::surfaces::surfaceNear(ball, package::contact::surfaces::colliderAt(ball, index), position + shift);
-    shift -= min(max(surface.w, dot(shift, surface.xyz)), 0.0) * surface.xyz;
+  for (var entry = 0u; entry < gatheredCount; entry++) {
+    let surface = surfaces[gathered[entry]];
+    shift -= min(max(surface.w + dot(shift - wanted, surface.xyz), dot(shift, surface.xyz)), 0.0) * surface.xyz;
   }
   return shift;
 }

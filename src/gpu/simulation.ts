@@ -323,6 +323,7 @@ export class GpuSimulation implements Simulation {
   private submitSteps(steps: number, onSubmitted?: () => void): void {
     const { collisionSolver, clock } = this;
     const colliding = (steps > 0 && collisionSolver?.partitions) || [];
+    this.store.colliders?.prepareSteps({ firstStep: clock.steps, steps });
     this.revision++;
     this.stepPartitions(
       this.partitions.filter((partition) => !colliding.includes(partition)),

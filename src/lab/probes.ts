@@ -17,6 +17,7 @@ import {
 import { collides, collidingBodies } from '../scene/collisions.ts';
 import { linkTestOf, type LinkTest } from '../scene/constraints/breakage.ts';
 import { canBreak } from '../scene/constraints/topology.ts';
+import { anyMoves } from '../scene/colliders/index.ts';
 import type { ConstraintGraph } from '../scene/constraints/constraint-graph.ts';
 import type { Vector } from '../scene/fields.ts';
 import { pinMotionOf } from '../scene/motion/pins.ts';
@@ -71,10 +72,12 @@ export class Probe {
     this.graph = topologyOf(body)?.constraintGraph(indices.length);
     this.forces = new ForceField(scene);
     this.forcesAtStart = new ForceField(scene);
-    this.colliders = new ColliderSet(scene.colliders);
-    const meetsOthers = collides(body, scene) && particleCount(collidingBodies(scene)) > 1;
+    this.colliders = new ColliderSet(scene);
+    // The closed form cannot tell when another particle, or a collider that moves, will strike.
+    const mayBeStruck =
+      anyMoves(scene.colliders) || (collides(body, scene) && particleCount(collidingBodies(scene)) > 1);
     this.exact =
-      isListed(body) && this.moving.length === 1 && !meetsOthers && !pinMotionOf(body)
+      isListed(body) && this.moving.length === 1 && !mayBeStruck && !pinMotionOf(body)
         ? closedForm(scene, body, this.moving[0]!)
         : undefined;
   }

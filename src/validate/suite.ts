@@ -34,6 +34,7 @@ import {
   SHAKEN_ROPE,
 } from './fixtures.ts';
 import { TEARING_BODIES } from './tearing-bodies.ts';
+import { solidsScene } from './solid-cases.ts';
 
 export interface ValidationCase {
   name: string;
@@ -238,6 +239,11 @@ export function standardSuite(): ValidationCase[] {
         ],
       }),
       checks: [oneStepAfter([0, 100, 300]), shortFlights(SHORT_STEPS)],
+    },
+    {
+      name: 'a solid strip, a mesh and colliders that move',
+      scene: sceneOf(solidsScene()),
+      checks: [oneStep, shortFlights(SHORT_STEPS)],
     },
     ...(['stop', 'continue'] as const).map((after) => ({
       name: `colliders, ${after}`,

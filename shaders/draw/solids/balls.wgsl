@@ -1,4 +1,4 @@
-// Draws rolling balls as sphere impostors. Each is a quad that faces the eye, whose fragments intersect their view ray
+// Draws balls as sphere impostors. Each is a quad that faces the eye, whose fragments intersect their view ray
 // with the sphere. A stripe and spots, fixed in the ball's own frame, show its rotation.
 import package::draw::common::channel::channelOf;
 import package::draw::common::frame::frame;
@@ -9,6 +9,8 @@ import package::draw::solids::geometry::tangentBasis;
 // The size of this partition's `Record` and the offset of its `orientation`, both in vec4f.
 override RECORD_STRIDE: u32;
 override ORIENTATION_OFFSET: u32;
+// It is false for grains, which do not roll.
+override STRIPED: bool;
 
 const IVORY = vec3f(0.92, 0.88, 0.76);
 const INK = vec3f(0.012);
@@ -40,7 +42,9 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) slot: u32)
   let offset = tangentBasis(toEye) * (halfSize * (2.0 * vec2f(vec2u(index % 2u, index / 2u)) - 1.0));
   let clip = frame.viewProjection * vec4f(particle.position + partitionInfo.material.radius * offset, 1.0);
   let orientation = records[slot * RECORD_STRIDE + ORIENTATION_OFFSET];
-  return VertexOutput(clip, offset, toEye, orientation, albedoOf(channelOf(particle.status, 0.0)));
+  // Grains differ a little in shade, so that a heap shows its texture and its flow.
+  let shade = select(0.6 + 0.5 * f32(slot * 0x9e3779b1u) * 0x1p-32f, 1.0, STRIPED);
+  return VertexOutput(clip, offset, toEye, orientation, shade * albedoOf(channelOf(particle.status, 0.0)));
 }
 
 @fragment
@@ -57,7 +61,8 @@ fn fragment(input: VertexOutput) -> FragmentOutput {
   // The spots in the stripe show a rotation about the poles, which the stripe alone would hide.
   let stripe = saturate((STRIPE_EDGE - localNormal.z) / pixelSize + 0.5)
     * (1.0 - saturate((localNormal.x - SPOT_EDGE) * 3.0 / pixelSize + 0.5));
-  let albedo = mix(mix(IVORY, input.albedo, stripe), INK, saturate((localNormal.z - SPOT_EDGE) * 3.0 / pixelSize + 0.5));
+  let pattern = mix(mix(IVORY, input.albedo, stripe), INK, saturate((localNormal.z - SPOT_EDGE) * 3.0 / pixelSize + 0.5));
+  let albedo = select(input.albedo, pattern, STRIPED);
   let diffuse = 0.1 + 0.65 * saturate(dot(normal, frame.keyLight)) + 0.35 * saturate(-dot(normal, ray));
   let specular = 0.6 * pow(saturate(dot(normal, normalize(frame.keyLight - ray))), 60.0);
 

@@ -1,5 +1,6 @@
 import { vec3d } from 'wgpu-matrix';
 import { ColliderSet } from '../../cpu/contact/colliders.ts';
+import { isDrawnAsBalls } from '../../render/balls.ts';
 import { eyeOf } from '../../render/camera.ts';
 import { pickScore, type PickQuery } from '../../render/picking.ts';
 import { locateParticle, muzzleOf, radiusOf } from '../../scene/bodies/index.ts';
@@ -33,10 +34,17 @@ function markerAt({ bodies, forces }: Scene, pointer: PickQuery): Path | undefin
 }
 
 /** The nearest collider under the pointer, and its distance from the eye in m. */
-function colliderAt({ colliders, view }: Scene, pointer: PickQuery): { path?: Path; distance: number } {
+function colliderAt(
+  { colliders, forces, view }: Scene,
+  pointer: PickQuery,
+  time: number,
+): { path?: Path; distance: number } {
   const { eye, ray } = rayOf(view.camera, pointer);
   const distances = colliders.map((collider) =>
-    collider.hidden ? Infinity : new ColliderSet([collider]).cast(eye, ray, 0) * ray.length() || Infinity,
+    collider.hidden
+      ? Infinity
+      : new ColliderSet({ colliders: [collider], forces }, { time, dt: 0 }).cast(eye, ray, 0) *
+          ray.length() || Infinity,
   );
   const distance = Math.min(...distances);
   return distance < Infinity ? { path: ['colliders', distances.indexOf(distance)], distance } : { distance };
@@ -52,7 +60,10 @@ export async function selectAt(session: Session, pointer: PickQuery): Promise<vo
     session.select(path?.join() === session.selection?.join() ? undefined : path);
   if (marker) return select(marker);
   // A ball is picked by its centre, so the pointer reaches as far as the largest is wide.
-  const ballRadius = scene.bodies.reduce((most, body) => Math.max(most, body.rolls ? radiusOf(body) : 0), 0);
+  const ballRadius = scene.bodies.reduce(
+    (most, body) => Math.max(most, isDrawnAsBalls(body, scene) ? radiusOf(body) : 0),
+    0,
+  );
   const reach = Math.max(
     1,
     (ballRadius * session.framing.scale) / halfWidthOf(scene.view.camera) / Math.max(...pointer.radius),
@@ -60,7 +71,7 @@ export async function selectAt(session: Session, pointer: PickQuery): Promise<vo
   const radius = pointer.radius.map((value) => reach * value) as PickQuery['radius'];
   const hit = await session.engine.pick({ ...pointer, radius, includesGenerated: true });
   if (session.run !== run) return;
-  const collider = colliderAt(scene, pointer);
+  const collider = colliderAt(scene, pointer, session.time);
   const isInFront =
     hit && vec3d.distance(hit.position, eyeOf(scene.view.camera)) < SURFACE_MARGIN * collider.distance;
   select(isInFront ? ['bodies', locateParticle(scene.bodies, hit.id).bodyIndex] : collider.path);

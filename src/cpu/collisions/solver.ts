@@ -148,7 +148,12 @@ export class CollisionSolver {
     particle.displacement.add(kick);
     if (shift.length() === 0) return;
     shift.scale(Math.min(1, (MAX_SHIFT * radius) / shift.length()));
-    colliders.keepOut(position, shift, radius);
+    // The shift must add nothing to an overlap with a collider.
+    const wanted = new Vec3().copy(shift);
+    for (const { normal, gap } of colliders.tangentsAt(new Vec3().copy(position).add(wanted), radius)) {
+      const along = shift.dot(normal);
+      if (gap <= 0) shift.add(normal, -Math.min(Math.max(gap + along - wanted.dot(normal), along), 0));
+    }
     // Only a step finds a landing, so it is left to a step to cross into the ground.
     const isOnGround = (point: Vec3): boolean =>
       forces.sample(point, this.sample).surface?.contactNormal() !== undefined;

@@ -9,7 +9,7 @@ addShaderFiles(
       '../../../shaders/{bodies/emitter,step/emission,step/schedule}.wgsl',
       '../../../shaders/common/formula.wgsl',
       '../../../shaders/*/*_support.wgsl',
-      '../../../shaders/contact/{impulse,obstacle,projection,separation,surfaces}.wgsl',
+      '../../../shaders/contact/{impulse,obstacle,projection,resolve,separation,surfaces,time_of_impact}.wgsl',
     ],
     { eager: true, query: '?raw', import: 'default' },
   ),

@@ -1,5 +1,11 @@
 import { definitionOf, isEmitter, isRestrained, type Body } from '../../scene/bodies/index.ts';
-import { CONTACT_LIMITS, CONTACT_SKIN, GRAZING_ANGLE, shapesOf } from '../../scene/colliders/index.ts';
+import {
+  contactConditionsOf,
+  CONTACT_LIMITS,
+  CONTACT_SKIN,
+  GRAZING_ANGLE,
+  shapesOf,
+} from '../../scene/colliders/index.ts';
 import { collides } from '../../scene/collisions.ts';
 import { eventConditionsOf, eventsOf } from '../../scene/fates.ts';
 import { UNDEFINED_ACCELERATION } from '../../scene/forces/custom-program.ts';
@@ -19,6 +25,7 @@ import {
 } from '../../simulation/accuracy/limits.ts';
 import { accumulatedColumnsOf, NO_VALUE, type Column } from '../../simulation/columns.ts';
 import { FINITE_RANGE, PARKING_DISTANCE } from '../../simulation/fates.ts';
+import { contactConstantsOf } from '../contact/settings.ts';
 import { BISECTIONS, type Tuning } from '../device/tuning.ts';
 import { columnModules, forceModules, linearisationModule, shapeModule, slotModule } from './generated.ts';
 import type { ShaderVariant } from './loader.ts';
@@ -83,6 +90,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       runsBothBranches: tuning.runsBothBranches,
       colliders: scene.colliders.length > 0,
       collides: collides(body, scene),
+      ...contactConditionsOf(scene.colliders),
       fates: scene.fates !== undefined,
       stopsAtFate: scene.fates?.after === 'stop',
       respawns: scene.fates?.after === 'respawn',
@@ -97,6 +105,7 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
         BISECTIONS,
         LANDING_EVENTS: landingEvents,
       }),
+      ...contactConstantsOf(scene.colliders),
       CONTACT_SKIN,
       GRAZING_ANGLE,
       DRAG_SUBSTEP_LOSS,

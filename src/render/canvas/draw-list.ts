@@ -7,12 +7,13 @@ import { ForceField } from '../../cpu/forces/index.ts';
 import { observerOf } from '../../cpu/formula/evaluate.ts';
 import { exponentOf } from '../../cpu/lyapunov/exponent.ts';
 import type { CpuSimulation } from '../../cpu/simulation.ts';
-import { isListed, topologyOf } from '../../scene/bodies/index.ts';
+import { isListed, radiusOf, topologyOf } from '../../scene/bodies/index.ts';
 import { clothOf } from '../../scene/constraints/topology.ts';
 import type { Vector } from '../../scene/fields.ts';
 import { colourFormulaOf, colourRangeOf } from '../../scene/view.ts';
 import { FLYING, INVALID } from '../../simulation/fates.ts';
 import { EXIT_GROUPS, exitGroupOf } from '../../simulation/statistics.ts';
+import { isDrawnAsBalls } from '../balls.ts';
 import { bodyChannel, colouringOf, MAX_CHANNELS, NO_VALUE_CHANNEL } from '../palettes.ts';
 import { showsTethers } from '../picking.ts';
 import { visibleTriangles } from './cloth.ts';
@@ -21,6 +22,8 @@ import { visibleTriangles } from './cloth.ts';
 export interface DrawList {
   dots: [x: number, y: number, z: number, channel: number][];
   lines: [from: Vector, to: Vector, channel: number][];
+  /** The particles that are drawn at their true radius, in m. It is left out if there are none. */
+  balls?: [centre: Vector, radius: number, channel: number][];
   /** It is left out in a scene without cloth. */
   triangles?: [corners: Vector[], channel: number][];
 }
@@ -91,7 +94,9 @@ export function drawListOf(simulation: CpuSimulation): DrawList {
     const body = scene.bodies[particle.bodyIndex]!;
     if (fate === INVALID || body.hidden || (linked && !held && !isListed(body))) continue;
     const channel = channelOf(simulation, particle);
-    dots.push([...vectorOf(placeOf(particle)), channel]);
+    if (isDrawnAsBalls(body, scene))
+      (list.balls ??= []).push([vectorOf(placeOf(particle)), radiusOf(body), channel]);
+    else dots.push([...vectorOf(placeOf(particle)), channel]);
     if (showsTethers(body)) lines.push([vectorOf(anchor!), vectorOf(placeOf(particle)), channel]);
   }
   for (const island of population.islands) {

@@ -1,8 +1,9 @@
 import { vec4d } from 'wgpu-matrix';
+import { cached } from '../../core/cache.ts';
 import { Vec3 } from '../../cpu/common/vector.ts';
 import { CENTRED, eyeOf, viewProjectionOf, type FramedCamera, type Framing } from '../camera.ts';
 import { lightColourOf, keyLightOf } from '../lights.ts';
-import { visibleColliders } from '../visible-colliders.ts';
+import { stripHalfThickness, visibleColliders } from '../visible-colliders.ts';
 import { colourOfChannel, legendOf, rgbOf } from '../palettes.ts';
 import { eventNamesOf } from '../../scene/fates.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
@@ -10,6 +11,7 @@ import type { Scene } from '../../scene/schema.ts';
 import type { Camera } from '../../scene/view.ts';
 import { brightnessOf } from './cloth.ts';
 import type { DrawList } from './draw-list.ts';
+import { meshDrawables } from './mesh.ts';
 import { colliderDrawables, stripDrawables, type Project } from './solids.ts';
 
 /** With 8 bits a colour, a gentler fade would never finish. Long trails are therefore faded only every few frames. */
@@ -41,11 +43,31 @@ function spriteOf(colour: string): OffscreenCanvas {
   return sprite;
 }
 
+/** A shaded ball that fills its square. */
+function ballSpriteOf(colour: string): OffscreenCanvas {
+  return cached(ballSpriteOf, colour, () => {
+    const context = new OffscreenCanvas(128, 128).getContext('2d')!;
+    const shading = context.createRadialGradient(44, 40, 0, 58, 56, 74);
+    shading.addColorStop(0, 'white');
+    shading.addColorStop(0.25, colour);
+    shading.addColorStop(
+      1,
+      `rgb(${rgbOf(colour)
+        .map((part) => 255 * 0.4 * part)
+        .join(' ')})`,
+    );
+    context.fillStyle = shading;
+    context.arc(64, 64, 64, 0, 2 * Math.PI);
+    context.fill();
+    return context.canvas;
+  });
+}
+
 /** Fades the last frame to the fraction `trailDecay`, and draws the solids and particles over it from back to front. */
 function drawFrame(
   context: CanvasRenderingContext2D,
   scene: Scene,
-  { dots, lines, triangles = [] }: DrawList,
+  { dots, lines, triangles = [], balls = [] }: DrawList,
   time: number,
   trailDecay: number,
 ): void {
@@ -63,7 +85,14 @@ function drawFrame(
 
   const lights = lightsOf(forces, time);
   const drawables = forces.mobius
-    ? stripDrawables(context, forces.mobius, project, pixelScale, new Vec3(...keyLightOf(lights)))
+    ? stripDrawables(
+        context,
+        forces.mobius,
+        project,
+        pixelScale,
+        new Vec3(...keyLightOf(lights)),
+        stripHalfThickness(scene),
+      )
     : [];
   const addSprite = (position: Vec3, colour: string, diameterAt: (depth: number) => number): void => {
     const { x, y, depth } = project(position);
@@ -86,8 +115,10 @@ function drawFrame(
       (depth) => pixelScale * Math.max(40, (8000 * light.radius) / depth),
     );
   drawables.push(
-    ...visibleColliders(scene).flatMap((collider) =>
-      colliderDrawables(context, collider, view.camera, project),
+    ...visibleColliders(scene, time).flatMap((collider) =>
+      collider.mesh
+        ? meshDrawables(context, collider, project)
+        : colliderDrawables(context, collider, view.camera, project),
     ),
   );
   for (const [from, to, channel] of lines) {
@@ -123,6 +154,23 @@ function drawFrame(
       context.stroke();
     };
     drawables.push({ depth: Math.min(...points.map(({ depth }) => depth)), draw });
+  }
+  // A ball's width on the screen is its width in m times this, over its depth.
+  const focalLength = (height / 2) * Math.hypot(viewProjection[1]!, viewProjection[5]!, viewProjection[9]!);
+  for (const [centre, radius, channel] of balls) {
+    const { x, y, depth } = project(new Vec3(...centre));
+    const half = Math.max((radius * focalLength) / depth, 1.5 * pixelScale);
+    const draw = (): void => {
+      context.globalCompositeOperation = 'source-over';
+      context.drawImage(
+        ballSpriteOf(colourOfChannel(legend, channel)),
+        x - half,
+        y - half,
+        2 * half,
+        2 * half,
+      );
+    };
+    if (depth > 0) drawables.push({ depth: depth - radius, draw });
   }
   for (const [x, y, z, channel] of dots)
     addSprite(new Vec3(x, y, z), colourOfChannel(legend, channel), () => size);

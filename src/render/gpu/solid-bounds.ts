@@ -4,8 +4,9 @@ import { bodySize, topologyOf, type Body } from '../../scene/bodies/index.ts';
 import { clothOf } from '../../scene/constraints/topology.ts';
 import { lightsOf } from '../../scene/forces/index.ts';
 import type { Scene } from '../../scene/schema.ts';
+import { isDrawnAsBalls } from '../balls.ts';
 import type { Size } from '../sizes.ts';
-import { visibleColliders } from '../visible-colliders.ts';
+import { stripHalfThickness, visibleColliders } from '../visible-colliders.ts';
 
 /** The factor on the strip's half width that takes in the wire along its edge. */
 const WIRE_MARGIN = 1.1;
@@ -20,10 +21,12 @@ export interface Rectangle extends Size {
 const SMALL_BODY = { maxSize: 256, minOthers: 500, minRatio: 20 };
 
 /** Whether a body that is otherwise only splatted is also drawn as solid wires and beads. */
-export function isOutshone(body: Body, { bodies }: Scene): boolean {
-  const isSplatted = (each: Body): boolean => !each.hidden && !each.rolls && !clothOf(topologyOf(each));
+export function isOutshone(body: Body, scene: Scene): boolean {
+  const { bodies } = scene;
+  const isSplatted = (each: Body): boolean =>
+    !each.hidden && !isDrawnAsBalls(each, scene) && !clothOf(topologyOf(each));
   const [size, { maxSize, minOthers, minRatio }] = [bodySize(body), SMALL_BODY];
-  const largest = cached(bodies, 'largest splatted', () =>
+  const largest = cached(scene, 'largest splatted', () =>
     Math.max(...bodies.filter(isSplatted).map(bodySize)),
   );
   return isSplatted(body) && size > 0 && size <= maxSize && largest >= Math.max(minOthers, minRatio * size);
@@ -31,7 +34,9 @@ export function isOutshone(body: Body, { bodies }: Scene): boolean {
 
 /** Whether any body is drawn as a solid, which must be rasterised again after every step. */
 export function hasMovingSolids(scene: Scene): boolean {
-  return scene.bodies.some((body) => clothOf(topologyOf(body)) || body.rolls || isOutshone(body, scene));
+  return scene.bodies.some(
+    (body) => clothOf(topologyOf(body)) || isDrawnAsBalls(body, scene) || isOutshone(body, scene),
+  );
 }
 
 /** A conservative bound on the solids' pixels. It is the whole target if there is any solid but the strip. */
@@ -42,7 +47,7 @@ export function solidBounds(scene: Scene, viewProjection: Float64Array, { width,
     return wholeTarget;
   if (!mobius) return { left: 0, top: 0, width: 0, height: 0 };
   // The strip lies within a torus, and the torus within this octagonal prism.
-  const halfHeight = WIRE_MARGIN * mobius.halfWidth;
+  const halfHeight = WIRE_MARGIN * mobius.halfWidth + stripHalfThickness(scene);
   const radius = (mobius.radius + halfHeight) / Math.cos(Math.PI / 8);
   const corners = Array.from({ length: 16 }, (_, index) => {
     const angle = (index * Math.PI) / 4;

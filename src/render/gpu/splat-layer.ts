@@ -1,6 +1,8 @@
 import { cached } from '../../core/cache.ts';
 import type { GpuSimulation } from '../../gpu/simulation.ts';
 import { isLinked, isListed, type Body } from '../../scene/bodies/index.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { isDrawnAsBalls } from '../balls.ts';
 import type { Framing } from '../camera.ts';
 import type { Size } from '../sizes.ts';
 import { PartitionBindGroups } from './bind-groups.ts';
@@ -17,8 +19,11 @@ function workgroupsFor(items: number): number {
 }
 
 /** Balls and cloth are drawn as solids, and ropes as lines alone. */
-function pointsOf(body: Body, particles: number): DrawWork {
-  return { items: body.rolls || (isLinked(body) && !isListed(body)) ? 0 : particles, itemCost: 1 };
+function pointsOf(body: Body, particles: number, scene: Scene): DrawWork {
+  return {
+    items: isDrawnAsBalls(body, scene) || (isLinked(body) && !isListed(body)) ? 0 : particles,
+    itemCost: 1,
+  };
 }
 
 /** Splats particles and lines into the count buffer, which has a count for each pixel and colour of the legend. */
@@ -51,7 +56,9 @@ export class SplatLayer {
   /** Clears the counts, or fades them if they are kept as trails, and then adds the particles as they are now. */
   draw(commands: FrameCommands, simulation: GpuSimulation, keepsTrails: boolean, budget: LineBudget): void {
     if (!keepsTrails) commands.encoder.clearBuffer(this.counts.buffer);
-    for (const [index, ranges] of dividedDraws(simulation, budget.pixels, pointsOf).entries()) {
+    for (const [index, ranges] of dividedDraws(simulation, budget.pixels, (body, particles) =>
+      pointsOf(body, particles, simulation.scene),
+    ).entries()) {
       if (index > 0) commands.submit();
       const pass = commands.encoder.beginComputePass({ label: 'splat' });
       if (keepsTrails && index === 0) this.fade.dispatch(pass, this.fadeWorkgroups);

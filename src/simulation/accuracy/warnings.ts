@@ -2,7 +2,7 @@
 import { isLinked, pinsOf, topologyOf } from '../../scene/bodies/index.ts';
 import { hasCollisions } from '../../scene/collisions.ts';
 import { clothOf } from '../../scene/constraints/topology.ts';
-import { CONTACT_LIMITS } from '../../scene/colliders/index.ts';
+import { anyMoves, CONTACT_LIMITS, meshesOf } from '../../scene/colliders/index.ts';
 import { isAdaptive } from '../../scene/flights.ts';
 import {
   labelOf,
@@ -49,10 +49,17 @@ export function accuracyWarnings(
         ? 'too long for the speed or the load of their collisions, or with too many overlaps to collide at all'
         : '',
       scene.colliders.length > 0 ? `with over ${CONTACT_LIMITS.MAX_IMPACTS} impacts` : '',
+      anyMoves(scene.colliders) ? 'that crushed them between colliders' : '',
+      meshesOf(scene.colliders).length > 0 ? 'past too many triangles of a mesh' : '',
     ];
     const problem = `${some(stepTooLong)} took a step ${causes.filter(Boolean).join(', or one ')}, so their energy and fate may be wrong.`;
     const remedy = adaptive ? deepPassRemedy(scene) : closePassRemedy(scene, flagged);
-    if (subjects === 'flights' && !isAdaptive(scene) && pointMassesOf(scene).length > 0)
+    if (
+      subjects === 'flights' &&
+      !isAdaptive(scene) &&
+      !anyMoves(scene.colliders) &&
+      pointMassesOf(scene).length > 0
+    )
       remedy.message += ' Or try flights.stepping = adaptive, which shortens the steps of a close pass.';
     warnings.push(warningOf('stepTooLong', problem, remedy));
   }

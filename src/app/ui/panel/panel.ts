@@ -37,6 +37,7 @@ function layoutKey({ scene, selection }: Session): string {
     listedEntries(scene).map(([, entries]) => entries.map(({ type, name }) => [type, name])),
     fates && eventNamesOf({ fates }),
     scene.collisions !== undefined,
+    fieldNamesOf(scene.colliders),
     bodies.map((body) => [
       typeof body.mass,
       // A shape's dimensions have rows only while it is chosen.
