@@ -21,19 +21,19 @@ describe.each(Object.entries(pages))('on the %s', (_, open) => {
 
     await click('Motion (off)');
     await page.getByRole('checkbox', { name: 'Motion on' }).dispatchEvent('click');
-    await type('Offset x', '-2*min(t, 1)');
+    await type('Offset z', '-1.2*min(t, 1)');
     await click('Add a keyframe');
     await expect
       .poll(async () => (await sharedScene()).colliders[0].motion, POLLING)
-      .toMatchObject({ offset: ['-2*min(t, 1)', '0', '0'], keyframes: [{ time: 0 }] });
+      .toMatchObject({ offset: ['0', '0', '-1.2*min(t, 1)'], keyframes: [{ time: 0 }] });
 
     await page.locator('#pause').dispatchEvent('click');
     await expect
-      .poll(async () => [await isLit(470, 350), await isLit(270, 350)], POLLING)
+      .poll(async () => [await isLit(470, 350), await isLit(470, 470)], POLLING)
       .toEqual([false, true]);
     const selected = page.locator('.objects .selected', { hasText: 'square' });
     for (const state of ['detached', 'visible']) {
-      await page.mouse.click(...(await at(270, 350)));
+      await page.mouse.click(...(await at(470, 470)));
       await selected.waitFor({ state });
     }
   });

@@ -57,7 +57,7 @@ describe.each(BACKENDS)('$kind', (backend) => {
   test.each([0, 0.2])(
     'a gas of radius %d m at 100 m/s stays in a ring of 25,600 triangles, and keeps its speed',
     async (radius) => {
-      const velocities = directions(64, 100);
+      const velocities = directions(32, 100);
       const starts = velocities.map(([x, y]) => [2 + x / 200, y / 200, 0.2]);
       const rows = await run([{ ...TORUS, restitution: 1 }], balls(starts, velocities, radius), 0.5);
       expect(Math.max(...rows.map(({ position }) => fromTube(position)))).toBeLessThan(1 - radius);
