@@ -107,7 +107,7 @@ export function closePassRemedy(scene: Scene, flagged: readonly ParticleState[])
     const step = shorterStep(scene, enough);
     return softening ? { ...step, message: `${step.message} Or ${softening.message}` } : step;
   }
-  const resolved = masses.length > 0 ? 'closer passes' : 'quicker motion';
+  const resolved = masses.length > 0 && !scene.collisions ? 'closer passes' : 'quicker motion';
   return (
     softening ?? shorterStep(scene, scene.dt / 4, `resolves ${resolved}: shorten it until none is counted`)
   );
