@@ -7,13 +7,15 @@ import {
 } from '@dimforge/rapier3d-simd-compat';
 import { GRAIN, vectorsOf, type Pile, type PileRun } from '../piles.ts';
 
-/** Grains as Rapier's rigid balls, which do not turn or sleep. Its solver has its default settings, for a length unit of one grain. */
+/** Grains as Rapier's rigid balls, which do not turn or sleep. Its length unit is one grain. */
 export async function rapierGrains({ side, position, velocity }: Pile, dt: number): Promise<PileRun> {
   await init();
   const { radius, restitution, friction, gravity } = GRAIN;
   const world = new World({ x: 0, y: 0, z: -gravity });
   world.timestep = dt;
   world.lengthUnit = 2 * radius;
+  // At the default of 30 Hz, the pile keeps 5% of overlap at any dt.
+  world.integrationParameters.contact_natural_frequency = 90;
   const slab = (x: number, y: number, z: number): ColliderDesc =>
     ColliderDesc.cuboid(side, side, side).setTranslation(x * side, y * side, z * side);
   world.createCollider(slab(0.5, 0.5, -1).setFriction(friction).setRestitution(restitution));

@@ -57,10 +57,11 @@ const folder = mkdtempSync(join(tmpdir(), 'gallery-'));
 function drawn(name) {
   const [time, zoom, ...settings] = SHOTS[name] ?? [5, 1];
   /** @type {import('../scene/schema.ts').Scene} */
-  const { bodies, view } = JSON.parse(halftwist('scenes', name));
-  const count = bodies.some((body) => 'count' in body)
-    ? ['--count', String(COUNT / (name === 'swarm' ? 4 : 1))]
-    : [];
+  const { bodies, collisions, view } = JSON.parse(halftwist('scenes', name));
+  const count =
+    !collisions && bodies.some((body) => 'count' in body)
+      ? ['--count', String(COUNT / (name === 'swarm' ? 4 : 1))]
+      : [];
   return (view.compare.length > 0 ? view.compare : ['']).map((variant) => {
     const all = [
       `view.camera.distance=${zoom * view.camera.distance}`,

@@ -47,7 +47,7 @@ export const withoutShaderComments: Plugin = {
   },
 };
 
-/** Only the panel, figures and the reference page show a field's description, slider and title. Code may read a title, so it is emptied. */
+/** Only the panel, figures and the reference page show a field's description, controls and title. Code may read a title, so it is emptied. */
 export const withoutFieldTexts: Plugin = {
   name: 'without-field-texts',
   enforce: 'pre',
@@ -55,7 +55,8 @@ export const withoutFieldTexts: Plugin = {
     filter: { id: /\/src\/scene\/.*\.ts$/ },
     handler(code, id) {
       const isUnused: IsUnused = (name, { value }) =>
-        ['description', 'slider'].includes(name) && /Literal|ArrayExpression/.test(value.type);
+        ['description', 'slider', 'toggle', 'advanced'].includes(name) &&
+        /Literal|ArrayExpression/.test(value.type);
       return withoutProperties(id, code, isUnused).replaceAll(/\btitle: '[^'\\]*'/g, "title: ''");
     },
   },

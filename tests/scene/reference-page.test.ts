@@ -25,7 +25,19 @@ on its size. For completion in an editor, set \`$schema\` to the path of [scene.
 may be beyond ±1e38.
 `;
 
+/** The heading under which each table was first written, so that one that many objects share stands once. */
+const written = new Map<string, string>();
+
 function section(heading: string, schema): string[] {
+  const first = written.get(JSON.stringify(schema.properties));
+  if (first)
+    return [
+      `## \`${heading}\``,
+      '',
+      `${schema.description ?? ''} Its fields are those of \`${first}\`.`.trim(),
+      '',
+    ];
+  written.set(JSON.stringify(schema.properties), heading);
   const fields = Object.entries(schema.properties).filter(([key]) => key !== 'type');
   const rows = fields
     .filter(([, field]) => !field.properties && !field.items?.oneOf && !field.items?.properties)

@@ -1,4 +1,5 @@
 // Importing this module makes the shaders of the picture available.
+import './extra-files.ts';
 import { addShaderFiles } from './loader.ts';
 
 addShaderFiles(

@@ -162,6 +162,7 @@ export async function loadKernel<Name extends KernelName>(
   specialisation: Specialisation,
 ): Promise<Kernel<Name>> {
   if (specialisation.usesOptionalFiles) await import('./optional-files.ts');
+  else if (specialisation.usesExtraFiles) await import('./extra-files.ts');
   const { root, groups = [], conditions, slotsPerThread = 1, lazy } = KERNELS[name];
   const shader = await loadShader(gpu, {
     root,

@@ -38,6 +38,10 @@ addShaderFiles({
       '!../../../shaders/*/*_support.wgsl',
       '!../../../shaders/contact/{impulse,obstacle,projection,resolve,separation,surfaces,time_of_impact}.wgsl',
       '!../../../shaders/contact/{moving,shells}/**',
+      '!../../../shaders/accumulators/rolling.wgsl',
+      '!../../../shaders/common/{fluid_drag,rotation}.wgsl',
+      '!../../../shaders/contact/shapes/*.wgsl',
+      '!../../../shaders/forces/{attractors,drag,sun,thrust}.wgsl',
       '!../../../shaders/step/{kick,linked,pin_motion}.wgsl',
     ],
     {

@@ -1,4 +1,5 @@
 // Importing this module makes the shaders of formulas, diagnostics, emitters and contact available. The first scene that needs them does so.
+import './extra-files.ts';
 import { addShaderFiles } from './loader.ts';
 
 addShaderFiles(

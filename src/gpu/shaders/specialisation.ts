@@ -36,8 +36,9 @@ export type ShaderSettings = Required<Omit<ShaderVariant, 'root'>>;
 export interface Specialisation extends ShaderSettings {
   /** The optional columns that the kernels keep in each particle's record. */
   accumulated: Column[];
-  /** Whether they need the files of optional-files.ts. */
+  /** Whether they need the files of optional-files.ts, and of extra-files.ts. */
   usesOptionalFiles: boolean;
+  usesExtraFiles: boolean;
 }
 
 /** The specialisation for a body's free particles in a scene. Constraints and maps add to it with `extended`. */
@@ -58,6 +59,8 @@ export function specialisationOf(scene: Scene, body: Body, tuning: Tuning): Spec
       isEmitter(body) ||
       Boolean(events ?? bodySource ?? scene.records) ||
       forces.some(({ definition }) => 'wgsl' in definition),
+    usesExtraFiles:
+      accumulated.length > 0 || forces.some(({ name }) => name !== 'mobius' && name !== 'gravity'),
     generated: {
       // The linker resolves a member's type even where `@if` drops the member.
       'generated/events.wgsl': events?.wgsl ?? 'struct Parameters { unused: u32 }',

@@ -6,7 +6,8 @@ export const MASS: FieldInfo = {
   unit: 'kg',
   slider: [0.01, 10],
   advanced: true,
-  description: 'The mass of each particle. It matters to air drag, links and the tether, and not to gravity.',
+  description:
+    'The mass of each particle. It matters to air drag, links, collisions and the tether, and not to gravity.',
 };
 
 /** The fields that the particles of every body have. */

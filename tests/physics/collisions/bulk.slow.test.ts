@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Vec3 } from '../../../src/cpu/common/vector.ts';
-import { BACKENDS, simulate } from '../../support/backends.ts';
+import { withSimulation } from '../../../src/simulation/backend.ts';
+import { BACKENDS, gpuBackend, sceneOf, simulate } from '../../support/backends.ts';
 import { balls, greatestOverlap, lattice, randomNumbers, speedsOf } from './support.ts';
 
 /** The fraction of Maxwell's speeds below `speed`, for a mean square of 1, by the midpoint rule. */
@@ -59,4 +60,26 @@ describe.each(BACKENDS)('many colliding particles on the $kind', (backend) => {
     }
     expect(slopes[1]).toBeGreaterThan(1.5 * slopes[0]);
   });
+});
+
+test('a million particles at one point are flagged, and drift apart without speed', async () => {
+  const heap = {
+    type: 'gun',
+    count: 1e6,
+    position: [0, 0, 0],
+    speed: 0,
+    speedSpread: 0,
+    particleRadius: 0.05,
+  };
+  await withSimulation(
+    gpuBackend,
+    sceneOf({ collisions: { restitution: 1 }, bodies: [heap] }),
+    async (simulation) => {
+      await simulation.step(1);
+      const { position, velocity } = await simulation.read({ firstId: 0, count: 10_000 });
+      expect((await simulation.countFates()).stepTooLong).toBe(1e6);
+      expect(Math.max(...position.map(Math.abs))).toBeCloseTo(0.05 / 4, 4);
+      expect(velocity.every((part) => part === 0)).toBe(true);
+    },
+  );
 });
