@@ -27,7 +27,7 @@ const SHOTS = {
   sand: [25, 0.85],
   drape: [8, 0.85],
   tear: [1.22, 0.85],
-  billiards: [0.42, 0.7],
+  billiards: [0.42, 0.6],
   flag: [2.5, 0.7],
   rope: [0.55, 0.75],
   slope: [2.6, 0.7],

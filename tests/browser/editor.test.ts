@@ -303,3 +303,15 @@ test("the panel takes the camera as a keyframe at the run's time, and removes on
     await page.getByRole('button', { name }).first().click();
   await expect.poll(keyframes, POLLING).toEqual([[0.004, -85]]);
 });
+
+test('sand is added with its collisions, which the panel tunes and switches off', async () => {
+  const { page, click, type, sharedScene } = await pages.CPU(mass, PAUSED);
+  for (const name of ['Add', 'Add Sand']) await click(name);
+  await page.getByRole('button', { name: 'Collisions', exact: true }).click();
+  await type('Restitution', '0.7');
+  await expect
+    .poll(sharedScene, POLLING)
+    .toMatchObject({ collisions: { restitution: 0.7 }, bodies: [{}, { type: 'emitter' }] });
+  await page.getByRole('checkbox', { name: 'Collisions on' }).dispatchEvent('click');
+  await expect.poll(async () => (await sharedScene()).collisions, POLLING).toBeUndefined();
+});

@@ -11,10 +11,15 @@ import type { Scene } from '../../scene/schema.ts';
 import { diagnoseScene } from '../../scene/warnings/index.ts';
 import { siteIn, snapped, type Site } from './site.ts';
 
+/** A colliding particle costs some thirty times what a free one does. */
+const MAX_GRAINS = 3000;
+
 export interface Preset {
   list: Path;
   /** The force without which it cannot start. */
   requires?: string;
+  /** The collisions that it switches on in a scene without any. */
+  collisions?: Scene['collisions'];
   /** `detail` is 1 at first, and less if the scene's step is too long for so many links. */
   create(site: Site, detail: number): object;
 }
@@ -61,12 +66,12 @@ function azimuthInward({ scene, at, right, size }: Site): number {
   return Math.round(bearingOf(sum([0, 0, 0], right, sign)).azimuthDeg) + 0;
 }
 
-/** A tilted ring in orbit if the scene has a central mass, and otherwise a burst from the site. */
+/** A tilted ring in orbit if the scene has a central mass and the picture has room for one, and otherwise a burst from the site. */
 function launch({ scene, at, size, speed, count }: Site): object {
   const [{ centralGm }, thickness] = [forceContextOf(scene.forces, scene.dt), rounded(0.03 * size)];
   const offCentre = Math.hypot(...scene.view.camera.target);
-  if (centralGm > 0 && !scene.forces.gravity && offCentre < size / 2) {
-    const radius = rounded(Math.max(0.8 * size - offCentre, 1.8 * (scene.forces.mobius?.radius ?? 0)));
+  const radius = rounded(Math.max(0.8 * size - offCentre, 1.8 * (scene.forces.mobius?.radius ?? 0)));
+  if (centralGm > 0 && !scene.forces.gravity && offCentre < size / 2 && radius < 1.3 * size) {
     return {
       count,
       shape: 'ring',
@@ -226,6 +231,25 @@ export const PRESETS: Record<string, Record<string, Preset>> = {
         };
       },
     },
+    Sand: {
+      list: BODIES,
+      collisions: { restitution: 0.1, staticFriction: 0.6, kineticFriction: 0.5 },
+      create({ scene, at, size, speed, count }) {
+        // A grain must not move by more than its radius in a step.
+        const radius = rounded(Math.max(0.012 * size, 2 * speed * scene.dt));
+        const rate = rounded((0.5 * speed) / radius);
+        return {
+          type: 'emitter',
+          rate,
+          lifetime: rounded(Math.min(count, MAX_GRAINS) / rate),
+          position: at,
+          radius: rounded(4 * radius),
+          velocity: [0, 0, -rounded(0.4 * speed)],
+          spreadDeg: 2,
+          particleRadius: radius,
+        };
+      },
+    },
     'Edge jumps': {
       list: BODIES,
       requires: 'mobius',
@@ -325,7 +349,8 @@ export const PRESETS: Record<string, Record<string, Preset>> = {
 export function withPreset(scene: Scene, label: string, preset: Preset, count: number): Scene {
   const site = siteIn(scene, count);
   const options = DETAILS.map((detail) => {
-    const added = withEntry(scene, preset.list, {
+    const collisions = scene.collisions ?? preset.collisions;
+    const added = withEntry({ ...scene, ...(collisions && { collisions }) }, preset.list, {
       name: label.toLowerCase(),
       ...preset.create(site, detail),
     });

@@ -1,6 +1,7 @@
 import { definitionOf, pinsOf, type Body } from '../bodies/index.ts';
 import { activeForces, forceContextOf } from '../forces/index.ts';
 import { colliderWarnings } from './colliders.ts';
+import { collisionWarnings } from './collisions.ts';
 import { distanceWarning, rangeWarning } from './f32.ts';
 import { linkWarnings } from './links.ts';
 import { labelOf, shorterStep, twoDigits, warningOf, type Warning } from './remedies.ts';
@@ -77,6 +78,7 @@ export function diagnoseScene(scene: Scene): Warning[] {
     ...springs,
     ...sunWarning(scene),
     ...colliderWarnings(scene),
+    ...collisionWarnings(scene),
     ...starts,
     ...rangeWarning(scene),
   ];

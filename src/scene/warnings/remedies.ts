@@ -12,6 +12,7 @@ export interface Warning {
     | 'sunOrbit'
     | 'farFromOrigin'
     | 'outOfRange'
+    | 'collisions'
     | 'start'
     | 'collider'
     | 'stepTooLong'

@@ -20,7 +20,7 @@ export function startDistanceOf(body: Body): number {
 }
 
 /** A cloud whose speed is relative to the field's counts as 0. */
-function startSpeedOf(body: Body): number {
+export function startSpeedOf(body: Body): number {
   if (isListed(body)) return cached(body, 'start speed', () => longest(body.velocities ?? []));
   if ('parameters' in body) return 0;
   if ('velocity' in body) return longest([body.velocity]);

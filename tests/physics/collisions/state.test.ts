@@ -4,6 +4,7 @@ import { sceneBytes } from '../../../src/gpu/particles/memory.ts';
 import { openCheckpoint, resumeSimulation } from '../../../src/io/checkpoint.ts';
 import { planMap } from '../../../src/lab/map/plan.ts';
 import { runEnsemble } from '../../../src/lab/run-ensemble.ts';
+import { sceneWarnings } from '../../../src/scene/warnings/index.ts';
 import { withSimulation } from '../../../src/simulation/backend.ts';
 import { stateHash } from '../../../src/simulation/hash.ts';
 import { overall } from '../../../src/lab/statistics.ts';
@@ -73,4 +74,13 @@ test('scenes past the limits of collisions are refused', () => {
   expect(() => sceneOf({ collisions: {}, bodies: [cloud(9, 1), cloud(9, 0.01)] })).toThrow(
     /100 times the least radius.*sphere collider/,
   );
+});
+
+test('a scene is warned if nothing can collide, or if a start can skip a hit', () => {
+  const warningsOf = (body) => sceneWarnings(sceneOf(balls({}, { ...HEAD_ON, ...body })));
+  expect(warningsOf({})).toEqual([]);
+  expect(warningsOf({ radius: 0 })).toEqual([expect.stringContaining('nothing collides')]);
+  expect(warningsOf({ radius: 0.001 })).toEqual([
+    expect.stringMatching(/pass through .* dt = 0.0005 would do/),
+  ]);
 });
