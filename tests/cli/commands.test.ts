@@ -150,7 +150,7 @@ test('validate passes the standard suite, which dispatches every kernel', SUITE,
   );
   expect(stderr.split('\n')).toEqual(expect.arrayContaining(kernels));
   expect(findings.filter(({ passed }) => !passed)).toEqual([]);
-  expect(new Set(findings.map(({ check }) => check)).size).toBe(14);
+  expect(new Set(findings.map(({ check }) => check)).size).toBe(15);
   expect(status).toBe(0);
 });
 

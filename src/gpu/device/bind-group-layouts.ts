@@ -63,18 +63,3 @@ export function bindBuffers(
     })),
   });
 }
-
-/** Group 0. Without meshes, a texture of one texel that the device keeps stands for their trees. */
-export function bindParticles(
-  gpu: GpuContext,
-  buffers: readonly GPUBuffer[],
-  trees?: GPUTexture,
-): GPUBindGroup {
-  const { device } = gpu;
-  const texture =
-    trees ??
-    cached(device, 'no trees', () =>
-      device.createTexture({ size: [1, 1], format: 'rgba32uint', usage: GPUTextureUsage.TEXTURE_BINDING }),
-    );
-  return bindBuffers(gpu, 'particles', [...buffers, texture.createView()]);
-}

@@ -3,7 +3,7 @@ import type { Timing } from '../../scene/bodies/emission.ts';
 import { definitionOf, type Body } from '../../scene/bodies/index.ts';
 import { materialUniforms } from '../../simulation/uniforms.ts';
 import type { ColliderStore } from '../contact/collider-store.ts';
-import { bindParticles } from '../device/bind-group-layouts.ts';
+import { bindBuffers } from '../device/bind-group-layouts.ts';
 import type { GpuContext } from '../device/context.ts';
 import { Uniform } from '../device/uniform.ts';
 import type { KernelArguments, KernelName, KernelSet } from '../shaders/kernels.ts';
@@ -43,6 +43,8 @@ export class Partition implements IdRange {
   private readonly data: GPUBuffer;
   /** It holds the arguments of whichever kernel runs next. */
   private readonly args: GPUBuffer;
+  /** The layout needs some texture even in a scene without meshes. */
+  private readonly noTrees: GPUTexture | undefined;
 
   constructor(gpu: GpuContext, plan: PartitionPlan, body: Body, world: GPUBuffer, colliders?: ColliderStore) {
     const { device } = gpu;
@@ -81,23 +83,27 @@ export class Partition implements IdRange {
     });
 
     const { info, positions, motions, records, parameters, anchors, args } = this;
-    this.bindGroup = bindParticles(
-      gpu,
-      [
-        world,
-        info.buffer,
-        positions,
-        motions,
-        records,
-        parameters.buffer,
-        this.data,
-        // The layout needs some uniform here even in a scene without colliders.
-        colliders?.uniform.buffer ?? world,
-        anchors,
-        args,
-      ],
-      colliders?.trees,
-    );
+    const trees =
+      colliders?.trees ??
+      (this.noTrees = device.createTexture({
+        size: [1, 1],
+        format: 'rgba32uint',
+        usage: GPUTextureUsage.TEXTURE_BINDING,
+      }));
+    this.bindGroup = bindBuffers(gpu, 'particles', [
+      world,
+      info.buffer,
+      positions,
+      motions,
+      records,
+      parameters.buffer,
+      this.data,
+      // The layout needs some uniform here even in a scene without colliders.
+      colliders?.uniform.buffer ?? world,
+      anchors,
+      args,
+      trees.createView(),
+    ]);
   }
 
   updateBody(body: Body, timing: Timing): void {
@@ -121,5 +127,6 @@ export class Partition implements IdRange {
     for (const buffer of [positions, motions, records, anchors, info.buffer, parameters.buffer, data, args])
       buffer.destroy();
     this.painted?.destroy();
+    this.noTrees?.destroy();
   }
 }
