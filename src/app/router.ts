@@ -41,6 +41,8 @@ export class Router extends EventTarget {
   private fitsAdapter = false;
   /** While a scene opens, the URL is already its own, and the old scene must not be written over it. */
   private opening = 0;
+  /** The URL's fragment as this last saw it. Another one is the user's, whose `hashchange` has yet to fire. */
+  private knownHash = location.hash;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(session: Session) {
@@ -69,6 +71,7 @@ export class Router extends EventTarget {
     const parts = new URLSearchParams(fragment.slice(code.length));
     const isStored = code.startsWith(STORED_PREFIX);
     const name = isStored || isShareCode(code) ? undefined : code || DEFAULT_SCENE;
+    this.knownHash = location.hash;
     this.opening++;
     try {
       const original = isStored
@@ -97,6 +100,7 @@ export class Router extends EventTarget {
     await (restore ? this.session.open(scene, undefined, restore) : this.start(scene, fitsAdapter));
     if (restore) notify('count');
     history.pushState(null, '', '#');
+    this.knownHash = location.hash;
     this.fitsAdapter = fitsAdapter;
     this.notifyOpen();
     void this.save().catch(() => undefined);
@@ -167,7 +171,10 @@ export class Router extends EventTarget {
           ? (await storedScenes()).encodeOrStore(linked)
           : encodeShareCode(linked));
     const fragment = `#${code}${suffix}`;
-    if (scene === session.scene && !this.opening) history.replaceState(null, '', fragment);
+    if (scene === session.scene && !this.opening && location.hash === this.knownHash) {
+      history.replaceState(null, '', fragment);
+      this.knownHash = location.hash;
+    }
     if (code.startsWith(STORED_PREFIX))
       throw new InputError('This scene is too large for a link. Save the scene under Files instead.');
     return new URL(fragment, location.href).href;

@@ -33,7 +33,7 @@ test("reduced motion starts paused, and Tab reaches every control, the scene's o
   }
   expect([...new Set(reached)].join('|')).toBe(
     'The simulation|Plots|Enlarge|mass|Scenes|Play|Step|Reset|Copy link|Laboratory|Files|Validate|Parameters|Add|Undo|Redo|Text|Playback speed (×)|Colour by|' +
-      'Uniform gravity|Acceleration (m/s²)|Air drag (off)|Air drag on|Objects|Select mass|Hide mass|Select Plane|Hide Plane|View|Forces|Scene, fates and time',
+      'Uniform gravity|Acceleration (m/s²)|Air drag (off)|Air drag on|Objects|Select mass|Hide mass|Select Plane|Hide Plane|View|Forces|Collisions (off)|Scene, fates and time',
   );
 });
 

@@ -1,5 +1,6 @@
 import { isGenerated } from '../../src/scene/bodies/index.ts';
 import { bookkeeping } from '../../src/validate/checks/bookkeeping.ts';
+import { collisionSteps } from '../../src/validate/checks/collisions.ts';
 import { diagnostics } from '../../src/validate/checks/diagnostics.ts';
 import { ensembleStatistics, fateMap } from '../../src/validate/checks/laboratory.ts';
 import { oneStep, oneStepAfter } from '../../src/validate/checks/one-step.ts';
@@ -13,6 +14,7 @@ const thinned = (body) =>
   isGenerated(body) && body.count < 10_000 ? { ...body, count: Math.ceil(body.count / 8) } : body;
 
 function shortened(check, name) {
+  if (check.name === 'collisions') return [collisionSteps(8)];
   if (name === 'formulas' || name.startsWith('a mesh')) return [check];
   if (check === oneStep) return [oneStepAfter([0, 300]), shortFlights(300)];
   return [bookkeeping, diagnostics, ensembleStatistics, fateMap].includes(check) ? [check] : [];

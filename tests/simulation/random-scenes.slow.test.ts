@@ -1,14 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cpuBackend } from '../../src/cpu/backend.ts';
-import { Surface } from '../../src/cpu/contact/surfaces.ts';
+import { Solids } from '../../src/cpu/contact/solids.ts';
 import { CpuSimulation } from '../../src/cpu/simulation.ts';
 import { readScene, sceneText } from '../../src/io/scene-file.ts';
 import { decodeShareCode, encodeShareCode } from '../../src/io/share-link.ts';
+import { hasCollisions } from '../../src/scene/collisions.ts';
 import { sceneWarnings } from '../../src/scene/warnings/index.ts';
 import { withSimulation } from '../../src/simulation/backend.ts';
 import { INVALID } from '../../src/simulation/fates.ts';
 import { isApplicable } from '../../src/validate/check.ts';
+import { collisionSteps } from '../../src/validate/checks/collisions.ts';
 import { oneStep } from '../../src/validate/checks/one-step.ts';
 import { readRows } from '../../src/validate/sample.ts';
 import { gpuBackend } from '../support/backends.ts';
@@ -33,14 +35,16 @@ test.each([
       expect(sceneWarnings(scene).join()).not.toMatch(/dt = (NaN|undefined)/);
       for (const steps of [0, 1, 40]) {
         await simulation.step(steps);
-        const valid = (await readRows(simulation)).filter(({ fate }) => fate !== INVALID);
+        const present = (await readRows(simulation)).filter(({ absent }) => absent !== 1);
+        const valid = present.filter(({ fate }) => fate !== INVALID);
         expect(valid.filter(({ position }) => !isFinite(position))).toEqual([]);
-        expect((await simulation.countFates()).fates.invalid).toBe(simulation.count - valid.length);
+        expect((await simulation.countFates()).fates.invalid).toBe(present.length - valid.length);
         // A velocity holds half of the next step's force, so it shows an overflow one step early.
         await simulation.step(1);
         const next = await readRows(simulation);
         // A later life that overflows respawns, and keeps the fate of the first.
-        const overflows = ({ id, life }) => next[id].fate === INVALID || (life > 0 && next[id].life > life);
+        const overflows = ({ id, life }) =>
+          next[id].fate === INVALID || next[id].absent === 1 || (life > 0 && next[id].life > life);
         expect(valid.filter((row) => !isFinite(row.velocity) && !overflows(row))).toEqual([]);
       }
     }),
@@ -49,7 +53,7 @@ test.each([
 
 /** Rounding decides the way out of two solids at once, or from metres inside one, as docs/validation.md says. */
 function startsDeepInSolids(scene) {
-  const surfaces = scene.colliders.map((collider) => new Surface(collider));
+  const surfaces = new Solids(scene.colliders, scene.forces).surfaces;
   const point = { radius: 0, travel: 0, rounding: 0 };
   return new CpuSimulation(scene).particles.some(({ position, linked }) => {
     const gaps = surfaces.map((surface) => surface.measure(point, position)).filter((gap) => gap < 0);
@@ -60,7 +64,7 @@ function startsDeepInSolids(scene) {
 test('any scene takes the same step on both backends', () =>
   forAll(anyScene(), 6, async (scene) => {
     fc.pre(!startsDeepInSolids(scene));
-    const outcome = await oneStep.run(gpuBackend, scene);
+    const outcome = await (hasCollisions(scene) ? collisionSteps(12) : oneStep).run(gpuBackend, scene);
     // A scene with nothing to compare is discarded, and does not count as a run.
     fc.pre(isApplicable(outcome));
     expect(outcome).toMatchObject({ passed: true });

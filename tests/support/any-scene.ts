@@ -51,7 +51,36 @@ const FORMULA_FIELDS = {
   colorFormula: fc.constantFrom('vx', 'energy'),
 };
 
+/** The fields whose values must suit one another, or that would make a body large. */
+const CHOICES = {
+  motion: fc.constantFrom(
+    { offset: ['3*tanh(t)', 0, 'sin(t)'] },
+    {
+      keyframes: [
+        { time: 0, rotationDeg: [0, 0, 0] },
+        { time: 1, rotationDeg: [10, 0, 40] },
+      ],
+    },
+  ),
+  vertices: fc.constant([
+    [0, 0, 0],
+    [1, 0, 0],
+    [1, 1, 0.2],
+    [0, 1, 0],
+    [2, 0.5, 0.5],
+  ]),
+  faces: fc.constant([
+    [0, 1, 2, 3],
+    [1, 4, 2],
+  ]),
+  rate: fc.constantFrom(7, 30),
+  lifetime: fc.constantFrom(0.1, 1),
+};
+/** A mesh's optional lists, and its file. */
+const LEFT_OUT = ['file', 'uvs', 'uvFaces', 'groups', 'pinnedGroups', 'pinnedRegions'];
+
 function anyOf(field, key: string, extreme: boolean) {
+  if (key in CHOICES) return CHOICES[key];
   if (field.formula || field.additionalProperties) return FORMULA_FIELDS[key];
   if (key === 'name' && !field.maxLength) return fc.constantFrom('north', 'the south', 'west-2');
   if (key === 'custom') return customForce(field, extreme);
@@ -76,8 +105,12 @@ function anyOf(field, key: string, extreme: boolean) {
       maxLength: length ?? Math.min(field.maxItems ?? 3, 3),
     });
   }
-  const fields = Object.entries(field.properties).map(([name, part]) => [name, within(part, name)]);
-  const sizes = Object.keys(field.properties).filter((name) => name in SIZES || name === 'parameters');
+  const fields = Object.entries(field.properties)
+    .filter(([name]) => !LEFT_OUT.includes(name))
+    .map(([name, part]) => [name, within(part, name)]);
+  const sizes = Object.keys(field.properties).filter(
+    (name) => name in SIZES || name === 'parameters' || (name in CHOICES && name !== 'motion'),
+  );
   return fc.record(Object.fromEntries(fields), {
     requiredKeys: [...(field.required ?? []), ...sizes],
     noNullPrototype: true,

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { FramePacer } from '../../src/view/frame-pacer.ts';
-import { builtInScene } from '../../../src/scene/catalogue.ts';
-import { withCount } from '../../../src/scene/edit.ts';
-import { stateHash } from '../../../src/simulation/hash.ts';
-import { gpuBackend } from '../../support/backends.ts';
+import { builtInScene } from '../../src/scene/catalogue.ts';
+import { withCount } from '../../src/scene/edit.ts';
+import { stateHash } from '../../src/simulation/hash.ts';
+import { gpuBackend } from '../support/backends.ts';
 
 const pace = { dt: 0.004, playbackSpeed: 1, stepCost: 1000 };
 

@@ -74,7 +74,9 @@ export class CollisionSolver {
     this.scene = scene;
     const { uniforms, buckets, words } = collisionTablesOf(scene);
     this.uniform.write(uniforms);
-    this.gpu.device.queue.writeBuffer(this.grid, this.offsets.words + 4 * buckets, words);
+    // Deno panics on a write of no bytes.
+    if (words.length > 0)
+      this.gpu.device.queue.writeBuffer(this.grid, this.offsets.words + 4 * buckets, words);
     this.discardLists();
   }
 
