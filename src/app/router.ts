@@ -143,6 +143,11 @@ export class Router extends EventTarget {
     return this.open(name);
   }
 
+  showInAddressBar(link: string): void {
+    history.replaceState(null, '', link);
+    this.knownHash = location.hash;
+  }
+
   /** The running scene as a link holds it. */
   private linkedScene(): Scene {
     const { session } = this;
@@ -171,10 +176,8 @@ export class Router extends EventTarget {
           ? (await storedScenes()).encodeOrStore(linked)
           : encodeShareCode(linked));
     const fragment = `#${code}${suffix}`;
-    if (scene === session.scene && !this.opening && location.hash === this.knownHash) {
-      history.replaceState(null, '', fragment);
-      this.knownHash = location.hash;
-    }
+    if (scene === session.scene && !this.opening && location.hash === this.knownHash)
+      this.showInAddressBar(fragment);
     if (code.startsWith(STORED_PREFIX))
       throw new InputError('This scene is too large for a link. Save the scene under Files instead.');
     return new URL(fragment, location.href).href;

@@ -1,14 +1,18 @@
 import { GpuBackend } from '../../src/gpu/backend.ts';
 import { stepRateOf } from '../../src/gpu/device/speed.ts';
+import { prepareWriting } from '../../src/gpu/particles/write.ts';
 import { aim } from '../../src/lab/aim/aim.ts';
 import { runEnsemble } from '../../src/lab/run-ensemble.ts';
 import { viewProjectionOf } from '../../src/render/camera.ts';
+import { readChannels } from '../../src/render/gpu/channels.ts';
 import { pickOnGpu } from '../../src/render/gpu/picker.ts';
 import { renderPicture } from '../../src/render/gpu/picture.ts';
+import { Renderer } from '../../src/render/gpu/renderer.ts';
 import { builtInScene } from '../../src/scene/catalogue.ts';
 import { downsized } from '../../src/scene/downsize.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { withSimulation } from '../../src/simulation/backend.ts';
+import { COLOURS, offscreen, pixelAt } from '../support/picture.ts';
 
 const PICTURED = ['orbits', 'edge-jumps', 'ways', 'table', 'flag', 'rope', 'galaxy'];
 const SIZE = { width: 192, height: 128 };
@@ -36,7 +40,21 @@ export async function tour(gpu) {
     simulation.release(0, [1, 2, 3]);
     simulation.update(withSettings(scene, ['dt=0.001']));
     await simulation.step(10);
-    return [picked.id, ...picked.position, ...(await simulation.read({ firstId: 0, count: 1 })).velocity];
+    const thrown = await simulation.read({ firstId: 0, count: 1 });
+    const state = {
+      firstId: 0,
+      count: 1,
+      position: Float64Array.of(1, 0, 2),
+      velocity: Float64Array.of(3, 4, 5),
+    };
+    (await prepareWriting(gpu, simulation))(state);
+    const written = await simulation.read({ firstId: 0, count: 1 });
+
+    const renderer = await Renderer.create(gpu);
+    renderer.draw(offscreen(gpu.device, 64, 64).texture, simulation, scene.view);
+    const { values } = await readChannels(gpu, renderer, simulation, 'count');
+    renderer.dispose();
+    return [picked.id, ...picked.position, ...thrown.velocity, ...written.velocity, ...values];
   });
   const range = withSettings(builtInScene('throw'), ['duration=3', 'dt=0.01']);
   const hits = await aim(backend, range, { from: [0, 0, 1], to: [5, 0, 1], speed: 10 });

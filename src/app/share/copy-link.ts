@@ -30,7 +30,7 @@ export async function copyLink(session: Session, router: Router, replays = true)
     () => 'Link copied.',
     () => undefined,
   );
-  if (!outcome) history.replaceState(null, '', link);
+  if (!outcome) router.showInAddressBar(link);
 
   const seconds = Number(run.edits.at(-1)?.time.toPrecision(3));
   const contents = holdsEdits
