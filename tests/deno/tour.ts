@@ -12,7 +12,7 @@ import { builtInScene } from '../../src/scene/catalogue.ts';
 import { downsized } from '../../src/scene/downsize.ts';
 import { withSettings } from '../../src/scene/edit.ts';
 import { withSimulation } from '../../src/simulation/backend.ts';
-import { COLOURS, offscreen, pixelAt } from '../support/picture.ts';
+import { offscreen } from '../support/picture.ts';
 
 const PICTURED = ['orbits', 'edge-jumps', 'ways', 'table', 'flag', 'rope', 'galaxy'];
 const SIZE = { width: 192, height: 128 };
