@@ -1,4 +1,4 @@
-// A sphere's `summary` is what both particles of a pair need to know of each other's contacts.
+// A sphere's `summary` is one word that packs its contact count, flags and nominee, for its neighbours to read.
 
 // A bit for each entry of the list that is a contact or, with UNLISTED, the number of contacts.
 const CONTACT_BITS = 0xfffu;
