@@ -10,7 +10,10 @@ import { placementOf, translated } from '../../scene/placement.ts';
 import type { ListEntry, Scene } from '../../scene/schema.ts';
 import type { Session } from '../session.ts';
 import { notify } from '../ui/notices.ts';
-import { forcePreset, meshPreset, withPreset, type Preset } from './presets.ts';
+import { meshPreset } from './presets/colliders.ts';
+import { forcePreset } from './presets/forces.ts';
+import { withPreset } from './presets/insert.ts';
+import type { Preset } from './presets/preset.ts';
 import { halfWidthOf, snapped } from './site.ts';
 
 /** A new cloud has this fraction of the particles that the adapter runs smoothly, and no more than the second number. */

@@ -4,7 +4,7 @@ import type { Session } from '../session.ts';
 import { buttonElement, textElement } from '../ui/dom.ts';
 import { reportErrors } from '../ui/notices.ts';
 import { addForce, addMeshCollider, addPreset } from './actions.ts';
-import { PRESETS } from './presets.ts';
+import { PRESETS } from './presets/index.ts';
 
 /** Resolves with the files that the user chooses, or with none. */
 function chooseFiles(): Promise<File[]> {

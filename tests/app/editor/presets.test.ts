@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { forcePreset, PRESETS, withPreset } from '../../../src/app/editor/presets.ts';
+import { forcePreset } from '../../../src/app/editor/presets/forces.ts';
+import { PRESETS } from '../../../src/app/editor/presets/index.ts';
+import { withPreset } from '../../../src/app/editor/presets/insert.ts';
 import { compactSceneText } from '../../../src/app/editor/text/compact.ts';
 import { CpuSimulation } from '../../../src/cpu/simulation.ts';
 import { projectPath } from '../../../src/render/paths.ts';
