@@ -1,6 +1,5 @@
 // Colliding particles: a pile against peers at the same overlap, and the cost of a gas by its size.
 import type { GpuBackend } from '../../src/gpu/backend.ts';
-import { stateHash } from '../../src/simulation/hash.ts';
 import {
   metric,
   ratios,
@@ -21,7 +20,7 @@ import {
   type Pile,
   type PileSolver,
 } from '../piles.ts';
-import { requireAllMoving, steppingCandidate } from './stepping.ts';
+import { costsBySize } from './scaling.ts';
 
 /** A solver gets the longest step at which the pile has then settled, with at most this overlap and mean speed in m/s. */
 const [SETTLED_SECONDS, MAX_OVERLAP, MAX_SPEED] = [2, 0.02, 0.15];
@@ -148,26 +147,11 @@ export async function* collisionRows(context: BenchContext): AsyncGenerator<Row>
   );
   yield* pileRows(context, 'three.js', peers, backend.hardware ? count : count / 8, { atLeast: 1.5 });
 
-  const simulations = await Promise.all(
-    [0.1, 1].map((size) => backend.create(gasScene(Math.round(size * count)))),
-  );
-  const candidates = simulations.map((simulation) => steppingCandidate(simulation, BATCH));
-  const { rates, checkResult: hash } = await timeInterleaved(backend.gpu, candidates, () =>
-    stateHash(simulations[0]!),
-  );
-  for (const simulation of simulations) {
-    await requireAllMoving(simulation);
-    simulation.dispose();
-  }
-  const costs = rates.map((rounds) => rounds.map((rate) => 1e9 / rate));
+  const gases = [0.1, 1].map((size) => gasScene(Math.round(size * count)));
+  const { figures, costs, hash } = await costsBySize(backend, gases, BATCH);
   yield {
     workload: 'cost by size: a gas of colliding particles',
-    figures: [
-      ...costs.map((rounds, at) =>
-        metric(`${simulations[at]!.count} particles`, 'ns a particle-step', rounds),
-      ),
-      metric('larger ÷ smaller', '×', ratios(costs[1]!, costs[0]!), { atMost: 1.5 }),
-    ],
+    figures: [...figures, metric('larger ÷ smaller', '×', ratios(costs[1]!, costs[0]!), { atMost: 1.5 })],
     hash,
   };
 }
