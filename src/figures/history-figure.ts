@@ -1,4 +1,4 @@
-import type { History, HistoryRow, Survival } from '../lab/history.ts';
+import { ENERGY_NOTE, type History, type HistoryRow, type Survival } from '../lab/history.ts';
 import { legendOf, PALETTES } from '../render/palettes.ts';
 import { particleCount } from '../scene/bodies/index.ts';
 import { EXIT_GROUPS, type ExitGroup } from '../simulation/statistics.ts';
@@ -126,11 +126,17 @@ function panelMarkup(
   return [axes(box, x, y, true), ...lines, legend(left + 12, top + height - 8, series)].join('');
 }
 
-/** The histogram of flight times, the share still flying and the energy error, one above the other. */
-export function historyFigure(history: History, width = 720, panelHeight = 250): string {
+/**
+ * The histogram of flight times, the share still flying and the energy error, one above the other. The page shows the
+ * note on the energy beside the figure, and leaves it out here.
+ */
+export function historyFigure(
+  history: History,
+  { width = 720, panelHeight = 250, hasNote = true } = {},
+): string {
   const { name = 'History', bodies } = history.scene;
   const [panels, heading] = [panelsOf(history), 34];
-  const height = heading + panels.length * panelHeight + 6;
+  const height = heading + panels.length * panelHeight + (hasNote ? 30 : 6);
   const logTimes = history.rows.map(({ time }) => Math.log10(time));
   return svgDocument(
     width,
@@ -148,5 +154,6 @@ export function historyFigure(history: History, width = 720, panelHeight = 250):
         height: panelHeight,
       }),
     ),
+    hasNote ? text(12, height - 10, ENERGY_NOTE, { 'font-size': 12 }) : '',
   );
 }

@@ -202,7 +202,7 @@ export function probesOf(scene: Scene, limit: number): Probe[] {
               firstId,
               indices,
               moving,
-              parts.length > 1 ? `${name}, ${moving.at(-1)}` : name,
+              parts.length > 1 ? `${name}, particle ${moving.at(-1)}` : name,
             ),
         );
     })

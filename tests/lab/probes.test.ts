@@ -80,10 +80,10 @@ test('points of one body that do not pull on one another have a track each', () 
     bodies: [{ type: 'points', name: 'p', positions, pinned: [0], links }],
   });
   expect(probesOf(scene, 8).map((track) => [track.label, track.predict(0)?.energy])).toEqual([
-    ['p, 1', 1],
-    ['p, 2', 4],
-    ['p, 4', undefined],
-    ['p, 5', 0],
+    ['p, particle 1', 1],
+    ['p, particle 2', 4],
+    ['p, particle 4', undefined],
+    ['p, particle 5', 0],
   ]);
 });
 

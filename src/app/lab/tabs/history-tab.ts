@@ -83,7 +83,11 @@ export class HistoryTab extends StudyTab<'history'> {
     if (!this.shown) return emptyElements('history-plot', 'history-warnings');
     const history = this.history();
     showWarnings('history-warnings', history.warnings, history.scene);
-    if (width > 0) showSvg(byId('history-plot'), historyFigure(history, width, PANEL_HEIGHT));
+    if (width > 0)
+      showSvg(
+        byId('history-plot'),
+        historyFigure(history, { width, panelHeight: PANEL_HEIGHT, hasNote: false }),
+      );
   }
 
   private history(): History {
