@@ -20,6 +20,7 @@ import { stepsPerDispatch, type Dispatch } from './particles/schedule.ts';
 import { ParticleStore } from './particles/store.ts';
 import type { StateTransfer } from './particles/transfer.ts';
 import type { KernelArguments } from './shaders/kernels.ts';
+import { GpuStepper } from './stepper.ts';
 
 /** With fewer steps in a dispatch, loading and storing the particles takes much of its time. */
 const EFFICIENT_FREE_STEPS = 128;
@@ -40,6 +41,7 @@ export class GpuSimulation implements Simulation {
   disposed = false;
   private readonly gpu: GpuContext;
   private readonly collisionSolver: CollisionSolver | undefined;
+  private readonly stepper: GpuStepper;
   /** Once a count has found every particle stopped, steps only move the clock. */
   private allStopped = false;
   /** The number of calls that may have set a stopped particle going again. */
@@ -82,6 +84,7 @@ export class GpuSimulation implements Simulation {
       if (isLinked(scene.bodies[partition.bodyIndex]!))
         this.constraintSolvers.set(partition, new solvers.ConstraintSolver!(gpu, tuning, scene, partition));
     this.collisionSolver = solvers.CollisionSolver && new solvers.CollisionSolver(gpu, this.store, scene);
+    this.stepper = new GpuStepper(this.store, this.constraintSolvers, this.collisionSolver);
   }
 
   get count(): number {
@@ -93,7 +96,7 @@ export class GpuSimulation implements Simulation {
   }
 
   get efficientSteps(): number {
-    return Math.min(EFFICIENT_FREE_STEPS, this.coupledBatchSteps());
+    return Math.min(EFFICIENT_FREE_STEPS, this.stepper.coupledBatchSteps);
   }
 
   get steps(): number {
@@ -290,14 +293,6 @@ export class GpuSimulation implements Simulation {
     this.submitSteps(0);
   }
 
-  /** The steps that every linked or colliding partition can take in one submission; Infinity without any. */
-  private coupledBatchSteps(): number {
-    return Math.min(
-      this.collisionSolver ? 1 : Infinity,
-      ...Array.from(this.constraintSolvers.values(), ({ batchSteps }) => batchSteps),
-    );
-  }
-
   /** Takes every particle through up to `maxSteps` steps without yielding, and returns how many. */
   private submitBatch(maxSteps: number, onSubmitted?: () => void): number {
     this.requireUsable();
@@ -310,7 +305,7 @@ export class GpuSimulation implements Simulation {
         maxSteps,
         nextCheck - this.steps,
         stepsPerDispatch(this.count, tuning),
-        tuning.submissionsInFlight * this.coupledBatchSteps(),
+        tuning.submissionsInFlight * this.stepper.coupledBatchSteps,
       );
       this.submitSteps(steps, onSubmitted);
       if (this.steps + steps === nextCheck) this.store.checkRounding(nextCheck);
@@ -319,49 +314,8 @@ export class GpuSimulation implements Simulation {
     return steps;
   }
 
-  /** Particles that collide take one step at a time. The others take the batch at once. */
   private submitSteps(steps: number, onSubmitted?: () => void): void {
-    const { collisionSolver, clock } = this;
-    const colliding = (steps > 0 && collisionSolver?.partitions) || [];
-    this.store.colliders?.prepareSteps({ firstStep: clock.steps, steps });
     this.revision++;
-    this.stepPartitions(
-      this.partitions.filter((partition) => !colliding.includes(partition)),
-      clock,
-      steps,
-      onSubmitted,
-    );
-    for (let step = 0; step < steps && collisionSolver; step++) {
-      this.stepPartitions(
-        colliding,
-        new Clock(clock.dt, {
-          steps: clock.steps + step,
-          epochStep: clock.epochStep,
-          epochTime: clock.epochTime,
-        }),
-        1,
-      );
-      collisionSolver.submit(clock.steps + step + 1);
-      for (const partition of colliding) this.constraintSolvers.get(partition)?.invalidate();
-      onSubmitted?.();
-    }
-  }
-
-  private stepPartitions(
-    partitions: readonly Partition[],
-    clock: Clock,
-    steps: number,
-    onSubmitted?: () => void,
-  ): void {
-    const [batch, options] = [
-      { firstStep: clock.steps, steps },
-      { steps, onSubmitted, partitions },
-    ];
-    const { maxFastPathSteps } = this.store.tuning;
-    const onlyDeferred = Number(maxFastPathSteps > 0 && steps <= maxFastPathSteps);
-    if (onlyDeferred) this.store.submitAll('fastStep', (slots) => ({ ...slots, ...batch }), options);
-    this.store.submitAll('step', (slots) => ({ ...slots, ...batch, onlyDeferred }), options);
-    for (const partition of partitions)
-      this.constraintSolvers.get(partition)?.submit(clock, steps, onSubmitted);
+    this.stepper.submit(this.clock, steps, onSubmitted);
   }
 }
