@@ -116,7 +116,8 @@ export async function validate(scene?: SceneInput, options: TaskOptions = {}): P
       'options.backend: found cpu, which is the reference itself; allowed here: auto, gpu',
     );
   const parsed = scene === undefined ? undefined : parseScene(scene);
-  const [{ standardSuite, suiteFor }, { validate: runSuite }] = await Promise.all([
+  const [{ standardSuite }, { suiteFor }, { validate: runSuite }] = await Promise.all([
+    import('../validate/standard-suite.ts'),
     import('../validate/suite.ts'),
     import('../validate/validate.ts'),
   ]);

@@ -5,7 +5,7 @@ import { diagnostics } from '../../src/validate/checks/diagnostics.ts';
 import { ensembleStatistics, fateMap } from '../../src/validate/checks/laboratory.ts';
 import { oneStep, oneStepAfter } from '../../src/validate/checks/one-step.ts';
 import { shortFlights } from '../../src/validate/checks/short-flights.ts';
-import { standardSuite } from '../../src/validate/suite.ts';
+import { standardSuite } from '../../src/validate/standard-suite.ts';
 
 // Other cases have all of these cases' shader code, in other combinations.
 const NEAR_DUPLICATES = ['Newton, respawn', 'colliders, stop'];

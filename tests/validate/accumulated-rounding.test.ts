@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { withSettings } from '../../src/scene/edit.ts';
 import { oneStepAfter } from '../../src/validate/checks/one-step.ts';
 import { describeVerdict } from '../../src/validate/report.ts';
-import { standardSuite, suiteFor } from '../../src/validate/suite.ts';
+import { standardSuite } from '../../src/validate/standard-suite.ts';
+import { suiteFor } from '../../src/validate/suite.ts';
 import { validate } from '../../src/validate/validate.ts';
 import { gpuBackend, point, sceneOf } from '../support/backends.ts';
 

@@ -4,7 +4,8 @@ import { GpuBackend } from '../../gpu/backend.ts';
 import { openGpu } from '../../gpu/device/context.ts';
 import { stepRateOf } from '../../gpu/device/speed.ts';
 import { describeFinding, describeVerdict } from '../../validate/report.ts';
-import { standardSuite, suiteFor } from '../../validate/suite.ts';
+import { standardSuite } from '../../validate/standard-suite.ts';
+import { suiteFor } from '../../validate/suite.ts';
 import { validate } from '../../validate/validate.ts';
 import type { Scene } from '../../scene/schema.ts';
 

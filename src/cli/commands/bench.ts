@@ -4,7 +4,7 @@ import { MAX_COUNT, MIN_COUNT, WORKLOADS, type Workloads } from '../../../bench/
 import { InputError, suggestion } from '../../core/errors.ts';
 import type { GpuBackend } from '../../gpu/backend.ts';
 import { describeFinding, describeVerdict } from '../../validate/report.ts';
-import { standardSuite } from '../../validate/suite.ts';
+import { standardSuite } from '../../validate/standard-suite.ts';
 import { validate, type Report } from '../../validate/validate.ts';
 import { adapterOption, backendOption, withBackend, type BackendOptions } from '../support/backends.ts';
 import { EXIT, print, printStderr } from '../support/output.ts';

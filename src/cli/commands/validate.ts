@@ -1,7 +1,8 @@
 import { Command } from 'commander';
 import { InputError } from '../../core/errors.ts';
 import { describeFinding, describeVerdict } from '../../validate/report.ts';
-import { standardSuite, suiteFor } from '../../validate/suite.ts';
+import { standardSuite } from '../../validate/standard-suite.ts';
+import { suiteFor } from '../../validate/suite.ts';
 import { validate } from '../../validate/validate.ts';
 import { adapterOption, backendOption, withBackend, type BackendOptions } from '../support/backends.ts';
 import { countOption, jsonOption, setOption, type SceneOptions } from '../support/options.ts';
