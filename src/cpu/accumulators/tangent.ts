@@ -11,12 +11,17 @@ export function restart({ tangent }: Accumulated): void {
   for (let column = 0; column < 6; column++) tangent[7 * column] = 1;
 }
 
+/** Their columns are four numbers apart. */
+const [matrix, inverse] = [mat3d.create(), mat3d.create()];
+
 /** The inverse of 1 − lead × slopes. */
 function implicitFactor(slopes: Slopes, lead: number): Slopes {
-  const entries = slopes.flatMap(({ x, y, z }, column) =>
-    [x, y, z].map((slope, row) => Number(row === column) - lead * slope),
-  );
-  const inverse = mat3d.inverse(mat3d.create(...entries));
+  for (const [column, { x, y, z }] of slopes.entries()) {
+    matrix[4 * column] = Number(column === 0) - lead * x;
+    matrix[4 * column + 1] = Number(column === 1) - lead * y;
+    matrix[4 * column + 2] = Number(column === 2) - lead * z;
+  }
+  mat3d.inverse(matrix, inverse);
   return [0, 4, 8].map((at) => new Vec3(inverse[at], inverse[at + 1], inverse[at + 2]));
 }
 

@@ -70,7 +70,9 @@ export class ForceField {
   }
 
   switches(position: Vec3, time: number, near: Vec3): number[] {
-    return this.forces.flatMap((force) => force.switches?.(position, time, near) ?? []);
+    const values: number[] = [];
+    for (const force of this.forces) if (force.switches) values.push(...force.switches(position, time, near));
+    return values;
   }
 
   distanceToDiscontinuity(position: Vec3): number {

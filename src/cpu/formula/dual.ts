@@ -14,10 +14,7 @@ const { abs, cos, cosh, exp, hypot, log, sin, sinh, sqrt } = Math;
 /** A derivative that is infinite at a single point counts as 0 there. */
 const over: Binary = (a, b) => (b === 0 ? 0 : a / b);
 
-const RULES: Record<Exclude<Operation, '?' | '&&' | '||'>, Rule> = {
-  '+': [(a, b) => a + b, () => 1, () => 1],
-  '-': [(a, b) => a - b, () => 1, () => -1],
-  '*': [(a, b) => a * b, (_, b) => b, (a) => a],
+const RULES: Record<Exclude<Operation, '?' | '&&' | '||' | '+' | '-' | '*'>, Rule> = {
   '/': [(a, b) => (b === 0 ? NaN : a / b), (_, b) => 1 / b, (a, b) => -a / b / b],
   pow: [
     (a, b) => (a === 0 && b < 0 ? NaN : a ** b),
@@ -69,6 +66,16 @@ function addScaled(sum: Dual, term: Dual, factor: number): void {
   for (let at = 1; at < 4; at++) sum[at]! += factor * term[at]!;
 }
 
+/** Sets `result` to an operation's value, and by the chain rule to its derivatives. */
+function chained(result: Dual, value: number, a: Dual, byFirst: number, b: Dual, bySecond: number): Dual {
+  result[0] = Number.isNaN(a[0]! + b[0]!) ? NaN : value;
+  result[1] = result[2] = result[3] = 0;
+  // The slope of a constant operand is left alone, since it may be infinite.
+  if (varies(a)) addScaled(result, a, byFirst);
+  if (varies(b)) addScaled(result, b, bySecond);
+  return result;
+}
+
 function conditional(test: () => Dual, whenTrue: () => Dual, whenFalse: () => Dual): () => Dual {
   return () => {
     const condition = test();
@@ -94,6 +101,21 @@ export function dualEvaluatorOf(expression: Expression, named: ReadonlyMap<strin
   }
 
   const [second, result] = [evaluatorOf(operands[1]), dualOf()];
+  // Most operations are these, and a call through a rule costs many times their arithmetic.
+  if (operation === '*')
+    return () => {
+      const a = first();
+      const b = second();
+      return chained(result, a[0]! * b[0]!, a, b[0]!, b, a[0]!);
+    };
+  if (operation === '+' || operation === '-') {
+    const sign = operation === '+' ? 1 : -1;
+    return () => {
+      const a = first();
+      const b = second();
+      return chained(result, a[0]! + sign * b[0]!, a, 1, b, sign);
+    };
+  }
   const [value, byFirst, bySecond] = RULES[operation];
   return () => {
     const a = first();
@@ -102,7 +124,6 @@ export function dualEvaluatorOf(expression: Expression, named: ReadonlyMap<strin
     const bValue = b[0]!;
     result[0] = Number.isNaN(aValue + bValue) ? NaN : value(aValue, bValue);
     result[1] = result[2] = result[3] = 0;
-    // The slope of a constant operand is left alone, since it may be infinite.
     if (byFirst && varies(a)) addScaled(result, a, byFirst(aValue, bValue));
     if (bySecond && varies(b)) addScaled(result, b, bySecond(aValue, bValue));
     return result;

@@ -119,12 +119,17 @@ export function evaluatorOf(outputs: readonly Node[]): (valueOf: (name: string) 
   const names = nodes.filter(({ kind }) => kind === 'name');
   const operations = nodes.flatMap(({ id, kind, operands }) => {
     const [a = 0, b = 0, c = 0] = operands.map((operand) => operand.id);
-    return kind === 'number' || kind === 'name' ? [] : [{ id, compute: PRIMITIVES[kind], a, b, c }];
+    return kind === 'number' || kind === 'name' ? [] : [{ id, kind, compute: PRIMITIVES[kind], a, b, c }];
   });
   return (valueOf) => {
     for (const { id, name } of names) values[id] = valueOf(name!);
-    for (const { id, compute, a, b, c } of operations)
-      values[id] = compute(values[a]!, values[b]!, values[c]!);
+    // Most nodes are sums and products, and a call through `compute` costs many times their arithmetic.
+    for (const { id, kind, compute, a, b, c } of operations) {
+      if (kind === 'multiply') values[id] = values[a]! * values[b]!;
+      else if (kind === 'add') values[id] = values[a]! + values[b]!;
+      else if (kind === 'subtract') values[id] = values[a]! - values[b]!;
+      else values[id] = compute(values[a]!, values[b]!, values[c]!);
+    }
     return outputs.map(({ id }) => values[id]!);
   };
 }
