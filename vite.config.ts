@@ -111,7 +111,8 @@ const runner: TestUserConfig = {
   pool: 'forks',
   // A worker keeps its device and compiled kernels from one file to the next.
   isolate: false,
-  execArgv: ['--expose-gc'],
+  // Both cores are busy, so the collector runs seldom and keeps to its worker's thread.
+  execArgv: ['--expose-gc', '--min-semi-space-size=64', '--max-semi-space-size=64', '--single-threaded-gc'],
   setupFiles: 'tests/support/setup.ts',
   testTimeout: 240_000,
   hookTimeout: 240_000,

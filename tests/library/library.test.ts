@@ -17,6 +17,8 @@ const falling = {
   bodies: [...point([1, 2, 20]), { ...point([0, 0, 4])[0], name: 'low' }],
   fates: {},
 };
+/** For the tests that open a device, where contact would take seconds to compile. */
+const unhindered = { ...falling, colliders: [] };
 const circular = { version: 1, bodies: [] };
 circular.bodies.push(circular);
 const DOWN = 'forces.gravity.acceleration.2';
@@ -154,7 +156,7 @@ test("a caller's device outlives the simulation and the caller's own errors, and
   onTestFinished(() => own.destroy());
   const { live } = trackBuffers(own);
   const destroy = vi.spyOn(own, 'destroy');
-  const simulation = await createSimulation(falling, { device: own });
+  const simulation = await createSimulation(unhindered, { device: own });
   const noticed = new Promise((resolve) => own.addEventListener('uncapturederror', resolve));
   own.addEventListener('uncapturederror', (event) => event.preventDefault());
   own.createSampler({ maxAnisotropy: 0 });
@@ -164,7 +166,7 @@ test("a caller's device outlives the simulation and the caller's own errors, and
   simulation.positionBuffers()[0].buffer.destroy();
   await expect(simulation.step()).rejects.toThrow(/The GPU reported an error.*destroyed/s);
   simulation.dispose();
-  await sweep(falling, DOWN, [-1], { device: own });
+  await sweep(unhindered, DOWN, [-1], { device: own });
   expect([destroy.mock.calls.length, live.size]).toEqual([0, 0]);
   own.destroy();
   await expect(createSimulation(falling, { device: own })).rejects.toThrow('device was lost');
@@ -173,7 +175,7 @@ test("a caller's device outlives the simulation and the caller's own errors, and
 test('a device of its own is destroyed at the end, even amid a step, and after a failure', async () => {
   const opened = [];
   intercept(host, 'openGpu', async (open) => opened[opened.push(await open()) - 1]);
-  const simulation = await createSimulation(falling);
+  const simulation = await createSimulation(unhindered);
   const stepping = simulation.step(100_000);
   simulation.dispose();
   await expect(stepping).rejects.toThrow('has been disposed');

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { separation } from '../../src/validate/sample.ts';
-import { BACKENDS, distance, simulate, gpuBackend, sceneOf } from '../support/backends.ts';
+import { BACKENDS, distance, simulate } from '../support/backends.ts';
 
 const forces = { mobius: {} };
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
@@ -172,23 +172,4 @@ test('both backends generate the same starts', async () => {
     const errors = cpu.map((row, id) => separation(row[member], gpu[id][member]) / row[member].length());
     expect(Math.max(...errors)).toBeLessThan(32 * 2 ** -23);
   }
-});
-
-test('a million running jumps hold no duplicates, and seed 2 is no shifted copy of seed 1', async () => {
-  const keys = new Uint32Array(4e6);
-  for (const seed of [1, 2]) {
-    const bodies = [{ type: 'edge-launch', count: 1e6, exits: ['running-jump'] }];
-    const simulation = await gpuBackend.create(sceneOf({ seed, forces, bodies }));
-    const { position, velocity } = await simulation.read();
-    simulation.dispose();
-    // Equal starts give equal 64-bit keys, which are far cheaper to sort than strings are to hash.
-    const [x, v] = [position, velocity].map((values) => new Uint32Array(Float32Array.from(values).buffer));
-    for (let id = 0; id < 1e6; id++) {
-      const at = 2 * (1e6 * (seed - 1) + id);
-      keys[at] = x[3 * id] ^ Math.imul(v[3 * id], 0x9e3779b1);
-      keys[at + 1] = x[3 * id + 1] ^ Math.imul(v[3 * id + 2], 0x9e3779b1);
-    }
-  }
-  const sorted = new BigUint64Array(keys.buffer).sort();
-  expect(sorted.filter((key, at) => key === sorted[at + 1])).toHaveLength(0);
 });

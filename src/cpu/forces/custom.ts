@@ -22,11 +22,14 @@ export function create(custom: Custom): Force {
     ...Object.entries(custom.parameters).map(([name, value]) => [name, dualOf(value)] as const),
   ]);
   const potential = dualEvaluatorOf(program.potential, named);
-  const [alongX, alongY, alongZ] = program.acceleration.map((each) => dualEvaluatorOf(each, named)) as Triple<() => Dual>;
+  const [alongX, alongY, alongZ] = program.acceleration.map((each) => dualEvaluatorOf(each, named)) as Triple<
+    () => Dual
+  >;
   const switches = program.switches.map((each) => dualEvaluatorOf(each, named));
   const valueOf = (name: string): number => named.get(name)![0]!;
   const [acceleration, gradient, velocity, residual] = [new Vec3(), new Vec3(), new Vec3(), new Vec3()];
-  const dualsOf = (...names: Triple<string>): Triple<Dual> => names.map((name) => named.get(name)!) as Triple<Dual>;
+  const dualsOf = (...names: Triple<string>): Triple<Dual> =>
+    names.map((name) => named.get(name)!) as Triple<Dual>;
   const [place, speed] = [dualsOf('x', 'y', 'z'), dualsOf('vx', 'vy', 'vz')];
   const [clock, distance, atRest] = [named.get('t')!, named.get('r')!, new Vec3()];
 

@@ -66,18 +66,28 @@ test('each body has a colour of its own, and the framing moves the picture', asy
   expect([near(32, 'blue'), near(48, 'orange'), near(48, 'blue')]).toEqual([true, true, false]);
 });
 
-test('hidden bodies, colliders and attractors leave the picture empty', async () => {
-  const all = (hidden) =>
-    sceneOf({
-      forces: { attractors: [{ hidden }] },
-      colliders: [{ type: 'sphere', hidden }],
+// They are in two scenes, since each body would take seconds to compile its contact.
+test.each([
+  [
+    'bodies',
+    (hidden) => ({
       bodies: [
         { type: 'gun', count: 10, hidden },
         { type: 'rope', pinned: [0], hidden },
         { type: 'cloth', columns: 3, rows: 3, hidden },
       ],
-      view: { camera },
-    });
+    }),
+  ],
+  [
+    'colliders and attractors',
+    (hidden) => ({
+      forces: { attractors: [{ hidden }] },
+      colliders: [{ type: 'sphere', hidden }],
+      bodies: [],
+    }),
+  ],
+])('hidden %s leave the picture empty', async (_, contents) => {
+  const all = (hidden) => sceneOf({ ...contents(hidden), view: { camera } });
   const isDark = ({ picture: { data } }) => data.every((value, at) => at % 4 === 3 || value < 50);
   expect([isDark(await drawn(all(false))), isDark(await drawn(all(true)))]).toEqual([false, true]);
   expect(drawListOf(new CpuSimulation(all(true)))).toEqual({ dots: [], lines: [] });
