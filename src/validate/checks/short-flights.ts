@@ -30,6 +30,9 @@ export const DIVERGENCE_FACTOR = 4;
 /** The relative error in the tangent map's stretch. The reference takes finite differences, and the GPU derivatives. */
 const STRETCH_TOLERANCE = 0.01;
 
+/** The flights with the greatest errors that get a perturbed run at once, as candidates for the worst. */
+const CANDIDATES = 32;
+
 /** One particle's start, and its end on the GPU, on the reference, and on the reference from perturbed starts. */
 interface Flight {
   start: ParticleRow;
@@ -60,7 +63,7 @@ function worstDeviation(scene: Scene, steps: number, flight: Flight): Deviation 
     unit,
     error: distance(found, expected),
     tolerance:
-      rounding + DIVERGENCE_FACTOR * Math.max(...perturbed.map((row) => distance(row, expected) || 0)),
+      rounding + DIVERGENCE_FACTOR * Math.max(0, ...perturbed.map((row) => distance(row, expected) || 0)),
   });
   const differenceFrom = (row: ParticleRow): string | undefined =>
     (['fate', 'life', 'stopped', 'event', 'absent'] as const).find(
@@ -154,6 +157,29 @@ function addPerturbedRun(flight: Flight, row: ParticleRow): void {
 }
 
 /**
+ * Perturbed runs only widen a tolerance. So a free flight needs none if it passes without them and cannot be the worst,
+ * and most are spared. The flights of an island share their divergence, and always get one.
+ */
+async function addNeededRuns(scene: Scene, steps: number, flights: readonly Flight[]): Promise<void> {
+  const ratioOf = (flight: Flight): number => errorRatio(worstDeviation(scene, steps, flight));
+  // A perturbation may happen not to grow, so flights that are still beyond tolerance get further runs.
+  const addRuns = async (chosen: Flight[]): Promise<void> => {
+    for (let run = 0, failing = chosen; run < MAX_PERTURBED_RUNS; run++) {
+      const ids = failing.map(({ found }) => found.id);
+      for (const [slot, row] of (await runPerturbed(scene, ids, steps, run)).entries())
+        addPerturbedRun(failing[slot]!, row);
+      failing = failing.filter((flight) => ratioOf(flight) > 1);
+    }
+  };
+  const ratios = flights.map(ratioOf);
+  const least = Math.min(1, Float64Array.from(ratios).toSorted().at(-CANDIDATES) ?? 0);
+  const candidates = flights.filter(({ island }, at) => island !== undefined || ratios[at]! >= least);
+  await addRuns(candidates);
+  const worstPassing = Math.max(0, ...candidates.map(ratioOf).filter((ratio) => ratio <= 1));
+  await addRuns(flights.filter(({ perturbed }, at) => perturbed.length === 0 && ratios[at]! > worstPassing));
+}
+
+/**
  * Reruns one particle and its island, to see whether any of their steps came within `rounding` metres of a
  * discontinuity.
  */
@@ -214,13 +240,7 @@ export function shortFlights(steps: number, maxPartitionSize?: number): Check {
               ];
             }),
           );
-          // A perturbation may happen not to grow, so flights that are still beyond tolerance get further perturbed
-          // runs.
-          for (let run = 0, failing = ids; run < MAX_PERTURBED_RUNS; run++) {
-            for (const [slot, row] of (await runPerturbed(scene, failing, steps, run)).entries())
-              addPerturbedRun(flights.get(failing[slot]!)!, row);
-            failing = failing.filter((id) => errorRatio(worstDeviation(scene, steps, flights.get(id)!)) > 1);
-          }
+          await addNeededRuns(scene, steps, [...flights.values()]);
           const buffers = simulation.partitions.length;
           return judge(
             [...flights.values()].map((flight) => worstDeviation(scene, steps, flight)),
