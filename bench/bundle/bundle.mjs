@@ -19,8 +19,16 @@ import { build } from 'vite';
 
 const NAME = 'halftwist-linux-x64';
 const MAX_BYTES = 45 * 2 ** 20;
-/** gzip comes first, since every server has it. xz is used if the gzip archive would be too large. */
-const COMPRESSORS = { gz: 'gzip', xz: 'xz -T0' };
+/**
+ * The first whose archive is small enough is used. gzip leads, since every server has it. xz's quickest level takes a
+ * sixth of the time of its usual one.
+ * @type {[extension: string, command: string][]}
+ */
+const COMPRESSORS = [
+  ['gz', 'gzip'],
+  ['xz', 'xz -0 -T0'],
+  ['xz', 'xz -T0'],
+];
 /** The libraries that every Linux system has, which are not packed. */
 const BASE_LIBRARY = /^(libc|libm|libdl|librt|libpthread|libgcc_s|libstdc\+\+)\.so/;
 const VULKAN_LOADER = 'libvulkan.so.1';
@@ -152,9 +160,9 @@ async function packPrograms() {
 /** @returns {string} the archive's path */
 function compress() {
   mkdirSync('dist', { recursive: true });
-  for (const extension of Object.keys(COMPRESSORS)) rmSync(`dist/${NAME}.tar.${extension}`, { force: true });
+  for (const [extension] of COMPRESSORS) rmSync(`dist/${NAME}.tar.${extension}`, { force: true });
   let bytes;
-  for (const [extension, compressor] of Object.entries(COMPRESSORS)) {
+  for (const [extension, compressor] of COMPRESSORS) {
     const archive = `${NAME}.tar.${extension}`;
     execFileSync('tar', ['-I', compressor, '--owner=0', '--group=0', '-cf', archive, NAME], { cwd: staging });
     bytes = statSync(join(staging, archive)).size;
