@@ -22,7 +22,9 @@ export async function tour(gpu) {
   const backend = new GpuBackend(gpu);
   const pictures = {};
   for (const name of PICTURED) {
-    const { data } = await withSimulation(backend, downsized(builtInScene(name), 900), (simulation) =>
+    // The short suite has the direct solver's kernels, which take the longest to compile.
+    const scene = { ...downsized(builtInScene(name), 900), linkSolver: 'iterative' };
+    const { data } = await withSimulation(backend, scene, (simulation) =>
       renderPicture(gpu, simulation, SIZE, { steps: 20 }),
     );
     pictures[name] = [...data];
