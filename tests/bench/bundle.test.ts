@@ -37,7 +37,7 @@ describe('the bundle', () => {
   });
 
   test('validates through its own Vulkan loader', () => {
-    const { status, stdout, stderr } = run('validate drop --json', { LD_DEBUG: 'libs' });
+    const { status, stdout, stderr } = run('validate tethers --json', { LD_DEBUG: 'libs' });
     expect(status).toBe(0);
     expect(JSON.parse(stdout).passed).toBe(true);
     expect(stderr).toContain(`calling init: ${root}/lib/system/libvulkan.so.1/libvulkan.so.1`);

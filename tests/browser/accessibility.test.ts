@@ -39,6 +39,7 @@ test("reduced motion starts paused, and Tab reaches every control, the scene's o
 
 test('the keyboard alone grabs a particle, moves it and aims a gun', async () => {
   const scene = withSettings(builtInScene('constant-velocity'), [
+    'colliders=[]',
     'bodies.0.velocities=null',
     'view.camera.target=0,0,0',
     'view.repeatAfter=0',

@@ -36,8 +36,8 @@ test('a change of scene cancels aiming', async () => {
   const { page, text, at, pick } = await open(slow, { reducedMotion: 'reduce' });
   await page.mouse.click(...(await at(500, 320)));
   await expect.poll(() => text('notices'), POLLING).toContain('Aiming');
-  await pick('table');
-  await expect.poll(() => text('scene-name'), POLLING).toBe('A ball on a table');
+  await pick('tethers');
+  await expect.poll(() => text('scene-name'), POLLING).toBe('Seven tethers');
   expect(await text('notices')).toBe('');
 });
 

@@ -145,7 +145,7 @@ test('a cancelled sweep keeps its values and goes on, and a scene without fates 
   expect(await points.count()).toBeGreaterThanOrEqual(kept);
   await expect.poll(() => points.count(), POLLING).toBe(11);
 
-  await pick('rope');
+  await pick('tethers');
   await expect.poll(() => text('sweep-status'), POLLING).toContain('Switch Fates on');
   expect(await points.count()).toBe(0);
   await click('Open Edge jumps');

@@ -6,7 +6,7 @@ import { halftwist } from '../support/command.ts';
 
 const onSwiftShader = (line: string) =>
   halftwist(line, { env: { ...process.env, VK_DRIVER_FILES: findSwiftShader() } });
-const SHARD = 'sweep constant-velocity --set fates={} --set duration=1 --vary dt=0.1';
+const SHARD = 'sweep constant-velocity --set colliders=[] --set fates={} --set duration=1 --vary dt=0.1';
 
 test('a software adapter is listed, chosen by number, named with a warning, and refused on request', () => {
   expect(JSON.parse(onSwiftShader('adapters --json').stdout)).toEqual([

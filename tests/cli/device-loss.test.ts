@@ -22,7 +22,7 @@ const FAILED = { status: 1, stdout: '', stderr: expect.stringContaining('error: 
 
 test('a run keeps and lists the snapshots that it had finished, and writes nothing else', () => {
   const more = '--track 0 --track-out t.csv --checkpoint c.checkpoint';
-  expect(runLosingDevice('20.vtp$', `run drop --steps 50 --every 10 --out s.pvd ${more}`)).toEqual({
+  expect(runLosingDevice('20.vtp$', `run tethers --steps 50 --every 10 --out s.pvd ${more}`)).toEqual({
     ...FAILED,
     files: ['s.pvd', 's_000000.vtp', 's_000010.vtp', 's_000020.vtp'],
   });
@@ -55,6 +55,6 @@ test('a sweep keeps its finished values, and goes on to the result of an unbroke
 
 test('validation fails', () => {
   writeFileSync(join(folder, 'any'), '');
-  const { status, stdout } = runLosingDevice('any', 'validate drop');
+  const { status, stdout } = runLosingDevice('any', 'validate tethers');
   expect([status, JSON.parse(stdout).findings.filter(({ passed }) => passed)]).toEqual([1, []]);
 });

@@ -14,8 +14,10 @@ afterAll(() => fs.rmSync(folder, { recursive: true }));
 // Printed, it is several times what a pipe holds.
 const bodies = Array.from({ length: 2000 }, () => ({ type: 'gun', count: 1 }));
 const MANY = `scenes drop --set bodies=${JSON.stringify(bodies)}`;
-const GPU = 'run constant-velocity --backend gpu --steps 5 --json';
-const SWEEP = 'sweep drop --set duration=0.02 --vary dt=0.01:0.02:100 --json';
+// Contact would take each of these processes seconds to compile.
+const FREE = 'constant-velocity --set colliders=[]';
+const GPU = `run ${FREE} --backend gpu --steps 5 --json`;
+const SWEEP = `sweep ${FREE} --set fates={} --set duration=0.02 --vary dt=0.01:0.02:100 --json`;
 const LATE_ERROR = `${GPU} --strip strip.ply`;
 
 /** What a reader gets of a stream, or nothing if it leaves early. A slow one lets the pipe fill. */

@@ -7,6 +7,7 @@ import { build } from 'vite';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { encodeShareCode } from '../../src/io/share-link.ts';
 import { parseScene } from '../../src/scene/parse.ts';
+import { limitFrameRate } from '../support/page-scripts.ts';
 import { colourFractions } from '../support/picture.ts';
 import { sharedBrowser } from './browsing.ts';
 import { examples, typeErrors } from './manual.ts';
@@ -95,7 +96,7 @@ export function testBrowserPackage(folder: string, withWebGpu: ReturnType<typeof
     });
 
     test("the manual's three.js example draws the moving particles from their buffers", async () => {
-      const { page, problems } = await withWebGpu(site, 'three.html');
+      const { page, problems } = await withWebGpu(site, 'three.html', { beforeLoad: limitFrameRate });
       page.on(
         'console',
         (message) => /THREE|WebGPU|GPUBuffer|\[Buffer/.test(message.text()) && problems.push(message.text()),

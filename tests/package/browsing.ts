@@ -12,7 +12,7 @@ export function sharedBrowser({ webgpu }: { webgpu: boolean }) {
   let launched: ReturnType<typeof launchBrowser> | undefined;
   afterAll(async () => (await launched)?.close());
 
-  return async (folder: string, path = '', options = {}) => {
+  return async (folder: string, path = '', { beforeLoad, ...options } = {}) => {
     const [base, files, problems] = ['/some/where', sirv(folder), []];
     const server = createServer((request, response) => {
       if (request.url.startsWith(`${base}/`))
@@ -36,6 +36,7 @@ export function sharedBrowser({ webgpu }: { webgpu: boolean }) {
         ? loaded.push(new URL(response.url()).pathname.slice(base.length))
         : problems.push(response.url()),
     );
+    if (beforeLoad) await page.addInitScript(beforeLoad);
     await page.goto(`http://127.0.0.1:${server.address().port}${base}/${path}`);
     return { page, problems, loaded };
   };

@@ -14,6 +14,7 @@ import {
   startServer,
   temporaryFolder,
 } from '../setup/checkout.ts';
+import { limitFrameRate } from '../support/page-scripts.ts';
 import { sharedBrowser } from './browsing.ts';
 import { testBrowserPackage } from './browser-package.ts';
 import { examples, typeErrors } from './manual.ts';
@@ -83,7 +84,7 @@ test('run and validate work', () => {
   );
   expect(JSON.parse(run)).toMatchObject({ particles: 100, steps: 50 });
   expect(fs.readFileSync(join(packed, 'a.csv'), 'utf8').trim().split('\n')).toHaveLength(101);
-  expect(shell(packed, 'npx --no halftwist validate throw --set duration=1')).toContain(
+  expect(shell(packed, 'npx --no halftwist validate tethers --set duration=1')).toContain(
     'agrees with the CPU',
   );
 });
@@ -265,7 +266,9 @@ test('a page draws from the buffers, in a bundle with nothing of Node or the pan
 });
 
 test('the app works from a sub-path, with what it loads on demand and its workers', async () => {
-  const { page, problems } = await browse(join(installed, 'dist/app'), '#table');
+  const { page, problems } = await browse(join(installed, 'dist/app'), '#table', {
+    beforeLoad: limitFrameRate,
+  });
   await page.locator('#time:not(:empty)').waitFor();
   await page.locator('#panel input').first().waitFor({ state: 'attached' });
   await page.getByRole('button', { name: 'Validate', exact: true }).click();
