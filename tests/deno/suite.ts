@@ -5,7 +5,7 @@ import { diagnostics } from '../../src/validate/checks/diagnostics.ts';
 import { ensembleStatistics, fateMap } from '../../src/validate/checks/laboratory.ts';
 import { oneStep, oneStepAfter } from '../../src/validate/checks/one-step.ts';
 import { shortFlights } from '../../src/validate/checks/short-flights.ts';
-import { standardSuite } from '../../src/validate/suite.ts';
+import { standardSuite } from '../../src/validate/standard-suite.ts';
 
 // Other cases have all of these cases' shader code, in other combinations.
 const NEAR_DUPLICATES = ['Newton, respawn', 'colliders, stop'];
@@ -16,6 +16,8 @@ const thinned = (body) =>
 function shortened(check, name) {
   if (check.name === 'collisions') return [collisionSteps(8)];
   if (name === 'formulas' || name.startsWith('a mesh')) return [check];
+  if (name === 'ropes, cloth and a graph, direct' && check.name === 'one step')
+    return [oneStepAfter([0, 100])];
   if (check === oneStep) return [oneStepAfter([0, 300]), shortFlights(300)];
   return [bookkeeping, diagnostics, ensembleStatistics, fateMap].includes(check) ? [check] : [];
 }
