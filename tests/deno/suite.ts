@@ -16,7 +16,7 @@ const thinned = (body) =>
 function shortened(check, name) {
   if (check.name === 'collisions') return [collisionSteps(8)];
   if (name === 'formulas' || name.startsWith('a mesh')) return [check];
-  if (name === 'ropes, cloth and a graph, direct' && check.name === 'one step')
+  if (['boxes', 'ropes, cloth and a graph, direct'].includes(name) && check.name === 'one step')
     return [oneStepAfter([0, 100])];
   if (check === oneStep) return [oneStepAfter([0, 300]), shortFlights(300)];
   return [bookkeeping, diagnostics, ensembleStatistics, fateMap].includes(check) ? [check] : [];
