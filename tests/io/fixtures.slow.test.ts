@@ -1,10 +1,13 @@
 import { openAsBlob, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { cpuBackend } from '../../src/cpu/backend.ts';
 import { uniforms } from '../../src/cpu/common/random.ts';
 import { openCheckpoint, resumeSimulation } from '../../src/io/checkpoint.ts';
 import { readScene } from '../../src/io/scene-file.ts';
 import { decodeShareCode } from '../../src/io/share-link.ts';
 import { withSettings } from '../../src/scene/edit.ts';
+import { columnsFor } from '../../src/simulation/columns.ts';
+import { savedColumnsOf } from '../../src/simulation/saved-state.ts';
 import { BACKENDS } from '../support/backends.ts';
 import { columnsOf } from '../support/checkpoints.ts';
 
@@ -70,5 +73,28 @@ describe.each(BACKENDS)('on the $kind', (backend) => {
     expect(apart(await columnsOf(simulation), states.saved, tolerance)).toEqual([]);
     await simulation.step(20);
     expect(apart(await columnsOf(simulation), states.later, tolerance)).toEqual([]);
+  });
+});
+
+describe('the optional columns', () => {
+  const folder = 'tests/fixtures/v1-columns';
+  const recorded = JSON.parse(readFileSync(`${folder}/states.json`, 'utf8'));
+  const open = async (file: string) => openCheckpoint(await openAsBlob(`${folder}/${file}`));
+
+  test.each(Object.keys(recorded))('%s opens whole, and goes on as it did', async (file) => {
+    const { saved, later } = recorded[file];
+    const simulation = await resumeSimulation(cpuBackend, await open(file));
+    const names = Object.keys(saved);
+    expect(apart(await columnsOf(simulation, names), saved, TOLERANCE.cpu)).toEqual([]);
+    await simulation.step(5);
+    expect(apart(await columnsOf(simulation, names), later, TOLERANCE.cpu)).toEqual([]);
+  });
+
+  test('are each in some fixture', async () => {
+    const checkpoints = await Promise.all(Object.keys(recorded).map(open));
+    const stored = [scene, ...checkpoints.map((checkpoint) => checkpoint.scene)].flatMap((each) =>
+      each.bodies.flatMap((body) => savedColumnsOf(each, body).map(({ name }) => name)),
+    );
+    expect(new Set(stored)).toEqual(new Set(columnsFor('checkpoint').map(({ name }) => name)));
   });
 });

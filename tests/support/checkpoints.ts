@@ -6,10 +6,11 @@ export async function checkpointOf(simulation, backend) {
   return new Blob(chunks);
 }
 
+const USUAL = ['position', 'velocity', 'orientation', 'life', 'fate', 'fateTime', 'maxDistance', 'turns'];
+
 /** A snapshot's columns as JSON would hold them, with null for NaN. */
-export async function columnsOf(simulation) {
+export async function columnsOf(simulation, names = USUAL) {
   const snapshot = await simulation.read();
-  const names = ['position', 'velocity', 'orientation', 'life', 'fate', 'fateTime', 'maxDistance', 'turns'];
   return Object.fromEntries(
     names.map((name) => [
       name,
